@@ -1,0 +1,44 @@
+# Paths here are relative, so that the checkout's own path may hold spaces.
+BIN := .deps/env/bin
+CORES := $(shell nproc)
+CLANG_FORMAT ?= clang-format-19
+CLANG_TIDY ?= clang-tidy-19
+
+CPP_FILES = $(shell find src tests -name '*.cpp' -o -name '*.h')
+SCRIPTS = .ci/run $(shell find scripts tests -name '*.sh')
+DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
+
+.PHONY: all setup demo test lint format clean
+.NOTPARALLEL:
+
+all: setup
+	@$(BIN)/cmake --build build
+
+setup:
+	@scripts/setup.sh
+
+demo: setup
+	@$(BIN)/cmake --build build --target opfit
+	@rm -rf build/demo && mkdir build/demo && echo
+	build/opfit inspect $(DEMO)
+	@echo
+	build/opfit partition $(DEMO) -o build/demo/plan
+	@echo
+	build/opfit run build/demo/plan
+
+test: all
+	@$(BIN)/ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
+
+# Builds first, since clang-tidy needs the compile commands and any generated files.
+lint: all
+	shellcheck $(SCRIPTS)
+	@echo $(CLANG_FORMAT)
+	@$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
+	find src tests -name '*.cpp' -print0 | xargs -0 -n 1 -P $(CORES) $(CLANG_TIDY) -p build --quiet
+
+format:
+	@$(CLANG_FORMAT) -i $(CPP_FILES)
+
+# Keeps .deps/, which took a download to make.
+clean:
+	rm -rf build

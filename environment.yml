@@ -1,0 +1,16 @@
+# scripts/setup.sh reads the list under `dependencies`: keep it to one package a line.
+name: opfit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - libonnx=1.22  # which symbols it exports changes from one release to the next
+  - libprotobuf  # libonnx settles the version
+  - libboost-headers>=1.82,<2
+  - yaml-cpp=0.8
+  - cli11>=2.4,<3
+  - doctest>=2.4.11,<3
+  - fmt=12
+  - nlohmann_json>=3.11,<4
+  - cmake>=3.25,<5
+  - ninja>=1.11

@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# Installs the dependencies into .deps/ and configures build/, unless that is already done.
+# CXX chooses the compiler of a new build/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+prefix=$PWD/.deps/env
+stamp=$prefix/.complete
+
+# libstdc++ is required because conda-forge's libraries are built against it.
+is_good_compiler() {
+  "$1" -std=c++20 -fsyntax-only -x c++ - 2>/dev/null <<'CPP'
+#include <version>
+static_assert(_GLIBCXX_RELEASE >= 12 && __cpp_lib_ranges && sizeof(_Float16) == 2);
+CPP
+}
+
+# Prints the first of its arguments that is a good compiler, if any is.
+find_compiler() {
+  local name
+  for name in "$@"; do
+    if is_good_compiler "$name"; then
+      command -v "$name"
+      return
+    fi
+  done
+}
+
+install_packages() {
+  local manager
+  if ! manager=$(type -P micromamba || type -P mamba || type -P conda); then
+    manager=$PWD/.deps/micromamba
+    [[ -x $manager ]] || scripts/fetch_micromamba.sh "$manager"
+    export MAMBA_ROOT_PREFIX=$PWD/.deps/cache
+  fi
+  # Packages go on the command line because `conda env create` cannot override the user's channels.
+  "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+}
+
+# conda-forge's GCC writes the prefix into its spec files, where a bare space ends an argument.
+escape_prefix_in_gcc_specs() {
+  local file text escaped=${prefix// /\\ }
+  for file in "$prefix"/lib/gcc/*/*/{specs,conda.specs}; do
+    [[ -f $file ]] || continue
+    text=$(<"$file")
+    [[ $text != *"$prefix"* ]] || printf '%s\n\n' "${text//"$prefix"/"$escaped"}" >"$file"
+  done
+}
+
+mapfile -t packages < <(sed -n '/^dependencies:/,/^[a-z]/s/^ *- *//p' environment.yml |
+  sed 's/[[:space:]]*\(#.*\)\?$//')
+
+if [[ -n ${CXX:-} ]]; then
+  compiler=$(find_compiler "$CXX")
+  if [[ -z $compiler ]]; then
+    echo "CXX=$CXX cannot build opfit, which needs C++20, _Float16 and libstdc++ 12 or later." >&2
+    echo "Unset CXX, and the set-up will find or install a compiler." >&2
+    exit 1
+  fi
+else
+  compiler=$(find_compiler c++ g++ clang++)
+fi
+if [[ -z $compiler ]]; then
+  packages+=("gxx=14")
+  compiler=$prefix/bin/g++
+fi
+
+# The stamp is written last, so an interrupted run is redone. It holds the prefix because an
+# environment cannot be moved.
+wanted=$(printf '%s\n' "$prefix" "${packages[@]}")
+if [[ ! -f $stamp || $(<"$stamp") != "$wanted" ]]; then
+  echo "Installing the dependencies from conda-forge into .deps/"
+  # Packages keep their files' old dates, so Ninja would not see that build/ is stale.
+  rm -rf "$stamp" "$prefix" build
+  install_packages "${packages[@]}"
+  escape_prefix_in_gcc_specs
+  echo "$wanted" >"$stamp"
+fi
+
+if [[ ! -f build/build.ninja ]]; then
+  "$prefix/bin/cmake" --fresh -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
+    -DCMAKE_MAKE_PROGRAM="$prefix/bin/ninja" -DCMAKE_CXX_COMPILER="$compiler"
+fi
