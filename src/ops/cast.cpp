@@ -1,0 +1,88 @@
+#include "ops/cast.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ops/call.h"
+
+namespace opfit::ops {
+namespace {
+
+template <class T>
+constexpr bool kIsHalf = std::is_same_v<T, Float16> || std::is_same_v<T, Bfloat16>;
+
+template <class T>
+using Wide = std::conditional_t<
+    kIsHalf<T>, float,
+    std::conditional_t<std::is_integral_v<T> && !std::is_same_v<T, std::uint64_t>, std::int64_t,
+                       T>>;
+
+// ONNX leaves a float out of range undefined; C++ would let it trap.
+std::uint64_t truncated_bits(double value) {
+  if (std::isnan(value)) return 0;
+  if (value >= 0x1p64) return UINT64_MAX;
+  if (value >= 0) return static_cast<std::uint64_t>(value);
+  return static_cast<std::int64_t>(std::max(value, -0x1p63));
+}
+
+template <class To, class From>
+To converted(From value) {
+  if constexpr (std::is_same_v<To, bool>) {
+    return value != 0;
+  } else if constexpr (std::is_same_v<To, Bfloat16>) {
+    return Bfloat16(static_cast<float>(value));
+  } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
+    return static_cast<To>(truncated_bits(value));
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+template <class To, class From>
+Tensor converted(const Tensor& tensor, DType type) {
+  Tensor result(type, tensor.shape());
+  To* to = result.mutable_values<To>().data();
+  for (const From value : tensor.values<From>()) *to++ = converted<To>(value);
+  return result;
+}
+
+// Types narrower than a byte are held sign- or zero-extended.
+void wrap_to_width(Tensor& tensor) {
+  const int spare = 8 - bit_width(tensor.type());
+  const bool is_signed = is_signed_integer(tensor.type());
+  for (std::uint8_t& value : tensor.mutable_values<std::uint8_t>()) {
+    const auto raised = static_cast<std::uint8_t>(value << spare);
+    value = is_signed ? static_cast<std::int8_t>(raised) >> spare : raised >> spare;
+  }
+}
+
+}  // namespace
+
+Tensor widened(const Tensor& tensor) {
+  return visit_type(tensor.type(), [&]<class T>(std::type_identity<T>) {
+    if constexpr (std::is_same_v<T, Wide<T>>) {
+      return tensor;
+    } else {
+      return converted<Wide<T>, T>(tensor, kDTypeOf<Wide<T>>);
+    }
+  });
+}
+
+Tensor widened_float(const Tensor& tensor) {
+  require_float(tensor);
+  return widened(tensor);
+}
+
+Tensor cast(const Tensor& tensor, DType type) {
+  if (tensor.type() == type) return tensor;
+  Tensor result = widened(tensor);
+  if (result.type() == type) return result;
+  visit_wide(result.type(), [&]<class From>(std::type_identity<From>) {
+    result = visit_type(
+        type, [&]<class To>(std::type_identity<To>) { return converted<To, From>(result, type); });
+  });
+  if (bit_width(type) < 8) wrap_to_width(result);
+  return result;
+}
+
+}  // namespace opfit::ops

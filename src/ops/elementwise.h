@@ -1,0 +1,54 @@
+// The loop behind every broadcasting operator of two operands.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "base/tensor.h"
+#include "ops/call.h"
+#include "ops/cast.h"
+#include "ops/walk.h"
+
+namespace opfit::ops {
+
+// `a` holds A and `b` holds B. The result has the type that `function` returns.
+template <class A, class B, class Function>
+Tensor zipped(const Tensor& a, const Tensor& b, Function function) {
+  using Result = std::invoke_result_t<Function, A, B>;
+  const Shape shape = broadcast_shape(a.shape(), b.shape());
+  Tensor y(kDTypeOf<Result>, shape);
+  const A* first = a.values<A>().data();
+  const B* second = b.values<B>().data();
+  Result* to = y.mutable_values<Result>().data();
+  Walk walk(shape, {broadcast_strides(a.shape(), shape), broadcast_strides(b.shape(), shape)});
+  while (walk.next()) {
+    for (std::int64_t i = 0; i < walk.length(); ++i) {
+      *to++ = function(first[walk.at(0, i)], second[walk.at(1, i)]);
+    }
+  }
+  return y;
+}
+
+// Applies `function` in the operands' wide type. The result is bool if `function` returns that,
+// and otherwise has the operands' type.
+template <class Function>
+Tensor combined(const Tensor& a, const Tensor& b, Function function) {
+  require_same_type(a, b);
+  Tensor y = widened(a);
+  visit_wide(y.type(),
+             [&]<class T>(std::type_identity<T>) { y = zipped<T, T>(y, widened(b), function); });
+  return y.type() == DType::kBool ? y : cast(y, a.type());
+}
+
+// Throws unless the quotient of two integers exists.
+template <class T>
+void require_divisible(T dividend, T divisor) {
+  if constexpr (std::is_integral_v<T>) {
+    if (divisor == 0) fail("an integer is divided by zero");
+  }
+  if constexpr (std::is_same_v<T, std::int64_t>) {
+    if (dividend == INT64_MIN && divisor == -1) fail("{} / -1 overflows", dividend);
+  }
+}
+
+}  // namespace opfit::ops

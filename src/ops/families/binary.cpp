@@ -1,0 +1,169 @@
+// Element-wise operators of several operands, with broadcasting.
+#include <cmath>
+#include <functional>
+
+#include "ops/arithmetic.h"
+#include "ops/elementwise.h"
+#include "ops/rearrange.h"
+#include "ops/table.h"
+
+namespace opfit::ops {
+namespace {
+
+using Arithmetic = Tensor (*)(const Tensor&, const Tensor&);
+
+const Tensor& number(const Tensor& tensor) {
+  if (tensor.type() == DType::kBool) fail("an operand is bool, not a number");
+  return tensor;
+}
+
+template <Arithmetic kFunction>
+Tensor binary(const Call& call) {
+  return kFunction(number(call.input(0)), call.input(1));
+}
+
+// Half floats are rounded once, at the end.
+Tensor wide_fold(const Call& call, Arithmetic function) {
+  Tensor result = widened(number(call.input(0)));
+  for (std::size_t index = 1; index < call.inputs.size(); ++index) {
+    require_same_type(call.input(0), call.input(index));
+    result = function(result, widened(call.input(index)));
+  }
+  return result;
+}
+
+template <Arithmetic kFunction>
+Tensor variadic(const Call& call) {
+  return cast(wide_fold(call, kFunction), call.input(0).type());
+}
+
+Tensor mean(const Call& call) {
+  require_float(call.input(0));
+  const Tensor sum = wide_fold(call, add);
+  const Tensor count = cast(scalar<std::uint64_t>(call.inputs.size()), sum.type());
+  return cast(divide(sum, count), call.input(0).type());
+}
+
+template <class Compare>
+Tensor comparison(const Call& call) {
+  return combined(call.input(0), call.input(1), Compare{});
+}
+
+template <class Connective>
+Tensor logical(const Call& call) {
+  require_type(call.input(0), DType::kBool, "each operand");
+  require_same_type(call.input(0), call.input(1));
+  return zipped<bool, bool>(call.input(0), call.input(1), Connective{});
+}
+
+Tensor mod(const Call& call) {
+  const bool sign_of_divisor = call.node.integer("fmod", 0) == 0;
+  if (sign_of_divisor && is_float(call.input(0).type())) fail("floats need fmod = 1");
+  return combined(number(call.input(0)), call.input(1), [=]<class T>(T x, T y) -> T {
+    if constexpr (std::is_floating_point_v<T>) {
+      return std::fmod(x, y);
+    } else {
+      require_divisible(x, y);
+      const T rest = x % y;
+      return sign_of_divisor && rest != 0 && (rest > 0) != (y > 0) ? rest + y : rest;
+    }
+  });
+}
+
+std::int64_t integer_power(std::int64_t base, std::int64_t exponent) {
+  if (exponent < 0 && base == 0) fail("zero is raised to a negative power");
+  if (exponent < 0 && base != 1 && base != -1) return 0;
+  std::uint64_t result = 1;
+  std::uint64_t square = base;
+  for (; exponent != 0; exponent /= 2, square *= square) {
+    if (exponent % 2 != 0) result *= square;
+  }
+  return static_cast<std::int64_t>(result);
+}
+
+Tensor power(const Call& call) {
+  const Tensor& base = number(call.input(0));
+  const Tensor& exponent = number(call.input(1));
+  const Tensor result =
+      is_integer(base.type()) && is_integer(exponent.type())
+          ? zipped<std::int64_t, std::int64_t>(cast(base, DType::kInt64),
+                                               cast(exponent, DType::kInt64), integer_power)
+          : zipped<double, double>(cast(base, DType::kFloat64), cast(exponent, DType::kFloat64),
+                                   [](double x, double y) { return std::pow(x, y); });
+  return cast(result, base.type());
+}
+
+Tensor prelu(const Call& call) {
+  const Tensor& x = number(call.input(0));
+  const Tensor y = combined(x, call.input(1), []<class T>(T value, T slope) -> T {
+    return value >= T{} ? value : static_cast<Wrapping<T>>(value) * slope;
+  });
+  require_shape(y, x.shape(), "the input times the slope");
+  return y;
+}
+
+std::optional<Tensor> clip_bound(const Call& call, std::string_view name, std::size_t index) {
+  if (const auto* bound = call.node.find<float>(name)) {
+    return cast(scalar(*bound), call.input(0).type());
+  }
+  if (const Tensor* bound = call.optional(index)) return scalar_of(*bound, name);
+  return std::nullopt;
+}
+
+Tensor clip(const Call& call) {
+  Tensor y = number(call.input(0));
+  if (const auto least = clip_bound(call, "min", 1)) y = maximum(y, *least);
+  if (const auto most = clip_bound(call, "max", 2)) y = minimum(y, *most);
+  return y;
+}
+
+Tensor where(const Call& call) {
+  const Tensor& condition = call.input(0);
+  const Tensor& a = call.input(1);
+  const Tensor& b = call.input(2);
+  require_type(condition, DType::kBool, "the condition");
+  require_same_type(a, b);
+  const Shape shape = broadcast_shape(condition.shape(), broadcast_shape(a.shape(), b.shape()));
+  Tensor y(a.type(), shape);
+  const std::size_t width = y.element_bytes();
+  const std::array sources{a.bytes().data(), b.bytes().data()};
+  const std::span<const bool> takes_a = condition.values<bool>();
+  std::byte* to = y.mutable_bytes().data();
+  Walk walk(shape, {broadcast_strides(a.shape(), shape), broadcast_strides(b.shape(), shape),
+                    broadcast_strides(condition.shape(), shape)});
+  while (walk.next()) {
+    for (std::int64_t i = 0; i < walk.length(); ++i, to += width) {
+      const std::size_t side = takes_a[walk.at(2, i)] ? 0 : 1;
+      copy_bytes(to, sources[side] + (walk.at(side, i) * width), width);
+    }
+  }
+  return y;
+}
+
+}  // namespace
+
+void add_binary_operators(Table& table) {
+  table.add("Add", &binary<add>);
+  table.add("Sub", &binary<subtract>);
+  table.add("Mul", &binary<multiply>);
+  table.add("Div", &binary<divide>);
+  table.add("Mod", mod);
+  table.add("Pow", power);
+  table.add("PRelu", prelu);
+  table.add("Clip", clip);
+  table.add("Sum", &variadic<add>);
+  table.add("Max", &variadic<maximum>);
+  table.add("Min", &variadic<minimum>);
+  table.add("Mean", mean);
+  table.add("Equal", &comparison<std::equal_to<>>);
+  table.add("Less", &comparison<std::less<>>);
+  table.add("LessOrEqual", &comparison<std::less_equal<>>);
+  table.add("Greater", &comparison<std::greater<>>);
+  table.add("GreaterOrEqual", &comparison<std::greater_equal<>>);
+  table.add("And", &logical<std::logical_and<>>);
+  table.add("Or", &logical<std::logical_or<>>);
+  table.add("Xor", &logical<std::not_equal_to<>>);
+  table.add("Where", where);
+}
+
+}  // namespace opfit::ops

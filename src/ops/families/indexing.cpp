@@ -1,0 +1,183 @@
+// Operators that read or write elements at indices that are data.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/text.h"
+#include "ops/cast.h"
+#include "ops/rearrange.h"
+#include "ops/table.h"
+
+namespace opfit::ops {
+namespace {
+
+// Equal slices of a tensor, each by its number.
+struct Selection {
+  Integers slices;
+  std::int64_t slice_size = 1;
+  Shape shape;  // of all that is selected
+};
+
+Selection select_elements(const Call& call) {
+  const Shape& data = call.input(0).shape();
+  const Tensor& indices = call.input(1);
+  const std::int64_t axis = call.axis(0);
+  require_rank(indices, std::ssize(data), "indices");
+  for (std::int64_t other = 0; other < indices.rank(); ++other) {
+    if (other != axis && indices.shape()[other] > data[other]) {
+      fail("indices of {} do not fit data of {}", listed(indices.shape()), listed(data));
+    }
+  }
+  Selection selection{.slices = integers_of(indices, "indices"), .shape = indices.shape()};
+  Strides strides = dense_strides(data);
+  const std::int64_t stride = std::exchange(strides[axis], 0);
+  for (Walk walk(selection.shape, {strides}); walk.next();) {
+    for (std::int64_t i = 0; i < walk.length(); ++i) {
+      std::int64_t& index = selection.slices[walk.begin() + i];
+      index = walk.at(0, i) + (checked_index(index, data[axis]) * stride);
+    }
+  }
+  return selection;
+}
+
+Selection select_tuples(const Call& call) {
+  const Shape& data = call.input(0).shape();
+  const Tensor& indices = call.input(1);
+  const std::int64_t rank = std::ssize(data);
+  const std::int64_t batch_axes = call.node.integer("batch_dims", 0);
+  const std::int64_t last = indices.rank() - 1;
+  if (batch_axes < 0 || batch_axes > last || indices.shape()[last] > rank - batch_axes ||
+      extents(data, 0, batch_axes) != extents(indices.shape(), 0, batch_axes)) {
+    fail("indices of {} do not fit data of {} with batch_dims = {}", listed(indices.shape()),
+         listed(data), batch_axes);
+  }
+  const std::int64_t end = batch_axes + indices.shape()[last];
+  const Integers numbers = integers_of(indices, "indices");
+  const std::int64_t per_batch = volume(indices.shape(), batch_axes, last);
+  Selection selection{.slices = Integers(volume(indices.shape(), 0, last)),
+                      .slice_size = volume(data, end, rank),
+                      .shape = joined(extents(indices.shape(), 0, last), extents(data, end, rank))};
+  auto number = numbers.begin();
+  for (std::int64_t tuple = 0; tuple < std::ssize(selection.slices); ++tuple) {
+    std::int64_t slice = tuple / per_batch;
+    for (std::int64_t axis = batch_axes; axis < end; ++axis) {
+      slice = (slice * data[axis]) + checked_index(*number++, data[axis]);
+    }
+    selection.slices[tuple] = slice;
+  }
+  return selection;
+}
+
+Tensor gathered(const Tensor& data, const Selection& selection) {
+  if (selection.slice_size == 0) return {data.type(), selection.shape};
+  const Tensor slices = data.reshaped({data.size() / selection.slice_size, selection.slice_size});
+  return taken(slices, 0, selection.slices).reshaped(selection.shape);
+}
+
+template <class T>
+T reduced(std::string_view reduction, T old, T update) {
+  if (reduction == "add") return static_cast<Wrapping<T>>(old) + update;
+  if (reduction == "mul") return static_cast<Wrapping<T>>(old) * update;
+  if (std::isnan(update)) return update;
+  return reduction == "max" ? std::max(old, update) : std::min(old, update);
+}
+
+Tensor scatter_reducing(const Tensor& data, const Selection& selection, const Tensor& updates,
+                        std::string_view reduction) {
+  if (!is_one_of(reduction, {"add", "mul", "max", "min"})) {
+    fail("reduction is '{}', which ONNX does not define", reduction);
+  }
+  Tensor y = copy_of(widened(data));
+  const Tensor wide = widened(updates);
+  visit_wide(y.type(), [&]<class T>(std::type_identity<T>) {
+    const T* update = wide.values<T>().data();
+    for (const std::int64_t slice : selection.slices) {
+      const std::int64_t size = selection.slice_size;
+      for (T& value : y.mutable_values<T>().subspan(slice * size, size)) {
+        value = reduced(reduction, value, *update++);
+      }
+    }
+  });
+  return cast(y, data.type());
+}
+
+Tensor scattered(const Call& call, const Selection& selection) {
+  const Tensor& data = call.input(0);
+  const Tensor& updates = call.input(2);
+  require_same_type(data, updates);
+  require_shape(updates, selection.shape, "updates");
+  const std::string_view reduction = call.node.text("reduction", "none");
+  if (reduction != "none") return scatter_reducing(data, selection, updates, reduction);
+  Tensor y = copy_of(data);
+  const std::size_t bytes = selection.slice_size * y.element_bytes();
+  std::byte* to = y.mutable_bytes().data();
+  const std::byte* from = updates.bytes().data();
+  for (const std::int64_t slice : selection.slices) {
+    copy_bytes(to + (slice * bytes), from, bytes);
+    from += bytes;
+  }
+  return y;
+}
+
+Tensor gather_elements(const Call& call) { return gathered(call.input(0), select_elements(call)); }
+Tensor gather_nd(const Call& call) { return gathered(call.input(0), select_tuples(call)); }
+Tensor scatter_elements(const Call& call) { return scattered(call, select_elements(call)); }
+Tensor scatter_nd(const Call& call) { return scattered(call, select_tuples(call)); }
+
+Tensor gather(const Call& call) {
+  const Tensor& x = call.input(0);
+  const std::int64_t axis = call.axis(0);
+  Integers indices = integers_of(call.input(1), "indices");
+  for (std::int64_t& index : indices) index = checked_index(index, x.shape()[axis]);
+  const Shape front = joined(extents(x.shape(), 0, axis), call.input(1).shape());
+  return taken(x, axis, indices).reshaped(joined(front, extents(x.shape(), axis + 1, x.rank())));
+}
+
+Tensor non_zero(const Call& call) {
+  const Tensor x = cast(call.input(0), DType::kBool);
+  const std::span<const bool> set = x.values<bool>();
+  Tensor y(DType::kInt64, {x.rank(), std::ranges::count(set, true)});
+  const Strides strides = dense_strides(x.shape());
+  std::int64_t* to = y.mutable_values<std::int64_t>().data();
+  for (std::int64_t axis = 0; axis < x.rank(); ++axis) {
+    for (std::int64_t index = 0; index < x.size(); ++index) {
+      if (set[index]) *to++ = index / strides[axis] % x.shape()[axis];
+    }
+  }
+  return y;
+}
+
+Tensor one_hot(const Call& call) {
+  const Tensor& indices = call.input(0);
+  const std::int64_t depth = scalar_of(call.input(1), "depth").to_integers().front();
+  const Tensor& off_and_on = call.input(2);
+  require_shape(off_and_on, {2}, "values");
+  const std::int64_t axis = checked_axis(call.node.integer("axis", -1), indices.rank() + 1);
+  const Shape shape = joined(indices.shape(), {depth});
+  Tensor y = strided_copy(off_and_on, shape, Strides(shape.size(), 0));
+  const std::size_t width = y.element_bytes();
+  std::int64_t row = 0;
+  for (std::int64_t index : indices.to_integers()) {
+    if (index < 0 && call.node.opset >= 11) index += depth;
+    if (index >= 0 && index < depth) {
+      copy_bytes(&y.mutable_bytes()[(row + index) * width], &off_and_on.bytes()[width], width);
+    }
+    row += depth;
+  }
+  return with_axis_moved(y, indices.rank(), axis);
+}
+
+}  // namespace
+
+void add_indexing_operators(Table& table) {
+  table.add("Gather", gather);
+  table.add("GatherElements", gather_elements);
+  table.add("GatherND", gather_nd);
+  table.add("Scatter", scatter_elements);
+  table.add("ScatterElements", scatter_elements);
+  table.add("ScatterND", scatter_nd);
+  table.add("NonZero", non_zero);
+  table.add("OneHot", one_hot);
+}
+
+}  // namespace opfit::ops

@@ -1,0 +1,44 @@
+// Where quantized operators keep their operands, scales and zero points.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/graph.h"
+
+namespace opfit::ops {
+
+// Indices into a node's inputs; kAbsent where the operator has no such input.
+struct OperandSlots {
+  std::size_t data = kAbsent;
+  std::size_t scale = kAbsent;
+  std::size_t zero_point = kAbsent;
+};
+
+// An operator such as QLinearAdd, seen as the float operator that it stands for.
+struct QuantizedForm {
+  std::string_view op;
+  std::vector<OperandSlots> inputs;  // in the float operator's order
+  OperandSlots output;
+};
+
+std::optional<QuantizedForm> quantized_form(const Node& node);
+
+// Operators that only change a number format, under any vendor's name. All take the tensor, then
+// the scale, then the zero point.
+enum class Conversion : std::uint8_t {
+  kNone,
+  kQuantize,
+  kDequantize,
+  kRoundTrip,  // float to float, as FixNeuron
+};
+
+Conversion conversion_of(const Node& node);
+
+// AMD's operators give the width and the binary point as attributes, in text or as integers.
+std::optional<std::int64_t> fixed_point_attribute(const Node& node, std::string_view name);
+
+}  // namespace opfit::ops

@@ -1,0 +1,36 @@
+// The operators that opfit can evaluate. Each family of ops/families/ adds its own.
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+#include <variant>
+
+#include "ops/call.h"
+
+namespace opfit::ops {
+
+using Operator = std::variant<Tensor (*)(const Call&), Outputs (*)(const Call&)>;
+
+class Table {
+ public:
+  // `name` must outlive the table.
+  void add(std::string_view name, Operator run, std::string_view domain = {});
+  // Null if there is none.
+  const Operator* find(std::string_view name, std::string_view domain) const;
+
+ private:
+  using ByName = std::unordered_map<std::string_view, Operator>;
+  std::unordered_map<std::string_view, ByName> domains_;
+};
+
+void add_binary_operators(Table& table);
+void add_generator_operators(Table& table);
+void add_indexing_operators(Table& table);
+void add_movement_operators(Table& table);
+void add_ranking_operators(Table& table);
+void add_reduction_operators(Table& table);
+void add_shape_operators(Table& table);
+void add_unary_operators(Table& table);
+void add_cast_operators(Table& table);
+
+}  // namespace opfit::ops
