@@ -11,14 +11,14 @@
 
 namespace opfit::ops {
 
-// `a` holds A and `b` holds B. The result has the type that `function` returns.
-template <class A, class B, class Function>
-Tensor zipped(const Tensor& a, const Tensor& b, Function function) {
-  using Result = std::invoke_result_t<Function, A, B>;
+// Reads both operands as T. The result holds what `function` returns, and `type` says otherwise
+// only to name another type of that width.
+template <class T, class Function, class Result = std::invoke_result_t<Function, T, T>>
+Tensor zipped(const Tensor& a, const Tensor& b, Function function, DType type = kDTypeOf<Result>) {
   const Shape shape = broadcast_shape(a.shape(), b.shape());
-  Tensor y(kDTypeOf<Result>, shape);
-  const A* first = a.values<A>().data();
-  const B* second = b.values<B>().data();
+  Tensor y(type, shape);
+  const T* first = a.values<T>().data();
+  const T* second = b.values<T>().data();
   Result* to = y.mutable_values<Result>().data();
   Walk walk(shape, {broadcast_strides(a.shape(), shape), broadcast_strides(b.shape(), shape)});
   while (walk.next()) {
@@ -36,7 +36,7 @@ Tensor combined(const Tensor& a, const Tensor& b, Function function) {
   require_same_type(a, b);
   Tensor y = widened(a);
   visit_wide(y.type(),
-             [&]<class T>(std::type_identity<T>) { y = zipped<T, T>(y, widened(b), function); });
+             [&]<class T>(std::type_identity<T>) { y = zipped<T>(y, widened(b), function); });
   return y.type() == DType::kBool ? y : cast(y, a.type());
 }
 

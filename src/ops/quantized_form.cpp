@@ -43,6 +43,13 @@ std::optional<QuantizedForm> quantized_form(const Node& node) {
   return std::nullopt;
 }
 
+Node plain_node(const Node& node, std::string_view op) {
+  Node plain = node;
+  plain.op = op;
+  plain.domain.clear();
+  return plain;
+}
+
 Conversion conversion_of(const Node& node) {
   const std::string_view op = node.op;
   if (!op.ends_with("uantizeLinear") && op != "FixNeuron") return Conversion::kNone;

@@ -24,13 +24,21 @@ class Table {
 };
 
 void add_binary_operators(Table& table);
+void add_cast_operators(Table& table);
+void add_conversion_operators(Table& table);
+void add_detection_operators(Table& table);
 void add_generator_operators(Table& table);
 void add_indexing_operators(Table& table);
+void add_linear_operators(Table& table);
 void add_movement_operators(Table& table);
+void add_normalization_operators(Table& table);
+void add_pooling_operators(Table& table);
+void add_quantized_operators(Table& table);
 void add_ranking_operators(Table& table);
+void add_recurrent_operators(Table& table);
 void add_reduction_operators(Table& table);
+void add_resize_operators(Table& table);
 void add_shape_operators(Table& table);
 void add_unary_operators(Table& table);
-void add_cast_operators(Table& table);
 
 }  // namespace opfit::ops

@@ -53,7 +53,7 @@ template <class Connective>
 Tensor logical(const Call& call) {
   require_type(call.input(0), DType::kBool, "each operand");
   require_same_type(call.input(0), call.input(1));
-  return zipped<bool, bool>(call.input(0), call.input(1), Connective{});
+  return zipped<bool>(call.input(0), call.input(1), Connective{});
 }
 
 Tensor mod(const Call& call) {
@@ -86,10 +86,10 @@ Tensor power(const Call& call) {
   const Tensor& exponent = number(call.input(1));
   const Tensor result =
       is_integer(base.type()) && is_integer(exponent.type())
-          ? zipped<std::int64_t, std::int64_t>(cast(base, DType::kInt64),
-                                               cast(exponent, DType::kInt64), integer_power)
-          : zipped<double, double>(cast(base, DType::kFloat64), cast(exponent, DType::kFloat64),
-                                   [](double x, double y) { return std::pow(x, y); });
+          ? zipped<std::int64_t>(cast(base, DType::kInt64), cast(exponent, DType::kInt64),
+                                 integer_power)
+          : zipped<double>(cast(base, DType::kFloat64), cast(exponent, DType::kFloat64),
+                           [](double x, double y) { return std::pow(x, y); });
   return cast(result, base.type());
 }
 

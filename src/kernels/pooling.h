@@ -1,0 +1,28 @@
+// The reference pools. Each takes `planes` dense inputs, one after another.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/geometry.h"
+
+namespace opfit::kernels {
+
+// Cells outside the input never win. Unless it is null, `winners` gets the row-major index of each
+// first maximum within its plane; -1 for a window that misses the input, whose result is the
+// lowest value. T is float, double, int8 or uint8.
+template <class T>
+void max_pool(const Geometry& geometry, std::int64_t planes, const T* x, T* y,
+              std::int64_t* winners);
+
+// Which cells of a window count towards its mean.
+enum class Divisor : std::uint8_t {
+  kInput,
+  kPaddedInput,
+  kWholeWindow,  // even where it overhangs the padding
+};
+
+// A window with no cell that counts gives 0. T is float or double.
+template <class T>
+void average_pool(const Geometry& geometry, std::int64_t planes, Divisor divisor, const T* x, T* y);
+
+}  // namespace opfit::kernels

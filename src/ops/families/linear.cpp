@@ -1,0 +1,56 @@
+// Convolutions and matrix products of plain numbers.
+#include "ops/arithmetic.h"
+#include "ops/cast.h"
+#include "ops/products.h"
+#include "ops/rearrange.h"
+#include "ops/spatial.h"
+#include "ops/table.h"
+
+namespace opfit::ops {
+namespace {
+
+template <Tensor (*kConvolve)(const Node&, const Tensor&, const Tensor&)>
+Tensor conv(const Call& call) {
+  const Tensor& x = call.input(0);
+  require_same_type(x, call.input(1));
+  Tensor y = kConvolve(call.node, widened_float(x), widened(call.input(1)));
+  if (const Tensor* bias = call.optional(2)) y = add(y, along_channels(widened(*bias), y));
+  return cast(y, x.type());
+}
+
+// In two's complement, one unsigned product serves every integer type.
+Tensor factor(const Call& call, std::size_t index) {
+  const Tensor& tensor = call.input(index);
+  require_same_type(call.input(0), tensor);
+  return is_integer(tensor.type()) ? cast(tensor, DType::kUint64) : widened_float(tensor);
+}
+
+Tensor scaled(const Tensor& x, float by) {
+  if (by == 1) return x;
+  if (!is_float(x.type())) fail("opfit does not apply alpha or beta to integers");
+  return multiply(x, cast(scalar(by), x.type()));
+}
+
+Tensor mat_mul(const Call& call) {
+  return cast(matrix_product(factor(call, 0), factor(call, 1)), call.input(0).type());
+}
+
+Tensor gemm(const Call& call) {
+  const Node& node = call.node;
+  Tensor y = scaled(general_product(node, factor(call, 0), factor(call, 1)), node.real("alpha", 1));
+  if (const float beta = node.real("beta", 1); beta != 0 && call.optional(2) != nullptr) {
+    y = add(y, expanded(scaled(factor(call, 2), beta), y.shape()));
+  }
+  return cast(y, call.input(0).type());
+}
+
+}  // namespace
+
+void add_linear_operators(Table& table) {
+  table.add("Conv", &conv<convolution>);
+  table.add("ConvTranspose", &conv<transposed_convolution>);
+  table.add("MatMul", mat_mul);
+  table.add("Gemm", gemm);
+}
+
+}  // namespace opfit::ops

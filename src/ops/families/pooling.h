@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/tensor.h"
+#include "kernels/pooling.h"
+#include "model/graph.h"
+
+namespace opfit::ops {
+
+// An average pool with the attributes of `node`. Under count_include_pad it divides by `padded`.
+Tensor window_means(const Node& node, const Tensor& x, kernels::Divisor padded);
+
+}  // namespace opfit::ops
