@@ -1,0 +1,80 @@
+#include "executor/executor.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <string>
+
+#include "analysis/analysis.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "executor/program.h"
+#include "executor/refusal.h"
+
+namespace opfit {
+namespace {
+
+struct Input {
+  std::string name;
+  Type type;
+};
+
+std::string expectation(const std::vector<Input>& expected) {
+  std::vector<std::string> inputs;
+  inputs.reserve(expected.size());
+  for (const Input& input : expected) {
+    inputs.push_back(fmt::format("'{}' {}", input.name, to_string(input.type)));
+  }
+  return inputs.empty() ? "Give it none."
+                        : fmt::format("Give it {}.", fmt::join(inputs, ", then "));
+}
+
+void require_inputs(const std::vector<Input>& expected, const std::vector<Tensor>& given) {
+  if (given.size() != expected.size()) {
+    throw Error(fmt::format("the model takes {}, but got {}", counted(expected.size(), "input"),
+                            given.size()),
+                "", expectation(expected));
+  }
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    if (executor::conforms(given[index], expected[index].type)) continue;
+    throw Error(
+        fmt::format("input {} ('{}') is {}, but the model expects {}", index, expected[index].name,
+                    to_string(Type::of(given[index].type(), given[index].shape())),
+                    to_string(expected[index].type)),
+        "", expectation(expected));
+  }
+}
+
+}  // namespace
+
+struct Executor::State {
+  std::vector<Input> inputs;
+  executor::Program program;
+};
+
+Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples) {
+  std::vector<Input> inputs;
+  for (const ValueId id : graph.inputs()) {
+    inputs.push_back({graph.value(id).name, graph.value(id).declared});
+  }
+  require_inputs(inputs, examples);
+  InputSizes sizes;
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    inputs[index].type = Type::of(examples[index].type(), examples[index].shape());
+    sizes.shapes[inputs[index].name] = examples[index].shape();
+  }
+  const Analysis analysis = analyse(graph, sizes);
+  executor::require_kernels(analysis);
+  state_ = std::make_unique<const State>(State{std::move(inputs), executor::Program(analysis)});
+}
+
+Executor::Executor(Executor&&) noexcept = default;
+Executor& Executor::operator=(Executor&&) noexcept = default;
+Executor::~Executor() = default;
+
+std::vector<Tensor> Executor::run(const std::vector<Tensor>& inputs) const {
+  require_inputs(state_->inputs, inputs);
+  return state_->program.run(inputs);
+}
+
+}  // namespace opfit
