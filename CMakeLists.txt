@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(opfit VERSION 0.1.0 LANGUAGES CXX)
+
+option(OPFIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/folders.cmake)
+
+add_subdirectory(src)
+if(OPFIT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,28 @@
+add_library(opfit_options INTERFACE)
+# Contracting a*b+c would round differently from one CPU to the next.
+target_compile_options(opfit_options INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+# GCC 12 raises this for every moved std::variant.
+target_compile_options(opfit_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+# Makes src/<name> the library opfit_<name>.
+#
+# src/ is on no include path. Each library exports a directory that holds a link to its own folder
+# alone, so an #include compiles only if it names a folder that the includer USES.
+function(opfit_folder name)
+  cmake_parse_arguments(ARG "" "" "USES;LINKS" ${ARGN})
+  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+  set(exported ${PROJECT_BINARY_DIR}/folders/${name})
+  file(MAKE_DIRECTORY ${exported})
+  file(CREATE_LINK ${folder} ${exported}/${name} SYMBOLIC)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM ARG_USES PREPEND opfit_)
+
+  if(NOT sources) # TEMP
+    set(sources ${PROJECT_SOURCE_DIR}/src/base/dtype.cpp) # TEMP
+  endif() # TEMP
+  add_library(opfit_${name} STATIC ${sources})
+  target_include_directories(opfit_${name} PUBLIC ${exported})
+  target_link_libraries(opfit_${name} PUBLIC ${ARG_USES} fmt::fmt PRIVATE opfit_options ${ARG_LINKS})
+endfunction()

@@ -1,0 +1,69 @@
+#include "advice/assessment.h"
+
+#include <algorithm>
+
+#include "advice/size_flags.h"
+#include "inspector/model_findings.h"
+
+namespace opfit {
+namespace {
+
+const Rule& assumed_support_rule() {
+  static const Rule kRule{
+      .id = "op.assumed",
+      .says = "No document or compiled model confirms that the target runs this",
+      .hint = "Check it with the vendor's compiler.",
+      .citation = {"the target's spec", Basis::kAssumed},
+      .effect = Effect::kWarn};
+  return kRule;
+}
+
+bool rests_on_an_assumption(const Assessment& assessment, LayerId id) {
+  const OperatorSupport& support = assessment.target.support(assessment.layers[id].op);
+  if (support.refusal.citation.basis == Basis::kAssumed) return true;
+  const query::Fusion* fusion = assessment.verdicts.fusions.of(id);
+  if (fusion == nullptr || support.runs != Runs::kFused) return false;
+  const auto pattern =
+      std::ranges::find(assessment.target.fusions, fusion->name, &FusionPattern::name);
+  return pattern->citation.basis == Basis::kAssumed;
+}
+
+std::vector<Finding> gather_findings(const Assessment& assessment) {
+  const Layers& layers = assessment.layers;
+  const Plan& plan = assessment.placement.plan;
+  std::vector<Finding> findings = model_findings(layers);
+  std::ranges::copy(assessment.placement.findings, std::back_inserter(findings));
+  std::ranges::copy_if(assessment.verdicts.findings, std::back_inserter(findings),
+                       [&](const Finding& finding) { return plan.is_on_target(finding.layer); });
+  for (LayerId id = 0; id < layers.size(); ++id) {
+    if (plan.is_on_target(id)) {
+      if (!rests_on_an_assumption(assessment, id)) continue;
+      findings.push_back({Severity::kNote,
+                          id,
+                          {.rule = &assumed_support_rule(), .shortfall = {"op", layers[id].op}}});
+    } else if (std::optional<Reason> blocked = blocking_reason(layers, id)) {
+      findings.push_back({Severity::kError, id, std::move(*blocked)});
+    } else if (assessment.target.refusal_is_error) {
+      findings.push_back({Severity::kError, id, assessment.reasons(id).front()});
+    }
+  }
+  std::ranges::stable_sort(findings, {},
+                           [](const Finding& one) { return std::pair{one.severity, one.layer}; });
+  return findings;
+}
+
+}  // namespace
+
+Assessment assess(std::string model, const Layers& layers, const Target& target) {
+  Verdicts verdicts = judge(layers, target);
+  Placement placement = place(layers, target, verdicts);
+  Assessment result{std::move(model), layers, target, std::move(verdicts), std::move(placement)};
+  result.price = price(layers, result.placement.plan, result.verdicts.assumed_type);
+  result.nodes = node_verdicts(layers, result.placement.plan);
+  result.causes = find_causes(layers, target, result.verdicts, result.placement, result.price);
+  result.findings = gather_findings(result);
+  result.size_flags = size_flags(layers.analysis());
+  return result;
+}
+
+}  // namespace opfit

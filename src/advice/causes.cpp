@@ -1,0 +1,205 @@
+#include "advice/causes.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "analysis/macs.h"
+#include "partition/components.h"
+
+namespace opfit {
+namespace {
+
+constexpr std::size_t kMostReplannedCauses = 10;
+
+bool is_violated(const Reason& reason) { return reason.kind == Reason::Kind::kViolated; }
+
+// Up to the last separator that all the names share; one name is its own path.
+std::string common_path(const Layers& layers, const std::vector<LayerId>& members) {
+  std::string_view path = layers.node(members.front()).name;
+  if (members.size() == 1) return std::string(path);
+  for (const LayerId id : members) {
+    path = path.substr(0, std::ranges::mismatch(path, layers.node(id).name).in1 - path.begin());
+  }
+  const std::size_t separator = path.find_last_of("/.");
+  return std::string(path.substr(0, separator == std::string_view::npos ? 0 : separator));
+}
+
+class CauseFinder {
+ public:
+  CauseFinder(const Layers& layers, const Verdicts& verdicts, const Placement& placement)
+      : layers_(layers),
+        verdicts_(verdicts),
+        placement_(placement),
+        cause_of_(layers.size(), kAbsent) {}
+
+  std::vector<Cause> run() && {
+    add_open_input_sizes();
+    add_roots();
+    add_followers();
+    for (Cause& cause : causes_) describe(cause);
+    return std::move(causes_);
+  }
+
+ private:
+  std::span<const Reason> reasons(LayerId id) const {
+    return reasons_for(id, verdicts_, placement_);
+  }
+
+  const Reason* own_reason(LayerId id) const {
+    const std::span<const Reason> all = reasons(id);
+    auto found = std::ranges::find_if(all, is_violated);
+    if (found == all.end()) found = std::ranges::find(all, Reason::Kind::kUnknown, &Reason::kind);
+    return found == all.end() ? nullptr : &*found;
+  }
+
+  void add_open_input_sizes() {
+    Cause cause{.is_open_input_sizes = true, .places = 1};
+    for (LayerId id = 0; id < layers_.size(); ++id) {
+      if (!awaits_input_sizes(layers_, id, reasons(id))) continue;
+      cause.layers.push_back(id);
+      cause_of_[id] = 0;
+    }
+    if (!cause.layers.empty()) causes_.push_back(std::move(cause));
+  }
+
+  // Light layers that lie together only pay when removed together. One with compute pays alone, so
+  // it joins only neighbours that break the same rule.
+  void add_roots() {
+    const auto is_root = [&](LayerId id) {
+      return cause_of_[id] == kAbsent && own_reason(id) != nullptr;
+    };
+    const auto is_light = [&](LayerId id) { return count_macs(layers_, id) == 0.0; };
+    const auto joins = [&](LayerId one, LayerId other) {
+      return own_reason(one)->rule == own_reason(other)->rule || (is_light(one) && is_light(other));
+    };
+    std::map<std::set<std::pair<const Rule*, std::string_view>>, std::size_t> by_signature;
+    for (const std::vector<LayerId>& place : connected_layers(layers_, is_root, joins)) {
+      std::set<std::pair<const Rule*, std::string_view>> signature;
+      for (const LayerId id : place) {
+        // Unlisted operators share one rule, but are no more alike than any others.
+        const Rule* rule = own_reason(id)->rule;
+        signature.emplace(rule,
+                          rule->id == "op.unsupported" ? std::string_view(layers_[id].op) : "");
+      }
+      const std::size_t index =
+          by_signature.emplace(std::move(signature), causes_.size()).first->second;
+      if (index == causes_.size()) causes_.emplace_back();
+      ++causes_[index].places;
+      for (const LayerId id : place) {
+        causes_[index].layers.push_back(id);
+        cause_of_[id] = index;
+      }
+    }
+  }
+
+  // A layer only follows one that left the target before it did, so the trail ends.
+  void add_followers() {
+    std::vector<LayerId> trail;
+    for (LayerId id = 0; id < layers_.size(); ++id) {
+      if (reasons(id).empty()) continue;
+      LayerId at = id;
+      for (trail.clear(); cause_of_[at] == kAbsent; at = reasons(at).front().cause)
+        trail.push_back(at);
+      for (const LayerId follower : trail) {
+        cause_of_[follower] = cause_of_[at];
+        causes_[cause_of_[at]].followers.push_back(follower);
+      }
+    }
+  }
+
+  void note_broken(Cause& cause, LayerId id, const Reason& reason) const {
+    auto entry = std::ranges::find(cause.broken, reason.rule,
+                                   [](const Cause::Broken& b) { return b.example.rule; });
+    if (entry == cause.broken.end()) entry = cause.broken.insert(entry, {reason, id});
+    ++entry->layers;
+    if (std::ranges::count(entry->ops, layers_[id].op) == 0) entry->ops.push_back(layers_[id].op);
+  }
+
+  void describe(Cause& cause) const {
+    std::ranges::sort(cause.layers);
+    std::ranges::sort(cause.followers);
+    for (const auto* group : {&cause.layers, &cause.followers}) {
+      for (const LayerId id : *group) cause.macs += count_macs(layers_, id).value_or(0);
+    }
+    if (cause.is_open_input_sizes) return;
+    cause.path = common_path(layers_, cause.layers);
+    for (const LayerId id : cause.layers) {
+      const Reason& first = *own_reason(id);
+      note_broken(cause, id, first);
+      // A pattern says all there is to say about its members.
+      if (first.rule->pattern) continue;
+      for (const Reason& reason : reasons(id)) {
+        if (&reason != &first && is_violated(reason)) note_broken(cause, id, reason);
+      }
+    }
+  }
+
+  const Layers& layers_;
+  const Verdicts& verdicts_;
+  const Placement& placement_;
+  std::vector<Cause> causes_;
+  std::vector<std::size_t> cause_of_;
+};
+
+std::size_t subgraphs_without(const Cause& cause, const Layers& layers, const Target& target,
+                              const Verdicts& verdicts) {
+  std::vector<bool> granted(layers.size());
+  for (const LayerId id : cause.layers) granted[id] = true;
+  // Followers by neighbour rules come back by themselves, if nothing else holds them.
+  for (const LayerId id : cause.followers) granted[id] = !verdicts.refusals[id].empty();
+  return place(layers, target, verdicts, granted).plan.pieces().size();
+}
+
+}  // namespace
+
+std::span<const Reason> reasons_for(LayerId id, const Verdicts& verdicts,
+                                    const Placement& placement) {
+  const auto demoted = placement.demotions.find(id);
+  return demoted != placement.demotions.end() ? demoted->second : verdicts.refusals[id];
+}
+
+bool awaits_input_sizes(const Layers& layers, LayerId id, std::span<const Reason> reasons) {
+  const Analysis& analysis = layers.analysis();
+  if (reasons.empty() || !analysis.has_open_inputs()) return false;
+  bool reads_a_shape = false;
+  bool is_open = false;
+  for (const Operand& output : layers[id].outputs) {
+    if (output.value == kAbsent) continue;
+    if (analysis.is_sized_at_run_time(output.value)) return false;
+    reads_a_shape = reads_a_shape || !analysis.varies(output.value);
+    is_open = is_open || !analysis.type(output.value).is_static();
+  }
+  for (const ValueId read : layers[id].reads) {
+    reads_a_shape = reads_a_shape || !analysis.varies(read);
+    is_open = is_open || !analysis.type(read).is_static();
+  }
+  // Fixed sizes would fold the shape arithmetic away, and so change what this layer is.
+  if (reads_a_shape && !layers[id].reads.empty()) return true;
+  return is_open && std::ranges::none_of(reasons, is_violated) &&
+         std::ranges::count(reasons, Reason::Kind::kUnknown, &Reason::kind) > 0;
+}
+
+std::vector<Cause> find_causes(const Layers& layers, const Target& target, const Verdicts& verdicts,
+                               const Placement& placement, const Price& price) {
+  std::vector<Cause> causes = CauseFinder(layers, verdicts, placement).run();
+  const std::size_t subgraphs = placement.plan.pieces().size();
+  const auto rank_by = [&](auto subgraphs_of) {
+    std::ranges::stable_sort(causes, std::greater{}, [&](const Cause& cause) {
+      const double compute = price.macs > 0 ? cause.macs / price.macs : 0;
+      return std::tuple{cause.is_open_input_sizes,
+                        (static_cast<double>(subgraphs_of(cause)) / subgraphs) + compute,
+                        cause.layers.size() + cause.followers.size()};
+    });
+  };
+  rank_by([](const Cause& cause) { return 2 * cause.places; });
+  for (Cause& cause : std::span(causes).first(std::min(causes.size(), kMostReplannedCauses))) {
+    if (cause.is_open_input_sizes) continue;
+    cause.subgraphs_saved =
+        subgraphs - std::min(subgraphs, subgraphs_without(cause, layers, target, verdicts));
+  }
+  rank_by([](const Cause& cause) { return cause.subgraphs_saved.value_or(0); });
+  return causes;
+}
+
+}  // namespace opfit

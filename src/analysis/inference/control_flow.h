@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/graph.h"
+#include "model/schema.h"
+
+namespace opfit {
+
+// Analyses a body with these input types, and gives the types of its outputs.
+using BodyInference = std::function<std::vector<Type>(const Graph&, const std::vector<Type>&)>;
+
+// The branch that an If always takes; null if that depends on an input, or for another operator.
+const Graph* taken_branch(const Node& node, const InputFacts& inputs);
+
+// For a node that has a schema and bodies.
+Inference infer_control_flow(const Node& node, const InputFacts& inputs,
+                             const BodyInference& infer);
+
+}  // namespace opfit

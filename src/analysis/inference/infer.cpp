@@ -1,0 +1,177 @@
+#include "analysis/inference/infer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/geometry.h"
+#include "analysis/inference/shape_rules.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "ops/quantized_form.h"
+
+namespace opfit {
+namespace {
+
+Type type_at(const InputFacts& inputs, std::size_t index) {
+  const Type* type = index < inputs.size() ? inputs.type(index) : nullptr;
+  return type != nullptr ? *type : Type{};
+}
+
+bool has_input(const InputFacts& inputs, std::size_t index) {
+  return index < inputs.size() && inputs.type(index) != nullptr;
+}
+
+// Some of a node's inputs, as the float operator that it stands for would see them.
+class FloatOperands final : public InputFacts {
+ public:
+  FloatOperands(const InputFacts& inputs, const std::vector<std::size_t>& indices) {
+    for (const std::size_t index : indices) {
+      types.emplace_back();
+      if (!has_input(inputs, index)) continue;
+      types.back() = *inputs.type(index);
+      if (types.back()->element != DType::kBool) types.back()->element = DType::kFloat32;
+    }
+  }
+
+  std::size_t size() const override { return types.size(); }
+  const Type* type(std::size_t index) const override {
+    return types[index] ? &*types[index] : nullptr;
+  }
+  std::optional<Tensor> constant(std::size_t /*index*/) const override { return std::nullopt; }
+  const Dims* partial_value(std::size_t /*index*/) const override { return nullptr; }
+
+  Dims* dims(std::size_t index) {
+    return index < size() && types[index] && types[index]->dims ? &*types[index]->dims : nullptr;
+  }
+
+  std::vector<std::optional<Type>> types;
+};
+
+// Our own rule goes first, because it also rejects what would crash onnx's.
+template <class Standard>
+Inference with_own_shape(std::string_view op, const Node& node, const InputFacts& inputs,
+                         Standard standard) {
+  std::optional<Dims> dims;
+  try {
+    dims = own_shape(op, node, inputs);
+  } catch (const Error& error) {
+    Inference failed{std::vector<Type>(node.outputs.size()), error.what()};
+    if (node.op != "ConvInteger") failed.outputs[0].element = type_at(inputs, 0).element;
+    return failed;
+  }
+  Inference result = standard();
+  for (Type& output : result.outputs) {
+    if (dims) output.dims = dims;
+  }
+  return result;
+}
+
+Inference infer_like(std::string_view op, const Node& node, FloatOperands operands, DType element) {
+  Dims* image = is_channels_last(node) ? operands.dims(0) : nullptr;
+  if (image != nullptr) *image = to_channels_first(*image);
+  Inference result =
+      with_own_shape(op, node, operands, [&] { return infer_as(op, node, operands); });
+  Type& output = result.outputs[0];
+  output.element = element;
+  if (is_channels_last(node) && output.dims) output.dims = to_channels_last(*output.dims);
+  return result;
+}
+
+Inference infer_quantized(const ops::QuantizedForm& form, const Node& node,
+                          const InputFacts& inputs) {
+  std::vector<std::size_t> indices;
+  DType element = type_at(inputs, form.output.zero_point).element;
+  for (const ops::OperandSlots& slots : form.inputs) {
+    indices.push_back(slots.data);
+    if (element == DType::kUnknown && slots.scale != kAbsent) {
+      element = type_at(inputs, slots.data).element;
+    }
+  }
+  if (!has_input(inputs, form.output.scale)) element = DType::kFloat32;
+  Inference result = infer_like(form.op, node, FloatOperands(inputs, indices), element);
+  if (result.fault.empty() && has_schema(node)) result.fault = infer_standard(node, inputs).fault;
+  return result;
+}
+
+Type converted_type(const Node& node, const InputFacts& inputs) {
+  Type type = type_at(inputs, 0);
+  const ops::Conversion conversion = ops::conversion_of(node);
+  if (conversion == ops::Conversion::kDequantize) {
+    type.element = has_input(inputs, 1) ? inputs.type(1)->element : DType::kFloat32;
+  } else if (conversion == ops::Conversion::kQuantize) {
+    const DType usual = node.domain == "ai.onnx.contrib" ? DType::kInt8 : DType::kUint8;
+    type.element = has_input(inputs, 2) ? inputs.type(2)->element : usual;
+  }
+  return type;
+}
+
+FloatOperands fused_matmul_operands(const Node& node, const InputFacts& inputs) {
+  FloatOperands operands(inputs, {0, 1});
+  for (const auto& [index, name] : {std::pair{0, "A"}, std::pair{1, "B"}}) {
+    Dims* dims = operands.dims(index);
+    if (dims == nullptr || dims->size() < 2) continue;
+    if (node.integer(std::string("transBatch") + name, 0) != 0) {
+      std::rotate(dims->begin(), dims->begin() + 1, dims->end() - 1);
+    }
+    if (node.integer(std::string("trans") + name, 0) != 0) {
+      std::iter_swap(dims->end() - 1, dims->end() - 2);
+    }
+  }
+  return operands;
+}
+
+std::optional<Inference> infer_contrib(const Node& node, const InputFacts& inputs) {
+  const std::string_view op = node.op;
+  Type first = type_at(inputs, 0);
+  const FloatOperands pair(inputs, {0, 1});
+  if (op == "FusedConv") return infer_like("Conv", node, pair, first.element);
+  if (op == "FusedGemm") return infer_like("Gemm", node, pair, first.element);
+  if (op == "NhwcMaxPool") return infer_like("MaxPool", node, {inputs, {0}}, first.element);
+  if (op == "DynamicQuantizeMatMul") return infer_like("MatMul", node, pair, DType::kFloat32);
+  if (op == "MatMulIntegerToFloat") {
+    return infer_like("MatMul", node, pair, type_at(inputs, 2).element);
+  }
+  if (op == "FusedMatMul") {
+    return infer_like("MatMul", node, fused_matmul_operands(node, inputs), first.element);
+  }
+  Inference result{std::vector<Type>(node.outputs.size(), first)};
+  if (op == "MatMulNBits") {
+    const std::int64_t columns = node.integer("N", -1);
+    if (columns < 0) result.fault = "it lacks the attribute N";
+    if (first.dims && !first.dims->empty() && columns >= 0)
+      result.outputs[0].dims->back() = {columns};
+  } else if (op == "SkipLayerNormalization") {
+    for (std::size_t statistic = 1; statistic < std::min<std::size_t>(3, node.outputs.size());
+         ++statistic) {
+      result.outputs[statistic] = {DType::kFloat32};
+    }
+  } else if (!is_one_of(op, {"QuickGelu", "Gelu", "BiasGelu", "FastGelu"})) {
+    return std::nullopt;
+  }
+  return result;
+}
+
+bool is_block_format_round_trip(const Node& node) {
+  return is_one_of(node.domain, {"com.amd.quark", "com.vai.quantize"}) &&
+         is_one_of(node.op, {"BFPQuantizeDequantize", "BFPFixNeuron", "MXQuantizeDequantize",
+                             "MXFixNeuron"});
+}
+
+}  // namespace
+
+std::optional<Inference> infer(const Node& node, const InputFacts& inputs) {
+  if (node.outputs.empty()) return Inference{{}, "it has no outputs"};
+  if (const auto form = ops::quantized_form(node)) return infer_quantized(*form, node, inputs);
+  if (has_schema(node)) {
+    return with_own_shape(node.op, node, inputs, [&] { return infer_standard(node, inputs); });
+  }
+  if (ops::conversion_of(node) != ops::Conversion::kNone || is_block_format_round_trip(node)) {
+    const bool is_complete = has_input(inputs, 0) && node.outputs.size() == 1;
+    return Inference{std::vector<Type>(node.outputs.size(), converted_type(node, inputs)),
+                     is_complete ? "" : "it needs an input and one output"};
+  }
+  if (node.domain == "com.microsoft") return infer_contrib(node, inputs);
+  return std::nullopt;
+}
+
+}  // namespace opfit

@@ -1,0 +1,16 @@
+// Shapes that onnx's own inference gets wrong, leaves open, or crashes on.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "model/graph.h"
+#include "model/schema.h"
+
+namespace opfit {
+
+// The shape of the results of `node`, seen as the float operator `op`. Empty where onnx's answer
+// stands. Throws if the node is malformed.
+std::optional<Dims> own_shape(std::string_view op, const Node& node, const InputFacts& inputs);
+
+}  // namespace opfit

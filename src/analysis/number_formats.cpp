@@ -1,0 +1,129 @@
+#include "analysis/number_formats.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/text.h"
+
+namespace opfit {
+namespace {
+
+using Formats = std::unordered_map<ValueId, Quantization>;
+using ops::Conversion;
+
+bool has_constant_parameters(const Analysis& analysis, const Quantization& format) {
+  const Constants& constants = analysis.constants();
+  return (constants.contains(format.scale) || (format.scale == kAbsent && format.position)) &&
+         (constants.contains(format.zero_point) || format.zero_point == kAbsent);
+}
+
+DType signed_type_of_width(std::int64_t bits) {
+  for (const DType type : {DType::kInt2, DType::kInt4, DType::kInt8, DType::kInt16}) {
+    if (bits <= bit_width(type)) return type;
+  }
+  return DType::kInt32;
+}
+
+// The inputs whose elements reach the outputs unchanged.
+std::span<const ValueId> moved_inputs(const Node& node) {
+  if (!node.domain.empty() || node.inputs.empty()) return {};
+  if (node.op == "Concat") return node.inputs;
+  const bool moves = is_one_of(
+      node.op, {"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Identity", "Dropout",
+                "Slice", "Split", "Gather", "Pad", "Tile", "Expand", "DepthToSpace", "SpaceToDepth",
+                "MaxPool", "GlobalMaxPool", "Resize", "Upsample"});
+  return std::span(node.inputs).first(moves ? 1 : 0);
+}
+
+void add_stated_formats(const Analysis& analysis, NodeId id, Formats& formats) {
+  const Node& node = analysis.graph().node(id);
+  if (const std::optional<Quantization> format = converted_format(analysis, id)) {
+    formats[node.output(0)] = *format;
+    if (ops::conversion_of(node) == Conversion::kDequantize)
+      formats.emplace(node.input(0), *format);
+  } else if (const auto form = ops::quantized_form(node)) {
+    const auto add = [&](const ops::OperandSlots& slots, ValueId value) {
+      if (const auto own = operand_format(analysis, node, slots, value))
+        formats.emplace(value, *own);
+    };
+    for (const ops::OperandSlots& slots : form->inputs) add(slots, node.input(slots.data));
+    add(form->output, node.output(0));
+  }
+}
+
+void carry_backwards(const Analysis& analysis, Formats& formats) {
+  const Graph& graph = analysis.graph();
+  std::vector<int> readers(graph.values().size());
+  for (NodeId id = 0; id < graph.nodes().size(); ++id) {
+    if (analysis.role(id) != Role::kWork) continue;
+    for (const ValueId read : graph.node(id).reads()) ++readers[read];
+  }
+  for (const Node& node : graph.nodes() | std::views::reverse) {
+    const auto found = formats.find(node.output(0));
+    if (found == formats.end() || node.inputs.empty()) continue;
+    const Quantization format = found->second;
+    const bool converts = ops::conversion_of(node) != Conversion::kNone;
+    for (const ValueId input : converts ? std::span(node.inputs).first(1) : moved_inputs(node)) {
+      if (input != kAbsent && readers[input] == 1) formats.emplace(input, format);
+    }
+  }
+}
+
+void carry_forwards(const Analysis& analysis, Formats& formats) {
+  for (const Node& node : analysis.graph().nodes()) {
+    const std::span<const ValueId> inputs = moved_inputs(node);
+    const auto has_format = [&](ValueId value) { return formats.contains(value); };
+    if (inputs.empty() || !std::ranges::all_of(inputs, has_format)) continue;
+    const Quantization format = formats.at(inputs[0]);
+    for (const ValueId output : node.outputs) {
+      if (output != kAbsent && analysis.type(output).element == analysis.type(inputs[0]).element) {
+        formats.emplace(output, format);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Quantization> converted_format(const Analysis& analysis, NodeId id) {
+  const Node& node = analysis.graph().node(id);
+  const Conversion conversion = ops::conversion_of(node);
+  if (conversion == Conversion::kNone || analysis.problem(id) != nullptr) return std::nullopt;
+  if (node.input(0) == kAbsent || node.output(0) == kAbsent) return std::nullopt;
+  const ValueId integers = conversion == Conversion::kQuantize ? node.output(0) : node.input(0);
+  const Quantization format{
+      .type = conversion == Conversion::kRoundTrip
+                  ? signed_type_of_width(ops::fixed_point_attribute(node, "bit_width").value_or(8))
+                  : analysis.type(integers).element,
+      .scale = node.input(1),
+      .zero_point = node.input(2),
+      .axis = node.integer("axis", 1),
+      .block_size = node.integer("block_size", 0),
+      .position = ops::fixed_point_attribute(node, "pos")};
+  return has_constant_parameters(analysis, format) ? std::optional(format) : std::nullopt;
+}
+
+std::optional<Quantization> operand_format(const Analysis& analysis, const Node& node,
+                                           const ops::OperandSlots& slots, ValueId integers) {
+  if (integers == kAbsent) return std::nullopt;
+  // Only weights have several scales: one for each output channel.
+  const bool has_channels_first = node.op == "QLinearConv" || node.integer("transB", 0) != 0;
+  const Quantization format{.type = analysis.type(integers).element,
+                            .scale = node.input(slots.scale),
+                            .zero_point = node.input(slots.zero_point),
+                            .axis = has_channels_first ? 0 : -1};
+  return has_constant_parameters(analysis, format) ? std::optional(format) : std::nullopt;
+}
+
+Formats implied_formats(const Analysis& analysis) {
+  Formats formats;
+  for (NodeId id = 0; id < analysis.graph().nodes().size(); ++id) {
+    if (analysis.role(id) != Role::kDead) add_stated_formats(analysis, id, formats);
+  }
+  if (formats.empty()) return formats;
+  carry_backwards(analysis, formats);
+  carry_forwards(analysis, formats);
+  return formats;
+}
+
+}  // namespace opfit

@@ -1,0 +1,29 @@
+// The operators and functions of the expression language.
+//
+// Most work element by element, so `kernel <= 16` asks it of every axis. An absent operand gives
+// an absent result, and an unknown one an unknown result.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "analysis/query/datum.h"
+
+namespace opfit::query {
+
+struct Operator {
+  std::string_view name;
+  std::size_t least_arguments;
+  std::size_t most_arguments;
+  Kind takes;
+  Kind gives;  // kAny gives the kind of the last argument
+  Datum (*apply)(std::span<const Datum>);
+};
+
+// Null if there is none. Infix operators go by their spelling: "+", "<=", "not in", "and".
+const Operator* find_operator(std::string_view name);
+// Those that are called by name, as `ceil(x)`.
+std::vector<std::string_view> function_names();
+
+}  // namespace opfit::query

@@ -1,0 +1,55 @@
+#include "base/input_file.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "base/error.h"
+
+namespace opfit {
+namespace {
+
+[[noreturn]] void throw_unreadable(const std::filesystem::path& path, const std::string& cause) {
+  throw Error("cannot read the file: " + cause, path.string(), "Check the path.");
+}
+
+}  // namespace
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  std::error_code failure;
+  size_ = std::filesystem::file_size(path, failure);
+  if (failure == std::errc::not_supported) throw_unreadable(path, "it is not a regular file");
+  if (failure) throw_unreadable(path, failure.message());
+  if (size_ == 0) return;
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw_unreadable(path, std::generic_category().message(errno));
+  address_ = ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  const int cause = errno;
+  ::close(descriptor);
+  if (address_ == MAP_FAILED) throw_unreadable(path, std::generic_category().message(cause));
+}
+
+MappedFile::~MappedFile() {
+  if (address_ != nullptr) ::munmap(address_, size_);
+}
+
+std::string read_file(const std::filesystem::path& path, std::size_t most_bytes) {
+  const MappedFile file(path);
+  if (file.bytes().size() > most_bytes) {
+    throw Error(fmt::format("the file has {} bytes, and the limit for its kind is {}",
+                            file.bytes().size(), most_bytes),
+                path.string(), "Check that this is the file you meant.");
+  }
+  return std::string(file.bytes());
+}
+
+bool stays_inside(const std::filesystem::path& relative) {
+  const std::filesystem::path normal = relative.lexically_normal();
+  return !normal.empty() && normal.is_relative() && *normal.begin() != "..";
+}
+
+}  // namespace opfit

@@ -1,0 +1,173 @@
+#include "cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <new>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands.h"
+
+namespace opfit {
+namespace {
+
+constexpr int kDone = 0;
+constexpr int kCouldNotBeDone = 2;
+constexpr const char* kModelHelp = "An ONNX model, binary or text";
+constexpr const char* kTargetHelp = "A built-in name, a YAML spec, a fingerprint or an arch.json";
+
+struct Options {
+  InspectOptions inspect;
+  PartitionOptions partition;
+  RunOptions run;
+  std::string target;
+};
+
+void add_size_options(CLI::App& command, SizeOptions& sizes) {
+  command.add_option("--shape", sizes.shapes, "Fix an input's shape; repeatable")
+      ->type_name("NAME=1x3x224x224")
+      ->allow_extra_args(false);
+  command.add_option("--dim", sizes.dims, "Fix a named dimension; repeatable")
+      ->type_name("batch=1")
+      ->allow_extra_args(false);
+}
+
+void add_placement_option(CLI::App& command) {
+  command.add_option("--placement", "vendor: predict what the vendor's compiler does")
+      ->check(CLI::IsMember({"vendor"}));
+}
+
+void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
+  CLI::App& command = *app.add_subcommand("inspect", "Say what runs where, and why");
+  command.add_option("MODEL", options.model, kModelHelp)->required();
+  command.add_option("-t,--target", options.targets, kTargetHelp)
+      ->required()
+      ->allow_extra_args(false);
+  add_size_options(command, options.sizes);
+  add_placement_option(command);
+  command.add_option("--format", options.format, "By default json if -o ends in .json, else text")
+      ->check(CLI::IsMember({"text", "json"}));
+  command.add_option("-o,--output", options.output, "Write the report to a file")
+      ->type_name("FILE");
+  command.add_flag("--nodes", options.lists_nodes, "List every cause, finding and node");
+  command.callback([&] { inspect_command(options, out); });
+}
+
+void add_partition(CLI::App& app, PartitionOptions& options, std::ostream& out) {
+  CLI::App& command =
+      *app.add_subcommand("partition", "Cut the model into one ONNX file for each subgraph");
+  command.add_option("MODEL", options.model, kModelHelp)->required();
+  command.add_option("-t,--target", options.target, kTargetHelp)->required();
+  add_size_options(command, options.sizes);
+  add_placement_option(command);
+  command.add_option("-o,--output", options.output, "The folder for plan.json and the pieces")
+      ->required()
+      ->type_name("DIR");
+  command.callback([&] { partition_command(options, out); });
+}
+
+void add_run(CLI::App& app, RunOptions& options, std::ostream& out) {
+  CLI::App& command =
+      *app.add_subcommand("run", "Run a model, or the pieces of a plan, on the CPU");
+  command.add_option("MODEL_OR_DIR", options.source, "A model, or a folder that partition wrote")
+      ->required();
+  CLI::Option* inputs =
+      command
+          .add_option("--inputs", options.inputs,
+                      "Read input_N.pb from here; by default, inputs are seeded random")
+          ->type_name("DIR");
+  command.add_option("-o,--output", options.output, "Write output_N.pb here")->type_name("DIR");
+  add_size_options(command, options.sizes);
+  inputs->excludes("--shape")->excludes("--dim");
+  command.add_option("--threads", "Use at most this many threads; the portable kernels use one")
+      ->check(CLI::Range(1, 4096));
+  command.add_option("--repeat", options.repeat, "Run this many times, and keep the last results")
+      ->check(CLI::Range(1, 1'000'000'000));
+  command.callback([&] { run_command(options, out); });
+}
+
+void add_targets(CLI::App& app, std::string& target, std::ostream& out) {
+  CLI::App& command =
+      *app.add_subcommand("targets", "List, show and check targets")->require_subcommand(1);
+  command.add_subcommand("list", "List the built-in targets")->callback([&] {
+    list_targets_command(out);
+  });
+  command.add_subcommand("show", "Print a target's operators and rules")
+      ->callback([&] { show_target_command(target, out); })
+      ->add_option("TARGET", target, kTargetHelp)
+      ->required();
+  command.add_subcommand("validate", "Check a spec for mistakes")
+      ->callback([&] { validate_target_command(target, out); })
+      ->add_option("FILE", target, "A YAML spec")
+      ->required();
+}
+
+// CLI11 tells of a missing argument before an unknown one, which is usually its misspelling.
+Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
+  const CLI::App* command = &app;
+  std::string path = "opfit";
+  while (command->remaining().empty() && !command->get_subcommands().empty()) {
+    command = command->get_subcommands().front();
+    path += " " + command->get_name();
+  }
+  const std::string help = "`" + path + " --help` shows the usage.";
+  if (command->remaining().empty()) return Error(error.what(), "", help);
+  const std::string word = command->remaining().front();
+  std::vector<std::string> known;
+  if (word.starts_with('-')) {
+    for (const CLI::Option* option : command->get_options()) known.push_back(option->get_name());
+  } else {
+    for (const CLI::App* child : command->get_subcommands({})) known.push_back(child->get_name());
+  }
+  const std::string guess =
+      did_you_mean(word, std::vector<std::string_view>(known.begin(), known.end()));
+  return Error("`" + path + "` does not take '" + word + "'", "",
+               guess.empty() ? help : guess + " " + help);
+}
+
+void parse_and_run(std::vector<std::string> arguments, std::ostream& out) {
+  CLI::App app("Says which parts of an ONNX model a chip will run, and why not the rest.", "opfit");
+  app.set_version_flag("--version", "opfit " OPFIT_VERSION)->group("");
+  app.require_subcommand(1);
+  Options options;
+  add_inspect(app, options.inspect, out);
+  add_partition(app, options.partition, out);
+  add_run(app, options.run, out);
+  add_targets(app, options.target, out);
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(std::move(arguments));
+  } catch (const CLI::Success& request) {
+    app.exit(request, out, out);
+  } catch (const CLI::ParseError& error) {
+    throw usage_error(app, error);
+  }
+  if (!out.flush()) throw Error("cannot write to standard output", "", "Check the free space.");
+}
+
+void write_error(std::ostream& err, const Error& error) {
+  const std::string where = error.where().empty() ? "" : error.where() + ": ";
+  err << "opfit: " << printable(where + error.what()) << '\n';
+  if (!error.hint().empty()) err << "  " << printable(trimmed(error.hint())) << '\n';
+}
+
+}  // namespace
+
+int run_command_line(std::vector<std::string> arguments, std::ostream& out, std::ostream& err) {
+  try {
+    parse_and_run(std::move(arguments), out);
+    return kDone;
+  } catch (const Error& error) {
+    write_error(err, error);
+  } catch (const std::bad_alloc&) {
+    write_error(err,
+                Error("there is not enough memory", "", "Free some, or use smaller input shapes."));
+  } catch (const std::exception& error) {
+    write_error(err,
+                Error(std::string("internal error: ") + error.what(), "",
+                      "This is a fault in opfit. Please report it, with the model if you can."));
+  }
+  return kCouldNotBeDone;
+}
+
+}  // namespace opfit

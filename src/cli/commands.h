@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace opfit {
+
+// --shape and --dim, as typed.
+struct SizeOptions {
+  std::vector<std::string> shapes;
+  std::vector<std::string> dims;
+};
+
+struct InspectOptions {
+  std::string model;
+  std::vector<std::string> targets;
+  SizeOptions sizes;
+  std::string format;  // empty to follow the output's extension
+  std::string output;
+  bool lists_nodes = false;
+};
+
+struct PartitionOptions {
+  std::string model;
+  std::string target;
+  SizeOptions sizes;
+  std::string output;
+};
+
+struct RunOptions {
+  std::string source;
+  std::string inputs;
+  std::string output;
+  SizeOptions sizes;
+  int repeat = 1;
+};
+
+void inspect_command(const InspectOptions& options, std::ostream& out);
+void partition_command(const PartitionOptions& options, std::ostream& out);
+void run_command(const RunOptions& options, std::ostream& out);
+void list_targets_command(std::ostream& out);
+void show_target_command(const std::string& target, std::ostream& out);
+void validate_target_command(const std::string& file, std::ostream& out);
+
+}  // namespace opfit

@@ -1,0 +1,81 @@
+#include "cli/size_options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace opfit {
+namespace {
+
+std::optional<std::int64_t> parse_extent(std::string_view text) {
+  text = trimmed(text);
+  std::int64_t extent = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), extent);
+  const bool is_valid = failure == std::errc{} && end == text.data() + text.size() && extent >= 0;
+  return is_valid ? std::optional(extent) : std::nullopt;
+}
+
+std::optional<Shape> parse_shape(std::string_view written) {
+  written = trimmed(written);
+  const bool is_bracketed = (written.starts_with('[') && written.ends_with(']')) ||
+                            (written.starts_with('(') && written.ends_with(')'));
+  if (is_bracketed) written = written.substr(1, written.size() - 2);
+  if (written.empty() && !is_bracketed) return std::nullopt;
+  std::string text = to_lower(written);
+  std::ranges::replace(text, 'x', ',');
+  Shape shape;
+  for (const auto part : std::views::split(text, ',')) {
+    const std::optional<std::int64_t> extent = parse_extent({part.begin(), part.end()});
+    if (!extent) return std::nullopt;
+    shape.push_back(*extent);
+  }
+  return shape;
+}
+
+// Names may hold '=' themselves.
+std::pair<std::string, std::string_view> split_at_last_equals(std::string_view text) {
+  const std::size_t at = text.rfind('=');
+  if (at == std::string_view::npos) return {"", text};
+  return {std::string(text.substr(0, at)), text.substr(at + 1)};
+}
+
+template <class Map, class Size>
+void add_once(Map& sizes, const std::string& name, const Size& size, std::string_view flag) {
+  if (sizes.emplace(name, size).first->second != size) {
+    throw Error(fmt::format("{} gives '{}' two different sizes", flag, name), "",
+                "Keep one of them.");
+  }
+}
+
+}  // namespace
+
+InputSizes parse_sizes(const SizeOptions& options) {
+  InputSizes sizes;
+  for (const std::string& written : options.shapes) {
+    const auto [name, text] = split_at_last_equals(written);
+    const std::optional<Shape> shape = parse_shape(text);
+    if (!shape || !element_count(*shape)) {
+      throw Error(
+          fmt::format("--shape has '{}', which is {}", text, shape ? "too large" : "not a shape"),
+          "", "Give a number for every dimension, as in --shape images=1x3x224x224.");
+    }
+    add_once(sizes.shapes, name, *shape, "--shape");
+  }
+  for (const std::string& written : options.dims) {
+    const auto [name, text] = split_at_last_equals(written);
+    const std::optional<std::int64_t> extent = parse_extent(text);
+    if (name.empty() || !extent) {
+      throw Error(fmt::format("--dim has '{}', which is not a name and a size", written), "",
+                  "Write it as in --dim batch=1.");
+    }
+    add_once(sizes.dims, name, *extent, "--dim");
+  }
+  return sizes;
+}
+
+}  // namespace opfit

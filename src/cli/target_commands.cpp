@@ -1,0 +1,33 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "report/target_report.h"
+#include "targets/catalog.h"
+
+namespace opfit {
+
+void list_targets_command(std::ostream& out) {
+  std::vector<Target> targets;
+  for (const std::string& name : builtin_target_names()) targets.push_back(load_target(name));
+  write_target_list(out, targets);
+}
+
+void show_target_command(const std::string& target, std::ostream& out) {
+  write_target(out, load_target(target));
+}
+
+void validate_target_command(const std::string& file, std::ostream& out) {
+  const Target target = load_spec(file);
+  const auto runs = [](const auto& entry) { return entry.second.runs != Runs::kNever; };
+  out << printable(
+             fmt::format("{} is valid: {} has {}, {} and {}", file, target.name,
+                         counted(std::ranges::count_if(target.ops, runs), "operator"),
+                         counted(target.fusions.size(), "pattern"),
+                         counted(target.rules.size() + target.partition_rules.size(), "rule")))
+      << '\n';
+}
+
+}  // namespace opfit

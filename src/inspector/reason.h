@@ -1,0 +1,39 @@
+// Refusals and findings are values; report/ does the wording.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "analysis/query/explain.h"
+#include "targets/target.h"
+
+namespace opfit {
+
+struct Reason {
+  enum class Kind : std::uint8_t {
+    kViolated,
+    kUnknown,  // not shown to hold
+    kFollows,  // only because `cause` is off the target
+  };
+
+  const Rule* rule = nullptr;  // lives as long as the Target
+  Kind kind = Kind::kViolated;
+  query::Shortfall shortfall;
+  LayerId cause = kAbsent;
+};
+
+enum class Severity : std::uint8_t { kError, kWarning, kNote };
+
+struct Finding {
+  Severity severity;
+  LayerId layer;  // kAbsent for the model as a whole
+  Reason reason;
+};
+
+// Empty if the rule holds, or does not apply, in `scope`.
+std::optional<Reason> check(const Rule& rule, const query::Scope& scope);
+
+// For a rule that does not refuse. Empty if it is merely not shown to hold: that would be noise.
+std::optional<Finding> as_finding(LayerId layer, Reason reason);
+
+}  // namespace opfit

@@ -1,0 +1,71 @@
+#include "model/proto/external_data.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <optional>
+
+#include "base/error.h"
+
+namespace opfit {
+namespace {
+
+constexpr const char* kFetchAgain =
+    "Download the weights file again, and keep it beside the model.";
+
+std::string entry(const onnx::TensorProto& tensor, std::string_view key) {
+  for (const auto& item : tensor.external_data()) {
+    if (item.key() == key) return item.value();
+  }
+  return {};
+}
+
+std::optional<std::size_t> number(const onnx::TensorProto& tensor, std::string_view key) {
+  const std::string text = entry(tensor, key);
+  if (text.empty()) return std::nullopt;
+  std::size_t value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure != std::errc{} || end != text.data() + text.size()) {
+    throw Error(fmt::format("its external data has the {} '{}'", key, text), "",
+                "The file is damaged: download or export it again.");
+  }
+  return value;
+}
+
+}  // namespace
+
+void open_external_data(const onnx::TensorProto& tensor, Source& source) {
+  if (tensor.data_location() != onnx::TensorProto::EXTERNAL) return;
+  const std::string location = entry(tensor, "location");
+  if (source.files.contains(location)) return;
+  if (!stays_inside(location)) {
+    throw Error(fmt::format("its weights are at '{}', outside the model's folder", location), "",
+                "Save the model again with its weights file beside it.");
+  }
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(source.folder / location, ignored)) {
+    throw Error(fmt::format("its weights file '{}' is missing", location), "",
+                "Copy that file into the model's folder.");
+  }
+  source.files.try_emplace(location, source.folder / location);
+}
+
+std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& source) {
+  if (tensor.data_location() != onnx::TensorProto::EXTERNAL) return {};
+  const std::string location = entry(tensor, "location");
+  const std::string_view file = source.files.at(location).bytes();
+  if (file.starts_with("version https://git-lfs")) {
+    throw Error(fmt::format("its weights file '{}' is a Git LFS pointer", location), "",
+                "Fetch the weights themselves: git lfs install && git lfs pull");
+  }
+  const std::size_t offset = number(tensor, "offset").value_or(0);
+  const std::optional<std::size_t> length = number(tensor, "length");
+  if (offset > file.size() || length.value_or(0) > file.size() - offset) {
+    throw Error(fmt::format("its weights file '{}' is truncated: it ends after {} bytes", location,
+                            file.size()),
+                "", kFetchAgain);
+  }
+  return file.substr(offset, length.value_or(std::string_view::npos));
+}
+
+}  // namespace opfit

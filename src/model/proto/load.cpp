@@ -1,0 +1,100 @@
+#include "model/load.h"
+
+#include <fmt/format.h>
+#include <onnx/defs/parser.h>
+
+#include <climits>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "model/file_kind.h"
+#include "model/proto/graph_builder.h"
+#include "model/proto/wire.h"
+#include "model/schema.h"
+
+namespace opfit {
+namespace {
+
+constexpr const char* kFetchAgain = "Download or export it again, and compare the file's size.";
+constexpr std::int64_t kFirstIrWithOpsets = 3;
+
+void parse_text(std::string_view text, onnx::ModelProto& model) {
+  const std::string terminated(without_byte_order_mark(text));
+  std::string fault;
+  try {
+    onnx::OnnxParser parser(terminated.c_str());
+    const onnx::Common::Status status = parser.Parse(model);
+    if (status.IsOK() && parser.EndOfInput()) return;
+    fault = status.IsOK() ? "more text follows the model" : status.ErrorMessage();
+  } catch (const std::exception& error) {
+    fault = error.what();
+  }
+  std::ranges::replace(fault, '\n', ' ');
+  throw Error("this is not valid ONNX text: " + fault, "",
+              "The format is described in ONNX's docs/Syntax.md.");
+}
+
+void parse_binary(std::string_view bytes, onnx::ModelProto& model) {
+  if (bytes.size() > INT_MAX) {
+    throw Error("the file is over the 2 GB that an ONNX file can hold", "",
+                "Save the model with its weights as external data.");
+  }
+  const std::optional<std::string> slim = without_weights(bytes);
+  if (slim && model.ParseFromString(*slim) && model.has_graph()) return;
+  if (starts_like_binary_model(bytes)) {
+    throw Error("the model is truncated or damaged, or is another kind of protobuf file", "",
+                kFetchAgain);
+  }
+  throw Error("this is not an ONNX model", "", "Export the model to ONNX, and pass that file.");
+}
+
+void check_opsets(onnx::ModelProto& model) {
+  if (model.opset_import().empty()) {
+    if (model.ir_version() >= kFirstIrWithOpsets) {
+      throw Error("the model names no opset, so it is probably truncated", "", kFetchAgain);
+    }
+    model.add_opset_import()->set_version(1);
+  }
+  for (const onnx::OperatorSetIdProto& opset : model.opset_import()) {
+    if (is_default_domain(opset.domain()) && opset.version() > newest_opset()) {
+      throw Error(fmt::format("the model has opset {}, and this build knows opsets up to {}",
+                              opset.version(), newest_opset()),
+                  "", fmt::format("Export it with opset {} or lower.", newest_opset()));
+    }
+  }
+}
+
+Graph finish(const std::shared_ptr<Source>& source) {
+  check_opsets(*source->model);
+  if (source->model->graph().output().empty()) {
+    throw Error("the model has no outputs", "", "Export it again, with its outputs named.");
+  }
+  return build_graph(source);
+}
+
+}  // namespace
+
+Graph load_model(const std::filesystem::path& path) {
+  const auto source = std::make_shared<Source>();
+  source->folder = path.parent_path();
+  const std::string_view bytes = source->files.try_emplace("", path).first->second.bytes();
+  try {
+    reject_other_kinds(bytes);
+    if (starts_like_text_model(bytes)) {
+      parse_text(bytes, *source->model);
+    } else {
+      parse_binary(bytes, *source->model);
+    }
+    return finish(source);
+  } catch (const Error& error) {
+    throw error.within(path.string());
+  }
+}
+
+Graph parse_model(std::string_view text) {
+  const auto source = std::make_shared<Source>();
+  parse_text(text, *source->model);
+  return finish(source);
+}
+
+}  // namespace opfit

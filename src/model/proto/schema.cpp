@@ -1,0 +1,286 @@
+#include "model/schema.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <onnx/defs/schema.h>
+
+#include <set>
+#include <unordered_map>
+
+#include "model/proto/convert.h"
+
+namespace opfit {
+namespace {
+
+using onnx::OpSchema;
+using onnx::OpSchemaRegistry;
+
+// The last opset in which reductions take their axes as an attribute, as their contrib twins do.
+constexpr int kContribOpset = 17;
+
+const OpSchema* schema_of(const Node& node) {
+  return OpSchemaRegistry::Schema(node.op, node.opset, node.domain);
+}
+
+const OpSchema::FormalParameter* formal(const std::vector<OpSchema::FormalParameter>& parameters,
+                                        std::size_t index) {
+  return parameters.empty() ? nullptr : &parameters[std::min(index, parameters.size() - 1)];
+}
+
+// The tensor types that a parameter takes.
+const std::vector<DType>& allowed_types(const OpSchema::FormalParameter& parameter) {
+  thread_local std::unordered_map<const void*, std::vector<DType>> known;
+  const auto [entry, is_new] = known.try_emplace(&parameter);
+  if (!is_new) return entry->second;
+  for (const std::string* written : parameter.GetTypes()) {
+    constexpr std::string_view kPrefix = "tensor(";
+    if (!written->starts_with(kPrefix)) continue;
+    const std::string name = written->substr(kPrefix.size(), written->size() - kPrefix.size() - 1);
+    entry->second.push_back(name == "float"    ? DType::kFloat32
+                            : name == "double" ? DType::kFloat64
+                                               : dtype_named(name));
+  }
+  std::ranges::sort(entry->second);
+  return entry->second;
+}
+
+std::string one_line(std::string text) {
+  if (const std::size_t tag = text.find("InferenceError] "); tag != std::string::npos) {
+    text.erase(0, text.find(' ', tag) + 1);
+  }
+  return text.substr(0, text.find('\n'));
+}
+
+// Binds each of a schema's type variables, such as "T", to the type that the inputs give it.
+class TypeBindings {
+ public:
+  TypeBindings(const OpSchema& schema, const InputFacts& inputs) {
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      const OpSchema::FormalParameter* parameter = formal(schema.inputs(), index);
+      const Type* type = inputs.type(index);
+      if (parameter != nullptr && type != nullptr && type->element != DType::kUnknown) {
+        bind(*parameter, type->element, index);
+      }
+    }
+  }
+
+  const std::string& fault() const { return fault_; }
+
+  DType of(const OpSchema::FormalParameter& parameter) const {
+    for (const auto& [variable, type] : bound_) {
+      if (variable == parameter.GetTypeStr()) return type;
+    }
+    const std::vector<DType>& allowed = allowed_types(parameter);
+    return parameter.GetTypes().size() == 1 && allowed.size() == 1 ? allowed[0] : DType::kUnknown;
+  }
+
+ private:
+  void bind(const OpSchema::FormalParameter& parameter, DType type, std::size_t index) {
+    const std::vector<DType>& allowed = allowed_types(parameter);
+    const DType earlier = of(parameter);
+    std::vector<std::string_view> expected;
+    if (!std::ranges::binary_search(allowed, type)) {
+      for (const DType other : allowed) expected.push_back(name_of(other));
+      if (allowed.empty()) expected.emplace_back("a container");
+    } else if (earlier == DType::kUnknown) {
+      bound_.emplace_back(parameter.GetTypeStr(), type);
+    } else if (earlier != type && parameter.GetIsHomogeneous()) {
+      expected.push_back(name_of(earlier));
+    }
+    if (!expected.empty() && fault_.empty()) {
+      fault_ = fmt::format("its input {} ({}) is {}, but must be {}", index, parameter.GetName(),
+                           name_of(type), fmt::join(expected, " or "));
+    }
+  }
+
+  std::vector<std::pair<std::string_view, DType>> bound_;
+  std::string fault_;
+};
+
+class Context final : public onnx::InferenceContext {
+ public:
+  Context(const OpSchema& schema, const Node& node, const InputFacts& inputs)
+      : node_(node), inputs_(inputs), bindings_(schema, inputs) {
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      input_types_.push_back(input_type(formal(schema.inputs(), index), inputs.type(index)));
+    }
+    for (std::size_t index = 0; index < node.outputs.size(); ++index) {
+      output_types_.push_back(make<onnx::TypeProto>());
+    }
+  }
+
+  const TypeBindings& bindings() const { return bindings_; }
+  bool has_stand_in() const { return has_stand_in_; }
+
+  const onnx::AttributeProto* getAttribute(const std::string& name) const override {
+    const auto& attributes = node_.proto->attribute();
+    const auto found = std::ranges::find(attributes, name, &onnx::AttributeProto::name);
+    return found == attributes.end() ? nullptr : &*found;
+  }
+  std::size_t getNumInputs() const override { return input_types_.size(); }
+  const onnx::TypeProto* getInputType(std::size_t index) const override {
+    return input_types_.at(index);
+  }
+  const onnx::TensorProto* getInputData(std::size_t index) const override {
+    const std::optional<Tensor> value = hasInput(index) ? inputs_.constant(index) : std::nullopt;
+    if (!value) return nullptr;
+    auto* proto = make<onnx::TensorProto>();
+    to_proto(*value, *proto);
+    return proto;
+  }
+  const onnx::TensorShapeProto* getSymbolicInput(std::size_t index) const override {
+    const Dims* value = hasInput(index) ? inputs_.partial_value(index) : nullptr;
+    if (value == nullptr) return nullptr;
+    auto* proto = make<onnx::TensorShapeProto>();
+    to_proto(*value, *proto);
+    return proto;
+  }
+  std::size_t getNumOutputs() const override { return output_types_.size(); }
+  onnx::TypeProto* getOutputType(std::size_t index) override { return output_types_.at(index); }
+  bool hasOutput(std::size_t index) override { return node_.output(index) != kAbsent; }
+  onnx::GraphInferencer* getGraphAttributeInferencer(const std::string& /*name*/) override {
+    throw std::runtime_error("it has no body");
+  }
+  const onnx::SparseTensorProto* getInputSparseData(std::size_t /*index*/) const override {
+    return nullptr;
+  }
+
+ private:
+  template <class Message>
+  Message* make() const {
+    return google::protobuf::Arena::Create<Message>(&arena_);
+  }
+
+  // An unknown or wrong element type gets a stand-in, so that the shapes still follow.
+  const onnx::TypeProto* input_type(const OpSchema::FormalParameter* parameter, const Type* type) {
+    if (type == nullptr || parameter == nullptr) return nullptr;
+    auto* proto = make<onnx::TypeProto>();
+    to_proto(*type, *proto);
+    const std::vector<DType>& allowed = allowed_types(*parameter);
+    if (!proto->has_tensor_type() || std::ranges::binary_search(allowed, type->element)) {
+      return proto;
+    }
+    DType stand_in = bindings_.of(*parameter);
+    if (stand_in == DType::kUnknown) {
+      has_stand_in_ = true;
+      stand_in = allowed.empty() ? DType::kFloat32 : allowed.front();
+    }
+    proto->mutable_tensor_type()->set_elem_type(static_cast<int>(stand_in));
+    return proto;
+  }
+
+  const Node& node_;
+  const InputFacts& inputs_;
+  TypeBindings bindings_;
+  alignas(std::max_align_t) std::array<char, 4096> first_block_;
+  mutable google::protobuf::Arena arena_{first_block_.data(), first_block_.size()};
+  std::vector<const onnx::TypeProto*> input_types_;
+  std::vector<onnx::TypeProto*> output_types_;
+  bool has_stand_in_ = false;
+};
+
+bool is_typed_by_an_input(const OpSchema& schema, const OpSchema::FormalParameter& output) {
+  return std::ranges::any_of(schema.inputs(), [&](const OpSchema::FormalParameter& input) {
+    return input.GetTypeStr() == output.GetTypeStr();
+  });
+}
+
+Inference infer(const OpSchema& schema, const Node& node, const InputFacts& inputs) {
+  Context context(schema, node, inputs);
+  Inference result{.fault = context.bindings().fault()};
+  bool failed = false;
+  try {
+    schema.GetTypeAndShapeInferenceFunction()(context);
+  } catch (const std::exception& error) {
+    failed = true;
+    if (result.fault.empty() && !context.has_stand_in()) result.fault = one_line(error.what());
+  }
+  for (std::size_t index = 0; index < node.outputs.size(); ++index) {
+    Type type = from_proto(*context.getOutputType(index));
+    if (failed) type.dims.reset();
+    const OpSchema::FormalParameter* parameter = formal(schema.outputs(), index);
+    if (parameter != nullptr && type.container.empty() &&
+        (!type.is_known() ||
+         (context.has_stand_in() && is_typed_by_an_input(schema, *parameter)))) {
+      type.element = context.bindings().of(*parameter);
+    }
+    result.outputs.push_back(std::move(type));
+  }
+  return result;
+}
+
+}  // namespace
+
+int newest_opset() {
+  return OpSchemaRegistry::DomainToVersionRange::Instance().Map().at(onnx::ONNX_DOMAIN).second;
+}
+
+std::vector<std::string_view> standard_operators() {
+  // Copying every schema is slow, and only a message about a mistake needs their names.
+  static const std::set<std::string> kNames = [] {
+    std::set<std::string> names;
+    for (const OpSchema& schema : OpSchemaRegistry::get_all_schemas()) {
+      if (schema.domain().empty()) names.insert(schema.Name());
+    }
+    return names;
+  }();
+  return {kNames.begin(), kNames.end()};
+}
+
+std::vector<std::string_view> standard_attributes(std::string_view op) {
+  std::set<std::string_view> names;
+  for (const OpSchema* schema = OpSchemaRegistry::Schema(std::string(op)); schema != nullptr;
+       schema = OpSchemaRegistry::Schema(schema->Name(), schema->since_version() - 1)) {
+    for (const auto& entry : schema->attributes()) names.insert(entry.first);
+  }
+  return {names.begin(), names.end()};
+}
+
+bool is_standard_operator(std::string_view op) {
+  return OpSchemaRegistry::Schema(std::string(op)) != nullptr;
+}
+
+bool has_schema(const Node& node) { return schema_of(node) != nullptr; }
+
+int since_version(const Node& node) {
+  const OpSchema* schema = schema_of(node);
+  return schema != nullptr ? schema->since_version() : 0;
+}
+
+std::optional<Attribute> default_attribute(const Node& node, std::string_view op,
+                                           std::string_view name) {
+  const OpSchema* schema = schema_of(node);
+  if (schema == nullptr) schema = OpSchemaRegistry::Schema(std::string(op));
+  if (schema == nullptr) return std::nullopt;
+  const auto found = schema->attributes().find(std::string(name));
+  if (found == schema->attributes().end()) return std::nullopt;
+  return plain_attribute(found->second.default_value);
+}
+
+std::string verify(const Node& node) {
+  try {
+    schema_of(node)->Verify(*node.proto);
+  } catch (const std::exception& error) {
+    // Runtimes still take Upsample and Scatter, which newer opsets deprecate.
+    if (!schema_of(node)->deprecated()) return one_line(error.what());
+  }
+  return {};
+}
+
+Inference infer_standard(const Node& node, const InputFacts& inputs) {
+  std::string fault = verify(node);
+  if (fault.empty()) return infer(*schema_of(node), node, inputs);
+  return {std::vector<Type>(node.outputs.size()), std::move(fault)};
+}
+
+Inference infer_as(std::string_view op, const Node& node, const InputFacts& inputs) {
+  const OpSchema& schema = *OpSchemaRegistry::Schema(std::string(op), kContribOpset);
+  bool has_inputs = std::cmp_greater_equal(inputs.size(), schema.min_input());
+  for (int index = 0; has_inputs && index < schema.min_input(); ++index) {
+    has_inputs = inputs.type(index) != nullptr;
+  }
+  if (has_inputs && !node.outputs.empty()) return infer(schema, node, inputs);
+  return {std::vector<Type>(node.outputs.size()), "it lacks an input or an output"};
+}
+
+}  // namespace opfit

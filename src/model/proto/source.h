@@ -1,0 +1,30 @@
+// proto/ is the only code that includes onnx and protobuf. Its headers are private to model/.
+#pragma once
+
+#include <google/protobuf/arena.h>
+#include <onnx/onnx_pb.h>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/input_file.h"
+
+namespace opfit {
+
+// A parsed model and the files that hold its weights.
+struct Source {
+  google::protobuf::Arena arena;
+  onnx::ModelProto* model = google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
+  std::filesystem::path folder;
+  // By location. The empty location is the model's own file.
+  std::map<std::string, MappedFile> files;
+};
+
+inline bool is_default_domain(std::string_view domain) {
+  return domain.empty() || domain == "ai.onnx";
+}
+
+}  // namespace opfit

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace opfit {
+
+// A serialized model in which each large tensor has become external data at the empty location,
+// with its offset in `model`. Parsing that touches no weight. Empty if `model` is malformed.
+std::optional<std::string> without_weights(std::string_view model);
+
+}  // namespace opfit

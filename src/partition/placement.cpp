@@ -1,0 +1,167 @@
+#include "partition/placement.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "partition/segments.h"
+
+namespace opfit {
+namespace {
+
+const Rule& fused_partner_rule() {
+  static const Rule kRule{.id = "fusion.partner",
+                          .says = "Fused layers stay on one device",
+                          .citation = {"the target's patterns"}};
+  return kRule;
+}
+
+class Settler {
+ public:
+  Settler(const Layers& layers, const Target& target, const Verdicts& verdicts,
+          const std::vector<bool>& granted)
+      : layers_(layers),
+        target_(target),
+        verdicts_(verdicts),
+        granted_(granted),
+        on_target_(layers.size()),
+        is_queued_(layers.size()),
+        scope_(verdicts.scope(layers)) {
+    scope_.on_target = &on_target_;
+    for (LayerId id = 0; id < layers.size(); ++id) {
+      on_target_[id] = verdicts.refusals[id].empty() || is_granted(id);
+      if (!on_target_[id] || is_granted(id)) continue;
+      for (const std::size_t index : target.support(layers[id].op).rules) {
+        if (target.rules[index].stage() == query::Stage::kPlacement) {
+          neighbour_rules_[id].push_back(&target.rules[index]);
+        }
+      }
+    }
+  }
+
+  Placement run() && {
+    while (true) {
+      settle_neighbours();
+      Plan plan(layers_, on_target_, verdicts_.fusions);
+      findings_.clear();
+      if (settle_segments(plan)) continue;
+      add_neighbour_findings();
+      return {std::move(plan), std::move(demotions_), std::move(findings_)};
+    }
+  }
+
+ private:
+  bool is_granted(LayerId id) const { return !granted_.empty() && granted_[id]; }
+
+  void enqueue(LayerId id) {
+    if (id == kAbsent || !on_target_[id] || is_queued_[id] || !neighbour_rules_.contains(id))
+      return;
+    is_queued_[id] = true;
+    queue_.push_back(id);
+  }
+
+  void take_off_target(LayerId id, std::vector<Reason> reasons) {
+    on_target_[id] = false;
+    demotions_[id] = std::move(reasons);
+    for (const ValueId read : layers_[id].reads) enqueue(layers_.producer(read));
+    for (const Operand& output : layers_[id].outputs) {
+      if (output.value == kAbsent) continue;
+      for (const LayerId reader : layers_.readers(output.value)) enqueue(reader);
+    }
+  }
+
+  void demote(LayerId id, std::vector<Reason> reasons) {
+    take_off_target(id, std::move(reasons));
+    const query::Fusion* fusion = verdicts_.fusions.of(id);
+    if (fusion == nullptr) return;
+    for (const LayerId member : fusion->members) {
+      if (!on_target_[member]) continue;
+      take_off_target(
+          member, {{.rule = &fused_partner_rule(), .kind = Reason::Kind::kFollows, .cause = id}});
+    }
+  }
+
+  std::vector<Reason> broken_neighbour_rules(LayerId id, bool those_that_refuse) {
+    std::vector<Reason> reasons;
+    scope_.self = id;
+    for (const Rule* rule : neighbour_rules_.at(id)) {
+      if ((rule->effect == Effect::kRefuse) != those_that_refuse) continue;
+      if (std::optional<Reason> reason = check(*rule, scope_))
+        reasons.push_back(std::move(*reason));
+    }
+    return reasons;
+  }
+
+  // A demotion wakes the layers next to it. A rule may look further, hence the outer rounds.
+  void settle_neighbours() {
+    for (std::size_t before = kAbsent; before != demotions_.size();) {
+      before = demotions_.size();
+      for (LayerId id = 0; id < layers_.size(); ++id) enqueue(id);
+      for (; !queue_.empty(); queue_.pop_front()) {
+        const LayerId id = queue_.front();
+        is_queued_[id] = false;
+        if (!on_target_[id]) continue;
+        std::vector<Reason> reasons = broken_neighbour_rules(id, true);
+        if (!reasons.empty()) demote(id, std::move(reasons));
+      }
+    }
+  }
+
+  void add_neighbour_findings() {
+    for (LayerId id = 0; id < layers_.size(); ++id) {
+      if (!on_target_[id] || !neighbour_rules_.contains(id)) continue;
+      for (Reason& reason : broken_neighbour_rules(id, false)) {
+        if (auto finding = as_finding(id, std::move(reason)))
+          findings_.push_back(std::move(*finding));
+      }
+    }
+  }
+
+  // Returns whether a segment left the target. Rules go in the spec's order, and each sees the plan
+  // that those before it left.
+  bool settle_segments(const Plan& plan) {
+    if (target_.partition_rules.empty()) return false;
+    const Segments segments(layers_, plan);
+    const std::size_t before = demotions_.size();
+    for (const Rule& rule : target_.partition_rules) {
+      for (std::size_t index = 0; index < segments.size(); ++index) {
+        const query::List variables = segments.variables(index);
+        query::Scope scope = scope_;
+        scope.self = kAbsent;
+        scope.variables = variables;
+        std::optional<Reason> reason = check(rule, scope);
+        if (!reason) continue;
+        if (rule.effect != Effect::kRefuse) {
+          const auto finding = as_finding(segments[index].front(), std::move(*reason));
+          if (finding) findings_.push_back(*finding);
+          break;
+        }
+        for (const LayerId id : segments[index]) {
+          if (on_target_[id] && !is_granted(id)) demote(id, {*reason});
+        }
+      }
+      if (demotions_.size() != before) return true;
+    }
+    return false;
+  }
+
+  const Layers& layers_;
+  const Target& target_;
+  const Verdicts& verdicts_;
+  const std::vector<bool>& granted_;
+  std::vector<bool> on_target_;
+  std::vector<bool> is_queued_;
+  std::deque<LayerId> queue_;
+  query::Scope scope_;
+  std::unordered_map<LayerId, std::vector<const Rule*>> neighbour_rules_;
+  std::unordered_map<LayerId, std::vector<Reason>> demotions_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+Placement place(const Layers& layers, const Target& target, const Verdicts& verdicts,
+                const std::vector<bool>& granted) {
+  return Settler(layers, target, verdicts, granted).run();
+}
+
+}  // namespace opfit

@@ -1,0 +1,113 @@
+#include "partition/plan_file.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/input_file.h"
+#include "partition/json.h"
+
+namespace opfit {
+namespace {
+
+constexpr int kSchemaVersion = 1;
+constexpr const char* kWriteItAgain = "Write the plan again with `opfit partition`.";
+
+template <class T>
+Json one_or_list(const std::vector<T>& values) {
+  if (values.empty()) return nullptr;
+  return values.size() == 1 ? Json(values[0]) : Json(values);
+}
+
+template <class T>
+std::vector<T> from_one_or_list(const Json& json) {
+  if (json.is_null()) return {};
+  return json.is_array() ? json.get<std::vector<T>>() : std::vector<T>{json.get<T>()};
+}
+
+Type read_type(const Json& tensor) {
+  Type type{tensor.at("type").is_null() ? DType::kUnknown
+                                        : dtype_named(tensor.at("type").get<std::string>())};
+  if (tensor.at("shape").is_null()) return type;
+  type.dims.emplace();
+  for (const Json& dim : tensor.at("shape")) {
+    type.dims->push_back(dim.is_number()
+                             ? Dim{dim.get<std::int64_t>()}
+                             : Dim{std::nullopt, dim.is_null() ? "" : dim.get<std::string>()});
+  }
+  return type;
+}
+
+PlanFile read_plan(const Json& json) {
+  if (json.at("schema") != kSchemaVersion) {
+    throw Error(fmt::format("the plan has schema {}, and this opfit reads schema {}",
+                            json.at("schema").dump(), kSchemaVersion),
+                "", "Use a newer opfit.");
+  }
+  PlanFile plan{.model = json.value("model", ""), .target = json.value("target", "")};
+  json.at("inputs").get_to(plan.inputs);
+  json.at("outputs").get_to(plan.outputs);
+  if (json.contains("fixed")) {
+    json["fixed"].at("shapes").get_to(plan.fixed.shapes);
+    json["fixed"].at("dims").get_to(plan.fixed.dims);
+  }
+  for (const Json& entry : json.at("subgraphs")) {
+    PlanFile::Subgraph& subgraph = plan.subgraphs.emplace_back();
+    subgraph.on_target = entry.at("placement") == "target";
+    entry.at("file").get_to(subgraph.file);
+    entry.at("inputs").get_to(subgraph.inputs);
+    entry.at("outputs").get_to(subgraph.outputs);
+    if (!stays_inside(subgraph.file)) {
+      throw Error(fmt::format("the piece '{}' is outside the plan's folder", subgraph.file), "",
+                  kWriteItAgain);
+    }
+  }
+  for (const Json& entry : json.value("tensors", Json::array())) {
+    plan.tensors.push_back({entry.at("name").get<std::string>(), read_type(entry),
+                            from_one_or_list<double>(entry.at("scale")),
+                            from_one_or_list<std::int64_t>(entry.at("zero_point"))});
+  }
+  return plan;
+}
+
+}  // namespace
+
+void write_plan_file(std::ostream& out, const PlanFile& plan) {
+  const Json head{{"schema", kSchemaVersion},
+                  {"model", plan.model},
+                  {"target", plan.target},
+                  {"fixed", {{"shapes", plan.fixed.shapes}, {"dims", plan.fixed.dims}}},
+                  {"inputs", plan.inputs},
+                  {"outputs", plan.outputs}};
+  write_open_object(out, head);
+  write_array_member(out, "subgraphs", plan.subgraphs.size(), [&](std::size_t id) {
+    const PlanFile::Subgraph& subgraph = plan.subgraphs[id];
+    return Json{{"id", id},
+                {"placement", subgraph.on_target ? "target" : "fallback"},
+                {"file", subgraph.file},
+                {"inputs", subgraph.inputs},
+                {"outputs", subgraph.outputs}};
+  });
+  write_array_member(out, "tensors", plan.tensors.size(), [&](std::size_t index) {
+    const PlanFile::Port& port = plan.tensors[index];
+    Json tensor = tensor_json(port.name, port.type);
+    tensor["scale"] = one_or_list(port.scale);
+    tensor["zero_point"] = one_or_list(port.zero_point);
+    return tensor;
+  });
+  out << "}\n";
+}
+
+PlanFile read_plan_file(const std::filesystem::path& path) {
+  const MappedFile file(path);
+  try {
+    return read_plan(Json::parse(file.bytes()));
+  } catch (const Json::exception& error) {
+    const std::string_view what = error.what();
+    throw Error(fmt::format("this is not a plan:{}", what.substr(what.find(']') + 1)),
+                path.string(), kWriteItAgain);
+  } catch (const Error& error) {
+    throw error.within(path.string());
+  }
+}
+
+}  // namespace opfit

@@ -1,0 +1,43 @@
+// plan.json: the pieces of a partitioned model, and the tensors that pass between them.
+#pragma once
+
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "analysis/input_sizes.h"
+
+namespace opfit {
+
+inline constexpr const char* kPlanFileName = "plan.json";
+
+struct PlanFile {
+  struct Subgraph {
+    bool on_target = false;
+    std::string file;
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+  };
+
+  struct Port {
+    std::string name;
+    Type type;
+    std::vector<double> scale;  // empty unless the tensor is quantized
+    std::vector<std::int64_t> zero_point;
+  };
+
+  std::string model;
+  std::string target;
+  InputSizes fixed;
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  std::vector<Subgraph> subgraphs;
+  std::vector<Port> tensors;
+};
+
+void write_plan_file(std::ostream& out, const PlanFile& plan);
+// Throws unless the file is a plan whose pieces all lie inside its folder.
+PlanFile read_plan_file(const std::filesystem::path& path);
+
+}  // namespace opfit

@@ -1,0 +1,164 @@
+#include "report/json_report.h"
+
+#include <algorithm>
+#include <array>
+
+#include "partition/json.h"
+#include "report/wording.h"
+
+namespace opfit {
+namespace {
+
+constexpr int kSchemaVersion = 1;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json whole_number(double value) {
+  return value < 0x1p63 ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
+
+// Room is made first, since an ordered object copies its members when it grows.
+Json object_of(std::size_t members) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(members);
+  return object;
+}
+
+Json node_index(const Assessment& assessment, LayerId id) {
+  return id == kAbsent ? Json() : Json(assessment.layers.node(id).origin);
+}
+
+Json reason_json(const Assessment& assessment, LayerId id, const Reason& reason) {
+  constexpr auto kKinds = std::to_array({"violated", "unknown", "follows"});
+  const bool refuses = reason.rule->effect == Effect::kRefuse;
+  Json json = object_of(12);
+  json["rule"] = reason.rule->id;
+  json["message"] = reason_message(assessment, reason);
+  json["kind"] = kKinds[static_cast<std::size_t>(reason.kind)];
+  json["subject"] = or_null(reason.shortfall.subject);
+  json["seen"] = or_null(reason.shortfall.seen);
+  json["limit"] = or_null(reason.shortfall.limit);
+  json["source"] = reason.rule->citation.source;
+  json["basis"] = name_of(reason.rule->citation.basis);
+  json["hint"] = or_null(refuses ? reason_hint(assessment, id, reason) : reason.rule->hint);
+  json["follows"] =
+      node_index(assessment, reason.kind == Reason::Kind::kFollows ? reason.cause : kAbsent);
+  return json;
+}
+
+Json node_json(const Assessment& assessment, std::size_t index) {
+  const Graph& graph = assessment.layers.graph();
+  const FileNode& node = graph.file_nodes()[index];
+  const NodeVerdict& verdict = assessment.nodes[index];
+  Json json = object_of(8);
+  json["index"] = index;
+  json["name"] = node.name;
+  json["op"] = node.op;
+  json["domain"] = node.domain;
+  json["placement"] = name_of(verdict.site);
+  json["subgraph"] = or_null(verdict.subgraph);
+  Json& reasons = json["reasons"] = Json::array();
+  for (const LayerId id : verdict.layers) {
+    for (const Reason& reason : assessment.reasons(id))
+      reasons.push_back(reason_json(assessment, id, reason));
+  }
+  Json& outputs = json["outputs"] = Json::array();
+  for (const ValueId output : node.outputs) {
+    outputs.push_back(
+        tensor_json(graph.value(output).name, assessment.layers.analysis().type(output)));
+  }
+  return json;
+}
+
+Json finding_json(const Assessment& assessment, const Finding& finding) {
+  Json json = reason_json(assessment, finding.layer, finding.reason);
+  json["severity"] = name_of(finding.severity);
+  json["node"] = node_index(assessment, finding.layer);
+  return json;
+}
+
+Json cause_json(const Assessment& assessment, const Cause& cause) {
+  const auto indices = [&](const std::vector<LayerId>& members) {
+    std::vector<std::size_t> nodes;
+    nodes.reserve(members.size());
+    for (const LayerId id : members) nodes.push_back(assessment.layers.node(id).origin);
+    std::ranges::sort(nodes);
+    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    return nodes;
+  };
+  Json reasons = Json::array();
+  for (const Cause::Broken& broken : cause.broken)
+    reasons.push_back(reason_json(assessment, broken.layer, broken.example));
+  return {{"kind", cause.is_open_input_sizes ? "input-sizes" : "refusal"},
+          {"path", or_null(cause.path)},
+          {"places", cause.places},
+          {"macs", whole_number(cause.macs)},
+          {"subgraphs_saved", or_null(cause.subgraphs_saved)},
+          {"reasons", std::move(reasons)},
+          {"nodes", indices(cause.layers)},
+          {"followers", indices(cause.followers)}};
+}
+
+std::optional<double> node_coverage(const Assessment& assessment) {
+  double working = 0;
+  double on_target = 0;
+  for (const NodeVerdict& verdict : assessment.nodes) {
+    working += verdict.layers.empty() ? 0 : 1;
+    on_target += verdict.site == Site::kTarget ? 1 : 0;
+  }
+  return working > 0 ? std::optional(on_target / working) : std::nullopt;
+}
+
+Json summary_json(const Assessment& assessment) {
+  const Price& price = assessment.price;
+  return {
+      {"target_subgraphs", price.target_subgraphs},
+      {"fallback_subgraphs", price.fallback_subgraphs},
+      {"mac_coverage", or_null(price.mac_coverage())},
+      {"node_coverage", or_null(node_coverage(assessment))},
+      {"boundary_bytes", price.unsized_crossings > 0 ? Json() : whole_number(price.crossing_bytes)},
+      {"estimated_ms", nullptr},
+      {"layers", price.layers},
+      {"target_layers", price.target_layers},
+      {"sized_macs", whole_number(price.macs)},
+      {"sized_target_macs", whole_number(price.target_macs)},
+      {"unsized_layers", price.unsized_target_layers + price.unsized_fallback_layers}};
+}
+
+void write_result(std::ostream& out, const Assessment& assessment) {
+  const DType assumed = assessment.verdicts.assumed_type;
+  write_open_object(out,
+                    {{"model", assessment.model},
+                     {"target", assessment.target.name},
+                     {"summary", summary_json(assessment)},
+                     {"assumed_type", assumed == DType::kUnknown ? Json() : Json(name_of(assumed))},
+                     {"size_flags", or_null(assessment.size_flags)},
+                     {"next_step", or_null(assessment.target.next_step)}});
+  write_array_member(out, "causes", assessment.causes.size(), [&](std::size_t index) {
+    return cause_json(assessment, assessment.causes[index]);
+  });
+  write_array_member(out, "findings", assessment.findings.size(), [&](std::size_t index) {
+    return finding_json(assessment, assessment.findings[index]);
+  });
+  write_array_member(out, "nodes", assessment.nodes.size(),
+                     [&](std::size_t index) { return node_json(assessment, index); });
+  out << '}';
+}
+
+}  // namespace
+
+void write_json_report(std::ostream& out, std::span<const Assessment> assessments) {
+  out << R"({"schema": )" << kSchemaVersion << R"(, "results": [)";
+  for (const Assessment& assessment : assessments) {
+    out << (&assessment == assessments.data() ? "\n" : ",\n");
+    write_result(out, assessment);
+  }
+  out << "]}\n";
+}
+
+}  // namespace opfit

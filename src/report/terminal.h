@@ -1,0 +1,12 @@
+#pragma once
+
+#include <ostream>
+#include <string_view>
+
+namespace opfit {
+
+// Writes `text` wrapped to a terminal's width, after `lead` and lined up under its end. Control
+// characters in either are shown, not obeyed.
+void write_wrapped(std::ostream& out, std::string_view lead, std::string_view text);
+
+}  // namespace opfit

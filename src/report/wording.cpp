@@ -1,0 +1,97 @@
+#include "report/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+
+namespace opfit {
+namespace {
+
+std::string detail(const Assessment& assessment, const Reason& reason) {
+  const auto& [subject, seen, limit] = reason.shortfall;
+  if (reason.kind == Reason::Kind::kFollows) {
+    return fmt::format("{} is on the {}", describe(assessment.layers.node(reason.cause)),
+                       assessment.target.fallback);
+  }
+  if (limit.empty()) return seen;
+  if (reason.kind == Reason::Kind::kUnknown) {
+    return fmt::format("{} is {}, so it is not shown to be {}", subject, seen, limit);
+  }
+  return fmt::format("{} is {}, and must be {}", subject, seen, limit);
+}
+
+}  // namespace
+
+std::string_view name_of(Severity severity) {
+  return std::array{"error", "warning", "note"}[static_cast<std::size_t>(severity)];
+}
+
+std::string cited(const Citation& citation) {
+  if (citation.basis == Basis::kDocumented) return citation.source;
+  return fmt::format("{}; {}", citation.source, name_of(citation.basis));
+}
+
+std::string reason_message(const Assessment& assessment, const Reason& reason) {
+  const std::string& says = reason.rule->says;
+  const std::string particulars = detail(assessment, reason);
+  const bool is_open = reason.kind == Reason::Kind::kUnknown && reason.shortfall.limit.empty();
+  return fmt::format("{}{}{}{} ({})", is_open ? "This may apply, depending on unknown sizes. " : "",
+                     says, says.empty() || particulars.empty() ? "" : ": ", particulars,
+                     cited(reason.rule->citation));
+}
+
+std::string reason_hint(const Assessment& assessment, LayerId layer, const Reason& reason) {
+  if (reason.kind == Reason::Kind::kFollows) {
+    return fmt::format("Deal with {} first.", describe(assessment.layers.node(reason.cause)));
+  }
+  const std::string with_flags = fmt::format("Fix the input sizes with {}.", assessment.size_flags);
+  if (awaits_input_sizes(assessment.layers, layer, assessment.reasons(layer))) return with_flags;
+  if (reason.kind != Reason::Kind::kUnknown) return reason.rule->hint;
+  if (awaits_input_sizes(assessment.layers, layer, {&reason, 1})) return with_flags;
+  return "No flag settles this: it depends on the data, or on an operator that opfit cannot "
+         "follow. "
+         "Cut the model before that point.";
+}
+
+std::string verdict_sentence(const Assessment& assessment) {
+  if (assessment.is_undecided()) {
+    return fmt::format("add {} to get a verdict", assessment.size_flags);
+  }
+  const Price& price = assessment.price;
+  const auto is_blocked = [&](const Layer& layer) {
+    const LayerId id = &layer - &assessment.layers[0];
+    return !assessment.placement.plan.is_on_target(id) &&
+           assessment.layers.analysis().problem(layer.node) != nullptr;
+  };
+  const std::string subgraphs = fmt::format("{} target and {} fallback subgraphs",
+                                            price.target_subgraphs, price.fallback_subgraphs);
+  if (const auto blocked = std::ranges::count_if(assessment.layers, is_blocked); blocked > 0) {
+    return fmt::format("cannot run: {} blocked, in {}", counted(blocked, "layer"), subgraphs);
+  }
+  if (assessment.layers.size() == 0) return "computes nothing, so it has no target subgraph";
+  if (price.fallback_subgraphs == 0) return "fits whole, in 1 target subgraph";
+  if (price.target_subgraphs == 0) {
+    return fmt::format("nothing runs on the {}; all is in 1 fallback subgraph",
+                       assessment.target.device);
+  }
+  return "runs in " + subgraphs;
+}
+
+std::string with_prefix(double amount, std::string_view unit) {
+  if (amount < 1000) return fmt::format("{:.0f} {}", amount, unit);
+  constexpr std::string_view kPrefixes = "kMGTPE";
+  std::size_t prefix = 0;
+  for (amount /= 1000; amount >= 999.95 && prefix + 1 < kPrefixes.size(); amount /= 1000) ++prefix;
+  return fmt::format("{:.1f} {}{}", amount, kPrefixes[prefix], unit);
+}
+
+std::string percentage(double share) {
+  if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";
+  if (share < 0.001) return "<0.1%";
+  return fmt::format("{:.1f}%", std::min(share * 100, 99.9));
+}
+
+}  // namespace opfit

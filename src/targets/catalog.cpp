@@ -1,0 +1,146 @@
+#include "targets/catalog.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+#include "base/input_file.h"
+#include "base/text.h"
+#include "targets/arch_file.h"
+#include "targets/builtin_specs.h"
+#include "targets/fingerprint.h"
+#include "targets/rule_reader.h"
+#include "targets/spec_reader.h"
+
+namespace opfit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostSpecBytes = 1 << 20;
+constexpr int kMostAncestors = 16;
+
+Document resolve(const std::string& reference, const fs::path& folder, int depth);
+
+Document parse_builtin(const BuiltinSpec& spec) {
+  return parse_document(spec.text, std::string(spec.name) + ".yaml");
+}
+
+bool is_abstract(const Document& spec) {
+  const Document* flag = spec.find("abstract");
+  return flag != nullptr && flag->as_choice({"false", "true"}) == 1;
+}
+
+// Switching off something that is not there is a misspelling.
+void check_removals(const Document& parent, const Document& child) {
+  for (const std::string_view section : {"rules", "patterns", "partition"}) {
+    const Document* own = child.find(section);
+    if (own == nullptr) continue;
+    std::vector<std::string_view> inherited;
+    if (const Document* theirs = parent.find(section)) {
+      for (const Document& entry : theirs->entries()) inherited.emplace_back(entry.key);
+    }
+    for (const Document& entry : own->entries()) {
+      if (is_switched_off(entry) && std::ranges::count(inherited, entry.key) == 0) {
+        entry.fail(fmt::format("there is no '{}' to switch off", entry.key),
+                   did_you_mean(entry.key, inherited));
+      }
+    }
+  }
+}
+
+Document derive(Document parent, Document child) {
+  for (const std::string_view own : {"abstract", "fingerprint", "decode"}) parent.erase(own);
+  check_removals(parent, child);
+  merge_into(parent, std::move(child));
+  return parent;
+}
+
+Document with_ancestors(Document spec, const fs::path& folder, int depth) {
+  prepare_spec(spec);
+  const Document* extends = spec.find("extends");
+  if (extends == nullptr) return spec;
+  if (depth >= kMostAncestors) {
+    extends->fail(fmt::format("the spec extends itself, or has over {} ancestors", kMostAncestors));
+  }
+  Document parent =
+      extends->placing_errors([&] { return resolve(extends->as_text(), folder, depth + 1); });
+  return derive(std::move(parent), std::move(spec));
+}
+
+Document resolve_fingerprint(std::uint64_t fingerprint, int depth) {
+  std::vector<Document> specs;
+  for (const BuiltinSpec& builtin : builtin_specs()) {
+    specs.push_back(parse_builtin(builtin));
+    if (listed_fingerprint(specs.back()) == fingerprint)
+      return with_ancestors(specs.back(), {}, depth);
+  }
+  for (const Document& family : specs) {
+    if (std::optional<Document> build = decode_fingerprint(family, fingerprint)) {
+      return derive(with_ancestors(family, {}, depth), std::move(*build));
+    }
+  }
+  throw Error(
+      fmt::format("no built-in target can decode the fingerprint {:#018x}", fingerprint), "",
+      "Check its digits. `opfit targets list` shows the known families; another needs a spec.");
+}
+
+Document resolve_name(const std::string& name, int depth) {
+  for (const BuiltinSpec& builtin : builtin_specs()) {
+    if (to_lower(builtin.name) == to_lower(name))
+      return with_ancestors(parse_builtin(builtin), {}, depth);
+  }
+  if (const auto fingerprint = parse_fingerprint(name))
+    return resolve_fingerprint(*fingerprint, depth);
+  const std::vector<std::string> names = builtin_target_names();
+  throw Error(fmt::format("there is no target '{}'", name), "",
+              did_you_mean(name, std::vector<std::string_view>(names.begin(), names.end())) +
+                  " `opfit targets list` shows them all; a spec's file name ends in .yaml.");
+}
+
+Document resolve(const std::string& reference, const fs::path& folder, int depth) {
+  const fs::path path = folder / reference;
+  const std::string extension = to_lower(path.extension().string());
+  if (extension == ".json") {
+    const std::string name = read_arch_file(path);
+    return Document{.place = path.string()}.placing_errors(
+        [&] { return resolve_name(name, depth); });
+  }
+  if (!is_one_of(extension, {".yaml", ".yml"}) && reference.find('/') == std::string::npos) {
+    return resolve_name(std::string(trimmed(reference)), depth);
+  }
+  return with_ancestors(parse_document(read_file(path, kMostSpecBytes), path.string()),
+                        path.parent_path(), depth);
+}
+
+}  // namespace
+
+Target load_target(const std::string& reference) {
+  const Document spec = resolve(reference, {}, 0);
+  if (is_abstract(spec)) {
+    throw Error(fmt::format("'{}' is a family for other specs to extend, not a target", reference),
+                "", "`opfit targets list` shows its members.");
+  }
+  return read_target(spec);
+}
+
+Target load_spec(const std::string& reference) { return read_target(resolve(reference, {}, 0)); }
+
+Target parse_target(const std::string& text, const std::string& file) {
+  return read_target(with_ancestors(parse_document(text, file), fs::path(file).parent_path(), 0));
+}
+
+std::vector<std::string> builtin_target_names() {
+  std::vector<std::string> names;
+  for (const BuiltinSpec& builtin : builtin_specs()) {
+    if (!is_abstract(parse_builtin(builtin))) names.emplace_back(builtin.name);
+  }
+  std::ranges::sort(names, [](const std::string& one, const std::string& other) {
+    return ::strverscmp(one.c_str(), other.c_str()) < 0;
+  });
+  return names;
+}
+
+}  // namespace opfit

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "targets/target.h"
+
+namespace opfit {
+
+// `reference` is a built-in name in any letter case, a YAML file, a fingerprint or an arch.json.
+Target load_target(const std::string& reference);
+
+// The same, but a family that is only there to be extended is loaded too.
+Target load_spec(const std::string& reference);
+
+// From the text of a spec. `file` names it in messages, and anchors a relative `extends`.
+Target parse_target(const std::string& text, const std::string& file);
+
+// Those that can be used as they are, in natural order.
+std::vector<std::string> builtin_target_names();
+
+}  // namespace opfit

@@ -1,0 +1,39 @@
+#include "targets/target.h"
+
+#include <algorithm>
+#include <array>
+
+namespace opfit {
+
+std::string_view name_of(Basis basis) {
+  return std::array{"documented", "observed", "assumed"}[static_cast<std::size_t>(basis)];
+}
+
+std::string_view name_of(Effect effect) {
+  return std::array{"refuse", "warn", "error"}[static_cast<std::size_t>(effect)];
+}
+
+std::string_view name_of(Runs runs) {
+  return std::array{"alone", "fused", "never"}[static_cast<std::size_t>(runs)];
+}
+
+query::Stage Rule::stage() const {
+  query::Stage latest = query::Stage::kModel;
+  for (const query::Expression& part : {when, check}) {
+    if (part != nullptr) latest = std::max(latest, part->stage);
+  }
+  return latest;
+}
+
+std::vector<query::Variable> segment_variables() {
+  using enum query::Kind;
+  return {{"layers", kLayer},        {"share", kNumber},     {"largest_share", kNumber},
+          {"target_share", kNumber}, {"subgraphs", kNumber}, {"target_subgraphs", kNumber}};
+}
+
+const OperatorSupport& Target::support(std::string_view op) const {
+  const auto found = ops.find(op);
+  return found != ops.end() ? found->second : unlisted;
+}
+
+}  // namespace opfit

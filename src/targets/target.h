@@ -1,0 +1,86 @@
+// A Target is a runtime on a device, as its spec describes it.
+//
+// Invariant: inheritance is resolved and parameters are substituted; a rule or pattern that cannot
+// apply with these parameters is gone.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "analysis/query/pattern.h"
+
+namespace opfit {
+
+enum class Basis : std::uint8_t { kDocumented, kObserved, kAssumed };
+enum class Effect : std::uint8_t { kRefuse, kWarn, kError };
+enum class Runs : std::uint8_t { kAlone, kFused, kNever };
+
+std::string_view name_of(Basis basis);
+std::string_view name_of(Effect effect);
+std::string_view name_of(Runs runs);
+
+struct Citation {
+  std::string source;
+  Basis basis = Basis::kDocumented;
+};
+
+// One rule feeds the check, the message and the target's operator table.
+struct Rule {
+  std::string id;
+  std::string says;  // what must hold, as a sentence without its full stop
+  std::string hint;
+  Citation citation;
+  Effect effect = Effect::kRefuse;
+  std::vector<std::string> ops;  // empty for every operator
+  std::vector<std::string> except;
+  std::optional<query::Pattern> pattern;  // if set, the rule is about each match, not each layer
+  query::Expression when;                 // null for always
+  query::Expression check;                // null for never
+
+  query::Stage stage() const;
+};
+
+struct OperatorSupport {
+  Runs runs = Runs::kAlone;
+  std::vector<std::string> expands_to;
+  std::string missing_part;        // the operator that keeps its expansion off the target
+  Rule refusal;                    // why it does not run, where it does not
+  std::vector<std::size_t> rules;  // into Target::rules
+};
+
+struct FusionPattern {
+  std::string name;
+  query::Pattern pattern;
+  Citation citation;
+};
+
+// What a partition rule may ask about a segment, in the order of its variables.
+std::vector<query::Variable> segment_variables();
+
+struct Target {
+  std::string name;
+  std::string description;
+  std::optional<std::uint64_t> fingerprint;
+  std::string device;    // what reports call it
+  std::string fallback;  // and the device that runs the rest
+  bool refusal_is_error = false;
+  DType integer_type = DType::kUnknown;  // set if it computes in nothing else
+  std::string takes;                     // what the vendor's tools read
+  std::string next_step;
+  std::vector<std::pair<std::string, query::Datum>> params;
+
+  std::map<std::string, OperatorSupport, std::less<>> ops;
+  OperatorSupport unlisted;
+  std::vector<Rule> rules;
+  std::vector<FusionPattern> fusions;  // in the order in which they are tried
+  std::vector<Rule> partition_rules;
+
+  const OperatorSupport& support(std::string_view op) const;
+};
+
+}  // namespace opfit

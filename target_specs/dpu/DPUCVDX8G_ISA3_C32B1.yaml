@@ -1,0 +1,5 @@
+schema: 1
+name: DPUCVDX8G_ISA3_C32B1
+extends: dpucvdx8g
+fingerprint: 0x0603000b56011811
+params: {output_parallel: 32, engines: 1}

@@ -1,0 +1,5 @@
+schema: 1
+name: DPUCVDX8G_ISA3_C64B3
+extends: dpucvdx8g
+fingerprint: 0x0603000b56011832
+params: {output_parallel: 64, engines: 3}

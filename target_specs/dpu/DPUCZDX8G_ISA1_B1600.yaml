@@ -1,0 +1,5 @@
+schema: 1
+name: DPUCZDX8G_ISA1_B1600
+extends: dpuczdx8g
+fingerprint: 0x0101000056010404
+params: {pixel_parallel: 8, channel_parallel: 10, alu_parallel: 4}

@@ -1,0 +1,706 @@
+# What AMD's Vitis AI DPUs have in common. A family extends this with its parameters.
+#
+# The compiler is closed, and the mapping from ONNX is opfit's. Sources, for Vitis AI 3.5:
+#   UG1414, PG338, PG389   the user guide and the product guides
+#   target_factory         src/vai_runtime/target_factory in Xilinx/Vitis-AI
+#   dpu_op_filter.py       the PyTorch quantizer's rule-based inspector
+#   3.x inspector          nndct_shared/inspector in the same quantizer
+#   TF2 quantizer          the README and vai_utf limits of vai_q_tensorflow2.x
+#   vai_q_onnx             the ONNX quantizer's README and refine.py
+#   compiled models        published .xmodel files and inspector reports
+schema: 1
+name: dpu
+abstract: true
+device: DPU
+fallback: CPU
+quantizes_to: int8
+takes: PyTorch, TensorFlow and ONNX models
+next_step: Quantize with Vitis AI, then compile with vai_c_xir and this DPU's arch.json.
+
+params:
+  # Those of a B4096; each family and size states its own.
+  channel_parallel: 16
+  map_banks: 8
+  map_bank_depth: 2048
+  weight_bank_depth: 2048
+
+  max_channels: 256 * channel_parallel
+  max_conv_kernel: 16
+  max_conv_stride: 8
+  max_alu_window: 256
+  conv_3d: false
+  channel_max: true           # ArgMax and ReduceMax over channels
+  conv_leaky_relu: true
+  conv_hard_activations: false
+  alu_leaky_relu: false
+  alu_hard_activations: false
+  eltwise_all_activations: false
+  weight_rows_per_step: 1     # rows of a weight bank that one step over the input channels takes
+  weight_rows_reserved: 0
+  data_movers: "['Reshape', 'Flatten', 'Squeeze', 'Unsqueeze', 'Transpose', 'Concat', 'Slice',
+    'Split', 'Identity', 'Dropout', 'QuantizeLinear', 'DequantizeLinear', 'FixNeuron']"
+
+define:
+  depthwise: group > 1 and group == in_channels
+  dense: group == 1
+  tensors: "[live_inputs, outputs, weights]"
+  pads: "[pads_begin, pads_end]"
+  kernel_reach: (kernel - 1) * dilation
+  kernel_per_stride: "[floor(kernel / stride), ceil(kernel / stride)]"
+  weight_bank_rows: prod(kernel) * ceil(in_channels / channel_parallel) * weight_rows_per_step
+    + weight_rows_reserved
+  over_channels: axes == [channel_axis]
+  is_bias: exists(constant_inputs) and constant_inputs.elements == out_channels
+    and constant_inputs.varies_along in [[], [channel_axis]]
+  spatial_scales: scales[spatial_axes]
+  shift_cut: input.pos + weights.pos - result.pos
+  # The DPU holds feature maps as NHWC. Where that reorders nothing, a reshape can ignore it.
+  input_is_reordered: input.feature_map and input.channels > 1 and prod(input.spatial) > 1
+  output_is_reordered: output.feature_map and output.channels > 1 and prod(output.spatial) > 1
+
+ops:
+  Conv, ConvTranspose, Gemm, MatMul: {source: UG1414}
+  MaxPool, AveragePool, GlobalAveragePool, GlobalMaxPool: {source: UG1414}
+  Add, Mul: {source: target_factory}
+  BatchNormalization, HardSigmoid, HardSwish, ReduceMean, ReduceMax:
+    {source: compiled models, basis: observed}
+  Resize, Pad: {source: dpu_op_filter.py}
+  ArgMax: {source: PG338}
+  Concat, Reshape, Flatten, Squeeze, Unsqueeze, Transpose: {source: 3.x inspector}
+  Slice, Split, SpaceToDepth, DepthToSpace: {source: a digest of UG1414, basis: assumed}
+  QuantizeLinear, DequantizeLinear, FixNeuron, Identity, Dropout: {source: vai_q_onnx}
+  Relu, Clip:
+    runs: fused
+    says: The DPU applies it only to the result of a convolution, a pool, an Add or a Mul
+    source: target_factory
+    hint: Move the activation directly behind the layers that make its input.
+  LeakyRelu:
+    runs: fused
+    says: The DPU applies it only to the result of a layer that offers it, such as a dense convolution
+    source: PG338
+    hint: Move it directly behind a dense convolution, or use Relu and fine-tune.
+  Sigmoid:
+    runs: never
+    source: compiled models
+    basis: observed
+    hint: Use HardSigmoid with alpha 1/6 and fine-tune; the quantizers can swap it. At the end of
+      a model, leave it to the CPU.
+  Softmax:
+    runs: never
+    source: compiled models
+    basis: observed
+    hint: At the end of a model it is cheap on the CPU; the optional softmax block is outside the graph.
+  Gelu, LayerNormalization:
+    runs: never
+    source: compiled models
+    basis: observed
+    hint: Use HardSwish or Relu for Gelu, BatchNormalization for a norm, and fine-tune.
+  Tanh, Exp:
+    runs: never
+    source: compiled models
+    basis: assumed
+    hint: Use an activation that the DPU has and fine-tune, or leave it to post-processing.
+  Sub, Div:
+    runs: never
+    source: target_factory
+    hint: With a constant operand, fold it into a convolution or write it as a BatchNormalization.
+  PRelu:
+    runs: never
+    says: The vendor's sources disagree on it, so it is taken to run on the CPU
+    source: TF2 quantizer
+    basis: assumed
+    hint: Use LeakyRelu with alpha 0.1015625, or Relu, and fine-tune.
+
+unlisted:
+  source: 3.x inspector
+  hint: Build it from operators that the DPU has (`opfit targets show`), or move it to pre- or
+    post-processing.
+
+patterns:
+  conv:
+    match: >-
+      Pad[attr.mode == 'constant']? -> (Conv[dense] | ConvTranspose[dense]) -> Add[is_bias]?
+      -> BatchNormalization? -> (Relu | Clip | LeakyRelu[conv_leaky_relu]
+      | HardSigmoid[conv_hard_activations] | HardSwish[conv_hard_activations])?
+    source: target_factory
+  dense:
+    match: >-
+      (Gemm | MatMul) -> Add[is_bias]? -> (Relu | Clip | LeakyRelu[conv_leaky_relu]
+      | HardSigmoid[conv_hard_activations] | HardSwish[conv_hard_activations])?
+    source: target_factory
+  # A lone BatchNormalization, a Mul by a constant and a linear Resize become depthwise convolutions.
+  alu:
+    match: >-
+      Pad[attr.mode == 'constant']? -> ((Conv | ConvTranspose) -> Add[is_bias]? -> BatchNormalization?
+      | (BatchNormalization | Mul[exists(constant_inputs)]) -> Add[is_bias]?
+      | MaxPool | AveragePool | GlobalMaxPool | GlobalAveragePool | ReduceMean)
+      -> (Relu | Clip | LeakyRelu[alu_leaky_relu]
+      | HardSigmoid[alu_hard_activations] | HardSwish[alu_hard_activations])?
+    source: target_factory
+  eltwise:
+    match: >-
+      (Add[not exists(constant_inputs)] | Mul) -> (Relu | Any[eltwise_all_activations
+      and op in ['Clip', 'LeakyRelu', 'HardSigmoid', 'HardSwish']])
+    source: target_factory
+
+rules:
+  # Number formats. A float model is judged as if it had them.
+  numbers.type:
+    except: [ArgMax, QuantizeLinear, DequantizeLinear, FixNeuron]
+    check: tensors.type == 'int8' or tensors.float
+    says: The DPU computes in signed int8
+    source: vai_q_onnx
+    hint: &requantize Quantize the float model with Vitis AI, which gives symmetric int8 with
+      one power-of-two scale for each tensor.
+  numbers.granularity:
+    when: model_quantized
+    check: tensors.scale_count == 1
+    says: The DPU takes one scale for each tensor
+    source: vai_q_onnx
+    hint: *requantize
+  numbers.scale:
+    when: model_quantized
+    check: is_power_of_two(tensors.scale)
+    says: The DPU's scales are powers of two
+    source: vai_q_onnx
+    hint: *requantize
+  numbers.zero-point:
+    when: model_quantized
+    check: tensors.zero_point == 0
+    says: The DPU's formats are symmetric
+    source: vai_q_onnx
+    hint: *requantize
+  numbers.float-input:
+    except: [QuantizeLinear, FixNeuron]
+    when: model_quantized
+    check: not [live_inputs, weights].float or [live_inputs, weights].internal
+    says: A layer that is left unquantized goes to the CPU, without a warning
+    source: Vitis-AI issue 320
+    basis: observed
+    hint: Quantize this layer too.
+  numbers.float-output:
+    except: [DequantizeLinear]
+    when: model_quantized
+    check: not output.float or output.internal
+    effect: warn
+    says: The result is never quantized; the inspector keeps such a layer, but the compiler may not
+    source: compiled models
+    basis: observed
+    hint: Quantize the result, or make the activation behind it one that the DPU can fuse.
+  numbers.conv-shift:
+    ops: [Conv, ConvTranspose, Gemm, MatMul]
+    when: model_quantized
+    check: 0 <= shift_cut <= 16
+    says: The shift from input pos + weight pos to output pos is limited, and a negative one aborts the compiler
+    source: vai_q_onnx
+    hint: &adjust Let the Vitis AI quantizer adjust the positions; do not set scales by hand.
+  numbers.bias-shift:
+    ops: [Conv, ConvTranspose, Gemm]
+    when: model_quantized
+    check: min(0, shift_cut - 16) <= input.pos + weights.pos - bias.pos <= 16
+    says: The shift of the bias is limited
+    source: vai_q_onnx
+    hint: *adjust
+  numbers.add-read-shift:
+    ops: [Add]
+    when: model_quantized
+    check: max(live_inputs.pos) - min(live_inputs.pos) <= 15
+    says: The positions of an Add's inputs must be close
+    source: vai_q_onnx
+    hint: *adjust
+  numbers.add-write-shift:
+    ops: [Add]
+    when: model_quantized
+    check: -15 <= min(live_inputs.pos) - result.pos <= 15
+    says: The position of an Add's result must be close to its inputs'
+    source: vai_q_onnx
+    hint: *adjust
+  numbers.hard-sigmoid-shift:
+    ops: [HardSigmoid]
+    when: model_quantized
+    check: 0 <= input.pos <= 15 and output.pos >= 7 and 0 <= 14 + input.pos - output.pos <= 31
+    says: HardSigmoid's positions are limited
+    source: vai_q_onnx
+    hint: *adjust
+  numbers.hard-swish-shift:
+    ops: [HardSwish]
+    when: model_quantized
+    check: input.pos >= 0 and output.pos <= input.pos + 7
+    says: HardSwish's positions are limited
+    source: vai_q_onnx
+    hint: *adjust
+  numbers.shared-position:
+    ops: [Concat, MaxPool, AveragePool, GlobalMaxPool, GlobalAveragePool]
+    when: model_quantized
+    check: same(live_inputs.pos, output.pos)
+    says: Concat and the pools do not rescale
+    source: vai_q_onnx
+    hint: *adjust
+
+  # Shapes.
+  shape.static:
+    check: known(live_inputs.shape) and known(outputs.shape)
+    says: The DPU needs static shapes
+    source: the PyTorch quantizer's README
+  shape.batch:
+    except: [Reshape, Flatten, Squeeze, Unsqueeze, Transpose, Concat, Slice, Split, Identity, Dropout,
+             QuantizeLinear, DequantizeLinear, FixNeuron]
+    check: batch == 1
+    says: Models are compiled for a batch of 1
+    source: the PyTorch quantizer's README
+    hint: Fix the batch to 1, with --dim or --shape or when you export.
+  shape.channels:
+    ops: [Conv, ConvTranspose, Pad, Resize, BatchNormalization, DepthToSpace]
+    check: in_channels <= max_channels and out_channels <= max_channels
+    says: The channels are limited to 256 times the channel parallelism
+    source: UG1414
+    hint: Split the channels over two layers, or use a larger DPU.
+
+  # Convolutions.
+  conv.rank:
+    ops: [Conv, ConvTranspose]
+    check: rank <= if(conv_3d and op == 'Conv', 5, 4)
+    says: The DPU has no convolution with that many axes
+    source: dpu_op_filter.py
+    hint: Write it as 2-D convolutions.
+  conv.one-dimensional:
+    ops: [Conv, ConvTranspose]
+    check: rank != 3
+    effect: warn
+    says: A 1-D convolution is taken to run as a 2-D one of height 1, which no source confirms
+    source: opfit's reading of UG1414
+    basis: assumed
+    hint: Export it as a 2-D convolution to be sure.
+  conv.group:
+    ops: [Conv, ConvTranspose]
+    check: group in [1, in_channels]
+    says: A convolution must be dense or depthwise
+    source: UG1414
+    hint: Split it into one convolution for each group, and concatenate them.
+  conv.constant-weights:
+    ops: [Conv, ConvTranspose, BatchNormalization]
+    check: len(live_inputs) == 1 and not input.constant
+    says: The weights must be constants
+    source: UG1414
+    hint: Export the weights as initializers.
+  conv.kernel:
+    ops: [Conv]
+    when: dense
+    check: kernel <= max_conv_kernel
+    says: The kernel is too large for the convolution engine
+    source: UG1414
+    hint: Use a stack of smaller kernels.
+  conv.stride:
+    ops: [Conv]
+    when: dense and kernel != input.spatial
+    check: stride <= max_conv_stride
+    says: The stride is too large for the convolution engine
+    source: UG1414
+    hint: Spread the stride over two layers.
+  conv.padding:
+    ops: [Conv]
+    when: dense
+    check: pads_begin <= kernel_reach and pads_end <= kernel_reach
+    says: The padding must be less than the dilated kernel
+    source: UG1414; Vitis-AI issue 279
+    hint: Pad less.
+  conv.bank-depth:
+    ops: [Conv, ConvTranspose]
+    when: dense
+    check: weight_bank_rows <= weight_bank_depth
+    says: The weights of one output channel must fit a weight bank
+    source: UG1414
+    hint: Split the input channels or use a smaller kernel.
+  conv.dilated-channels:
+    ops: [Conv]
+    when: dense and max(dilation) > 1
+    check: max(dilation) * in_channels <= max_channels
+    effect: warn
+    says: The guide limits dilation times channels, though the compiler has been seen to take more
+    source: UG1414; Vitis-AI issue 1291
+    hint: If the compiler refuses it, use fewer input channels.
+  conv.dilated-stride:
+    ops: [Conv]
+    when: max(dilation) > 1
+    check: stride == 1
+    effect: warn
+    says: A dilated convolution may need a stride of 1
+    source: PG389, for DPUCVDX8G
+    basis: assumed
+    hint: Put the stride in a layer of its own.
+  depthwise.window:
+    ops: [Conv]
+    when: depthwise
+    check: kernel <= max_alu_window and stride <= max_alu_window
+    says: The window is too large for the ALU
+    source: target_factory
+    hint: Use a stack of smaller kernels.
+  depthwise.padding:
+    ops: [Conv]
+    when: depthwise
+    check: pads_begin <= 15 and pads_end <= 255
+    says: The ALU's padding is limited
+    source: target_factory
+    hint: Pad less at the top and the left.
+  depthwise.dilated-channels:
+    ops: [Conv]
+    when: depthwise and max(dilation) > 1
+    check: max(dilation) * in_channels <= max_channels
+    says: Dilation times channels is limited
+    source: TF2 quantizer
+    hint: Split the channels over two layers.
+  depthwise.bank-depth:
+    ops: [Conv, ConvTranspose]
+    when: depthwise
+    check: prod(kernel) <= weight_bank_depth
+    says: The kernel must fit a weight bank
+    source: dpu_op_filter.py
+    hint: Use a smaller kernel.
+  depthwise.bank-rows:
+    ops: [Conv]
+    when: depthwise
+    check: prod(kernel) * ceil(in_channels / channel_parallel) <= weight_bank_depth
+    effect: warn
+    says: One quantizer asks all kernels to fit a weight bank, though the vendor's own networks break that
+    source: TF2 quantizer
+    hint: If the compiler refuses it, split the channels over two layers.
+  deconv.kernel:
+    ops: [ConvTranspose]
+    check: 1 <= kernel_per_stride <= if(depthwise, max_alu_window, max_conv_kernel)
+    says: The kernel divided by the stride, rounded either way, must be a kernel that the DPU has
+    source: dpu_op_filter.py
+    hint: Use a kernel of one or two times the stride.
+  deconv.output-padding:
+    ops: [ConvTranspose]
+    check: attr.output_padding <= 0
+    says: The DPU has no output padding
+    source: dpu_op_filter.py
+    hint: Use an even kernel, such as 4 with stride 2 and padding 1, and fine-tune.
+  deconv.padding:
+    ops: [ConvTranspose]
+    check: pads_begin <= kernel and pads_end <= kernel
+    says: The padding cannot exceed the kernel
+    source: dpu_op_filter.py
+    hint: Pad less, and crop afterwards.
+
+  # Matrix products become convolutions.
+  dense.constant-weights:
+    ops: [Gemm, MatMul]
+    check: weights.constant and bias.constant and weights.rank == 2
+    says: A matrix product needs one constant matrix as its second operand
+    source: UG1414
+    basis: assumed
+    hint: Products of two activations, as in attention, stay on the CPU.
+  dense.transposed-input:
+    ops: [Gemm]
+    check: attr.transA == 0
+    says: The input of a matrix product cannot be transposed
+    source: opfit's reading of UG1414
+    basis: assumed
+    hint: Export it as a plain linear layer.
+  dense.outputs:
+    ops: [Gemm, MatMul]
+    check: out_channels <= max_channels
+    says: The outputs are limited to 256 times the channel parallelism
+    source: UG1414
+    hint: Split the outputs over two layers, or use a larger DPU.
+  dense.depth:
+    ops: [Gemm, MatMul]
+    check: in_channels <= channel_parallel * weight_bank_depth
+    says: The weights of one output must fit a weight bank
+    source: compiled models
+    basis: assumed
+    hint: Pool before the layer, or split its inputs and add the results.
+
+  # Pools and reductions.
+  pool.rank:
+    ops: [MaxPool, AveragePool, GlobalMaxPool, GlobalAveragePool]
+    check: rank <= 4
+    says: The DPU has no pool with that many axes
+    source: dpu_op_filter.py
+    basis: assumed
+    hint: Write it as 2-D pools.
+  pool.plain:
+    ops: [MaxPool, AveragePool]
+    check: dilation <= 1 and len(outputs) == 1
+    says: The DPU's pools have no dilation and give no indices
+    source: target_factory
+    basis: assumed
+    hint: Use a plain pool.
+  pool.window:
+    ops: &pools [MaxPool, AveragePool, GlobalMaxPool, GlobalAveragePool, ReduceMean, ReduceMax]
+    check: kernel <= max_alu_window and stride <= max_alu_window
+    says: The window is too large for the ALU
+    source: target_factory
+    hint: Pool in two steps.
+  pool.padding:
+    ops: [MaxPool, AveragePool]
+    check: pads_begin <= 15 and pads_end <= 255
+    says: The ALU's padding is limited
+    source: target_factory
+    hint: Use a stack of smaller pools.
+  # Fits what was seen on a B4096: averages of 112x112 and 68x91 pass, and 136x182 fails.
+  pool.bank-depth:
+    ops: *pools
+    when: len(kernel) == 2
+    check: ceil(kernel[0] / map_banks) * kernel[1] <= map_bank_depth
+    says: The window must fit the feature-map banks
+    source: compiled models
+    basis: assumed
+    hint: Pool in two steps.
+  mean.whole-map:
+    ops: [ReduceMean]
+    check: input.rank == 4 and axes in spatial_axes and kernel == input.spatial
+    says: A mean runs only where it equals an average pool over a whole map
+    source: compiled models
+    basis: assumed
+    hint: Write it as an AveragePool.
+  max.axes:
+    ops: [ReduceMax]
+    when: not over_channels
+    check: input.rank == 4 and axes in spatial_axes
+    says: A maximum runs over the channels alone, or as a pool over height and width
+    source: compiled models
+    basis: observed
+    hint: Write it as a MaxPool.
+  max.engine:
+    ops: [ReduceMax, ArgMax]
+    when: not channel_max and (op == 'ArgMax' or over_channels)
+    says: This DPU was built without ArgMax and the maximum over channels
+    source: target_factory
+    hint: Use a DPU of Vitis AI 3.0 or later with that feature on.
+  max.channels:
+    ops: [ReduceMax]
+    when: over_channels
+    check: in_channels < 4096
+    says: The maximum over channels is limited
+    source: PG338
+    basis: assumed
+    hint: Take it in two steps.
+  argmax.axis:
+    ops: [ArgMax]
+    check: axis == channel_axis
+    says: ArgMax runs only over the channels
+    source: PG338
+    hint: Leave it to post-processing.
+  argmax.channels:
+    ops: [ArgMax]
+    check: in_channels <= 128
+    says: ArgMax takes a limited number of channels
+    source: PG338
+    basis: assumed
+    hint: Leave it to post-processing.
+
+  # Element-wise operators.
+  eltwise.size:
+    ops: [Add, Mul, HardSigmoid, HardSwish]
+    check: rank <= 4 and out_channels <= max_channels
+    says: Element-wise operators take at most four axes and a limited number of channels
+    source: dpu_op_filter.py
+    basis: assumed
+    hint: Split the tensor along its channels.
+  add.constant:
+    ops: [Add]
+    when: exists(constant_inputs) and not fused
+    says: A constant can be added only as the bias, one for each channel, of the layer before
+    source: Vitis-AI issue 320
+    basis: observed
+    hint: Fold it into the layer before, or use HardSwish if it spells that out.
+  add.broadcast:
+    ops: [Add]
+    check: live_inputs.shape == output.shape
+    says: No source shows an Add that broadcasts, so it is taken to run on the CPU
+    source: compiled models
+    basis: assumed
+    hint: Give both inputs the same shape, with a Resize.
+  mul.constant:
+    ops: [Mul]
+    check: constant_inputs.varies_along in [[], [channel_axis]] and constant_inputs.rank <= 4
+    says: A constant factor must be a scalar, or vary only with the channel
+    source: dpu_op_filter.py
+    hint: Multiply by a [1, C, 1, 1] constant, without expanding it first.
+  mul.broadcast:
+    ops: [Mul]
+    check: live_inputs.shape == output.shape or live_inputs.varies_along == [channel_axis]
+    says: A Mul broadcasts only a tensor with one value for each channel, as in squeeze-excite
+    source: compiled models
+    basis: assumed
+    hint: Give both inputs the same shape.
+
+  # Activations.
+  clip.relu6:
+    ops: [Clip]
+    check: bounds == [0, 6]
+    says: The only Clip that the DPU has is ReLU6
+    source: target_factory
+    hint: Use Relu or ReLU6, and fine-tune.
+  leaky-relu.alpha:
+    ops: [LeakyRelu]
+    check: attr.alpha == 26 / 256
+    says: The DPU's LeakyRelu has one slope, 26/256
+    source: PG338
+    hint: Set alpha to 0.1015625. The PyTorch quantizer does so by default, and TF2's for 0.1.
+  hard-sigmoid.shape:
+    ops: [HardSigmoid]
+    check: attr.alpha ~= 1 / 6 and attr.beta ~= 0.5
+    says: The DPU's HardSigmoid is relu6(x + 3) / 6, where ONNX's default slope is 0.2
+    source: TF2 quantizer
+    hint: Set alpha to 1/6, or scale the layer before to make up the difference.
+  silu.unsupported:
+    match: Mul(x, Sigmoid(x))
+    says: The DPU has no SiLU
+    source: compiled models
+    basis: observed
+    hint: Use HardSwish and fine-tune. TF2's quantizer swaps it by default, and PyTorch's on request.
+  l2-norm.unsupported:
+    match: Div(x, (Pow(x) | Mul(x, x)) -> ReduceSum -> (Add | Max | Clip)? -> Sqrt -> (Add | Max | Clip)?)
+    says: The DPU has no L2 norm
+    source: Vitis-AI issue 1291
+    basis: observed
+    hint: Replace the L2 norm with a BatchNormalization, and fine-tune.
+
+  # Padding, resizing and slicing.
+  pad.mode:
+    ops: [Pad]
+    check: attr.mode in ['constant', 'edge']
+    says: The DPU pads with zeros or by repeating the edge
+    source: dpu_op_filter.py
+    hint: Use zero padding and fine-tune, or build the border from Slice and Concat.
+  pad.axes:
+    ops: [Pad]
+    check: pads >= 0 and sum(pads_begin[spatial_axes], pads_end[spatial_axes]) == sum(pads)
+    says: Only height and width can be padded
+    source: dpu_op_filter.py
+    basis: assumed
+    hint: Concatenate a constant instead.
+  pad.merged:
+    ops: [Pad]
+    when: attr.mode == 'constant'
+    check: pad_value == 0 and fused
+    says: Constant padding runs only as zeros merged into the convolution or pool behind it
+    source: dpu_op_filter.py
+    basis: assumed
+    hint: Give the padding to the layer that reads it.
+  pad.edge:
+    ops: [Pad]
+    when: attr.mode == 'edge'
+    check: pads <= 1
+    says: The vendor's importer repeats an edge by one pixel
+    source: dpu_op_filter.py
+    hint: Use several Pads of one pixel.
+  resize.mode:
+    ops: [Resize]
+    check: attr.mode in ['nearest', 'linear', 'bilinear'] and coordinates not in ['align_corners', 'tf_crop_and_resize']
+    says: The DPU resizes by nearest neighbour or linearly, without aligning corners
+    source: dpu_op_filter.py
+    hint: Use nearest, or linear with align_corners=False, and fine-tune.
+  resize.axes:
+    ops: [Resize]
+    check: rank == 4 and scales[0] == 1 and scales[channel_axis] == 1
+    says: Only the height and width of a 2-D map can be resized
+    source: dpu_op_filter.py
+    hint: Resize an NCHW tensor.
+  # A bound from the banks' depth exists too, but no source gives its formula.
+  resize.nearest-scale:
+    ops: [Resize]
+    when: attr.mode == 'nearest'
+    check: is_integer(spatial_scales)
+    says: A nearest Resize enlarges by a whole factor
+    source: dpu_op_filter.py
+    basis: assumed
+    hint: Choose an input size that every stride divides.
+  resize.linear-scale:
+    ops: [Resize]
+    when: attr.mode in ['linear', 'bilinear']
+    check: spatial_scales in if(coordinates == 'asymmetric', [[2, 2], [4, 4], [8, 8]], [[2, 2], [4, 4]])
+    says: A linear Resize becomes a depthwise ConvTranspose, for a few factors
+    source: dpu_op_filter.py; Vitis-AI issue 802
+    hint: Enlarge in steps of 2 or 4, and shrink with an AveragePool.
+  space-to-depth.channels:
+    ops: [SpaceToDepth]
+    check: out_channels <= max_channels
+    says: The channels are limited to 256 times the channel parallelism
+    source: a digest of UG1414
+    basis: assumed
+    hint: Split the channels.
+  depth-to-space.after-conv:
+    ops: [DepthToSpace]
+    check: input.from_target and (input.producer.op == 'Conv' or input.producer.fusion == 'conv')
+    says: A pixel shuffle runs only behind a convolution on the DPU
+    source: a digest of UG1414
+    basis: assumed
+    hint: Put it directly behind a convolution.
+  slice.rank:
+    ops: [Slice, Split]
+    check: input.rank == 4
+    says: Only tensors with four axes are sliced
+    source: Vitis-AI issue 1187
+    basis: observed
+    hint: Slice before the reshape, or leave it to post-processing.
+  slice.steps:
+    ops: [Slice]
+    check: steps >= 1 and steps[[0, channel_axis]] == [1, 1]
+    says: A slice goes forwards, and skips no batch and no channel
+    source: a digest of UG1414
+    basis: assumed
+    hint: Reorder the channels in the weights of the layer before.
+
+  # Layout. Importing NCHW puts a CPU transpose wherever a feature map meets an operator that cares
+  # about the order of axes; a model's own change to or from NHWC cancels that one.
+  layout.transpose:
+    ops: [Transpose]
+    check: perm == if(input.feature_map, [0, 2, 3, 1], [0, 3, 1, 2])
+      and input.feature_map != output.feature_map
+    says: The DPU does not transpose; only a change between a feature map and NHWC is free
+    source: 3.x inspector
+    basis: observed
+    hint: Leave it to pre- or post-processing, or permute to NHWC first and reshape that.
+  layout.reshape:
+    ops: &reshapes [Reshape, Flatten, Squeeze, Unsqueeze]
+    when: input.shape != output.shape and (output_is_reordered or input_is_reordered
+      and not (rank == 2 and exists(consumers) and all(consumers.op in ['Gemm', 'MatMul'])))
+    says: The DPU holds feature maps as NHWC, so reshaping an NCHW one needs a transpose on the CPU
+    source: inspector reports
+    basis: observed
+    hint: Permute to NHWC before the reshape, or leave it to pre- or post-processing.
+
+  # Neighbours.
+  reshape.producer:
+    ops: *reshapes
+    check: input.from_target
+    says: A reshape is on the DPU only if its input is made there
+    source: 3.x inspector
+    hint: Reshape the input before it enters the model.
+  reshape.batch:
+    ops: *reshapes
+    when: input.shape[0] != output.shape[0]
+    check: consumers.on_target
+    says: A reshape that changes the first dimension needs all its readers on the DPU
+    source: 3.x inspector
+    hint: Keep the batch dimension at 1.
+  concat.inputs:
+    ops: [Concat]
+    check: any(live_inputs.from_target)
+    says: A Concat is on the DPU only if an input is made there
+    source: 3.x inspector
+    hint: Concatenate the inputs before they enter the model.
+  concat.mixed:
+    ops: [Concat]
+    when: any(live_inputs.from_target) and (rank != 4 or axis != channel_axis)
+    check: live_inputs.from_target
+    says: A Concat takes inputs from both devices only along the channels of a 4-D tensor
+    source: 3.x inspector
+    hint: Concatenate along the channels.
+  conversion.neighbours:
+    ops: [Transpose, QuantizeLinear, DequantizeLinear, FixNeuron, Identity, Dropout]
+    check: input.from_target or input.graph_input and any(consumers.on_target)
+    says: A change of layout or number format goes with the layers next to it
+    source: 3.x inspector
+    basis: observed
+
+partition:
+  segment.idle:
+    check: any(layers.op not in data_movers)
+    says: Layers that only move data make no DPU subgraph of their own
+    source: opfit's reading of the 3.x inspector
+    basis: assumed

@@ -1,0 +1,54 @@
+# Parameters are from target_factory in Xilinx/Vitis-AI 3.5.
+schema: 1
+name: dpucv2dx8g
+description: AMD Vitis AI DPU for Versal AI Edge
+extends: dpu
+abstract: true
+
+params:
+  pixel_parallel: 4
+  channel_parallel: 32
+  output_parallel: 32
+  alu_parallel: 2
+  engines: 1                  # images that run side by side
+  map_banks: 1
+  map_bank_depth: 65528
+  weight_bank_depth: 32768
+  weight_rows_per_step: ceil(channel_parallel / 4)
+  weight_rows_reserved: 4
+  max_conv_stride: 16
+  conv_hard_activations: true
+  alu_leaky_relu: true
+  alu_hard_activations: true
+  eltwise_all_activations: true
+
+patterns:
+  # Add and Mul run on the ALU here, so they are taken to offer its activations.
+  eltwise: {basis: assumed}
+
+rules:
+  conv.stride: {source: target_factory}
+  conv.guide-stride:
+    ops: [Conv]
+    when: dense and kernel != input.spatial
+    check: stride <= 8
+    effect: warn
+    says: The guide gives a smaller largest stride than the compiler's own description of this DPU
+    source: UG1414
+    hint: If the compiler refuses it, spread the stride over two layers.
+  conv.kernel-area:
+    ops: [Conv]
+    when: dense
+    check: 256 * prod(kernel) <= 13760
+    says: The kernel's area is limited
+    source: UG1414
+    hint: Use a stack of smaller kernels.
+
+decode:
+  bits: {family: [63, 56], isa: [55, 48], max_bit: 30, batch_engines: [15, 8], alu_cores: [7, 4],
+         conv_cores_log2: [3, 0]}
+  when: family == 9 and isa == 1
+  params:
+    engines: batch_engines
+    channel_max: max_bit == 1
+  name: DPUCV2DX8G_ISA1_C{2 ^ conv_cores_log2 + alu_cores}B{engines}

@@ -1,0 +1,24 @@
+find_package(doctest CONFIG REQUIRED)
+
+add_library(opfit_test_main STATIC support/main.cpp)
+target_include_directories(opfit_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(opfit_test_main PUBLIC
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS OPFIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The tests spend their time in the libraries; optimising them only slows the build.
+target_compile_options(opfit_test_main PUBLIC -O0)
+target_link_libraries(opfit_test_main PUBLIC doctest::doctest opfit_options)
+
+# Makes tests/<name> one program that tests src/<name>.
+function(opfit_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources) # TEMP
+    return() # TEMP
+  endif() # TEMP
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE opfit_${name} opfit_test_main ${ARGN})
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+foreach(name base model kernels ops analysis executor)
+  opfit_tests(${name})
+endforeach()
