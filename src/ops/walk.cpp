@@ -48,8 +48,8 @@ Walk::Walk(const Shape& shape, std::initializer_list<Strides> operands)
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] == 1) continue;
     Axis inner{.extent = shape[axis]};
-    std::ranges::transform(operands, inner.strides.begin(),
-                           [axis](const Strides& strides) { return strides[axis]; });
+    std::size_t operand = 0;
+    for (const Strides& strides : operands) inner.strides[operand++] = strides[axis];
     add_inner_axis(inner);
   }
 }

@@ -1,6 +1,7 @@
 #include "executor/integer_layers.h"
 
 #include <random>
+#include <utility>
 
 #include "analysis/analysis.h"
 #include "executor/models.h"
@@ -38,7 +39,7 @@ class RandomLayer {
     bool keeps_format = false;
   };
 
-  RandomLayer(const Form& form, unsigned seed) : form_(form), random_(seed) {}
+  RandomLayer(Form form, unsigned seed) : form_(std::move(form)), random_(seed) {}
 
   Tensor input() { return bytes({2, 4, 5, 5}, type_); }
 

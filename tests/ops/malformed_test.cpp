@@ -146,7 +146,8 @@ void evaluate_at_random(Chaos& chaos, const std::string& line) {
     inputs.push_back(chaos.below(16) == 0 ? nullptr : &tensor);
   }
   try {
-    CHECK(ops::evaluate(node, inputs).size() == node.outputs.size());
+    const std::vector<Tensor> outputs = ops::evaluate(node, inputs);
+    CHECK(outputs.size() == node.outputs.size());
   } catch (const Error& error) {
     CHECK(*error.what() != '\0');
   }

@@ -31,6 +31,13 @@ TEST_CASE("an LSTM stops at the sequence's length") {
                     "sequence_lens must hold 1 lengths of at most 2");
 }
 
+TEST_CASE("an empty sequence leaves zeros, not the initial state") {
+  const Tensor weights = counting({1, 4, 1});
+  const Tensor one = f32({1, 1, 1}, {1});
+  CHECK(results("LSTM", {one, weights, weights, none(), i32({1}, {0}), one, one}, 3) ==
+        std::vector{f32({1, 1, 1, 1}, {0}), f32({1, 1, 1}, {0}), f32({1, 1, 1}, {0})});
+}
+
 TEST_CASE("an LSTM with other activations is refused") {
   CHECK_THROWS_WITH(summing_lstm(R"(LSTM<activations = ["Relu", "Tanh", "Tanh"]>)", 1, none()),
                     "opfit runs LSTM only with the activations Sigmoid, Tanh, Tanh");

@@ -12,19 +12,20 @@ namespace {
 
 using Arithmetic = Tensor (*)(const Tensor&, const Tensor&);
 
-const Tensor& number(const Tensor& tensor) {
+const Tensor& number(const Call& call, std::size_t index) {
+  const Tensor& tensor = call.input(index);
   if (tensor.type() == DType::kBool) fail("an operand is bool, not a number");
   return tensor;
 }
 
 template <Arithmetic kFunction>
 Tensor binary(const Call& call) {
-  return kFunction(number(call.input(0)), call.input(1));
+  return kFunction(number(call, 0), call.input(1));
 }
 
 // Half floats are rounded once, at the end.
 Tensor wide_fold(const Call& call, Arithmetic function) {
-  Tensor result = widened(number(call.input(0)));
+  Tensor result = widened(number(call, 0));
   for (std::size_t index = 1; index < call.inputs.size(); ++index) {
     require_same_type(call.input(0), call.input(index));
     result = function(result, widened(call.input(index)));
@@ -59,7 +60,7 @@ Tensor logical(const Call& call) {
 Tensor mod(const Call& call) {
   const bool sign_of_divisor = call.node.integer("fmod", 0) == 0;
   if (sign_of_divisor && is_float(call.input(0).type())) fail("floats need fmod = 1");
-  return combined(number(call.input(0)), call.input(1), [=]<class T>(T x, T y) -> T {
+  return combined(number(call, 0), call.input(1), [=]<class T>(T x, T y) -> T {
     if constexpr (std::is_floating_point_v<T>) {
       return std::fmod(x, y);
     } else {
@@ -82,8 +83,8 @@ std::int64_t integer_power(std::int64_t base, std::int64_t exponent) {
 }
 
 Tensor power(const Call& call) {
-  const Tensor& base = number(call.input(0));
-  const Tensor& exponent = number(call.input(1));
+  const Tensor& base = number(call, 0);
+  const Tensor& exponent = number(call, 1);
   const Tensor result =
       is_integer(base.type()) && is_integer(exponent.type())
           ? zipped<std::int64_t>(cast(base, DType::kInt64), cast(exponent, DType::kInt64),
@@ -94,7 +95,7 @@ Tensor power(const Call& call) {
 }
 
 Tensor prelu(const Call& call) {
-  const Tensor& x = number(call.input(0));
+  const Tensor& x = number(call, 0);
   const Tensor y = combined(x, call.input(1), []<class T>(T value, T slope) -> T {
     return value >= T{} ? value : static_cast<Wrapping<T>>(value) * slope;
   });
@@ -111,7 +112,7 @@ std::optional<Tensor> clip_bound(const Call& call, std::string_view name, std::s
 }
 
 Tensor clip(const Call& call) {
-  Tensor y = number(call.input(0));
+  Tensor y = number(call, 0);
   if (const auto least = clip_bound(call, "min", 1)) y = maximum(y, *least);
   if (const auto most = clip_bound(call, "max", 2)) y = minimum(y, *most);
   return y;

@@ -123,7 +123,7 @@ using Bin = std::vector<Sample>;
 // A region's bins along one axis of the feature map.
 std::vector<Bin> bins_along(const Node& node, double start, double end, std::int64_t count,
                             std::int64_t extent) {
-  constexpr double kMostSamples = 1 << 16;
+  constexpr double kMostSamples = 1 << 12;
   const std::string_view mode = node.text("coordinate_transformation_mode",
                                           node.opset < 16 ? "output_half_pixel" : "half_pixel");
   if (!is_one_of(mode, {"half_pixel", "output_half_pixel"})) {

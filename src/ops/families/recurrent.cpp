@@ -129,7 +129,10 @@ Outputs run_direction(const Call& call, const Tensor& x, const Sizes& sizes, std
                         &history.mutable_values<double>()[((step * sizes.batch) + row) * size]);
     }
   }
-  return {history, hidden, cell};
+  // ONNX does not say what an empty sequence leaves; onnxruntime gives zeros.
+  Integers rows = first_integers(sizes.batch);
+  for (std::int64_t& row : rows) row = lengths[row] == 0 ? kOutside : row;
+  return {history, taken(hidden, 0, rows), taken(cell, 0, rows)};
 }
 
 Outputs lstm(const Call& call) {

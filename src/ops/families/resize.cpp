@@ -133,8 +133,9 @@ Tensor resize(const Call& call) {
   const float outside = call.node.real("extrapolation_value", 0);
   Tensor y = blends && x.type() != DType::kFloat64 ? cast(x, DType::kFloat32) : x;
   for (std::size_t index = axes.size(); index-- > 0;) {
-    if (axes[index].scale == 1 && !crops(call.node)) continue;
-    const Taps taps = resampling_taps(call.node, axes[index]);
+    const ResizedAxis& axis = axes[index];
+    if (axis.scale == 1 && axis.output == axis.input && !crops(call.node)) continue;
+    const Taps taps = resampling_taps(call.node, axis);
     y = (blends ? blended : picked)(y, named[index], taps, outside);
   }
   return narrowed(y, x.type());
