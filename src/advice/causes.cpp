@@ -21,7 +21,7 @@ std::string common_path(const Layers& layers, const std::vector<LayerId>& member
   for (const LayerId id : members) {
     path = path.substr(0, std::ranges::mismatch(path, layers.node(id).name).in1 - path.begin());
   }
-  const std::size_t separator = path.find_last_of("/.");
+  const std::size_t separator = path.rfind('/');
   return std::string(path.substr(0, separator == std::string_view::npos ? 0 : separator));
 }
 
@@ -46,11 +46,26 @@ class CauseFinder {
     return reasons_for(id, verdicts_, placement_);
   }
 
+  // The layer that this one is off the target because of; kAbsent if it has a reason of its own.
+  // A size that is unknown here because it was unknown before is no fault of this layer's.
+  LayerId followed(LayerId id) const {
+    const std::span<const Reason> all = reasons(id);
+    if (std::ranges::any_of(all, is_violated)) return kAbsent;
+    if (all.front().kind == Reason::Kind::kFollows) return all.front().cause;
+    for (const ValueId read : layers_[id].reads) {
+      const LayerId producer = layers_.producer(read);
+      const bool is_off = producer != kAbsent && !verdicts_.refusals[producer].empty() &&
+                          verdicts_.refusals[producer].front().kind != Reason::Kind::kFollows;
+      if (is_off && !layers_.analysis().type(read).is_static()) return producer;
+    }
+    return kAbsent;
+  }
+
   const Reason* own_reason(LayerId id) const {
     const std::span<const Reason> all = reasons(id);
-    auto found = std::ranges::find_if(all, is_violated);
-    if (found == all.end()) found = std::ranges::find(all, Reason::Kind::kUnknown, &Reason::kind);
-    return found == all.end() ? nullptr : &*found;
+    if (all.empty() || followed(id) != kAbsent) return nullptr;
+    const auto violated = std::ranges::find_if(all, is_violated);
+    return violated != all.end() ? &*violated : &all.front();
   }
 
   void add_open_input_sizes() {
@@ -99,7 +114,7 @@ class CauseFinder {
     for (LayerId id = 0; id < layers_.size(); ++id) {
       if (reasons(id).empty()) continue;
       LayerId at = id;
-      for (trail.clear(); cause_of_[at] == kAbsent; at = reasons(at).front().cause)
+      for (trail.clear(); cause_of_[at] == kAbsent; at = followed(at))
         trail.push_back(at);
       for (const LayerId follower : trail) {
         cause_of_[follower] = cause_of_[at];

@@ -7,7 +7,7 @@ std::optional<Reason> check(const Rule& rule, const query::Scope& scope) {
   scope.found_off_target = kAbsent;
   const Truth applies = query::applies(rule.when, scope);
   if (applies == Truth::kFalse) return std::nullopt;
-  const Truth holds = rule.check != nullptr ? truth_of(evaluate(rule.check, scope)) : Truth::kFalse;
+  const Truth holds = rule.check != nullptr ? truth_of(rule.check, scope) : Truth::kFalse;
   if (holds == Truth::kTrue || holds == Truth::kAbsent) return std::nullopt;
 
   Reason reason{.rule = &rule, .cause = scope.found_off_target};

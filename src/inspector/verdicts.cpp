@@ -37,7 +37,7 @@ class Judge {
   bool is_refused(LayerId id) const { return !verdicts_.refusals[id].empty(); }
 
   // Later layers go first, so that a pattern's optional last steps are taken.
-  query::Fusions fuse(std::vector<bool> available) const {
+  query::Fusions fuse(std::vector<bool> available) {
     query::Fusions fusions(layers_.size());
     const query::MatchOptions options{
         .is_available = [&](LayerId id) -> bool { return available[id]; },
@@ -92,7 +92,7 @@ class Judge {
     scope_.self = id;
     for (const std::size_t index : support.rules) {
       const Rule& rule = target_.rules[index];
-      if (rule.stage() == Stage::kPlacement) continue;
+      if (rule.stage == Stage::kPlacement) continue;
       if (std::optional<Reason> reason = check(rule, scope_)) record(id, std::move(*reason));
     }
     if (std::optional<Reason> reason = missing_fusion(id, support)) record(id, std::move(*reason));
@@ -112,10 +112,9 @@ class Judge {
     const query::MatchOptions options{.is_available = [&](LayerId id) { return !taken[id]; },
                                       .accepts =
                                           [&](const query::Match& match) {
-                                            query::Scope scope = scope_;
-                                            scope.self = match.members.back();
-                                            scope.variables = match.variables;
-                                            reason = check(rule, scope);
+                                            scope_.self = match.members.back();
+scope_.variables = match.variables;
+reason = check(rule, scope_);
                                             return reason.has_value();
                                           }};
     for (LayerId id = layers_.size(); id-- > 0;) {
@@ -144,7 +143,7 @@ class Judge {
     };
     scope_.self = id;
     for (const std::size_t index : support.rules) {
-      if (target_.rules[index].stage() == Stage::kFusion)
+      if (target_.rules[index].stage == Stage::kFusion)
         follow(check(target_.rules[index], scope_));
     }
     follow(missing_fusion(id, support));
@@ -169,7 +168,7 @@ class Judge {
       const query::Fusions smaller = fuse(remains);
       for (const query::Fusion& fusion : smaller.all()) verdicts_.fusions.add(fusion);
       std::erase_if(verdicts_.findings, [&](const Finding& finding) {
-        return remains[finding.layer] && finding.reason.rule->stage() == Stage::kFusion;
+        return remains[finding.layer] && finding.reason.rule->stage == Stage::kFusion;
       });
       is_settled = true;
       for (LayerId id = 0; id < layers_.size(); ++id) {

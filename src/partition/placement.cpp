@@ -31,7 +31,7 @@ class Settler {
       on_target_[id] = verdicts.refusals[id].empty() || is_granted(id);
       if (!on_target_[id] || is_granted(id)) continue;
       for (const std::size_t index : target.support(layers[id].op).rules) {
-        if (target.rules[index].stage() == query::Stage::kPlacement) {
+        if (target.rules[index].stage == query::Stage::kPlacement) {
           neighbour_rules_[id].push_back(&target.rules[index]);
         }
       }
@@ -125,10 +125,9 @@ class Settler {
     for (const Rule& rule : target_.partition_rules) {
       for (std::size_t index = 0; index < segments.size(); ++index) {
         const query::List variables = segments.variables(index);
-        query::Scope scope = scope_;
-        scope.self = kAbsent;
-        scope.variables = variables;
-        std::optional<Reason> reason = check(rule, scope);
+scope_.self = kAbsent;
+scope_.variables = variables;
+std::optional<Reason> reason = check(rule, scope_);
         if (!reason) continue;
         if (rule.effect != Effect::kRefuse) {
           const auto finding = as_finding(segments[index].front(), std::move(*reason));

@@ -85,6 +85,9 @@ Rule read_rule(const Document& entry, Vocabulary vocabulary) {
   }
   rule.when = read_condition(entry.find("when"), vocabulary, rule.ops);
   rule.check = read_condition(entry.find("check"), vocabulary, rule.ops);
+  for (const query::Expression& part : {rule.when, rule.check}) {
+    if (part != nullptr) rule.stage = std::max(rule.stage, part->stage);
+  }
   if (rule.check == nullptr && rule.says.empty()) {
     entry.fail(fmt::format("the rule '{}' has neither 'check' nor 'says'", rule.id),
                "To change an inherited rule, spell its id as `opfit targets show` does.");

@@ -1,6 +1,5 @@
 #include "targets/target.h"
 
-#include <algorithm>
 #include <array>
 
 namespace opfit {
@@ -15,14 +14,6 @@ std::string_view name_of(Effect effect) {
 
 std::string_view name_of(Runs runs) {
   return std::array{"alone", "fused", "never"}[static_cast<std::size_t>(runs)];
-}
-
-query::Stage Rule::stage() const {
-  query::Stage latest = query::Stage::kModel;
-  for (const query::Expression& part : {when, check}) {
-    if (part != nullptr) latest = std::max(latest, part->stage);
-  }
-  return latest;
 }
 
 std::vector<query::Variable> segment_variables() {

@@ -41,8 +41,7 @@ struct Rule {
   std::optional<query::Pattern> pattern;  // if set, the rule is about each match, not each layer
   query::Expression when;                 // null for always
   query::Expression check;                // null for never
-
-  query::Stage stage() const;
+  query::Stage stage = query::Stage::kModel;  // the latest that `when` and `check` depend on
 };
 
 struct OperatorSupport {

@@ -37,8 +37,8 @@ params:
   eltwise_all_activations: false
   weight_rows_per_step: 1     # rows of a weight bank that one step over the input channels takes
   weight_rows_reserved: 0
-  data_movers: "['Reshape', 'Flatten', 'Squeeze', 'Unsqueeze', 'Transpose', 'Concat', 'Slice',
-    'Split', 'Identity', 'Dropout', 'QuantizeLinear', 'DequantizeLinear', 'FixNeuron']"
+  free_ops: "['Reshape', 'Flatten', 'Squeeze', 'Unsqueeze', 'Transpose', 'Identity', 'Dropout',
+    'QuantizeLinear', 'DequantizeLinear', 'FixNeuron']"
 
 define:
   depthwise: group > 1 and group == in_channels
@@ -700,7 +700,7 @@ rules:
 
 partition:
   segment.idle:
-    check: any(layers.op not in data_movers)
-    says: Layers that only move data make no DPU subgraph of their own
+    check: any(layers.op not in free_ops)
+    says: Reshapes and changes of format make no DPU subgraph of their own
     source: opfit's reading of the 3.x inspector
     basis: assumed

@@ -141,7 +141,7 @@ class Explainer {
   Shortfall explain_either(const Term& term, const Datum& verdict) const {
     const auto counts = [&](const Expression& side) {
       return side->form != Term::Form::kLiteral &&
-             truth_of(evaluate(side, scope_)) != Truth::kAbsent;
+             truth_of(side, scope_) != Truth::kAbsent;
     };
     if (!counts(term.operands[0])) return explain(term.operands[1], verdict);
     Shortfall first = explain(term.operands[0], verdict);

@@ -1,9 +1,12 @@
 #include "analysis/query/expression.h"
 
 #include <array>
+#include <utility>
 
 namespace opfit::query {
 namespace {
+
+Datum compute(const Term& term, const Scope& scope);
 
 // Asks a fact of a layer or tensor, or of each one in a list.
 template <class Subject, class Read>
@@ -17,21 +20,47 @@ Datum ask(const Datum& subject, const Read& read) {
   return {std::move(answers)};
 }
 
+// The value of `term`: where it already is, or else made in `room`. Lists are costly to copy.
+const Datum& value_of(const Term& term, const Scope& scope, Datum& room) {
+  if (term.form == Term::Form::kLiteral) return term.literal;
+  if (term.form == Term::Form::kVariable) return scope.variables[term.variable];
+  const bool is_own_fact = term.form == Term::Form::kLayerFact && term.stage == Stage::kModel &&
+                           term.operands[0]->form == Term::Form::kSelf;
+  if (!is_own_fact) return room = compute(term, scope);
+  scope.own_facts.resize(layer_facts().size(), {kAbsent, {}});
+  auto& [owner, value] = scope.own_facts[term.layer_fact - layer_facts().data()];
+  if (std::exchange(owner, scope.self) != scope.self) value = term.layer_fact->read(scope, scope.self);
+  return value;
+}
+
 Datum apply_operator(const Term& term, const Scope& scope) {
-  if (term.operands.size() == 2) {
-    std::array<Datum, 2> pair{evaluate(term.operands[0], scope)};
-    if (const bool* left = pair[0].as<bool>(); left != nullptr && term.is(*left ? "or" : "and")) {
-      return pair[0];
-    }
-    pair[1] = evaluate(term.operands[1], scope);
-    return term.op->apply(pair);
+  if (term.operands.size() == 1 || term.operands.size() == 2) {
+    std::array<Datum, 2> rooms;
+    const Datum& left = value_of(*term.operands[0], scope, rooms[0]);
+    if (term.operands.size() == 1) return term.op->apply(std::array{std::cref(left)});
+    if (left.is<bool>() && term.is(*left.as<bool>() ? "or" : "and")) return left;
+    const Datum& right = value_of(*term.operands[1], scope, rooms[1]);
+    return term.op->apply(std::array{std::cref(left), std::cref(right)});
   }
-  if (term.operands.size() == 1)
-    return term.op->apply(std::array{evaluate(term.operands[0], scope)});
-  List arguments;
-  arguments.reserve(term.operands.size());
-  for (const Expression& operand : term.operands) arguments.push_back(evaluate(operand, scope));
+  List rooms(term.operands.size());
+  std::vector<std::reference_wrapper<const Datum>> arguments;
+  arguments.reserve(rooms.size());
+  for (Datum& room : rooms) arguments.emplace_back(value_of(*term.operands[arguments.size()], scope, room));
   return term.op->apply(arguments);
+}
+
+Datum compute(const Term& term, const Scope& scope) {
+  if (term.form == Term::Form::kOperator) return apply_operator(term, scope);
+  if (term.form == Term::Form::kSelf) return {LayerRef{scope.self}};
+  Datum room;
+  const Datum& subject = value_of(*term.operands[0], scope, room);
+  if (term.form == Term::Form::kOperandFact) {
+    return ask<OperandRef>(subject, [&](OperandRef ref) { return term.operand_fact->read(scope, ref); });
+  }
+  return ask<LayerRef>(subject, [&](LayerRef layer) {
+    return term.form == Term::Form::kLayerFact ? term.layer_fact->read(scope, layer.id)
+                                               : attribute_of(scope, layer.id, *term.literal.as<std::string>());
+  });
 }
 
 }  // namespace
@@ -43,33 +72,18 @@ Expression literal(Datum value, std::string text) {
 }
 
 Datum evaluate(const Expression& expression, const Scope& scope) {
-  const Term& term = *expression;
-  switch (term.form) {
-    case Term::Form::kLiteral:
-      return term.literal;
-    case Term::Form::kSelf:
-      return {LayerRef{scope.self}};
-    case Term::Form::kVariable:
-      return scope.variables[term.variable];
-    case Term::Form::kLayerFact:
-      return ask<LayerRef>(evaluate(term.operands[0], scope),
-                           [&](LayerRef layer) { return term.layer_fact->read(scope, layer.id); });
-    case Term::Form::kOperandFact:
-      return ask<OperandRef>(evaluate(term.operands[0], scope),
-                             [&](OperandRef ref) { return term.operand_fact->read(scope, ref); });
-    case Term::Form::kAttribute:
-      return ask<LayerRef>(evaluate(term.operands[0], scope), [&](LayerRef layer) {
-        return attribute_of(scope, layer.id, *term.literal.as<std::string>());
-      });
-    case Term::Form::kOperator:
-      return apply_operator(term, scope);
-  }
-  return {};
+  Datum room;
+  return value_of(*expression, scope, room);
+}
+
+Truth truth_of(const Expression& condition, const Scope& scope) {
+  Datum room;
+  return truth_of(value_of(*condition, scope, room));
 }
 
 Truth applies(const Expression& condition, const Scope& scope) {
   if (condition == nullptr) return Truth::kTrue;
-  const Truth truth = truth_of(evaluate(condition, scope));
+  const Truth truth = truth_of(condition, scope);
   return truth == Truth::kAbsent ? Truth::kFalse : truth;
 }
 

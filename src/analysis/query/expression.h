@@ -45,6 +45,7 @@ struct Term {
 
 Expression literal(Datum value, std::string text);
 Datum evaluate(const Expression& expression, const Scope& scope);
+Truth truth_of(const Expression& condition, const Scope& scope);
 // Whether a condition picks this layer: unknown may, absent does not.
 Truth applies(const Expression& condition, const Scope& scope);
 

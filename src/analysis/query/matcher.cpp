@@ -18,7 +18,7 @@ bool is_commutative(std::string_view op) {
 // and a continuation that fails makes it try its next choice.
 class Matcher {
  public:
-  Matcher(const Pattern& pattern, const Scope& scope, const MatchOptions& options)
+  Matcher(const Pattern& pattern, Scope& scope, const MatchOptions& options)
       : pattern_(pattern),
         layers_(*scope.layers),
         scope_(scope),
@@ -134,7 +134,7 @@ class Matcher {
 
   const Pattern& pattern_;
   const Layers& layers_;
-  Scope scope_;
+  Scope& scope_;
   const MatchOptions& options_;
   std::vector<LayerId> members_;
   List variables_;
@@ -143,10 +143,10 @@ class Matcher {
 
 }  // namespace
 
-std::optional<Match> match_at(const Pattern& pattern, LayerId last, const Scope& scope,
+std::optional<Match> match_at(const Pattern& pattern, LayerId last, Scope& scope,
                               const MatchOptions& options) {
   const Layer& layer = (*scope.layers)[last];
-  const bool may_end = pattern.last_ops.contains(layer.op) || pattern.last_ops.contains("");
+  const bool may_end = std::ranges::any_of(pattern.last_ops, [&](const std::string& op) { return op.empty() || op == layer.op; });
   if (!may_end || layer.outputs.empty() || !options.is_available(last)) return std::nullopt;
   return Matcher(pattern, scope, options).run(last);
 }

@@ -20,8 +20,8 @@ struct MatchOptions {
   std::function<bool(const Match&)> accepts;
 };
 
-// A match that ends in the layer `last`.
-std::optional<Match> match_at(const Pattern& pattern, LayerId last, const Scope& scope,
+// A match that ends in the layer `last`. The scope's `self` is left at any layer.
+std::optional<Match> match_at(const Pattern& pattern, LayerId last, Scope& scope,
                               const MatchOptions& options);
 
 // Whether only the last member's results are read outside the match.

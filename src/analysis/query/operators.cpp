@@ -8,8 +8,6 @@
 namespace opfit::query {
 namespace {
 
-using Arguments = std::span<const Datum>;
-
 constexpr double kAboutEqual = 1e-4;
 
 Datum from_truth(Truth truth) {
@@ -178,8 +176,8 @@ bool is_known(const Datum& datum) {
 }
 
 Datum length(Arguments arguments) {
-  const List* list = arguments[0].as<List>();
-  if (list == nullptr) return arguments[0].is<Absent>() ? Datum{} : Datum{Unknown{}};
+  const List* list = arguments[0].get().as<List>();
+  if (list == nullptr) return arguments[0].get().is<Absent>() ? Datum{} : Datum{Unknown{}};
   return number(std::ranges::count_if(*list, [](const Datum& item) { return !item.is<Absent>(); }));
 }
 
@@ -190,8 +188,8 @@ Datum chosen(Arguments arguments) {
 }
 
 Datum element_at(Arguments arguments) {
-  const List* list = arguments[0].as<List>();
-  if (list == nullptr) return arguments[0].is<Unknown>() ? Datum{Unknown{}} : Datum{};
+  const List* list = arguments[0].get().as<List>();
+  if (list == nullptr) return arguments[0].get().is<Unknown>() ? Datum{Unknown{}} : Datum{};
   return each(arguments[1], [list](const Datum& index) {
     if (!index.is<double>()) return index;
     const auto size = static_cast<double>(list->size());

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -12,13 +13,15 @@
 
 namespace opfit::query {
 
+using Arguments = std::span<const std::reference_wrapper<const Datum>>;
+
 struct Operator {
   std::string_view name;
   std::size_t least_arguments;
   std::size_t most_arguments;
   Kind takes;
   Kind gives;  // kAny gives the kind of the last argument
-  Datum (*apply)(std::span<const Datum>);
+  Datum (*apply)(Arguments);
 };
 
 // Null if there is none. Infix operators go by their spelling: "+", "<=", "not in", "and".

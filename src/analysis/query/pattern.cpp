@@ -28,7 +28,7 @@ bool lists_its_inputs(const Step& step) {
 bool collect_last_ops(const Step& step, Pattern& pattern) {
   switch (step.form) {
     case Step::Form::kOperator:
-      pattern.last_ops.insert(step.op);
+      pattern.last_ops.push_back(step.op);
       return false;
     case Step::Form::kTensor:
       return false;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,7 +31,7 @@ struct Pattern {
   std::string text;
   Step root;
   std::vector<Variable> variables;              // labelled layers and named tensors
-  std::set<std::string, std::less<>> last_ops;  // those that a match can end in; "" stands for any
+  std::vector<std::string> last_ops;  // those that a match can end in; "" stands for any
 };
 
 Pattern parse_pattern(std::string_view text, const Vocabulary& vocabulary);

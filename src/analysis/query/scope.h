@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "analysis/layers.h"
@@ -47,7 +48,8 @@ struct Scope {
 
   // The first layer that an expression found to be off the target.
   mutable LayerId found_off_target = kAbsent;
-  // Most of a convolution's rules ask for its window.
+  // A layer's rules mostly ask the same few things, so the answers are kept, with whose they are.
+  mutable std::vector<std::pair<LayerId, Datum>> own_facts;
   mutable LayerId window_owner = kAbsent;
   mutable std::optional<ops::Window> window;
 };

@@ -5,6 +5,7 @@
 #include <onnx/defs/schema.h>
 
 #include <set>
+#include <tuple>
 #include <unordered_map>
 
 #include "model/proto/convert.h"
@@ -19,7 +20,14 @@ using onnx::OpSchemaRegistry;
 constexpr int kContribOpset = 17;
 
 const OpSchema* schema_of(const Node& node) {
-  return OpSchemaRegistry::Schema(node.op, node.opset, node.domain);
+  // The registry's look-up is slow, and each node is asked about several times in a row.
+  thread_local std::tuple<std::string, int, std::string> asked;
+  thread_local const OpSchema* answer = nullptr;
+  if (asked != std::tie(node.op, node.opset, node.domain)) {
+    asked = std::tie(node.op, node.opset, node.domain);
+    answer = OpSchemaRegistry::Schema(node.op, node.opset, node.domain);
+  }
+  return answer;
 }
 
 const OpSchema::FormalParameter* formal(const std::vector<OpSchema::FormalParameter>& parameters,
