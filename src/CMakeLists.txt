@@ -9,10 +9,12 @@ opfit_folder(targets USES analysis LINKS yaml-cpp::yaml-cpp nlohmann_json::nlohm
 opfit_folder(inspector USES targets)
 opfit_folder(partition USES inspector executor LINKS nlohmann_json::nlohmann_json opfit_boost)
 opfit_folder(advice USES partition LINKS opfit_boost)
-opfit_folder(report USES advice LINKS nlohmann_json::nlohmann_json)
+opfit_folder(gate USES advice)
+opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json)
 opfit_folder(cli USES report LINKS CLI11::CLI11)
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
+list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
 set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_specs.cmake)
 add_custom_command(
   OUTPUT builtin_specs.cpp

@@ -33,8 +33,10 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
   const Plan& plan = assessment.placement.plan;
   std::vector<Finding> findings = model_findings(layers);
   std::ranges::copy(assessment.placement.findings, std::back_inserter(findings));
-  std::ranges::copy_if(assessment.verdicts.findings, std::back_inserter(findings),
-                       [&](const Finding& finding) { return plan.is_on_target(finding.layer); });
+  std::ranges::copy_if(
+      assessment.verdicts.findings, std::back_inserter(findings), [&](const Finding& finding) {
+        return plan.is_on_target(finding.layer) || finding.reason.rule->holds_anywhere;
+      });
   for (LayerId id = 0; id < layers.size(); ++id) {
     if (plan.is_on_target(id)) {
       if (!rests_on_an_assumption(assessment, id)) continue;

@@ -92,10 +92,11 @@ class CauseFinder {
     for (const std::vector<LayerId>& place : connected_layers(layers_, is_root, joins)) {
       std::set<std::pair<const Rule*, std::string_view>> signature;
       for (const LayerId id : place) {
-        // Unlisted operators share one rule, but are no more alike than any others.
+        // Operators that a target lacks may share one rule, but are no more alike than any others.
         const Rule* rule = own_reason(id)->rule;
-        signature.emplace(rule,
-                          rule->id == "op.unsupported" ? std::string_view(layers_[id].op) : "");
+        signature.emplace(rule, own_reason(id)->shortfall.subject == "op" && rule->ops.empty()
+                                    ? std::string_view(layers_[id].op)
+                                    : "");
       }
       const std::size_t index =
           by_signature.emplace(std::move(signature), causes_.size()).first->second;
@@ -114,8 +115,7 @@ class CauseFinder {
     for (LayerId id = 0; id < layers_.size(); ++id) {
       if (reasons(id).empty()) continue;
       LayerId at = id;
-      for (trail.clear(); cause_of_[at] == kAbsent; at = followed(at))
-        trail.push_back(at);
+      for (trail.clear(); cause_of_[at] == kAbsent; at = followed(at)) trail.push_back(at);
       for (const LayerId follower : trail) {
         cause_of_[follower] = cause_of_[at];
         causes_[cause_of_[at]].followers.push_back(follower);

@@ -15,21 +15,6 @@ void sort_unique(std::vector<T>& items) {
   items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
-std::string plain_name(const Node& node) {
-  switch (ops::conversion_of(node)) {
-    case Conversion::kQuantize:
-      return "QuantizeLinear";
-    case Conversion::kDequantize:
-      return "DequantizeLinear";
-    case Conversion::kRoundTrip:
-      return "FixNeuron";
-    case Conversion::kNone:
-      break;
-  }
-  if (!node.domain.empty()) return node.domain + "." + node.op;
-  return node.op == "Upsample" ? "Resize" : node.op;
-}
-
 // Gathers each working node with the conversions around it.
 class Grouper {
  public:
@@ -164,6 +149,21 @@ class Grouper {
 };
 
 }  // namespace
+
+std::string plain_name(const Node& node) {
+  switch (ops::conversion_of(node)) {
+    case Conversion::kQuantize:
+      return "QuantizeLinear";
+    case Conversion::kDequantize:
+      return "DequantizeLinear";
+    case Conversion::kRoundTrip:
+      return "FixNeuron";
+    case Conversion::kNone:
+      break;
+  }
+  if (!node.domain.empty()) return node.domain + "." + node.op;
+  return node.op == "Upsample" ? "Resize" : node.op;
+}
 
 Layers::Layers(const Analysis& analysis)
     : analysis_(&analysis),

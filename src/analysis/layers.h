@@ -41,6 +41,9 @@ struct Layer {
   std::vector<ValueId> reads;  // the run-time values that it needs from outside, each once
 };
 
+// The operator of a node that is not one like QLinearConv, as a Layer would name it.
+std::string plain_name(const Node& node);
+
 class Layers {
  public:
   explicit Layers(const Analysis& analysis);

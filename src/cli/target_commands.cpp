@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "gate/spec_tests.h"
 #include "report/target_report.h"
 #include "targets/catalog.h"
 
@@ -28,6 +30,20 @@ void validate_target_command(const std::string& file, std::ostream& out) {
                          counted(target.fusions.size(), "pattern"),
                          counted(target.rules.size() + target.partition_rules.size(), "rule")))
       << '\n';
+  std::error_code ignored;
+  if (!std::filesystem::exists(tests_beside(file), ignored)) return;
+  const std::vector<SpecTestResult> results = run_spec_tests(file);
+  std::size_t failed = 0;
+  for (const SpecTestResult& result : results) {
+    if (result.failure.empty()) continue;
+    ++failed;
+    out << printable(fmt::format("{}: {}: {}", result.place, result.rule, result.failure)) << '\n';
+  }
+  if (failed > 0) {
+    throw Error(fmt::format("{} of {} failed", failed, counted(results.size(), "test")),
+                tests_beside(file).string(), "Mend the rule or its test.");
+  }
+  out << counted(results.size(), "test") << " passed\n";
 }
 
 }  // namespace opfit

@@ -82,12 +82,12 @@ class Judge {
     const OperatorSupport& support = target_.support(layers_[id].op);
     const Problem* problem = layers_.analysis().problem(layers_[id].node);
     // A target may have an operator of its own that opfit knows nothing about.
-    const bool is_targets_own = problem != nullptr &&
-                                problem->kind == Problem::Kind::kUnknownOperator &&
-                                support.runs != Runs::kNever && !layers_.node(id).domain.empty();
+    const bool is_targets_own =
+        problem != nullptr && problem->kind == Problem::Kind::kUnknownOperator &&
+        support.runs != Runs::kNever && support.is_listed && !layers_.node(id).domain.empty();
     if (problem != nullptr && !is_targets_own) return record(id, *blocking_reason(layers_, id));
     if (support.runs == Runs::kNever) {
-      return record(id, {.rule = &support.refusal, .shortfall = {"op", layers_[id].op, ""}});
+      record(id, {.rule = &support.refusal, .shortfall = {"op", layers_[id].op, ""}});
     }
     scope_.self = id;
     for (const std::size_t index : support.rules) {
@@ -96,6 +96,24 @@ class Judge {
       if (std::optional<Reason> reason = check(rule, scope_)) record(id, std::move(*reason));
     }
     if (std::optional<Reason> reason = missing_fusion(id, support)) record(id, std::move(*reason));
+    judge_conversions(id);
+  }
+
+  // A layer is never cut, so the target must also take the conversions that it holds.
+  void judge_conversions(LayerId id) {
+    for (const NodeId member : layers_[id].nodes) {
+      const Node& node = layers_.graph().node(member);
+      if (member == layers_[id].node || ops::conversion_of(node) == ops::Conversion::kNone)
+        continue;
+      const std::string op = plain_name(node);
+      const OperatorSupport& support = target_.support(op);
+      const auto is_told = [&](const Reason& told) {
+        return told.rule == &support.refusal && told.shortfall.seen == op;
+      };
+      if (support.runs == Runs::kNever && std::ranges::none_of(verdicts_.refusals[id], is_told)) {
+        record(id, {.rule = &support.refusal, .shortfall = {"op", op, ""}});
+      }
+    }
   }
 
   std::string operators_of(const query::Match& match) const {
@@ -113,8 +131,8 @@ class Judge {
                                       .accepts =
                                           [&](const query::Match& match) {
                                             scope_.self = match.members.back();
-scope_.variables = match.variables;
-reason = check(rule, scope_);
+                                            scope_.variables = match.variables;
+                                            reason = check(rule, scope_);
                                             return reason.has_value();
                                           }};
     for (LayerId id = layers_.size(); id-- > 0;) {
@@ -143,8 +161,7 @@ reason = check(rule, scope_);
     };
     scope_.self = id;
     for (const std::size_t index : support.rules) {
-      if (target_.rules[index].stage == Stage::kFusion)
-        follow(check(target_.rules[index], scope_));
+      if (target_.rules[index].stage == Stage::kFusion) follow(check(target_.rules[index], scope_));
     }
     follow(missing_fusion(id, support));
   }

@@ -120,14 +120,16 @@ class Settler {
   // that those before it left.
   bool settle_segments(const Plan& plan) {
     if (target_.partition_rules.empty()) return false;
-    const Segments segments(layers_, plan);
+    const Segments segments(
+        layers_, plan,
+        target_.casts_to != DType::kUnknown ? target_.casts_to : verdicts_.assumed_type);
     const std::size_t before = demotions_.size();
     for (const Rule& rule : target_.partition_rules) {
       for (std::size_t index = 0; index < segments.size(); ++index) {
         const query::List variables = segments.variables(index);
-scope_.self = kAbsent;
-scope_.variables = variables;
-std::optional<Reason> reason = check(rule, scope_);
+        scope_.self = kAbsent;
+        scope_.variables = variables;
+        std::optional<Reason> reason = check(rule, scope_);
         if (!reason) continue;
         if (rule.effect != Effect::kRefuse) {
           const auto finding = as_finding(segments[index].front(), std::move(*reason));

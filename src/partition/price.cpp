@@ -1,26 +1,11 @@
 #include "partition/price.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "analysis/macs.h"
+#include "partition/memory.h"
 
 namespace opfit {
-namespace {
-
-std::optional<double> bytes_of(const Type& type, const Operand& operand, DType assumed_type) {
-  DType element = type.element;
-  if (operand.quantization) {
-    element = operand.quantization->type;
-  } else if (is_float(element) && assumed_type != DType::kUnknown) {
-    element = assumed_type;
-  }
-  const std::optional<std::int64_t> count = type.elements();
-  if (!count || bit_width(element) == 0) return std::nullopt;
-  return std::ceil(static_cast<double>(*count) * bit_width(element) / 8);
-}
-
-}  // namespace
 
 std::optional<double> Price::mac_coverage() const {
   const bool target_has_some = target_macs > 0 || unsized_target_layers > 0;
@@ -47,7 +32,7 @@ Price price(const Layers& layers, const Plan& plan, DType assumed_type) {
     for (const Operand& output : layers[id].outputs) {
       if (output.value == kAbsent || std::ranges::none_of(layers.readers(output.value), is_across))
         continue;
-      const auto bytes = bytes_of(layers.analysis().type(output.value), output, assumed_type);
+      const auto bytes = bytes_of(layers, output, assumed_type);
       total.crossing_bytes += bytes.value_or(0);
       if (!bytes) ++total.unsized_crossings;
     }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "analysis/query/datum.h"
+#include "partition/memory.h"
 #include "partition/plan.h"
 
 namespace opfit {
@@ -10,7 +11,7 @@ namespace opfit {
 // What partition rules are about: the connected parts of a plan's target pieces.
 class Segments {
  public:
-  Segments(const Layers& layers, const Plan& plan);
+  Segments(const Layers& layers, const Plan& plan, DType assumed_type);
 
   std::size_t size() const { return members_.size(); }
   const std::vector<LayerId>& operator[](std::size_t index) const { return members_[index]; }
@@ -24,6 +25,7 @@ class Segments {
   double on_target_ = 0;
   std::size_t subgraphs_;
   std::size_t target_subgraphs_;
+  Footprint footprint_;
 };
 
 }  // namespace opfit

@@ -28,6 +28,12 @@ Document parse_builtin(const BuiltinSpec& spec) {
   return parse_document(spec.text, std::string(spec.name) + ".yaml");
 }
 
+bool is_file(const std::string& reference) {
+  return is_one_of(to_lower(fs::path(reference).extension().string()),
+                   {".yaml", ".yml", ".json"}) ||
+         reference.find('/') != std::string::npos;
+}
+
 bool is_abstract(const Document& spec) {
   const Document* flag = spec.find("abstract");
   return flag != nullptr && flag->as_choice({"false", "true"}) == 1;
@@ -60,6 +66,11 @@ Document derive(Document parent, Document child) {
 
 Document with_ancestors(Document spec, const fs::path& folder, int depth) {
   prepare_spec(spec);
+  // A relative path means the same wherever the spec is extended from.
+  if (Document* fallback = spec.find("fallback");
+      fallback != nullptr && is_file(fallback->as_text())) {
+    fallback->text = (folder / fallback->text).string();
+  }
   const Document* extends = spec.find("extends");
   if (extends == nullptr) return spec;
   if (depth >= kMostAncestors) {
@@ -101,18 +112,26 @@ Document resolve_name(const std::string& name, int depth) {
 }
 
 Document resolve(const std::string& reference, const fs::path& folder, int depth) {
+  if (!is_file(reference)) return resolve_name(std::string(trimmed(reference)), depth);
   const fs::path path = folder / reference;
-  const std::string extension = to_lower(path.extension().string());
-  if (extension == ".json") {
+  if (to_lower(path.extension().string()) == ".json") {
     const std::string name = read_arch_file(path);
     return Document{.place = path.string()}.placing_errors(
         [&] { return resolve_name(name, depth); });
   }
-  if (!is_one_of(extension, {".yaml", ".yml"}) && reference.find('/') == std::string::npos) {
-    return resolve_name(std::string(trimmed(reference)), depth);
-  }
   return with_ancestors(parse_document(read_file(path, kMostSpecBytes), path.string()),
                         path.parent_path(), depth);
+}
+
+Target with_fallback(const Document& spec) {
+  Target target = read_target(spec);
+  if (const Document* field = spec.find("fallback")) {
+    const Document fallback =
+        field->placing_errors([&] { return resolve(field->as_text(), {}, 0); });
+    target.fallback_target = fallback.require("name").as_text();
+    target.fallback = fallback.text_or("device", target.fallback);
+  }
+  return target;
 }
 
 }  // namespace
@@ -123,13 +142,15 @@ Target load_target(const std::string& reference) {
     throw Error(fmt::format("'{}' is a family for other specs to extend, not a target", reference),
                 "", "`opfit targets list` shows its members.");
   }
-  return read_target(spec);
+  return with_fallback(spec);
 }
 
-Target load_spec(const std::string& reference) { return read_target(resolve(reference, {}, 0)); }
+Target load_spec(const std::string& reference, const fs::path& folder) {
+  return with_fallback(resolve(reference, folder, 0));
+}
 
 Target parse_target(const std::string& text, const std::string& file) {
-  return read_target(with_ancestors(parse_document(text, file), fs::path(file).parent_path(), 0));
+  return with_fallback(with_ancestors(parse_document(text, file), fs::path(file).parent_path(), 0));
 }
 
 std::vector<std::string> builtin_target_names() {

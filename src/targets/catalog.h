@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace opfit {
 Target load_target(const std::string& reference);
 
 // The same, but a family that is only there to be extended is loaded too.
-Target load_spec(const std::string& reference);
+Target load_spec(const std::string& reference, const std::filesystem::path& folder = {});
 
 // From the text of a spec. `file` names it in messages, and anchors a relative `extends`.
 Target parse_target(const std::string& text, const std::string& file);

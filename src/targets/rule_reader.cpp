@@ -76,6 +76,12 @@ Rule read_rule(const Document& entry, Vocabulary vocabulary) {
   if (const Document* effect = entry.find("effect")) {
     rule.effect = static_cast<Effect>(effect->as_choice({"refuse", "warn", "error"}));
   }
+  if (const Document* anywhere = entry.find("anywhere")) {
+    rule.holds_anywhere = anywhere->as_choice({"false", "true"}) == 1;
+    if (rule.holds_anywhere && rule.effect == Effect::kRefuse) {
+      anywhere->fail("'anywhere' is for findings", "Add 'effect: warn'.");
+    }
+  }
   if (const Document* match = entry.find("match")) {
     if (!rule.ops.empty() || !rule.except.empty())
       match->fail("a rule takes 'match' or 'ops', not both");
@@ -123,9 +129,9 @@ Citation read_citation(const Document& entry) {
 }
 
 std::vector<Rule> read_rules(const Document* section, const Vocabulary& vocabulary) {
-  return read_section(
-      section, vocabulary,
-      {"ops", "except", "match", "when", "check", "says", "effect", "source", "basis", "hint"});
+  return read_section(section, vocabulary,
+                      {"ops", "except", "match", "when", "check", "says", "effect", "anywhere",
+                       "source", "basis", "hint"});
 }
 
 std::vector<Rule> read_partition_rules(const Document* section, Vocabulary vocabulary) {

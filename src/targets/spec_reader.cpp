@@ -1,6 +1,7 @@
 #include "targets/spec_reader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -52,11 +53,24 @@ OperatorSupport read_support(const Document& entry, const Target& target) {
     parts->placing_errors([&] { std::ranges::for_each(support.expands_to, check_operator); });
   }
   const bool is_fused = support.runs == Runs::kFused;
-  support.refusal.id = is_fused ? "op.unfused" : "op.unsupported";
+  support.refusal.id = entry.text_or("rule", is_fused ? "op.unfused" : "op.unsupported");
   support.refusal.says = entry.text_or(
       "says", is_fused ? fmt::format("The {} runs it only fused with a neighbour", target.device)
                        : fmt::format("The {} has no such operator", target.device));
   return support;
+}
+
+std::vector<std::string> missing_parts(const OperatorSupport& support, const Target& target) {
+  std::vector<std::string> missing;
+  for (const std::string& part : support.expands_to) {
+    const OperatorSupport& inner = target.support(part);
+    if (inner.runs != Runs::kNever) continue;
+    for (const std::string& op :
+         inner.missing_parts.empty() ? std::vector{part} : inner.missing_parts) {
+      if (std::ranges::count(missing, op) == 0) missing.push_back(op);
+    }
+  }
+  return missing;
 }
 
 // An operator is only as supported as what it expands to, at any depth.
@@ -64,45 +78,58 @@ void resolve_expansions(Target& target) {
   for (bool changed = true; changed;) {
     changed = false;
     for (auto& [op, support] : target.ops) {
-      const auto missing = std::ranges::find_if(support.expands_to, [&](const std::string& part) {
-        return target.support(part).runs == Runs::kNever;
-      });
-      if (support.runs == Runs::kNever || missing == support.expands_to.end()) continue;
-      const std::string& deeper = target.support(*missing).missing_part;
-      support.missing_part = deeper.empty() ? *missing : deeper;
+      if (support.runs == Runs::kNever) continue;
+      support.missing_parts = missing_parts(support, target);
+      if (support.missing_parts.empty()) continue;
       support.runs = Runs::kNever;
       support.refusal.id = "op.expansion";
-      support.refusal.says =
-          fmt::format("It expands to {}, which the {} lacks", support.missing_part, target.device);
+      support.refusal.says = fmt::format("It expands to operators that the {} lacks ({})",
+                                         target.device, fmt::join(support.missing_parts, ", "));
       changed = true;
     }
   }
 }
 
 void read_operators(const Document& spec, Target& target) {
-  for (const Document& entry : spec.require("ops").entries()) {
-    entry.allow_keys({"runs", "expands_to", "says", "source", "basis", "hint"});
+  const Document* listed = spec.find("ops");
+  const Document* unlisted = spec.find("unlisted");
+  if (unlisted == nullptr) spec.require("ops");
+  for (const Document& entry : listed != nullptr ? listed->entries() : std::vector<Document>{}) {
+    entry.allow_keys({"runs", "expands_to", "rule", "says", "source", "basis", "hint"});
     target.ops[entry.key] = read_support(entry, target);
   }
-  const Document* unlisted = spec.find("unlisted");
-  if (unlisted != nullptr) unlisted->allow_keys({"says", "source", "basis", "hint"});
-  target.unlisted = read_support(
-      unlisted != nullptr ? *unlisted : Document{.place = spec.require("ops").place}, target);
-  target.unlisted.runs = Runs::kNever;
+  if (unlisted != nullptr)
+    unlisted->allow_keys({"runs", "rule", "says", "source", "basis", "hint"});
+  target.unlisted =
+      read_support(unlisted != nullptr ? *unlisted : Document{.place = listed->place}, target);
+  if (unlisted == nullptr || unlisted->find("runs") == nullptr) target.unlisted.runs = Runs::kNever;
+  target.unlisted.is_listed = false;
   resolve_expansions(target);
 }
 
 void assign_rules(Target& target) {
-  for (std::size_t index = 0; index < target.rules.size(); ++index) {
-    const Rule& rule = target.rules[index];
-    if (rule.pattern) continue;
-    for (auto& [op, support] : target.ops) {
-      const bool is_named = rule.ops.empty() || std::ranges::count(rule.ops, op) > 0;
-      if (is_named && std::ranges::count(rule.except, op) == 0 && support.runs != Runs::kNever) {
-        support.rules.push_back(index);
-      }
+  for (const Rule& rule : target.rules) {
+    for (const auto* names : {&rule.ops, &rule.except}) {
+      for (const std::string& op : *names) target.ops.emplace(op, target.unlisted);
     }
   }
+  for (std::size_t index = 0; index < target.rules.size(); ++index) {
+    const Rule& rule = target.rules[index];
+    const auto assign = [&](const std::string& op, OperatorSupport& support) {
+      const bool is_named = rule.ops.empty() || std::ranges::count(rule.ops, op) > 0;
+      const bool matters = support.runs != Runs::kNever || rule.holds_anywhere;
+      if (is_named && matters && std::ranges::count(rule.except, op) == 0)
+        support.rules.push_back(index);
+    };
+    if (rule.pattern) continue;
+    for (auto& [op, support] : target.ops) assign(op, support);
+    assign("", target.unlisted);
+  }
+}
+
+DType read_element_type(const Document* field) {
+  if (field == nullptr || is_switched_off(*field)) return DType::kUnknown;
+  return field->placing_errors([&] { return element_type_named(field->as_text()); });
 }
 
 Target read_heading(const Document& spec) {
@@ -110,15 +137,14 @@ Target read_heading(const Document& spec) {
                 .description = spec.text_or("description", ""),
                 .fingerprint = listed_fingerprint(spec),
                 .device = spec.text_or("device", "target"),
-                .fallback = spec.text_or("fallback", "CPU"),
+                .fallback = "CPU",
                 .takes = spec.text_or("takes", ""),
                 .next_step = spec.text_or("next_step", "")};
   if (const Document* refusal = spec.find("refusal")) {
     target.refusal_is_error = refusal->as_choice({"fallback", "error"}) == 1;
   }
-  if (const Document* type = spec.find("quantizes_to")) {
-    target.integer_type = type->placing_errors([&] { return element_type_named(type->as_text()); });
-  }
+  target.integer_type = read_element_type(spec.find("quantizes_to"));
+  target.casts_to = read_element_type(spec.find("casts_to"));
   return target;
 }
 
@@ -135,10 +161,10 @@ void prepare_spec(Document& spec) {
                              kSchemaVersion),
                  "Use a newer opfit.");
   }
-  spec.allow_keys({"schema",       "name",     "description", "extends",  "abstract",
-                   "fingerprint",  "decode",   "device",      "fallback", "refusal",
-                   "quantizes_to", "takes",    "next_step",   "params",   "define",
-                   "ops",          "unlisted", "patterns",    "rules",    "partition"});
+  spec.allow_keys({"schema",   "name",      "description", "extends", "abstract",     "fingerprint",
+                   "decode",   "device",    "fallback",    "refusal", "quantizes_to", "casts_to",
+                   "takes",    "next_step", "params",      "define",  "ops",          "unlisted",
+                   "patterns", "rules",     "partition"});
   if (schema == nullptr) spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   spec.require("name");
   if (Document* ops = spec.find("ops")) write_out_operators(*ops);

@@ -19,7 +19,8 @@ std::string_view name_of(Runs runs) {
 std::vector<query::Variable> segment_variables() {
   using enum query::Kind;
   return {{"layers", kLayer},        {"share", kNumber},     {"largest_share", kNumber},
-          {"target_share", kNumber}, {"subgraphs", kNumber}, {"target_subgraphs", kNumber}};
+          {"target_share", kNumber}, {"subgraphs", kNumber}, {"target_subgraphs", kNumber},
+          {"weight_bytes", kNumber}, {"peak_bytes", kNumber}};
 }
 
 const OperatorSupport& Target::support(std::string_view op) const {

@@ -36,6 +36,8 @@ struct Rule {
   std::string hint;
   Citation citation;
   Effect effect = Effect::kRefuse;
+  bool holds_anywhere =
+      false;  // a finding about the model, even where the layer is on the fallback
   std::vector<std::string> ops;  // empty for every operator
   std::vector<std::string> except;
   std::optional<query::Pattern> pattern;  // if set, the rule is about each match, not each layer
@@ -46,10 +48,11 @@ struct Rule {
 
 struct OperatorSupport {
   Runs runs = Runs::kAlone;
+  bool is_listed = true;
   std::vector<std::string> expands_to;
-  std::string missing_part;        // the operator that keeps its expansion off the target
-  Rule refusal;                    // why it does not run, where it does not
-  std::vector<std::size_t> rules;  // into Target::rules
+  std::vector<std::string> missing_parts;  // what keeps its expansion off the target
+  Rule refusal;                            // why it does not run, where it does not
+  std::vector<std::size_t> rules;          // into Target::rules
 };
 
 struct FusionPattern {
@@ -65,16 +68,19 @@ struct Target {
   std::string name;
   std::string description;
   std::optional<std::uint64_t> fingerprint;
-  std::string device;    // what reports call it
-  std::string fallback;  // and the device that runs the rest
+  std::string device;           // what reports call it
+  std::string fallback;         // and the device that runs the rest
+  std::string fallback_target;  // the spec of that device, if there is one
   bool refusal_is_error = false;
   DType integer_type = DType::kUnknown;  // set if it computes in nothing else
+  DType casts_to = DType::kUnknown;      // set if it silently narrows float32
   std::string takes;                     // what the vendor's tools read
   std::string next_step;
   std::vector<std::pair<std::string, query::Datum>> params;
 
   std::map<std::string, OperatorSupport, std::less<>> ops;
-  OperatorSupport unlisted;
+  OperatorSupport
+      unlisted;  // `ops` also holds a copy of it for each unlisted one that a rule names
   std::vector<Rule> rules;
   std::vector<FusionPattern> fusions;  // in the order in which they are tried
   std::vector<Rule> partition_rules;

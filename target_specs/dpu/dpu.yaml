@@ -12,7 +12,6 @@ schema: 1
 name: dpu
 abstract: true
 device: DPU
-fallback: CPU
 quantizes_to: int8
 takes: PyTorch, TensorFlow and ONNX models
 next_step: Quantize with Vitis AI, then compile with vai_c_xir and this DPU's arch.json.

@@ -6,6 +6,7 @@
 #include "analysis/macs.h"
 #include "analysis/query/facts.h"
 #include "analysis/query/geometry_facts.h"
+#include "analysis/reach.h"
 #include "base/text.h"
 #include "model/schema.h"
 
@@ -158,6 +159,11 @@ Datum macs(const Scope& scope, LayerId id) {
   return count ? number(*count) : Datum{Unknown{}};
 }
 
+Datum is_in_tail(const Scope& scope, LayerId id) {
+  if (scope.tail.empty()) scope.tail = find_tail(*scope.layers);
+  return {static_cast<bool>(scope.tail[id])};
+}
+
 Datum fusion_name(const Scope& scope, LayerId id) {
   const Fusion* fusion = scope.fusions->of(id);
   return {fusion != nullptr ? fusion->name : std::string("none")};
@@ -208,6 +214,7 @@ constexpr auto kFacts = std::to_array<Fact<LayerId>>({
     {"coordinates", kText, coordinates},
     {"bounds", kNumber, bounds},
     {"macs", kNumber, macs},
+    {"in_tail", kTruth, is_in_tail},
     {"weight_sum", kNumber, weight_sum},
     {"consumers", kLayer, consumers},
     {"model_quantized", kTruth, [](S s, LayerId) { return Datum{s.layers->is_quantized()}; }},

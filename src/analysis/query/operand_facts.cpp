@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/query/facts.h"
+#include "analysis/reach.h"
 
 namespace opfit::query {
 namespace {
@@ -150,6 +151,11 @@ Datum is_internal(const Scope& scope, OperandRef ref) {
   return {scope.fusions->of(scope.layers->producer(value_at(scope, ref))) == fusion};
 }
 
+Datum reach(const Scope& scope, OperandRef ref) {
+  if (scope.reach.empty()) scope.reach = find_reach(*scope.layers);
+  return number(scope.reach[value_at(scope, ref)]);
+}
+
 using enum Kind;
 using S = const Scope&;
 
@@ -166,6 +172,7 @@ constexpr auto kFacts = std::to_array<Fact<OperandRef>>({
      [](S s, OperandRef r) { return Datum{s.layers->is_feature_map(value_at(s, r))}; }},
     {"constant", kTruth, is_constant},
     {"value", kNumber, [](S s, OperandRef r) { return constant_of(s, value_at(s, r)); }},
+    {"reach", kNumber, reach},
     {"quantized", kTruth, [](S s, OperandRef r) { return Datum{format_at(s, r).has_value()}; }},
     {"scale", kNumber, scale},
     {"scale_count", kNumber, scale_count},

@@ -50,6 +50,8 @@ struct Scope {
   mutable LayerId found_off_target = kAbsent;
   // A layer's rules mostly ask the same few things, so the answers are kept, with whose they are.
   mutable std::vector<std::pair<LayerId, Datum>> own_facts;
+  mutable std::vector<double> reach;
+  mutable std::vector<bool> tail;
   mutable LayerId window_owner = kAbsent;
   mutable std::optional<ops::Window> window;
 };

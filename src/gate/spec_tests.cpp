@@ -1,0 +1,86 @@
+#include "gate/spec_tests.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <set>
+
+#include "advice/assessment.h"
+#include "base/input_file.h"
+#include "gate/test_model.h"
+#include "model/load.h"
+#include "targets/catalog.h"
+
+namespace opfit {
+namespace {
+
+namespace fs = std::filesystem;
+using RuleIds = std::set<std::string>;
+
+constexpr std::size_t kMostBytes = 1 << 20;
+
+RuleIds fired_rules(const Document& test, const Document& values, const Target& target) {
+  const Graph graph =
+      values.placing_errors([&] { return parse_model(test_model_text(test, values)); });
+  const Analysis analysis = analyse(graph);
+  const Layers layers(analysis);
+  const Assessment assessment = assess("", layers, target);
+  RuleIds fired;
+  for (LayerId id = 0; id < layers.size(); ++id) {
+    const Problem* problem = analysis.problem(layers[id].node);
+    if (problem != nullptr && !assessment.placement.plan.is_on_target(id)) {
+      values.fail(fmt::format("{} of the test's model cannot run: {}", describe(layers.node(id)),
+                              problem->detail));
+    }
+    for (const Reason& reason : assessment.reasons(id)) fired.insert(reason.rule->id);
+  }
+  for (const Finding& finding : assessment.findings) fired.insert(finding.reason.rule->id);
+  return fired;
+}
+
+std::string failure_of(const Document& test, const Target& target) {
+  const std::string& rule = test.require("rule").as_text();
+  const RuleIds inside = fired_rules(test, test.require("inside"), target);
+  if (inside.contains(rule)) return "it fires inside its limit";
+  RuleIds added = fired_rules(test, test.require("outside"), target);
+  std::erase_if(added, [&](const std::string& id) { return inside.contains(id); });
+  RuleIds expected{rule};
+  if (const Document* also = test.find("also")) {
+    for (std::string& id : also->as_words()) expected.insert(std::move(id));
+  }
+  if (added == expected) return {};
+  return fmt::format("going outside fires [{}], not [{}]", fmt::join(added, ", "),
+                     fmt::join(expected, ", "));
+}
+
+}  // namespace
+
+fs::path tests_beside(fs::path spec) { return spec.replace_extension(".tests.yaml"); }
+
+std::vector<SpecTestResult> run_spec_tests(const fs::path& spec) {
+  const fs::path path = tests_beside(spec);
+  const Document file = parse_document(read_file(path, kMostBytes), path.string());
+  file.allow_keys({"schema", "target", "tests"});
+  file.require("schema").as_choice({"1"});
+  const Document& tests = file.require("tests");
+  if (tests.form != Document::Form::kList) tests.fail("'tests' must be a list");
+  std::map<std::string, Target> targets;
+  std::vector<SpecTestResult> results;
+  for (const Document& test : tests.children) {
+    test.allow_keys({"rule", "target", "inside", "outside", "also", "opset", "inputs", "constants",
+                     "nodes", "outputs"});
+    const std::string reference =
+        test.text_or("target", file.text_or("target", spec.filename().string()));
+    if (!targets.contains(reference)) {
+      targets.emplace(
+          reference, test.placing_errors([&] { return load_spec(reference, spec.parent_path()); }));
+    }
+    const Target& target = targets.at(reference);
+    results.push_back(
+        {test.place, target.name, test.require("rule").as_text(), failure_of(test, target)});
+  }
+  return results;
+}
+
+}  // namespace opfit

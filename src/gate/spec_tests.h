@@ -1,0 +1,23 @@
+// Tests of a spec, kept as data beside it: a model just inside each limit, and one just outside.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace opfit {
+
+struct SpecTestResult {
+  std::string place;
+  std::string target;
+  std::string rule;
+  std::string failure;  // empty if it passed
+};
+
+// chip.yaml has its tests in chip.tests.yaml.
+std::filesystem::path tests_beside(std::filesystem::path spec);
+
+// Throws if the file itself has a mistake.
+std::vector<SpecTestResult> run_spec_tests(const std::filesystem::path& spec);
+
+}  // namespace opfit

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "partition/plan.h"
+
+namespace opfit {
+
+// The size of a tensor as a device holds it. Floats count as `assumed_type`, if that is known.
+std::optional<double> bytes_of(const Layers& layers, const Operand& operand, DType assumed_type);
+
+// What the target's pieces hold, without tensors of unknown size.
+struct Footprint {
+  double weight_bytes = 0;
+  double peak_bytes = 0;  // of the activations that are alive at once, in the model's order
+};
+
+Footprint target_footprint(const Layers& layers, const Plan& plan, DType assumed_type);
+
+}  // namespace opfit
