@@ -1,0 +1,5 @@
+schema: 1
+name: rpi4-aidge
+description: Raspberry Pi 4B with Aidge's C++ export
+extends: aidge
+fallback: rpi4
