@@ -1,13 +1,16 @@
 # What AMD's Vitis AI DPUs have in common. A family extends this with its parameters.
 #
 # The compiler is closed, and the mapping from ONNX is opfit's. Sources, for Vitis AI 3.5:
-#   UG1414, PG338, PG389   the user guide and the product guides
-#   target_factory         src/vai_runtime/target_factory in Xilinx/Vitis-AI
-#   dpu_op_filter.py       the PyTorch quantizer's rule-based inspector
-#   3.x inspector          nndct_shared/inspector in the same quantizer
-#   TF2 quantizer          the README and vai_utf limits of vai_q_tensorflow2.x
-#   vai_q_onnx             the ONNX quantizer's README and refine.py
-#   compiled models        published .xmodel files and inspector reports
+#   UG1414, PG338, PG389        the user guide and the product guides
+#   UG1414 at second hand       rows of the guide known only from a third party's summary
+#   target_factory              src/vai_runtime/target_factory in Xilinx/Vitis-AI
+#   vai_q_pytorch's inspector   nndct_shared/inspector in src/vai_quantizer/vai_q_pytorch
+#   dpu_op_filter.py            the older, rule-based inspector of the same quantizer
+#   vai_q_tensorflow2.x         that quantizer's README and the limits in its vai_utf
+#   vai_q_onnx                  that quantizer's README and refine.py
+#   published .xmodel files and inspector reports, on GitHub in Xilinx/Vitis-AI, Xilinx/DPU-PYNQ,
+#     LogicTronix/Vitis-AI-Reference-Tutorials, lilpharaoh1/ConeSegmentation and
+#     amitpant7/Quantizing-Efficientnetv2-using-Vitis-AI-Pytorch
 schema: 1
 name: dpu
 abstract: true
@@ -23,11 +26,12 @@ params:
   map_bank_depth: 2048
   weight_bank_depth: 2048
 
+  conv_bank_depth: weight_bank_depth
   max_channels: 256 * channel_parallel
   max_conv_kernel: 16
   max_conv_stride: 8
   max_alu_window: 256
-  conv_3d: false
+  max_rank: 4
   channel_max: true           # ArgMax and ReduceMax over channels
   conv_leaky_relu: true
   conv_hard_activations: false
@@ -45,6 +49,10 @@ define:
   tensors: "[live_inputs, outputs, weights]"
   pads: "[pads_begin, pads_end]"
   kernel_reach: (kernel - 1) * dilation
+  reader: consumers[0]
+  reader_reach: (reader.kernel - 1) * reader.dilation
+  merged_pads_begin: pads_begin[spatial_axes] + reader.pads_begin
+  merged_pads_end: pads_end[spatial_axes] + reader.pads_end
   kernel_per_stride: "[floor(kernel / stride), ceil(kernel / stride)]"
   weight_bank_rows: prod(kernel) * ceil(in_channels / channel_parallel) * weight_rows_per_step
     + weight_rows_reserved
@@ -56,17 +64,26 @@ define:
   # The DPU holds feature maps as NHWC. Where that reorders nothing, a reshape can ignore it.
   input_is_reordered: input.feature_map and input.channels > 1 and prod(input.spatial) > 1
   output_is_reordered: output.feature_map and output.channels > 1 and prod(output.spatial) > 1
+  to_nhwc: input.feature_map and perm == [0, 2, 3, 1]
+  to_nchw: output.feature_map and perm == [0, 3, 1, 2]
+  # Exporters write the change from NHWC as a Reshape when an input has one channel.
+  reorders_grey_input: input.graph_input and output.feature_map and rank == 4 and out_channels == 1
+    and input.shape == output.shape[[0, 2, 3, 1]]
+  # AMD's quantizers put a Mul by a scalar between an average or a HardSigmoid and its
+  # QuantizeLinear, to imitate the hardware's inexact division. It is no layer of its own.
+  is_correction: exists(constant_inputs) and constant_inputs.elements == 1 and live_inputs.float
 
 ops:
   Conv, ConvTranspose, Gemm, MatMul: {source: UG1414}
   MaxPool, AveragePool, GlobalAveragePool, GlobalMaxPool: {source: UG1414}
   Add, Mul: {source: target_factory}
+  Sum: {source: opfit's reading of target_factory, basis: assumed}
   BatchNormalization, HardSigmoid, HardSwish, ReduceMean, ReduceMax:
-    {source: compiled models, basis: observed}
+    {source: published .xmodel files, basis: observed}
   Resize, Pad: {source: dpu_op_filter.py}
   ArgMax: {source: PG338}
-  Concat, Reshape, Flatten, Squeeze, Unsqueeze, Transpose: {source: 3.x inspector}
-  Slice, Split, SpaceToDepth, DepthToSpace: {source: a digest of UG1414, basis: assumed}
+  Concat, Reshape, Flatten, Squeeze, Unsqueeze, Transpose: {source: vai_q_pytorch's inspector}
+  Slice, Split, SpaceToDepth, DepthToSpace: {source: UG1414 at second hand, basis: assumed}
   QuantizeLinear, DequantizeLinear, FixNeuron, Identity, Dropout: {source: vai_q_onnx}
   Relu, Clip:
     runs: fused
@@ -75,28 +92,36 @@ ops:
     hint: Move the activation directly behind the layers that make its input.
   LeakyRelu:
     runs: fused
-    says: The DPU applies it only to the result of a layer that offers it, such as a dense convolution
+    says: The DPU applies it only to the result of a layer that offers it, such as a dense
+      convolution
     source: PG338
     hint: Move it directly behind a dense convolution, or use Relu and fine-tune.
   Sigmoid:
     runs: never
-    source: compiled models
+    source: published .xmodel files
     basis: observed
     hint: Use HardSigmoid with alpha 1/6 and fine-tune; the quantizers can swap it. At the end of
       a model, leave it to the CPU.
+  Swish:
+    runs: never
+    source: published .xmodel files
+    basis: observed
+    hint: &hard-swish Use HardSwish and fine-tune. TF2's quantizer swaps it by default, and
+      PyTorch's on request.
   Softmax:
     runs: never
-    source: compiled models
+    source: published .xmodel files
     basis: observed
-    hint: At the end of a model it is cheap on the CPU; the optional softmax block is outside the graph.
+    hint: At the end of a model it is cheap on the CPU; the optional softmax block is outside the
+      graph.
   Gelu, LayerNormalization:
     runs: never
-    source: compiled models
+    source: published .xmodel files
     basis: observed
     hint: Use HardSwish or Relu for Gelu, BatchNormalization for a norm, and fine-tune.
   Tanh, Exp:
     runs: never
-    source: compiled models
+    source: published .xmodel files
     basis: assumed
     hint: Use an activation that the DPU has and fine-tune, or leave it to post-processing.
   Sub, Div:
@@ -106,41 +131,52 @@ ops:
   PRelu:
     runs: never
     says: The vendor's sources disagree on it, so it is taken to run on the CPU
-    source: TF2 quantizer
+    source: vai_q_tensorflow2.x
     basis: assumed
     hint: Use LeakyRelu with alpha 0.1015625, or Relu, and fine-tune.
 
 unlisted:
-  source: 3.x inspector
+  source: vai_q_pytorch's inspector
   hint: Build it from operators that the DPU has (`opfit targets show`), or move it to pre- or
     post-processing.
 
+# A change of layout between two steps is the exporter's: the vendor's graph is NHWC throughout.
 patterns:
   conv:
     match: >-
-      Pad[attr.mode == 'constant']? -> (Conv[dense] | ConvTranspose[dense]) -> Add[is_bias]?
-      -> BatchNormalization? -> (Relu | Clip | LeakyRelu[conv_leaky_relu]
-      | HardSigmoid[conv_hard_activations] | HardSwish[conv_hard_activations])?
+      (Pad[attr.mode == 'constant'] -> Transpose[to_nchw]?)? -> (Conv[dense] | ConvTranspose[dense])
+      -> Transpose[to_nhwc]? -> Add[is_bias]? -> BatchNormalization?
+      -> (Relu | Clip | LeakyRelu[conv_leaky_relu] | HardSwish[conv_hard_activations]
+      | HardSigmoid[conv_hard_activations] -> Mul[is_correction]?)?
     source: target_factory
   dense:
     match: >-
-      (Gemm | MatMul) -> Add[is_bias]? -> (Relu | Clip | LeakyRelu[conv_leaky_relu]
-      | HardSigmoid[conv_hard_activations] | HardSwish[conv_hard_activations])?
+      (Gemm | MatMul) -> Add[is_bias]?
+      -> (Relu | Clip | LeakyRelu[conv_leaky_relu] | HardSwish[conv_hard_activations]
+      | HardSigmoid[conv_hard_activations] -> Mul[is_correction]?)?
     source: target_factory
-  # A lone BatchNormalization, a Mul by a constant and a linear Resize become depthwise convolutions.
+  # A lone BatchNormalization and a Mul by a constant become depthwise convolutions.
   alu:
     match: >-
-      Pad[attr.mode == 'constant']? -> ((Conv | ConvTranspose) -> Add[is_bias]? -> BatchNormalization?
-      | (BatchNormalization | Mul[exists(constant_inputs)]) -> Add[is_bias]?
-      | MaxPool | AveragePool | GlobalMaxPool | GlobalAveragePool | ReduceMean)
-      -> (Relu | Clip | LeakyRelu[alu_leaky_relu]
-      | HardSigmoid[alu_hard_activations] | HardSwish[alu_hard_activations])?
+      (Pad[attr.mode == 'constant'] -> Transpose[to_nchw]?)?
+      -> ((Conv[not dense] | ConvTranspose[not dense]) -> Transpose[to_nhwc]? -> Add[is_bias]?
+      -> BatchNormalization?
+      | (BatchNormalization | Mul[exists(constant_inputs)]) -> Transpose[to_nhwc]? -> Add[is_bias]?
+      | (MaxPool | GlobalMaxPool | ReduceMax[not over_channels]) -> Transpose[to_nhwc]?
+      | (AveragePool | GlobalAveragePool | ReduceMean) -> Mul[is_correction]?
+      -> Transpose[to_nhwc]?)
+      -> (Relu | Clip | LeakyRelu[alu_leaky_relu] | HardSwish[alu_hard_activations]
+      | HardSigmoid[alu_hard_activations] -> Mul[is_correction]?)?
     source: target_factory
   eltwise:
     match: >-
-      (Add[not exists(constant_inputs)] | Mul) -> (Relu | Any[eltwise_all_activations
-      and op in ['Clip', 'LeakyRelu', 'HardSigmoid', 'HardSwish']])
+      (Add[not exists(constant_inputs)] | Sum | Mul)
+      -> (Relu | Any[eltwise_all_activations and op in ['Clip', 'LeakyRelu', 'HardSwish']]
+      | HardSigmoid[eltwise_all_activations] -> Mul[is_correction]?)
     source: target_factory
+  hard_sigmoid:
+    match: HardSigmoid -> Mul[is_correction]
+    source: simulate_dpu.py in later releases of vai_q_onnx
 
 rules:
   # Number formats. A float model is judged as if it had them.
@@ -183,14 +219,15 @@ rules:
     check: not output.float or output.internal
     effect: warn
     says: The result is never quantized; the inspector keeps such a layer, but the compiler may not
-    source: compiled models
+    source: published .xmodel files
     basis: observed
     hint: Quantize the result, or make the activation behind it one that the DPU can fuse.
   numbers.conv-shift:
     ops: [Conv, ConvTranspose, Gemm, MatMul]
     when: model_quantized
     check: 0 <= shift_cut <= 16
-    says: The shift from input pos + weight pos to output pos is limited, and a negative one aborts the compiler
+    says: The shift from input pos + weight pos to output pos is limited, and a negative one aborts
+      the compiler
     source: vai_q_onnx
     hint: &adjust Let the Vitis AI quantizer adjust the positions; do not set scales by hand.
   numbers.bias-shift:
@@ -201,14 +238,14 @@ rules:
     source: vai_q_onnx
     hint: *adjust
   numbers.add-read-shift:
-    ops: [Add]
+    ops: [Add, Sum]
     when: model_quantized
     check: max(live_inputs.pos) - min(live_inputs.pos) <= 15
     says: The positions of an Add's inputs must be close
     source: vai_q_onnx
     hint: *adjust
   numbers.add-write-shift:
-    ops: [Add]
+    ops: [Add, Sum]
     when: model_quantized
     check: -15 <= min(live_inputs.pos) - result.pos <= 15
     says: The position of an Add's result must be close to its inputs'
@@ -217,7 +254,7 @@ rules:
   numbers.hard-sigmoid-shift:
     ops: [HardSigmoid]
     when: model_quantized
-    check: 0 <= input.pos <= 15 and output.pos >= 7 and 0 <= 14 + input.pos - output.pos <= 31
+    check: 0 <= input.pos <= 15 and result.pos >= 7 and 0 <= 14 + input.pos - result.pos <= 31
     says: HardSigmoid's positions are limited
     source: vai_q_onnx
     hint: *adjust
@@ -240,25 +277,27 @@ rules:
   shape.static:
     check: known(live_inputs.shape) and known(outputs.shape)
     says: The DPU needs static shapes
-    source: the PyTorch quantizer's README
+    source: vai_q_pytorch's README
+    hint: Export the model with fixed sizes, and leave what depends on the data to post-processing.
   shape.batch:
-    except: [Reshape, Flatten, Squeeze, Unsqueeze, Transpose, Concat, Slice, Split, Identity, Dropout,
+    except: [Reshape, Flatten, Squeeze, Unsqueeze, Transpose, Concat, Slice, Split, Identity,
+      Dropout,
              QuantizeLinear, DequantizeLinear, FixNeuron]
     check: batch == 1
     says: Models are compiled for a batch of 1
-    source: the PyTorch quantizer's README
+    source: vai_q_pytorch's README
     hint: Fix the batch to 1, with --dim or --shape or when you export.
   shape.channels:
-    ops: [Conv, ConvTranspose, Pad, Resize, BatchNormalization, DepthToSpace]
+    ops: [Conv, ConvTranspose, BatchNormalization, Pad, Resize]
     check: in_channels <= max_channels and out_channels <= max_channels
     says: The channels are limited to 256 times the channel parallelism
-    source: UG1414
+    source: UG1414; dpu_op_filter.py
     hint: Split the channels over two layers, or use a larger DPU.
 
   # Convolutions.
   conv.rank:
     ops: [Conv, ConvTranspose]
-    check: rank <= if(conv_3d and op == 'Conv', 5, 4)
+    check: rank <= max_rank
     says: The DPU has no convolution with that many axes
     source: dpu_op_filter.py
     hint: Write it as 2-D convolutions.
@@ -280,7 +319,8 @@ rules:
     ops: [Conv, ConvTranspose, BatchNormalization]
     check: len(live_inputs) == 1 and not input.constant
     says: The weights must be constants
-    source: UG1414
+    source: opfit's reading of UG1414
+    basis: assumed
     hint: Export the weights as initializers.
   conv.kernel:
     ops: [Conv]
@@ -306,7 +346,7 @@ rules:
   conv.bank-depth:
     ops: [Conv, ConvTranspose]
     when: dense
-    check: weight_bank_rows <= weight_bank_depth
+    check: weight_bank_rows <= conv_bank_depth
     says: The weights of one output channel must fit a weight bank
     source: UG1414
     hint: Split the input channels or use a smaller kernel.
@@ -346,7 +386,7 @@ rules:
     when: depthwise and max(dilation) > 1
     check: max(dilation) * in_channels <= max_channels
     says: Dilation times channels is limited
-    source: TF2 quantizer
+    source: vai_q_tensorflow2.x
     hint: Split the channels over two layers.
   depthwise.bank-depth:
     ops: [Conv, ConvTranspose]
@@ -360,8 +400,9 @@ rules:
     when: depthwise
     check: prod(kernel) * ceil(in_channels / channel_parallel) <= weight_bank_depth
     effect: warn
-    says: One quantizer asks all kernels to fit a weight bank, though the vendor's own networks break that
-    source: TF2 quantizer
+    says: One quantizer asks all kernels to fit a weight bank, though the vendor's own networks
+      break that
+    source: vai_q_tensorflow2.x
     hint: If the compiler refuses it, split the channels over two layers.
   deconv.kernel:
     ops: [ConvTranspose]
@@ -405,9 +446,9 @@ rules:
     hint: Split the outputs over two layers, or use a larger DPU.
   dense.depth:
     ops: [Gemm, MatMul]
-    check: in_channels <= channel_parallel * weight_bank_depth
+    check: in_channels <= channel_parallel * conv_bank_depth
     says: The weights of one output must fit a weight bank
-    source: compiled models
+    source: published .xmodel files
     basis: assumed
     hint: Pool before the layer, or split its inputs and add the results.
 
@@ -444,14 +485,14 @@ rules:
     when: len(kernel) == 2
     check: ceil(kernel[0] / map_banks) * kernel[1] <= map_bank_depth
     says: The window must fit the feature-map banks
-    source: compiled models
+    source: the CGNet .xmodel files in lilpharaoh1/ConeSegmentation
     basis: assumed
     hint: Pool in two steps.
   mean.whole-map:
     ops: [ReduceMean]
     check: input.rank == 4 and axes in spatial_axes and kernel == input.spatial
     says: A mean runs only where it equals an average pool over a whole map
-    source: compiled models
+    source: published .xmodel files
     basis: assumed
     hint: Write it as an AveragePool.
   max.axes:
@@ -459,7 +500,7 @@ rules:
     when: not over_channels
     check: input.rank == 4 and axes in spatial_axes
     says: A maximum runs over the channels alone, or as a pool over height and width
-    source: compiled models
+    source: published .xmodel files
     basis: observed
     hint: Write it as a MaxPool.
   max.engine:
@@ -491,38 +532,60 @@ rules:
     hint: Leave it to post-processing.
 
   # Element-wise operators.
-  eltwise.size:
-    ops: [Add, Mul, HardSigmoid, HardSwish]
-    check: rank <= 4 and out_channels <= max_channels
-    says: Element-wise operators take at most four axes and a limited number of channels
-    source: dpu_op_filter.py
+  eltwise.rank:
+    ops: &eltwise [Add, Sum, Mul, HardSigmoid, HardSwish]
+    check: rank <= max_rank
+    says: No source shows an element-wise operator with more axes than a convolution has
+    source: opfit's reading of dpu_op_filter.py
+    basis: assumed
+    hint: Apply it before the reshape, or leave it to post-processing.
+  eltwise.channels:
+    ops: *eltwise
+    check: out_channels <= max_channels
+    says: The channels are limited to 256 times the channel parallelism
+    source: opfit's reading of target_factory
     basis: assumed
     hint: Split the tensor along its channels.
+  batch-norm.rank:
+    ops: [BatchNormalization]
+    check: rank <= max_rank
+    says: It becomes a depthwise convolution, and the DPU has none with that many axes
+    source: opfit's reading of dpu_op_filter.py
+    basis: assumed
+    hint: Fold it into the layer before.
   add.constant:
-    ops: [Add]
-    when: exists(constant_inputs) and not fused
+    ops: [Add, Sum]
+    when: exists(constant_inputs) and (op == 'Sum' or not fused)
     says: A constant can be added only as the bias, one for each channel, of the layer before
     source: Vitis-AI issue 320
     basis: observed
-    hint: Fold it into the layer before, or use HardSwish if it spells that out.
+    hint: Fold it into a convolution, or write it as a BatchNormalization.
   add.broadcast:
-    ops: [Add]
+    ops: [Add, Sum]
     check: live_inputs.shape == output.shape
     says: No source shows an Add that broadcasts, so it is taken to run on the CPU
-    source: compiled models
+    source: published .xmodel files
     basis: assumed
     hint: Give both inputs the same shape, with a Resize.
+  sum.inputs:
+    ops: [Sum]
+    check: len(inputs) <= 2
+    says: No source shows an Add of more than two inputs, so it is taken to run on the CPU
+    source: published .xmodel files
+    basis: assumed
+    hint: Write it as a chain of Adds.
   mul.constant:
     ops: [Mul]
-    check: constant_inputs.varies_along in [[], [channel_axis]] and constant_inputs.rank <= 4
-    says: A constant factor must be a scalar, or vary only with the channel
+    when: exists(constant_inputs)
+    check: constant_inputs.varies_along in [[], [channel_axis]] and rank <= 4
+    says: A constant factor must be a scalar or vary only with the channel, in at most four axes
     source: dpu_op_filter.py
     hint: Multiply by a [1, C, 1, 1] constant, without expanding it first.
   mul.broadcast:
     ops: [Mul]
     check: live_inputs.shape == output.shape or live_inputs.varies_along == [channel_axis]
     says: A Mul broadcasts only a tensor with one value for each channel, as in squeeze-excite
-    source: compiled models
+    source: published .xmodel files
     basis: assumed
     hint: Give both inputs the same shape.
 
@@ -543,16 +606,25 @@ rules:
     ops: [HardSigmoid]
     check: attr.alpha ~= 1 / 6 and attr.beta ~= 0.5
     says: The DPU's HardSigmoid is relu6(x + 3) / 6, where ONNX's default slope is 0.2
-    source: TF2 quantizer
+    source: vai_q_tensorflow2.x
     hint: Set alpha to 1/6, or scale the layer before to make up the difference.
+  hard-sigmoid.spelled-out:
+    match: Add[exists(constant_inputs) and constant_inputs.elements == 1
+      and constant_inputs.value == 3 and not is_bias] -> Clip[bounds == [0, 6]]
+    says: The DPU has HardSigmoid and HardSwish, but does not recognise them in relu6(x + 3)
+    source: published inspector reports
+    basis: observed
+    hint: Use the framework's own HardSwish or HardSigmoid; the results are the same.
   silu.unsupported:
     match: Mul(x, Sigmoid(x))
     says: The DPU has no SiLU
-    source: compiled models
+    source: published .xmodel files
     basis: observed
-    hint: Use HardSwish and fine-tune. TF2's quantizer swaps it by default, and PyTorch's on request.
+    hint: *hard-swish
   l2-norm.unsupported:
-    match: Div(x, (Pow(x) | Mul(x, x)) -> ReduceSum -> (Add | Max | Clip)? -> Sqrt -> (Add | Max | Clip)?)
+    match: >-
+      Div(x, ((Pow(x) | Mul(x, x)) -> ReduceSum -> (Add | Max | Clip)? -> Sqrt | ReduceL2(x))
+      -> (Add | Max | Clip)? -> Expand?)
     says: The DPU has no L2 norm
     source: Vitis-AI issue 1291
     basis: observed
@@ -574,25 +646,48 @@ rules:
     hint: Concatenate a constant instead.
   pad.merged:
     ops: [Pad]
-    when: attr.mode == 'constant'
+    when: attr.mode == 'constant' and any(pads != 0)
     check: pad_value == 0 and fused
     says: Constant padding runs only as zeros merged into the convolution or pool behind it
     source: dpu_op_filter.py
     basis: assumed
     hint: Give the padding to the layer that reads it.
+  pad.reach:
+    ops: [Pad]
+    when: fusion == 'conv' and reader.op == 'Conv'
+    check: merged_pads_begin <= reader_reach and merged_pads_end <= reader_reach
+    says: Merged into the convolution behind it, the padding must be less than the dilated kernel
+    source: opfit's reading of UG1414
+    basis: assumed
+    hint: Pad by at most the kernel less one, or pad the input before it enters the model.
   pad.edge:
     ops: [Pad]
     when: attr.mode == 'edge'
     check: pads <= 1
     says: The vendor's importer repeats an edge by one pixel
-    source: dpu_op_filter.py
+    source: vai_q_pytorch
     hint: Use several Pads of one pixel.
   resize.mode:
     ops: [Resize]
-    check: attr.mode in ['nearest', 'linear', 'bilinear'] and coordinates not in ['align_corners', 'tf_crop_and_resize']
-    says: The DPU resizes by nearest neighbour or linearly, without aligning corners
+    check: attr.mode in ['nearest', 'linear', 'bilinear'] and coordinates != 'tf_crop_and_resize'
+    says: The DPU resizes a whole map, by nearest neighbour or linearly
     source: dpu_op_filter.py
-    hint: Use nearest, or linear with align_corners=False, and fine-tune.
+    hint: Use nearest or linear, and fine-tune.
+  resize.nearest-corners:
+    ops: [Resize]
+    when: attr.mode == 'nearest'
+    check: coordinates != 'align_corners'
+    says: A nearest Resize cannot align corners
+    source: dpu_op_filter.py
+    hint: Use align_corners=False, and fine-tune.
+  resize.linear-corners:
+    ops: [Resize]
+    when: attr.mode in ['linear', 'bilinear']
+    check: coordinates != 'align_corners'
+    says: A linear Resize becomes a ConvTranspose, which cannot align corners
+    source: dpu_op_filter.py
+    basis: assumed
+    hint: Use align_corners=False, and fine-tune.
   resize.axes:
     ops: [Resize]
     check: rank == 4 and scales[0] == 1 and scales[channel_axis] == 1
@@ -611,22 +706,23 @@ rules:
   resize.linear-scale:
     ops: [Resize]
     when: attr.mode in ['linear', 'bilinear']
-    check: spatial_scales in if(coordinates == 'asymmetric', [[2, 2], [4, 4], [8, 8]], [[2, 2], [4, 4]])
+    check: spatial_scales
+      in if(coordinates == 'asymmetric', [[2, 2], [4, 4], [8, 8]], [[2, 2], [4, 4]])
     says: A linear Resize becomes a depthwise ConvTranspose, for a few factors
     source: dpu_op_filter.py; Vitis-AI issue 802
     hint: Enlarge in steps of 2 or 4, and shrink with an AveragePool.
-  space-to-depth.channels:
-    ops: [SpaceToDepth]
-    check: out_channels <= max_channels
+  reorg.channels:
+    ops: [SpaceToDepth, DepthToSpace]
+    check: in_channels <= max_channels and out_channels <= max_channels
     says: The channels are limited to 256 times the channel parallelism
-    source: a digest of UG1414
+    source: UG1414 at second hand
     basis: assumed
     hint: Split the channels.
   depth-to-space.after-conv:
     ops: [DepthToSpace]
     check: input.from_target and (input.producer.op == 'Conv' or input.producer.fusion == 'conv')
     says: A pixel shuffle runs only behind a convolution on the DPU
-    source: a digest of UG1414
+    source: UG1414 at second hand
     basis: assumed
     hint: Put it directly behind a convolution.
   slice.rank:
@@ -640,7 +736,7 @@ rules:
     ops: [Slice]
     check: steps >= 1 and steps[[0, channel_axis]] == [1, 1]
     says: A slice goes forwards, and skips no batch and no channel
-    source: a digest of UG1414
+    source: UG1414 at second hand
     basis: assumed
     hint: Reorder the channels in the weights of the layer before.
 
@@ -651,55 +747,58 @@ rules:
     check: perm == if(input.feature_map, [0, 2, 3, 1], [0, 3, 1, 2])
       and input.feature_map != output.feature_map
     says: The DPU does not transpose; only a change between a feature map and NHWC is free
-    source: 3.x inspector
+    source: vai_q_pytorch's inspector
     basis: observed
     hint: Leave it to pre- or post-processing, or permute to NHWC first and reshape that.
   layout.reshape:
     ops: &reshapes [Reshape, Flatten, Squeeze, Unsqueeze]
-    when: input.shape != output.shape and (output_is_reordered or input_is_reordered
+    when: input.shape != output.shape and not reorders_grey_input
+      and (output_is_reordered or input_is_reordered
       and not (rank == 2 and exists(consumers) and all(consumers.op in ['Gemm', 'MatMul'])))
     says: The DPU holds feature maps as NHWC, so reshaping an NCHW one needs a transpose on the CPU
-    source: inspector reports
+    source: published inspector reports
     basis: observed
     hint: Permute to NHWC before the reshape, or leave it to pre- or post-processing.
 
   # Neighbours.
   reshape.producer:
     ops: *reshapes
-    check: input.from_target
+    check: input.from_target or reorders_grey_input and any(consumers.on_target)
     says: A reshape is on the DPU only if its input is made there
-    source: 3.x inspector
-    hint: Reshape the input before it enters the model.
+    source: vai_q_pytorch's inspector
+    hint: Bring the layer before it onto the DPU, or reshape a model's input beforehand.
   reshape.batch:
     ops: *reshapes
     when: input.shape[0] != output.shape[0]
     check: consumers.on_target
     says: A reshape that changes the first dimension needs all its readers on the DPU
-    source: 3.x inspector
+    source: vai_q_pytorch's inspector
     hint: Keep the batch dimension at 1.
   concat.inputs:
     ops: [Concat]
     check: any(live_inputs.from_target)
     says: A Concat is on the DPU only if an input is made there
-    source: 3.x inspector
-    hint: Concatenate the inputs before they enter the model.
+    source: vai_q_pytorch's inspector
+    hint: Bring a layer before it onto the DPU, or concatenate a model's inputs beforehand.
   concat.mixed:
     ops: [Concat]
     when: any(live_inputs.from_target) and (rank != 4 or axis != channel_axis)
     check: live_inputs.from_target
     says: A Concat takes inputs from both devices only along the channels of a 4-D tensor
-    source: 3.x inspector
+    source: vai_q_pytorch's inspector
     hint: Concatenate along the channels.
   conversion.neighbours:
     ops: [Transpose, QuantizeLinear, DequantizeLinear, FixNeuron, Identity, Dropout]
     check: input.from_target or input.graph_input and any(consumers.on_target)
     says: A change of layout or number format goes with the layers next to it
-    source: 3.x inspector
+    source: vai_q_pytorch's inspector
     basis: observed
+    hint: Bring the layer next to it onto the DPU.
 
 partition:
   segment.idle:
     check: any(layers.op not in free_ops)
     says: Reshapes and changes of format make no DPU subgraph of their own
-    source: opfit's reading of the 3.x inspector
+    source: opfit's reading of vai_q_pytorch's inspector
     basis: assumed
+    hint: Bring the layers around them onto the DPU.

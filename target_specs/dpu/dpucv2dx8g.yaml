@@ -14,6 +14,7 @@ params:
   map_banks: 1
   map_bank_depth: 65528
   weight_bank_depth: 32768
+  conv_bank_depth: 65528      # UG1414 states its limit on weights against this depth
   weight_rows_per_step: ceil(channel_parallel / 4)
   weight_rows_reserved: 4
   max_conv_stride: 16
@@ -39,7 +40,7 @@ rules:
   conv.kernel-area:
     ops: [Conv]
     when: dense
-    check: 256 * prod(kernel) <= 13760
+    check: prod(kernel) <= floor(13760 / 256)
     says: The kernel's area is limited
     source: UG1414
     hint: Use a stack of smaller kernels.

@@ -15,18 +15,26 @@ params:
   map_bank_depth: 8192
   weight_bank_depth: 8192
   weight_rows_per_step: ceil(output_parallel / 16)
-  conv_3d: true
+  max_rank: 5
   conv_hard_activations: conv_leaky_relu
 
 rules:
   conv.bank-depth: {source: UG1414; dpu_op_filter.py}
   conv.kernel-steps:
     ops: [Conv]
-    when: dense
+    when: dense and rank <= 4
     check: prod(kernel) * ceil(in_channels / 2048) <= 64
     says: The kernel's area is limited, more so beyond 2048 input channels
     source: UG1414
     hint: Use a stack of smaller kernels.
+  conv.three-dimensional:
+    ops: [Conv, ConvTranspose]
+    check: rank != 5
+    effect: warn
+    says: This DPU has 3-D convolutions, but their limits are taken from the 2-D ones
+    source: dpu_op_filter.py
+    basis: assumed
+    hint: Compile one such layer to be sure.
   conv.dilated-stride:
     effect: refuse
     says: A dilated convolution needs a stride of 1

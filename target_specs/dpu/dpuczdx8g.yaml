@@ -4,6 +4,7 @@ name: dpuczdx8g
 description: AMD Vitis AI DPU for Zynq UltraScale+ and Kria
 extends: dpu
 abstract: true
+fallback: cortex-a53
 
 params:
   pixel_parallel: 8
