@@ -1,0 +1,4 @@
+schema: 1
+name: ethos-u65-256
+extends: ethos-u65
+params: {macs_per_cycle: 256}

@@ -1,0 +1,4 @@
+schema: 1
+name: trainium1
+description: AWS Trainium (trn1), compiled by neuronx-cc
+extends: neuroncore-v2
