@@ -8,7 +8,7 @@ CPP_FILES = $(shell find src tests -name '*.cpp' -o -name '*.h')
 SCRIPTS = .ci/run $(shell find scripts tests -name '*.sh')
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
-.PHONY: all setup demo test lint format clean
+.PHONY: all setup demo test lint format docs clean
 .NOTPARALLEL:
 
 all: setup
@@ -38,6 +38,11 @@ lint: all
 
 format:
 	@$(CLANG_FORMAT) -i $(CPP_FILES)
+
+# Each page of docs/targets/ but the index is named after the target that it is made from.
+docs: all
+	@for page in $(filter-out %/README.md,$(wildcard docs/targets/*.md)); do \
+	  build/opfit targets show "$$(basename $$page .md)" --format markdown >$$page || exit; done
 
 # Keeps .deps/, which took a download to make.
 clean:

@@ -19,10 +19,18 @@ function(opfit_folder name)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   list(TRANSFORM ARG_USES PREPEND opfit_)
 
-  if(NOT sources) # TEMP
-    set(sources ${PROJECT_SOURCE_DIR}/src/base/dtype.cpp) # TEMP
-  endif() # TEMP
   add_library(opfit_${name} STATIC ${sources})
   target_include_directories(opfit_${name} PUBLIC ${exported})
   target_link_libraries(opfit_${name} PUBLIC ${ARG_USES} fmt::fmt PRIVATE opfit_options ${ARG_LINKS})
+endfunction()
+
+# Compiles the files in ARGN into a folder's library, behind the function `name` of `header`.
+function(opfit_embed folder name header)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(
+    OUTPUT ${name}.cpp
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" -DNAME=${name} -DHEADER=${header} -P ${script}
+    DEPENDS ${ARGN} ${script}
+    VERBATIM)
+  target_sources(opfit_${folder} PRIVATE ${name}.cpp)
 endfunction()

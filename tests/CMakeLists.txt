@@ -11,14 +11,15 @@ target_link_libraries(opfit_test_main PUBLIC doctest::doctest opfit_options)
 # Makes tests/<name> one program that tests src/<name>.
 function(opfit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(NOT sources) # TEMP
-    return() # TEMP
-  endif() # TEMP
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE opfit_${name} opfit_test_main ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
-foreach(name base model kernels ops analysis executor)
+foreach(name base model kernels ops analysis executor partition advice gate)
   opfit_tests(${name})
 endforeach()
+opfit_tests(targets nlohmann_json::nlohmann_json)
+opfit_tests(cli nlohmann_json::nlohmann_json)
+
+add_test(NAME setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup/setup_test.sh)

@@ -3,20 +3,14 @@
 #include <algorithm>
 
 #include "advice/size_flags.h"
-#include "inspector/model_findings.h"
+#include "base/text.h"
+#include "inspector/blocking.h"
+#include "inspector/builtin_rules.h"
+#include "inspector/float_islands.h"
+#include "inspector/scale_findings.h"
 
 namespace opfit {
 namespace {
-
-const Rule& assumed_support_rule() {
-  static const Rule kRule{
-      .id = "op.assumed",
-      .says = "No document or compiled model confirms that the target runs this",
-      .hint = "Check it with the vendor's compiler.",
-      .citation = {"the target's spec", Basis::kAssumed},
-      .effect = Effect::kWarn};
-  return kRule;
-}
 
 bool rests_on_an_assumption(const Assessment& assessment, LayerId id) {
   const OperatorSupport& support = assessment.target.support(assessment.layers[id].op);
@@ -31,7 +25,15 @@ bool rests_on_an_assumption(const Assessment& assessment, LayerId id) {
 std::vector<Finding> gather_findings(const Assessment& assessment) {
   const Layers& layers = assessment.layers;
   const Plan& plan = assessment.placement.plan;
-  std::vector<Finding> findings = model_findings(layers);
+  std::vector<Finding> findings = scale_findings(layers);
+  std::ranges::copy(float_islands(layers), std::back_inserter(findings));
+  if (assessment.is_undecided()) {
+    const std::vector<LayerId>& waiting = assessment.causes.front().layers;
+    findings.push_back({Severity::kWarning,
+                        waiting.front(),
+                        {.rule = &builtin_rule("shape.dynamic"),
+                         .shortfall = {.seen = counted(waiting.size(), "layer")}}});
+  }
   std::ranges::copy(assessment.placement.findings, std::back_inserter(findings));
   std::ranges::copy_if(
       assessment.verdicts.findings, std::back_inserter(findings), [&](const Finding& finding) {
@@ -40,12 +42,14 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
   for (LayerId id = 0; id < layers.size(); ++id) {
     if (plan.is_on_target(id)) {
       if (!rests_on_an_assumption(assessment, id)) continue;
-      findings.push_back({Severity::kNote,
-                          id,
-                          {.rule = &assumed_support_rule(), .shortfall = {"op", layers[id].op}}});
+      findings.push_back(
+          {Severity::kNote,
+           id,
+           {.rule = &builtin_rule("op.assumed"), .shortfall = {"op", layers[id].op}}});
     } else if (std::optional<Reason> blocked = blocking_reason(layers, id)) {
       findings.push_back({Severity::kError, id, std::move(*blocked)});
-    } else if (assessment.target.refusal_is_error) {
+    } else if (assessment.target.refusal_is_error &&
+               !awaits_input_sizes(layers, id, assessment.reasons(id))) {
       findings.push_back({Severity::kError, id, assessment.reasons(id).front()});
     }
   }

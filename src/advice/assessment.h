@@ -26,8 +26,11 @@ struct Assessment {
   std::string size_flags;         // empty if the inputs' sizes are fixed
 
   std::span<const Reason> reasons(LayerId id) const { return reasons_for(id, verdicts, placement); }
+  bool fails() const { return !findings.empty() && findings.front().severity == Severity::kError; }
   // Whether open input sizes alone keep layers off the target.
-  bool is_undecided() const { return !causes.empty() && causes.front().is_open_input_sizes; }
+  bool is_undecided() const {
+    return !causes.empty() && causes.front().kind == Cause::Kind::kOpenInputSizes;
+  }
 };
 
 Assessment assess(std::string model, const Layers& layers, const Target& target);

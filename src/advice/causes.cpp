@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "analysis/components.h"
 #include "analysis/macs.h"
-#include "partition/components.h"
 
 namespace opfit {
 namespace {
@@ -13,17 +13,6 @@ namespace {
 constexpr std::size_t kMostReplannedCauses = 10;
 
 bool is_violated(const Reason& reason) { return reason.kind == Reason::Kind::kViolated; }
-
-// Up to the last separator that all the names share; one name is its own path.
-std::string common_path(const Layers& layers, const std::vector<LayerId>& members) {
-  std::string_view path = layers.node(members.front()).name;
-  if (members.size() == 1) return std::string(path);
-  for (const LayerId id : members) {
-    path = path.substr(0, std::ranges::mismatch(path, layers.node(id).name).in1 - path.begin());
-  }
-  const std::size_t separator = path.rfind('/');
-  return std::string(path.substr(0, separator == std::string_view::npos ? 0 : separator));
-}
 
 class CauseFinder {
  public:
@@ -68,8 +57,12 @@ class CauseFinder {
     return violated != all.end() ? &*violated : &all.front();
   }
 
+  bool is_blocked(LayerId id) const {
+    return layers_.analysis().fault(layers_[id].node) != nullptr;
+  }
+
   void add_open_input_sizes() {
-    Cause cause{.is_open_input_sizes = true, .places = 1};
+    Cause cause{.kind = Cause::Kind::kOpenInputSizes, .places = 1};
     for (LayerId id = 0; id < layers_.size(); ++id) {
       if (!awaits_input_sizes(layers_, id, reasons(id))) continue;
       cause.layers.push_back(id);
@@ -84,7 +77,9 @@ class CauseFinder {
     const auto is_root = [&](LayerId id) {
       return cause_of_[id] == kAbsent && own_reason(id) != nullptr;
     };
-    const auto is_light = [&](LayerId id) { return count_macs(layers_, id) == 0.0; };
+    const auto is_light = [&](LayerId id) {
+      return !is_blocked(id) && count_macs(layers_, id) == 0.0;
+    };
     const auto joins = [&](LayerId one, LayerId other) {
       return own_reason(one)->rule == own_reason(other)->rule || (is_light(one) && is_light(other));
     };
@@ -137,8 +132,9 @@ class CauseFinder {
     for (const auto* group : {&cause.layers, &cause.followers}) {
       for (const LayerId id : *group) cause.macs += count_macs(layers_, id).value_or(0);
     }
-    if (cause.is_open_input_sizes) return;
-    cause.path = common_path(layers_, cause.layers);
+    if (cause.kind == Cause::Kind::kOpenInputSizes) return;
+    if (is_blocked(cause.layers.front())) cause.kind = Cause::Kind::kBlocked;
+    cause.modules = group_by_module(layers_, cause.layers);
     for (const LayerId id : cause.layers) {
       const Reason& first = *own_reason(id);
       note_broken(cause, id, first);
@@ -176,7 +172,8 @@ std::span<const Reason> reasons_for(LayerId id, const Verdicts& verdicts,
 
 bool awaits_input_sizes(const Layers& layers, LayerId id, std::span<const Reason> reasons) {
   const Analysis& analysis = layers.analysis();
-  if (reasons.empty() || !analysis.has_open_inputs()) return false;
+  if (reasons.empty() || !analysis.has_open_inputs() || analysis.fault(layers[id].node) != nullptr)
+    return false;
   bool reads_a_shape = false;
   bool is_open = false;
   for (const Operand& output : layers[id].outputs) {
@@ -202,14 +199,14 @@ std::vector<Cause> find_causes(const Layers& layers, const Target& target, const
   const auto rank_by = [&](auto subgraphs_of) {
     std::ranges::stable_sort(causes, std::greater{}, [&](const Cause& cause) {
       const double compute = price.macs > 0 ? cause.macs / price.macs : 0;
-      return std::tuple{cause.is_open_input_sizes,
+      return std::tuple{cause.kind,
                         (static_cast<double>(subgraphs_of(cause)) / subgraphs) + compute,
                         cause.layers.size() + cause.followers.size()};
     });
   };
   rank_by([](const Cause& cause) { return 2 * cause.places; });
   for (Cause& cause : std::span(causes).first(std::min(causes.size(), kMostReplannedCauses))) {
-    if (cause.is_open_input_sizes) continue;
+    if (cause.kind == Cause::Kind::kOpenInputSizes) continue;
     cause.subgraphs_saved =
         subgraphs - std::min(subgraphs, subgraphs_without(cause, layers, target, verdicts));
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "advice/modules.h"
 #include "partition/placement.h"
 #include "partition/price.h"
 
@@ -28,19 +29,23 @@ struct Cause {
     std::size_t layers = 0;
   };
 
-  bool is_open_input_sizes = false;
+  // From the least urgent.
+  enum class Kind : std::uint8_t { kRefusal, kBlocked, kOpenInputSizes };
+
+  Kind kind = Kind::kRefusal;
   std::vector<LayerId> layers;
   std::vector<LayerId> followers;  // off the target only because of `layers`
   std::vector<Broken> broken;
   std::size_t places = 0;
-  std::string path;  // what the layers' names have in common, such as "/l2norm"
-  double macs = 0;   // with the followers', as far as they are known
+  std::vector<ModuleGroup> modules;
+  double macs = 0;  // with the followers', as far as they are known
   // How many fewer subgraphs there would be without it. Only the largest causes are planned again.
   std::optional<std::size_t> subgraphs_saved;
 };
 
 // Ranked by the share of subgraphs that removing each would save, plus its share of the compute.
-// Open input sizes come first, since no other verdict is final without them.
+// Open input sizes come first, since no other verdict is final without them; then nodes that
+// no device can run.
 std::vector<Cause> find_causes(const Layers& layers, const Target& target, const Verdicts& verdicts,
                                const Placement& placement, const Price& price);
 

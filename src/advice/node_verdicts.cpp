@@ -37,9 +37,9 @@ std::vector<NodeVerdict> node_verdicts(const Layers& layers, const Plan& plan) {
   for (NodeId node = 0; node < layer_of.size(); ++node) {
     const LayerId id = layer_of[node];
     if (id == kAbsent) continue;
-    const Site site = plan.is_on_target(id)                        ? Site::kTarget
-                      : layers.analysis().problem(node) != nullptr ? Site::kBlocked
-                                                                   : Site::kFallback;
+    const Site site = plan.is_on_target(id)                      ? Site::kTarget
+                      : layers.analysis().fault(node) != nullptr ? Site::kBlocked
+                                                                 : Site::kFallback;
     NodeVerdict& verdict = verdicts[graph.node(node).origin];
     if (verdict.layers.empty()) verdict = {site, plan.piece_of(id)};
     verdict.site = merged(verdict.site, site);

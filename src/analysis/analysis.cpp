@@ -31,11 +31,6 @@ bool is_sized_by_values(const Node& node) {
   return is_one_of(node.op, {"NonZero", "NonMaxSuppression", "Unique", "Compress", "Loop"});
 }
 
-std::string full_name(const Node& node) {
-  return node.domain.empty() ? fmt::format("{} at opset {}", node.op, node.opset)
-                             : fmt::format("{}.{}", node.domain, node.op);
-}
-
 // What a body knows of a value that it captures.
 struct Captured {
   Type type;
@@ -89,7 +84,7 @@ class Analyser final : InputFacts {
     }
     infer_outputs(id);
     trace_dependence(id);
-    if (result_.problem(id) == nullptr && fold()) result_.roles_[id] = Role::kFolded;
+    if (result_.fault(id) == nullptr && fold()) result_.roles_[id] = Role::kFolded;
   }
 
   void infer_outputs(NodeId id) {
@@ -98,9 +93,9 @@ class Analyser final : InputFacts {
                                              ? infer_control_flow(*node_, *this, body_inference())
                                              : infer(*node_, *this);
     if (!inference) {
-      result_.problems_[id] = {Problem::Kind::kUnknownOperator, full_name(*node_)};
-    } else if (!inference->fault.empty()) {
-      result_.problems_[id] = {Problem::Kind::kInvalid, std::move(inference->fault)};
+      result_.faults_[id] = {full_operator(*node_), Fault::Kind::kUnknownOperator};
+    } else if (inference->fault) {
+      result_.faults_[id] = std::move(*inference->fault);
     } else if (is_control_flow) {
       inherit_unknown_operators(id);
     }
@@ -144,9 +139,9 @@ class Analyser final : InputFacts {
     for (const Graph* body : node_->bodies()) {
       const Analysis* inner = result_.body(*body);
       for (NodeId at = 0; inner != nullptr && at < body->nodes().size(); ++at) {
-        const Problem* problem = inner->role(at) == Role::kWork ? inner->problem(at) : nullptr;
-        if (problem != nullptr && problem->kind == Problem::Kind::kUnknownOperator) {
-          result_.problems_.emplace(id, *problem);
+        const Fault* fault = inner->role(at) == Role::kWork ? inner->fault(at) : nullptr;
+        if (fault != nullptr && fault->kind == Fault::Kind::kUnknownOperator) {
+          result_.faults_.emplace(id, *fault);
         }
       }
     }
@@ -154,7 +149,7 @@ class Analyser final : InputFacts {
 
   void trace_dependence(NodeId id) {
     bool varies = false;
-    bool open = is_sized_by_values(*node_) || result_.problem(id) != nullptr;
+    bool open = is_sized_by_values(*node_) || result_.fault(id) != nullptr;
     for (const ValueId read : node_->reads()) {
       varies = varies || result_.varies_[read];
       open = open || result_.sized_at_run_time_[read];
@@ -277,9 +272,9 @@ Analysis::Analysis(const Graph& graph)
   }
 }
 
-const Problem* Analysis::problem(NodeId node) const {
-  const auto found = problems_.find(node);
-  return found == problems_.end() ? nullptr : &found->second;
+const Fault* Analysis::fault(NodeId node) const {
+  const auto found = faults_.find(node);
+  return found == faults_.end() ? nullptr : &found->second;
 }
 
 const Analysis* Analysis::body(const Graph& body) const {

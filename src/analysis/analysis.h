@@ -6,12 +6,12 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "analysis/constants.h"
 #include "analysis/input_sizes.h"
+#include "model/fault.h"
 #include "model/graph.h"
 
 namespace opfit {
@@ -22,13 +22,6 @@ enum class Role : std::uint8_t {
   kDead,    // no output needs it
 };
 
-// Why no device can run a node.
-struct Problem {
-  enum class Kind : std::uint8_t { kUnknownOperator, kInvalid };
-  Kind kind;
-  std::string detail;
-};
-
 class Analysis {
  public:
   const Graph& graph() const { return *graph_; }
@@ -36,7 +29,7 @@ class Analysis {
   Role role(NodeId node) const { return roles_[node]; }
   const Constants& constants() const { return constants_; }
   // Null for a sound node.
-  const Problem* problem(NodeId node) const;
+  const Fault* fault(NodeId node) const;
   // Whether some input has a dimension that a flag could fix.
   bool has_open_inputs() const { return has_open_inputs_; }
   // Whether an open shape might stay open even if the inputs' shapes were all fixed.
@@ -57,7 +50,7 @@ class Analysis {
   std::vector<bool> varies_;
   bool has_open_inputs_ = false;
   Constants constants_;
-  std::unordered_map<NodeId, Problem> problems_;
+  std::unordered_map<NodeId, Fault> faults_;
   std::unordered_map<const Graph*, std::shared_ptr<const Analysis>> bodies_;
 };
 

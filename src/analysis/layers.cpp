@@ -1,8 +1,12 @@
 #include "analysis/layers.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "analysis/feature_maps.h"
+#include "base/text.h"
 
 namespace opfit {
 namespace {
@@ -99,7 +103,7 @@ class Grouper {
     const bool needs_mask =
         mask != kAbsent && (graph_outputs_[mask] || sole_readers_[mask] != kAbsent);
     return (node.is("Identity") || drops_nothing) && !needs_mask && node.reads().size() == 1 &&
-           analysis_.problem(id) == nullptr;
+           analysis_.fault(id) == nullptr;
   }
 
   void absorb_readers(Operand& output, Layer& layer) {
@@ -184,6 +188,20 @@ Layers::Layers(const Analysis& analysis)
     }
   }
   feature_maps_ = find_feature_maps(*this);
+}
+
+std::string operators_of(const Layers& layers, std::span<const LayerId> members, std::size_t most) {
+  std::vector<std::string_view> ops;
+  for (const LayerId id : members) {
+    if (std::ranges::count(ops, layers[id].op) > 0) continue;
+    if (ops.size() == most) return fmt::format("{}, ...", fmt::join(ops, ", "));
+    ops.emplace_back(layers[id].op);
+  }
+  return fmt::format("{}", fmt::join(ops, ", "));
+}
+
+bool has_weights(const Layer& layer) {
+  return is_one_of(layer.op, {"Conv", "ConvTranspose", "Gemm", "MatMul"});
 }
 
 }  // namespace opfit

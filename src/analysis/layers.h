@@ -76,4 +76,10 @@ class Layers {
   bool quantized_ = false;
 };
 
+// "Conv, Relu": each operator of `members` once, and "..." for those beyond `most`.
+std::string operators_of(const Layers& layers, std::span<const LayerId> members, std::size_t most);
+
+// Whether its second input is weights, and any third a bias.
+bool has_weights(const Layer& layer);
+
 }  // namespace opfit

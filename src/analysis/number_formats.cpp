@@ -88,7 +88,7 @@ void carry_forwards(const Analysis& analysis, Formats& formats) {
 std::optional<Quantization> converted_format(const Analysis& analysis, NodeId id) {
   const Node& node = analysis.graph().node(id);
   const Conversion conversion = ops::conversion_of(node);
-  if (conversion == Conversion::kNone || analysis.problem(id) != nullptr) return std::nullopt;
+  if (conversion == Conversion::kNone || analysis.fault(id) != nullptr) return std::nullopt;
   if (node.input(0) == kAbsent || node.output(0) == kAbsent) return std::nullopt;
   const ValueId integers = conversion == Conversion::kQuantize ? node.output(0) : node.input(0);
   const Quantization format{

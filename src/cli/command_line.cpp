@@ -20,7 +20,8 @@ struct Options {
   InspectOptions inspect;
   PartitionOptions partition;
   RunOptions run;
-  std::string target;
+  TargetOptions targets;
+  ExplainOptions explain;
 };
 
 void add_size_options(CLI::App& command, SizeOptions& sizes) {
@@ -40,7 +41,8 @@ void add_placement_option(CLI::App& command) {
 void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
   CLI::App& command = *app.add_subcommand("inspect", "Say what runs where, and why");
   command.add_option("MODEL", options.model, kModelHelp)->required();
-  command.add_option("-t,--target", options.targets, kTargetHelp)
+  command
+      .add_option("-t,--target", options.targets, kTargetHelp + std::string("; repeatable, or all"))
       ->required()
       ->allow_extra_args(false);
   add_size_options(command, options.sizes);
@@ -86,20 +88,42 @@ void add_run(CLI::App& app, RunOptions& options, std::ostream& out) {
   command.callback([&] { run_command(options, out); });
 }
 
-void add_targets(CLI::App& app, std::string& target, std::ostream& out) {
+void add_targets(CLI::App& app, TargetOptions& options, std::ostream& out) {
   CLI::App& command =
-      *app.add_subcommand("targets", "List, show and check targets")->require_subcommand(1);
+      *app.add_subcommand("targets", "List, show, check and import targets")->require_subcommand(1);
   command.add_subcommand("list", "List the built-in targets")->callback([&] {
     list_targets_command(out);
   });
-  command.add_subcommand("show", "Print a target's operators and rules")
-      ->callback([&] { show_target_command(target, out); })
-      ->add_option("TARGET", target, kTargetHelp)
+
+  CLI::App& show = *command.add_subcommand("show", "Print a target's operators and rules");
+  show.add_option("TARGET", options.target, kTargetHelp)->required();
+  show.add_option("--format", options.format)->check(CLI::IsMember({"text", "markdown"}));
+  show.callback([&] { show_target_command(options, out); });
+
+  CLI::App& validate =
+      *command.add_subcommand("validate", "Check a spec for mistakes, and run its tests");
+  validate.add_option("FILE", options.target, "A YAML spec")->required();
+  validate.callback([&] { validate_target_command(options.target, out); });
+
+  CLI::App& from_list =
+      *command.add_subcommand("import", "Turn a list of operators into a spec to refine");
+  from_list.add_option("FILE", options.target, "Operators' names, or a Markdown table of them")
       ->required();
-  command.add_subcommand("validate", "Check a spec for mistakes")
-      ->callback([&] { validate_target_command(target, out); })
-      ->add_option("FILE", target, "A YAML spec")
+  from_list.add_option("--name", options.name, "The target's name; by default, the file's");
+  from_list.add_option("-o,--output", options.output, "Write the spec to a new file")
+      ->type_name("FILE");
+  from_list.callback([&] { import_target_command(options, out); });
+}
+
+void add_explain(CLI::App& app, ExplainOptions& options, std::ostream& out) {
+  CLI::App& command = *app.add_subcommand("explain", "Print a rule's page");
+  command.add_option("RULE", options.rule, "A rule's id, such as quant.collapsed-scale")
       ->required();
+  command
+      .add_option("-t,--target", options.targets,
+                  "Where to look for it; by default, in all built-in targets")
+      ->allow_extra_args(false);
+  command.callback([&] { explain_command(options, out); });
 }
 
 // CLI11 tells of a missing argument before an unknown one, which is usually its misspelling.
@@ -127,13 +151,14 @@ Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
 
 void parse_and_run(std::vector<std::string> arguments, std::ostream& out) {
   CLI::App app("Says which parts of an ONNX model a chip will run, and why not the rest.", "opfit");
-  app.set_version_flag("--version", "opfit " OPFIT_VERSION)->group("");
+  app.set_version_flag("--version", "opfit " OPFIT_VERSION);
   app.require_subcommand(1);
   Options options;
   add_inspect(app, options.inspect, out);
   add_partition(app, options.partition, out);
   add_run(app, options.run, out);
-  add_targets(app, options.target, out);
+  add_targets(app, options.targets, out);
+  add_explain(app, options.explain, out);
   std::ranges::reverse(arguments);
   try {
     app.parse(std::move(arguments));

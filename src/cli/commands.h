@@ -37,11 +37,25 @@ struct RunOptions {
   int repeat = 1;
 };
 
+struct TargetOptions {
+  std::string target;  // or the file to validate or import
+  std::string format;
+  std::string name;
+  std::string output;
+};
+
+struct ExplainOptions {
+  std::string rule;
+  std::vector<std::string> targets{"all"};
+};
+
 void inspect_command(const InspectOptions& options, std::ostream& out);
 void partition_command(const PartitionOptions& options, std::ostream& out);
 void run_command(const RunOptions& options, std::ostream& out);
 void list_targets_command(std::ostream& out);
-void show_target_command(const std::string& target, std::ostream& out);
+void show_target_command(const TargetOptions& options, std::ostream& out);
 void validate_target_command(const std::string& file, std::ostream& out);
+void import_target_command(const TargetOptions& options, std::ostream& out);
+void explain_command(const ExplainOptions& options, std::ostream& out);
 
 }  // namespace opfit

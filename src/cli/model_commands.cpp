@@ -10,6 +10,7 @@
 #include "cli/size_options.h"
 #include "model/load.h"
 #include "partition/write_pieces.h"
+#include "report/comparison_table.h"
 #include "report/json_report.h"
 #include "report/text_report.h"
 #include "report/wording.h"
@@ -19,6 +20,8 @@ namespace opfit {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::size_t kMostReportsInFull = 4;
 
 Analysis analyse_in(const std::string& file, const Graph& graph, const InputSizes& sizes) {
   try {
@@ -45,8 +48,13 @@ void write_reports(std::ostream& out, std::span<const Assessment> assessments,
   const bool is_json = options.format.empty() ? to_lower(options.output).ends_with(".json")
                                               : options.format == "json";
   if (is_json) return write_json_report(out, assessments);
+  if (assessments.size() > 1) write_comparison_table(out, assessments);
+  if (assessments.size() > kMostReportsInFull && !options.lists_nodes) {
+    out << "Name one target with -t to see its causes and findings.\n";
+    return;
+  }
   for (const Assessment& assessment : assessments) {
-    if (&assessment != assessments.data()) out << '\n';
+    if (assessments.size() > 1) out << '\n';
     write_text_report(out, assessment, options.lists_nodes);
   }
 }
@@ -72,9 +80,7 @@ void inspect_command(const InspectOptions& options, std::ostream& out) {
     throw Error("the report would overwrite the model", options.output,
                 "Choose another file with -o.");
   }
-  std::vector<Target> targets;
-  targets.reserve(options.targets.size());
-  for (const std::string& reference : options.targets) targets.push_back(load_target(reference));
+  const std::vector<Target> targets = load_targets(options.targets);
   const AnalysedModel model(options.model, parse_sizes(options.sizes));
   std::vector<Assessment> assessments;
   assessments.reserve(targets.size());

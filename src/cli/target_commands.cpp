@@ -3,22 +3,46 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/input_file.h"
+#include "base/output_files.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "gate/spec_tests.h"
+#include "report/rule_pages.h"
 #include "report/target_report.h"
 #include "targets/catalog.h"
+#include "targets/operator_list.h"
 
 namespace opfit {
 
-void list_targets_command(std::ostream& out) {
-  std::vector<Target> targets;
-  for (const std::string& name : builtin_target_names()) targets.push_back(load_target(name));
-  write_target_list(out, targets);
+void list_targets_command(std::ostream& out) { write_target_list(out, load_targets({"all"})); }
+
+void show_target_command(const TargetOptions& options, std::ostream& out) {
+  const Target target = load_target(options.target);
+  if (options.format == "markdown") return write_target_markdown(out, target);
+  write_target(out, target);
 }
 
-void show_target_command(const std::string& target, std::ostream& out) {
-  write_target(out, load_target(target));
+void import_target_command(const TargetOptions& options, std::ostream& out) {
+  constexpr std::size_t kMostBytes = 1 << 20;
+  const std::filesystem::path list(options.target);
+  const std::string spec = spec_from_operator_list(
+      read_file(list, kMostBytes), options.name.empty() ? list.stem().string() : options.name,
+      list.filename().string());
+  if (options.output.empty()) {
+    out << spec;
+    return;
+  }
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(options.output, ignored)) {
+    throw Error("the file exists, and may hold a spec that you have refined", options.output,
+                "Remove it, or choose another with -o.");
+  }
+  write_file(options.output, [&](std::ostream& file) { file << spec; });
+}
+
+void explain_command(const ExplainOptions& options, std::ostream& out) {
+  write_rule_page(out, options.rule, load_targets(options.targets));
 }
 
 void validate_target_command(const std::string& file, std::ostream& out) {

@@ -10,9 +10,7 @@ namespace opfit::executor {
 namespace {
 
 [[noreturn]] void refuse_operator(const Node& node) {
-  const std::string name = node.domain.empty() ? fmt::format("{} at opset {}", node.op, node.opset)
-                                               : fmt::format("{}.{}", node.domain, node.op);
-  throw Error(fmt::format("opfit has no kernel for {}", name), describe(node),
+  throw Error(fmt::format("opfit has no kernel for {}", full_operator(node)), describe(node),
               "Export the model without this operator, or cut it with `opfit partition` and run "
               "this node's piece in another ONNX runtime.");
 }
@@ -48,10 +46,10 @@ void require_kernels(const Analysis& analysis) {
 void require_valid_nodes(const Analysis& analysis) {
   const Graph& graph = analysis.graph();
   for (NodeId id = 0; id < graph.nodes().size(); ++id) {
-    const Problem* problem = analysis.role(id) == Role::kWork ? analysis.problem(id) : nullptr;
-    if (problem == nullptr) continue;
-    if (problem->kind == Problem::Kind::kUnknownOperator) refuse_operator(graph.node(id));
-    throw Error(fmt::format("the node is not valid: {}", problem->detail), describe(graph.node(id)),
+    const Fault* fault = analysis.role(id) == Role::kWork ? analysis.fault(id) : nullptr;
+    if (fault == nullptr) continue;
+    if (fault->kind == Fault::Kind::kUnknownOperator) refuse_operator(graph.node(id));
+    throw Error(fmt::format("the node is not valid: {}", fault->detail), describe(graph.node(id)),
                 "Check the inputs' shapes. `opfit inspect` lists every invalid node.");
   }
 }

@@ -8,7 +8,7 @@ namespace opfit::executor {
 // Every operator that an output needs, in bodies and behind constants too, must have a kernel.
 void require_kernels(const Analysis& analysis);
 
-// No working node of this graph may have a Problem. Bodies are not looked into.
+// No working node of this graph may have a Fault. Bodies are not looked into.
 void require_valid_nodes(const Analysis& analysis);
 
 }  // namespace opfit::executor

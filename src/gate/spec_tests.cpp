@@ -28,10 +28,10 @@ RuleIds fired_rules(const Document& test, const Document& values, const Target& 
   const Assessment assessment = assess("", layers, target);
   RuleIds fired;
   for (LayerId id = 0; id < layers.size(); ++id) {
-    const Problem* problem = analysis.problem(layers[id].node);
-    if (problem != nullptr && !assessment.placement.plan.is_on_target(id)) {
+    const Fault* fault = analysis.fault(layers[id].node);
+    if (fault != nullptr && !assessment.placement.plan.is_on_target(id)) {
       values.fail(fmt::format("{} of the test's model cannot run: {}", describe(layers.node(id)),
-                              problem->detail));
+                              fault->detail));
     }
     for (const Reason& reason : assessment.reasons(id)) fired.insert(reason.rule->id);
   }
@@ -52,6 +52,14 @@ std::string failure_of(const Document& test, const Target& target) {
   if (added == expected) return {};
   return fmt::format("going outside fires [{}], not [{}]", fmt::join(added, ", "),
                      fmt::join(expected, ", "));
+}
+
+std::string words_of(const std::string& id, const Target& target) {
+  for (const auto* rules : {&target.rules, &target.partition_rules}) {
+    const auto found = std::ranges::find(*rules, id, &Rule::id);
+    if (found != rules->end()) return found->says;
+  }
+  return {};
 }
 
 }  // namespace
@@ -77,8 +85,8 @@ std::vector<SpecTestResult> run_spec_tests(const fs::path& spec) {
           reference, test.placing_errors([&] { return load_spec(reference, spec.parent_path()); }));
     }
     const Target& target = targets.at(reference);
-    results.push_back(
-        {test.place, target.name, test.require("rule").as_text(), failure_of(test, target)});
+    const std::string& rule = test.require("rule").as_text();
+    results.push_back({test.place, rule, words_of(rule, target), failure_of(test, target)});
   }
   return results;
 }

@@ -9,8 +9,8 @@ namespace opfit {
 
 struct SpecTestResult {
   std::string place;
-  std::string target;
   std::string rule;
+  std::string says;     // the rule's own words, if it is one of the target's
   std::string failure;  // empty if it passed
 };
 

@@ -20,13 +20,14 @@ struct Reason {
   Kind kind = Kind::kViolated;
   query::Shortfall shortfall;
   LayerId cause = kAbsent;
+  ValueId tensor = kAbsent;  // the one at fault, if the rule is about one
 };
 
 enum class Severity : std::uint8_t { kError, kWarning, kNote };
 
 struct Finding {
   Severity severity;
-  LayerId layer;  // kAbsent for the model as a whole
+  LayerId layer;
   Reason reason;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/query/matcher.h"
-#include "inspector/model_findings.h"
+#include "inspector/blocking.h"
 
 namespace opfit {
 namespace {
@@ -80,12 +80,12 @@ class Judge {
 
   void judge_layer(LayerId id) {
     const OperatorSupport& support = target_.support(layers_[id].op);
-    const Problem* problem = layers_.analysis().problem(layers_[id].node);
+    const Fault* fault = layers_.analysis().fault(layers_[id].node);
     // A target may have an operator of its own that opfit knows nothing about.
-    const bool is_targets_own =
-        problem != nullptr && problem->kind == Problem::Kind::kUnknownOperator &&
-        support.runs != Runs::kNever && support.is_listed && !layers_.node(id).domain.empty();
-    if (problem != nullptr && !is_targets_own) return record(id, *blocking_reason(layers_, id));
+    const bool is_targets_own = fault != nullptr && fault->kind == Fault::Kind::kUnknownOperator &&
+                                support.runs != Runs::kNever && support.is_listed &&
+                                !layers_.node(id).domain.empty();
+    if (fault != nullptr && !is_targets_own) return record(id, *blocking_reason(layers_, id));
     if (support.runs == Runs::kNever) {
       record(id, {.rule = &support.refusal, .shortfall = {"op", layers_[id].op, ""}});
     }
@@ -116,13 +116,6 @@ class Judge {
     }
   }
 
-  std::string operators_of(const query::Match& match) const {
-    std::string ops;
-    for (const LayerId member : match.members)
-      ops += (ops.empty() ? "" : ", ") + layers_[member].op;
-    return ops;
-  }
-
   // A refusal holds for every member; a finding is made once, at the last.
   void judge_matches(const Rule& rule) {
     std::vector<bool> taken(layers_.size());
@@ -138,7 +131,9 @@ class Judge {
     for (LayerId id = layers_.size(); id-- > 0;) {
       const std::optional<query::Match> match = match_at(*rule.pattern, id, scope_, options);
       if (!match) continue;
-      if (rule.check == nullptr) reason->shortfall = {"ops", operators_of(*match), ""};
+      if (rule.check == nullptr)
+        reason->shortfall = {"ops", operators_of(layers_, match->members, match->members.size()),
+                             ""};
       if (rule.effect != Effect::kRefuse) record(id, *reason);
       for (const LayerId member : match->members) {
         taken[member] = true;

@@ -82,4 +82,9 @@ std::string describe(const Node& node) {
   return fmt::format("node {} '{}' ({})", node.origin, node.name, node.op);
 }
 
+std::string full_operator(const Node& node) {
+  return node.domain.empty() ? fmt::format("{} at opset {}", node.op, node.opset)
+                             : fmt::format("{}.{}", node.domain, node.op);
+}
+
 }  // namespace opfit

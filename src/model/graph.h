@@ -126,5 +126,7 @@ class Graph {
 
 // For messages: "node 31 '/l2norm/Sqrt' (Sqrt)", numbered as in the file.
 std::string describe(const Node& node);
+// "com.example.Swizzle", or "Gelu at opset 13".
+std::string full_operator(const Node& node);
 
 }  // namespace opfit

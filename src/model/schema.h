@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/tensor.h"
+#include "model/fault.h"
 #include "model/graph.h"
 
 namespace opfit {
@@ -39,8 +40,12 @@ class InputFacts {
 };
 
 struct Inference {
+  static Inference invalid(const Node& node, std::string why) {
+    return {std::vector<Type>(node.outputs.size()), Fault{std::move(why)}};
+  }
+
   std::vector<Type> outputs;  // one for each output; as much as could be told despite a fault
-  std::string fault;          // empty for a valid node
+  std::optional<Fault> fault;
 };
 
 // For a node that has a schema and no body.

@@ -69,7 +69,7 @@ Excerpt Excerpter::excerpt(const Piece& piece, const Boundary& boundary) const {
       excerpt.nodes.push_back(node);
       std::ranges::copy(layers_.graph().node(node).reads(), std::back_inserter(needed));
     }
-    if (analysis.problem(layers_[id].node) == nullptr) continue;
+    if (analysis.fault(layers_[id].node) == nullptr) continue;
     for (const ValueId output : layers_.node(id).outputs) {
       const bool is_inner = output != kAbsent && std::ranges::count(boundary.outputs, output) == 0;
       if (is_inner && analysis.type(output).is_known())

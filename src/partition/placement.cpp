@@ -3,17 +3,11 @@
 #include <algorithm>
 #include <deque>
 
+#include "inspector/builtin_rules.h"
 #include "partition/segments.h"
 
 namespace opfit {
 namespace {
-
-const Rule& fused_partner_rule() {
-  static const Rule kRule{.id = "fusion.partner",
-                          .says = "Fused layers stay on one device",
-                          .citation = {"the target's patterns"}};
-  return kRule;
-}
 
 class Settler {
  public:
@@ -76,7 +70,8 @@ class Settler {
     for (const LayerId member : fusion->members) {
       if (!on_target_[member]) continue;
       take_off_target(
-          member, {{.rule = &fused_partner_rule(), .kind = Reason::Kind::kFollows, .cause = id}});
+          member,
+          {{.rule = &builtin_rule("fusion.partner"), .kind = Reason::Kind::kFollows, .cause = id}});
     }
   }
 

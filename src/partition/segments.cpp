@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "partition/components.h"
+#include "analysis/components.h"
 
 namespace opfit {
 

@@ -18,6 +18,8 @@ Json or_null(const std::optional<T>& value) {
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json or_null(DType type) { return type == DType::kUnknown ? Json() : Json(name_of(type)); }
+
 Json whole_number(double value) {
   return value < 0x1p63 ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
@@ -35,17 +37,18 @@ Json node_index(const Assessment& assessment, LayerId id) {
 
 Json reason_json(const Assessment& assessment, LayerId id, const Reason& reason) {
   constexpr auto kKinds = std::to_array({"violated", "unknown", "follows"});
-  const bool refuses = reason.rule->effect == Effect::kRefuse;
-  Json json = object_of(12);
+  Json json = object_of(13);
   json["rule"] = reason.rule->id;
   json["message"] = reason_message(assessment, reason);
   json["kind"] = kKinds[static_cast<std::size_t>(reason.kind)];
   json["subject"] = or_null(reason.shortfall.subject);
   json["seen"] = or_null(reason.shortfall.seen);
   json["limit"] = or_null(reason.shortfall.limit);
+  json["tensor"] =
+      reason.tensor == kAbsent ? Json() : Json(assessment.layers.graph().value(reason.tensor).name);
   json["source"] = reason.rule->citation.source;
   json["basis"] = name_of(reason.rule->citation.basis);
-  json["hint"] = or_null(refuses ? reason_hint(assessment, id, reason) : reason.rule->hint);
+  json["hint"] = or_null(reason_hint(assessment, id, reason));
   json["follows"] =
       node_index(assessment, reason.kind == Reason::Kind::kFollows ? reason.cause : kAbsent);
   return json;
@@ -94,8 +97,12 @@ Json cause_json(const Assessment& assessment, const Cause& cause) {
   Json reasons = Json::array();
   for (const Cause::Broken& broken : cause.broken)
     reasons.push_back(reason_json(assessment, broken.layer, broken.example));
-  return {{"kind", cause.is_open_input_sizes ? "input-sizes" : "refusal"},
-          {"path", or_null(cause.path)},
+  Json modules = Json::array();
+  for (const ModuleGroup& group : cause.modules)
+    modules.push_back({{"path", group.path}, {"layers", group.layers}});
+  constexpr auto kKinds = std::to_array({"refusal", "blocked", "input-sizes"});
+  return {{"kind", kKinds[static_cast<std::size_t>(cause.kind)]},
+          {"modules", std::move(modules)},
           {"places", cause.places},
           {"macs", whole_number(cause.macs)},
           {"subgraphs_saved", or_null(cause.subgraphs_saved)},
@@ -131,14 +138,13 @@ Json summary_json(const Assessment& assessment) {
 }
 
 void write_result(std::ostream& out, const Assessment& assessment) {
-  const DType assumed = assessment.verdicts.assumed_type;
-  write_open_object(out,
-                    {{"model", assessment.model},
-                     {"target", assessment.target.name},
-                     {"summary", summary_json(assessment)},
-                     {"assumed_type", assumed == DType::kUnknown ? Json() : Json(name_of(assumed))},
-                     {"size_flags", or_null(assessment.size_flags)},
-                     {"next_step", or_null(assessment.target.next_step)}});
+  write_open_object(out, {{"model", assessment.model},
+                          {"target", assessment.target.name},
+                          {"summary", summary_json(assessment)},
+                          {"assumed_type", or_null(assessment.verdicts.assumed_type)},
+                          {"casts_to", or_null(assessment.target.casts_to)},
+                          {"size_flags", or_null(assessment.size_flags)},
+                          {"next_step", or_null(assessment.target.next_step)}});
   write_array_member(out, "causes", assessment.causes.size(), [&](std::size_t index) {
     return cause_json(assessment, assessment.causes[index]);
   });

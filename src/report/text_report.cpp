@@ -19,6 +19,7 @@ constexpr std::size_t kShownCauses = 4;
 constexpr std::size_t kShownRules = 3;
 constexpr std::size_t kShownFindings = 3;
 constexpr std::size_t kShownOperators = 6;
+constexpr std::size_t kShownModules = 2;
 
 constexpr std::string_view kIndent = "     ";
 
@@ -68,21 +69,19 @@ class TextReport {
     out_ << '\n';
   }
 
-  std::string operators_of(const Cause& cause) const {
-    std::vector<std::string_view> ops;
-    for (const LayerId id : cause.layers) {
-      if (std::ranges::count(ops, layers_[id].op) > 0) continue;
-      if (ops.size() == kShownOperators) return fmt::format("{}, ...", fmt::join(ops, ", "));
-      ops.emplace_back(layers_[id].op);
-    }
-    return fmt::format("{}", fmt::join(ops, ", "));
-  }
-
   std::string cause_title(const Cause& cause) const {
-    if (cause.layers.size() == 1) return describe(layers_.node(cause.layers[0]));
-    const std::string where =
-        cause.path.empty() ? "from " + describe(layers_.node(cause.layers[0])) : "in " + cause.path;
-    return fmt::format("{} {}", operators_of(cause), where);
+    const std::string first = describe(layers_.node(cause.layers[0]));
+    if (cause.layers.size() == 1) return first;
+    const std::string ops = operators_of(layers_, cause.layers, kShownOperators);
+    if (cause.modules.empty()) return fmt::format("{} from {}", ops, first);
+    std::vector<std::string_view> paths;
+    for (const ModuleGroup& group :
+         std::span(cause.modules).first(shown(cause.modules.size(), kShownModules))) {
+      paths.emplace_back(group.path);
+    }
+    const std::size_t others = cause.modules.size() - paths.size();
+    return fmt::format("{} in {}{}", ops, fmt::join(paths, ", "),
+                       others > 0 ? " and " + counted(others, "more module") : "");
   }
 
   std::string cause_size(const Cause& cause) const {
@@ -132,7 +131,7 @@ class TextReport {
     for (std::size_t index = 0; index < count; ++index) {
       const Cause& cause = causes[index];
       const std::string lead = fmt::format("{:>3}  ", index + 1);
-      if (cause.is_open_input_sizes) {
+      if (cause.kind == Cause::Kind::kOpenInputSizes) {
         write_wrapped(out_, lead, "Open input sizes: " + cause_size(cause));
         const bool has_blanks = assessment_.size_flags.find("xN") != std::string::npos;
         write_wrapped(
@@ -151,9 +150,9 @@ class TextReport {
     std::vector<std::pair<const Finding*, std::size_t>> groups;
     std::map<std::string_view, std::size_t> group_of;
     for (const Finding& finding : assessment_.findings) {
-      // In short, a refusal is told once, as a cause.
-      if (!in_full_ && !assessment_.placement.plan.is_on_target(finding.layer) &&
-          finding.severity == Severity::kError)
+      // In short, these are told once, as causes.
+      if (!in_full_ && (finding.reason.rule->effect == Effect::kRefuse ||
+                        finding.reason.rule->id == "shape.dynamic"))
         continue;
       const std::size_t group =
           group_of.emplace(finding.reason.rule->id, groups.size()).first->second;
@@ -165,10 +164,11 @@ class TextReport {
     const std::size_t count = shown(groups.size(), kShownFindings);
     for (const auto& [finding, alike] : std::span(groups).first(count)) {
       write_wrapped(out_, fmt::format("  {:<8} ", name_of(finding->severity)),
-                    fmt::format("{}{}: {} {}", describe(layers_.node(finding->layer)),
+                    fmt::format("{} at {}{}: {} {}", finding->reason.rule->id,
+                                describe(layers_.node(finding->layer)),
                                 alike > 1 ? fmt::format(" and {} more", alike - 1) : "",
                                 reason_message(assessment_, finding->reason) + ".",
-                                finding->reason.rule->hint));
+                                reason_hint(assessment_, finding->layer, finding->reason)));
     }
     if (count < groups.size())
       write_wrapped(out_, "  ", "and " + counted(groups.size() - count, "more kind"));
@@ -205,6 +205,10 @@ class TextReport {
     if (assessment_.verdicts.assumed_type != DType::kUnknown) {
       remarks = fmt::format("This float model is judged as if it were {}. ",
                             name_of(assessment_.verdicts.assumed_type));
+    }
+    if (target.casts_to != DType::kUnknown && assessment_.price.target_subgraphs > 0) {
+      remarks +=
+          fmt::format("By default the compiler computes float32 in {}. ", name_of(target.casts_to));
     }
     if (target.refusal_is_error && assessment_.price.fallback_subgraphs > 0) {
       remarks += "The vendor's tools have no fallback, so each refusal is an error. ";

@@ -23,6 +23,30 @@ std::string detail(const Assessment& assessment, const Reason& reason) {
   return fmt::format("{} is {}, and must be {}", subject, seen, limit);
 }
 
+std::string placement_sentence(const Assessment& assessment) {
+  if (assessment.is_undecided()) {
+    return fmt::format("add {} to get a verdict", assessment.size_flags);
+  }
+  const Price& price = assessment.price;
+  const std::string subgraphs = fmt::format("{} target and {} fallback subgraphs",
+                                            price.target_subgraphs, price.fallback_subgraphs);
+  if (const auto blocked = std::ranges::count(assessment.nodes, Site::kBlocked, &NodeVerdict::site);
+      blocked > 0) {
+    return fmt::format("cannot run: {} blocked, in {}", counted(blocked, "node"), subgraphs);
+  }
+  if (assessment.target.refusal_is_error && price.layers > price.target_layers) {
+    return fmt::format("cannot be exported: {} refused, in {}",
+                       counted(price.layers - price.target_layers, "layer"), subgraphs);
+  }
+  if (assessment.layers.size() == 0) return "computes nothing, so it has no target subgraph";
+  if (price.fallback_subgraphs == 0) return "fits whole, in 1 target subgraph";
+  if (price.target_subgraphs == 0) {
+    return fmt::format("nothing runs on the {}; all is in 1 fallback subgraph",
+                       assessment.target.device);
+  }
+  return "runs in " + subgraphs;
+}
+
 }  // namespace
 
 std::string_view name_of(Severity severity) {
@@ -48,6 +72,8 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
     return fmt::format("Deal with {} first.", describe(assessment.layers.node(reason.cause)));
   }
   const std::string with_flags = fmt::format("Fix the input sizes with {}.", assessment.size_flags);
+  if (reason.rule->id == "shape.dynamic") return with_flags;
+  if (reason.rule->effect != Effect::kRefuse) return reason.rule->hint;
   if (awaits_input_sizes(assessment.layers, layer, assessment.reasons(layer))) return with_flags;
   if (reason.kind != Reason::Kind::kUnknown) return reason.rule->hint;
   if (awaits_input_sizes(assessment.layers, layer, {&reason, 1})) return with_flags;
@@ -57,27 +83,10 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
 }
 
 std::string verdict_sentence(const Assessment& assessment) {
-  if (assessment.is_undecided()) {
-    return fmt::format("add {} to get a verdict", assessment.size_flags);
-  }
-  const Price& price = assessment.price;
-  const auto is_blocked = [&](const Layer& layer) {
-    const LayerId id = &layer - &assessment.layers[0];
-    return !assessment.placement.plan.is_on_target(id) &&
-           assessment.layers.analysis().problem(layer.node) != nullptr;
-  };
-  const std::string subgraphs = fmt::format("{} target and {} fallback subgraphs",
-                                            price.target_subgraphs, price.fallback_subgraphs);
-  if (const auto blocked = std::ranges::count_if(assessment.layers, is_blocked); blocked > 0) {
-    return fmt::format("cannot run: {} blocked, in {}", counted(blocked, "layer"), subgraphs);
-  }
-  if (assessment.layers.size() == 0) return "computes nothing, so it has no target subgraph";
-  if (price.fallback_subgraphs == 0) return "fits whole, in 1 target subgraph";
-  if (price.target_subgraphs == 0) {
-    return fmt::format("nothing runs on the {}; all is in 1 fallback subgraph",
-                       assessment.target.device);
-  }
-  return "runs in " + subgraphs;
+  const auto errors = std::ranges::count_if(assessment.findings, [](const Finding& finding) {
+    return finding.severity == Severity::kError && finding.reason.rule->effect != Effect::kRefuse;
+  });
+  return placement_sentence(assessment) + (errors > 0 ? ", with " + counted(errors, "error") : "");
 }
 
 std::string with_prefix(double amount, std::string_view unit) {

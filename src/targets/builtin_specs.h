@@ -1,16 +1,12 @@
 #pragma once
 
 #include <span>
-#include <string_view>
+
+#include "base/embedded_file.h"
 
 namespace opfit {
 
-// A file of target_specs/, compiled in.
-struct BuiltinSpec {
-  std::string_view name;  // the file's, without its extension
-  std::string_view text;
-};
-
-std::span<const BuiltinSpec> builtin_specs();
+// The specs in target_specs/.
+std::span<const EmbeddedFile> builtin_specs();
 
 }  // namespace opfit

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <map>
 
 #include "base/input_file.h"
 #include "base/text.h"
 #include "targets/arch_file.h"
 #include "targets/builtin_specs.h"
 #include "targets/fingerprint.h"
-#include "targets/rule_reader.h"
+#include "targets/overrides.h"
 #include "targets/spec_reader.h"
 
 namespace opfit {
@@ -24,8 +25,12 @@ constexpr int kMostAncestors = 16;
 
 Document resolve(const std::string& reference, const fs::path& folder, int depth);
 
-Document parse_builtin(const BuiltinSpec& spec) {
-  return parse_document(spec.text, std::string(spec.name) + ".yaml");
+// A family's file is asked for once by each of its members.
+const Document& parse_builtin(const EmbeddedFile& spec) {
+  thread_local std::map<std::string_view, Document> parsed;
+  if (!parsed.contains(spec.name))
+    parsed[spec.name] = parse_document(spec.text, std::string(spec.name) + ".yaml");
+  return parsed.at(spec.name);
 }
 
 bool is_file(const std::string& reference) {
@@ -39,27 +44,9 @@ bool is_abstract(const Document& spec) {
   return flag != nullptr && flag->as_choice({"false", "true"}) == 1;
 }
 
-// Switching off something that is not there is a misspelling.
-void check_removals(const Document& parent, const Document& child) {
-  for (const std::string_view section : {"rules", "patterns", "partition"}) {
-    const Document* own = child.find(section);
-    if (own == nullptr) continue;
-    std::vector<std::string_view> inherited;
-    if (const Document* theirs = parent.find(section)) {
-      for (const Document& entry : theirs->entries()) inherited.emplace_back(entry.key);
-    }
-    for (const Document& entry : own->entries()) {
-      if (is_switched_off(entry) && std::ranges::count(inherited, entry.key) == 0) {
-        entry.fail(fmt::format("there is no '{}' to switch off", entry.key),
-                   did_you_mean(entry.key, inherited));
-      }
-    }
-  }
-}
-
 Document derive(Document parent, Document child) {
   for (const std::string_view own : {"abstract", "fingerprint", "decode"}) parent.erase(own);
-  check_removals(parent, child);
+  check_overrides(parent, child);
   merge_into(parent, std::move(child));
   return parent;
 }
@@ -82,13 +69,12 @@ Document with_ancestors(Document spec, const fs::path& folder, int depth) {
 }
 
 Document resolve_fingerprint(std::uint64_t fingerprint, int depth) {
-  std::vector<Document> specs;
-  for (const BuiltinSpec& builtin : builtin_specs()) {
-    specs.push_back(parse_builtin(builtin));
-    if (listed_fingerprint(specs.back()) == fingerprint)
-      return with_ancestors(specs.back(), {}, depth);
+  for (const EmbeddedFile& builtin : builtin_specs()) {
+    const Document& spec = parse_builtin(builtin);
+    if (listed_fingerprint(spec) == fingerprint) return with_ancestors(spec, {}, depth);
   }
-  for (const Document& family : specs) {
+  for (const EmbeddedFile& builtin : builtin_specs()) {
+    const Document& family = parse_builtin(builtin);
     if (std::optional<Document> build = decode_fingerprint(family, fingerprint)) {
       return derive(with_ancestors(family, {}, depth), std::move(*build));
     }
@@ -99,7 +85,7 @@ Document resolve_fingerprint(std::uint64_t fingerprint, int depth) {
 }
 
 Document resolve_name(const std::string& name, int depth) {
-  for (const BuiltinSpec& builtin : builtin_specs()) {
+  for (const EmbeddedFile& builtin : builtin_specs()) {
     if (to_lower(builtin.name) == to_lower(name))
       return with_ancestors(parse_builtin(builtin), {}, depth);
   }
@@ -153,9 +139,20 @@ Target parse_target(const std::string& text, const std::string& file) {
   return with_fallback(with_ancestors(parse_document(text, file), fs::path(file).parent_path(), 0));
 }
 
+std::vector<Target> load_targets(const std::vector<std::string>& references) {
+  std::vector<Target> targets;
+  for (const std::string& reference : references) {
+    for (const std::string& one :
+         to_lower(reference) == "all" ? builtin_target_names() : std::vector{reference}) {
+      targets.push_back(load_target(one));
+    }
+  }
+  return targets;
+}
+
 std::vector<std::string> builtin_target_names() {
   std::vector<std::string> names;
-  for (const BuiltinSpec& builtin : builtin_specs()) {
+  for (const EmbeddedFile& builtin : builtin_specs()) {
     if (!is_abstract(parse_builtin(builtin))) names.emplace_back(builtin.name);
   }
   std::ranges::sort(names, [](const std::string& one, const std::string& other) {

@@ -11,7 +11,10 @@ namespace opfit {
 // `reference` is a built-in name in any letter case, a YAML file, a fingerprint or an arch.json.
 Target load_target(const std::string& reference);
 
-// The same, but a family that is only there to be extended is loaded too.
+// "all" stands for every built-in target.
+std::vector<Target> load_targets(const std::vector<std::string>& references);
+
+// As load_target, but a family that is only there to be extended is loaded too.
 Target load_spec(const std::string& reference, const std::filesystem::path& folder = {});
 
 // From the text of a spec. `file` names it in messages, and anchors a relative `extends`.

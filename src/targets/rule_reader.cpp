@@ -96,7 +96,7 @@ Rule read_rule(const Document& entry, Vocabulary vocabulary) {
   }
   if (rule.check == nullptr && rule.says.empty()) {
     entry.fail(fmt::format("the rule '{}' has neither 'check' nor 'says'", rule.id),
-               "To change an inherited rule, spell its id as `opfit targets show` does.");
+               "Give it a condition to check, or say why it always fires.");
   }
   return rule;
 }

@@ -131,14 +131,15 @@ const Graph* taken_branch(const Node& node, const InputFacts& inputs) {
 
 Inference infer_control_flow(const Node& node, const InputFacts& inputs,
                              const BodyInference& infer) {
-  Inference result{std::vector<Type>(node.outputs.size()), verify(node)};
-  if (!result.fault.empty()) return result;
+  if (std::string fault = verify(node); !fault.empty())
+    return Inference::invalid(node, std::move(fault));
+  Inference result{std::vector<Type>(node.outputs.size())};
   try {
     if (node.is("If")) result.outputs = infer_if(node, inputs, infer);
     if (node.is("Loop")) result.outputs = infer_loop(node, inputs, infer);
     if (node.is("Scan")) result.outputs = infer_scan(node, inputs, infer);
   } catch (const Error& error) {
-    result.fault = error.what();
+    result.fault = Fault{error.what()};
   }
   return result;
 }

@@ -55,7 +55,7 @@ Inference with_own_shape(std::string_view op, const Node& node, const InputFacts
   try {
     dims = own_shape(op, node, inputs);
   } catch (const Error& error) {
-    Inference failed{std::vector<Type>(node.outputs.size()), error.what()};
+    Inference failed = Inference::invalid(node, error.what());
     if (node.op != "ConvInteger") failed.outputs[0].element = type_at(inputs, 0).element;
     return failed;
   }
@@ -89,7 +89,7 @@ Inference infer_quantized(const ops::QuantizedForm& form, const Node& node,
   }
   if (!has_input(inputs, form.output.scale)) element = DType::kFloat32;
   Inference result = infer_like(form.op, node, FloatOperands(inputs, indices), element);
-  if (result.fault.empty() && has_schema(node)) result.fault = infer_standard(node, inputs).fault;
+  if (!result.fault && has_schema(node)) result.fault = infer_standard(node, inputs).fault;
   return result;
 }
 
@@ -137,7 +137,7 @@ std::optional<Inference> infer_contrib(const Node& node, const InputFacts& input
   Inference result{std::vector<Type>(node.outputs.size(), first)};
   if (op == "MatMulNBits") {
     const std::int64_t columns = node.integer("N", -1);
-    if (columns < 0) result.fault = "it lacks the attribute N";
+    if (columns < 0) return Inference::invalid(node, "it lacks the attribute N");
     if (first.dims && !first.dims->empty() && columns >= 0)
       result.outputs[0].dims->back() = {columns};
   } else if (op == "SkipLayerNormalization") {
@@ -157,21 +157,50 @@ bool is_block_format_round_trip(const Node& node) {
                              "MXFixNeuron"});
 }
 
-}  // namespace
-
-std::optional<Inference> infer(const Node& node, const InputFacts& inputs) {
-  if (node.outputs.empty()) return Inference{{}, "it has no outputs"};
+std::optional<Inference> infer_known(const Node& node, const InputFacts& inputs) {
+  if (node.outputs.empty()) return Inference::invalid(node, "it has no outputs");
   if (const auto form = ops::quantized_form(node)) return infer_quantized(*form, node, inputs);
   if (has_schema(node)) {
     return with_own_shape(node.op, node, inputs, [&] { return infer_standard(node, inputs); });
   }
   if (ops::conversion_of(node) != ops::Conversion::kNone || is_block_format_round_trip(node)) {
-    const bool is_complete = has_input(inputs, 0) && node.outputs.size() == 1;
-    return Inference{std::vector<Type>(node.outputs.size(), converted_type(node, inputs)),
-                     is_complete ? "" : "it needs an input and one output"};
+    if (has_input(inputs, 0) && node.outputs.size() == 1)
+      return Inference{{converted_type(node, inputs)}};
+    return Inference::invalid(node, "it needs an input and one output");
   }
   if (node.domain == "com.microsoft") return infer_contrib(node, inputs);
   return std::nullopt;
+}
+
+// The same inputs, with nothing known of their shapes.
+class Shapeless final : public InputFacts {
+ public:
+  explicit Shapeless(const InputFacts& inputs) : inputs_(inputs) {
+    for (std::size_t index = 0; index < inputs.size(); ++index)
+      types_.push_back(either(type_at(inputs, index), {}));
+  }
+
+  std::size_t size() const override { return types_.size(); }
+  const Type* type(std::size_t index) const override {
+    return has_input(inputs_, index) ? &types_[index] : nullptr;
+  }
+  std::optional<Tensor> constant(std::size_t /*index*/) const override { return std::nullopt; }
+  const Dims* partial_value(std::size_t /*index*/) const override { return nullptr; }
+
+ private:
+  const InputFacts& inputs_;
+  std::vector<Type> types_;
+};
+
+}  // namespace
+
+std::optional<Inference> infer(const Node& node, const InputFacts& inputs) {
+  std::optional<Inference> result = infer_known(node, inputs);
+  if (result && result->fault && result->fault->kind == Fault::Kind::kInvalid &&
+      !infer_known(node, Shapeless(inputs))->fault) {
+    result->fault->kind = Fault::Kind::kShape;
+  }
+  return result;
 }
 
 }  // namespace opfit

@@ -87,7 +87,7 @@ class Explainer {
     }
     if (const Wording* test = wording(term, kTests))
       return explain_test(term, verdict, test->second);
-    if (term.is("not")) return {term.operands[0]->text, value(term.operands[0]), "false"};
+    if (term.is("not")) return measured(term.operands[0], verdict, "false");
     if (term.is("any"))
       return {term.operands[0]->text, value(term.operands[0]), "true for at least one"};
     return {term.text, value(check), "true"};
@@ -140,8 +140,7 @@ class Explainer {
   // The first alternative is the usual case; the others are told only if they concern the same.
   Shortfall explain_either(const Term& term, const Datum& verdict) const {
     const auto counts = [&](const Expression& side) {
-      return side->form != Term::Form::kLiteral &&
-             truth_of(side, scope_) != Truth::kAbsent;
+      return side->form != Term::Form::kLiteral && truth_of(side, scope_) != Truth::kAbsent;
     };
     if (!counts(term.operands[0])) return explain(term.operands[1], verdict);
     Shortfall first = explain(term.operands[0], verdict);

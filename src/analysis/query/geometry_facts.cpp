@@ -27,7 +27,7 @@ const ops::Window* window_at(const Scope& scope, LayerId id) {
     const Layer& layer = (*scope.layers)[id];
     const Node& node = scope.layers->node(id);
     const Dims* input = input_dims(scope, id);
-    if (input == nullptr || scope.layers->analysis().problem(layer.node) != nullptr) return nullptr;
+    if (input == nullptr || scope.layers->analysis().fault(layer.node) != nullptr) return nullptr;
     const Dims* weights = is_convolution(layer.op) ? dims_of(scope, layer.inputs, 1) : nullptr;
     scope.window = is_channels_last(node)
                        ? window_of(layer.op, node, to_channels_first(*input), weights)

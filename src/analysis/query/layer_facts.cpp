@@ -47,9 +47,7 @@ Datum inputs_that_are(const Scope& scope, LayerId id, bool constant) {
 bool is_matrix_product(std::string_view op) { return is_one_of(op, {"Gemm", "MatMul"}); }
 
 Datum parameter(const Scope& scope, LayerId id, std::size_t index) {
-  const std::string& op = layer_at(scope, id).op;
-  const bool has_weights = is_matrix_product(op) || op == "Conv" || op == "ConvTranspose";
-  return has_weights ? operand(scope, id, index, false) : Datum{};
+  return has_weights(layer_at(scope, id)) ? operand(scope, id, index, false) : Datum{};
 }
 
 Datum extent_at(const Scope& scope, ValueId value, std::int64_t axis) {

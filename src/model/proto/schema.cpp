@@ -1,7 +1,6 @@
 #include "model/schema.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <onnx/defs/schema.h>
 
 #include <set>
@@ -62,17 +61,20 @@ std::string one_line(std::string text) {
 // Binds each of a schema's type variables, such as "T", to the type that the inputs give it.
 class TypeBindings {
  public:
+  // Floats go first: where they meet integers, it is the integers that lack a conversion.
   TypeBindings(const OpSchema& schema, const InputFacts& inputs) {
-    for (std::size_t index = 0; index < inputs.size(); ++index) {
-      const OpSchema::FormalParameter* parameter = formal(schema.inputs(), index);
-      const Type* type = inputs.type(index);
-      if (parameter != nullptr && type != nullptr && type->element != DType::kUnknown) {
-        bind(*parameter, type->element, index);
+    for (const bool floats : {true, false}) {
+      for (std::size_t index = 0; index < inputs.size(); ++index) {
+        const OpSchema::FormalParameter* parameter = formal(schema.inputs(), index);
+        const DType type =
+            inputs.type(index) != nullptr ? inputs.type(index)->element : DType::kUnknown;
+        if (parameter != nullptr && type != DType::kUnknown && is_float(type) == floats)
+          bind(*parameter, type, index);
       }
     }
   }
 
-  const std::string& fault() const { return fault_; }
+  const std::optional<Fault>& fault() const { return fault_; }
 
   DType of(const OpSchema::FormalParameter& parameter) const {
     for (const auto& [variable, type] : bound_) {
@@ -86,23 +88,17 @@ class TypeBindings {
   void bind(const OpSchema::FormalParameter& parameter, DType type, std::size_t index) {
     const std::vector<DType>& allowed = allowed_types(parameter);
     const DType earlier = of(parameter);
-    std::vector<std::string_view> expected;
-    if (!std::ranges::binary_search(allowed, type)) {
-      for (const DType other : allowed) expected.push_back(name_of(other));
-      if (allowed.empty()) expected.emplace_back("a container");
-    } else if (earlier == DType::kUnknown) {
-      bound_.emplace_back(parameter.GetTypeStr(), type);
-    } else if (earlier != type && parameter.GetIsHomogeneous()) {
-      expected.push_back(name_of(earlier));
-    }
-    if (!expected.empty() && fault_.empty()) {
-      fault_ = fmt::format("its input {} ({}) is {}, but must be {}", index, parameter.GetName(),
-                           name_of(type), fmt::join(expected, " or "));
-    }
+    const bool is_allowed = std::ranges::binary_search(allowed, type);
+    const bool must_match = earlier != DType::kUnknown && parameter.GetIsHomogeneous();
+    if (is_allowed && earlier == DType::kUnknown) bound_.emplace_back(parameter.GetTypeStr(), type);
+    if (fault_ || (is_allowed && (!must_match || earlier == type))) return;
+    fault_ = {
+        fmt::format("its input {} ({}) cannot be {}", index, parameter.GetName(), name_of(type)),
+        Fault::Kind::kType, index, must_match ? std::vector{earlier} : allowed};
   }
 
   std::vector<std::pair<std::string_view, DType>> bound_;
-  std::string fault_;
+  std::optional<Fault> fault_;
 };
 
 class Context final : public onnx::InferenceContext {
@@ -165,10 +161,10 @@ class Context final : public onnx::InferenceContext {
     auto* proto = make<onnx::TypeProto>();
     to_proto(*type, *proto);
     const std::vector<DType>& allowed = allowed_types(*parameter);
-    if (!proto->has_tensor_type() || std::ranges::binary_search(allowed, type->element)) {
-      return proto;
-    }
     DType stand_in = bindings_.of(*parameter);
+    const bool is_right = std::ranges::binary_search(allowed, type->element) &&
+                          (stand_in == type->element || !parameter->GetIsHomogeneous());
+    if (!proto->has_tensor_type() || is_right) return proto;
     if (stand_in == DType::kUnknown) {
       has_stand_in_ = true;
       stand_in = allowed.empty() ? DType::kFloat32 : allowed.front();
@@ -201,7 +197,7 @@ Inference infer(const OpSchema& schema, const Node& node, const InputFacts& inpu
     schema.GetTypeAndShapeInferenceFunction()(context);
   } catch (const std::exception& error) {
     failed = true;
-    if (result.fault.empty() && !context.has_stand_in()) result.fault = one_line(error.what());
+    if (!result.fault && !context.has_stand_in()) result.fault = Fault{one_line(error.what())};
   }
   for (std::size_t index = 0; index < node.outputs.size(); ++index) {
     Type type = from_proto(*context.getOutputType(index));
@@ -278,7 +274,7 @@ std::string verify(const Node& node) {
 Inference infer_standard(const Node& node, const InputFacts& inputs) {
   std::string fault = verify(node);
   if (fault.empty()) return infer(*schema_of(node), node, inputs);
-  return {std::vector<Type>(node.outputs.size()), std::move(fault)};
+  return Inference::invalid(node, std::move(fault));
 }
 
 Inference infer_as(std::string_view op, const Node& node, const InputFacts& inputs) {
@@ -288,7 +284,7 @@ Inference infer_as(std::string_view op, const Node& node, const InputFacts& inpu
     has_inputs = inputs.type(index) != nullptr;
   }
   if (has_inputs && !node.outputs.empty()) return infer(schema, node, inputs);
-  return {std::vector<Type>(node.outputs.size()), "it lacks an input or an output"};
+  return Inference::invalid(node, "it lacks an input or an output");
 }
 
 }  // namespace opfit

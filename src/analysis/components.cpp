@@ -1,4 +1,4 @@
-#include "partition/components.h"
+#include "analysis/components.h"
 
 #include <boost/pending/disjoint_sets.hpp>
 

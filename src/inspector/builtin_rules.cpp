@@ -1,0 +1,66 @@
+#include "inspector/builtin_rules.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <vector>
+
+namespace opfit {
+namespace {
+
+std::vector<Rule> make_rules() {
+  const Citation standard{"the ONNX standard"};
+  const Citation own{"opfit"};
+  using enum Effect;
+  return {
+      {"op.unknown", "Neither ONNX nor opfit defines the operator",
+       "Export it as standard operators or as a function, or cut the model around it.", standard},
+      {"node.invalid", "The node is not valid ONNX",
+       "Mend the model in its source, and export it again.", standard},
+      {"type.mismatch", "A tensor has the wrong type",
+       "Put a Cast on that edge, or export the model again.", standard},
+      {"shape.mismatch", "The node cannot take these shapes",
+       "Check any --shape or --dim: a network that joins maps of several scales needs sizes that "
+       "its largest stride divides, often 32.",
+       standard},
+      {"quant.missing-dequantize", "An 8-bit tensor reaches a float operator",
+       "Put a DequantizeLinear, with that tensor's scale and zero point, on this edge.", standard},
+      {"quant.collapsed-scale", "An activation's scale is so small that it carries nothing",
+       "Calibration saw only zeros there. Calibrate on real data, with the trained weights loaded.",
+       own, kError},
+      {"quant.invalid-scale", "A scale must be positive and finite",
+       "Calibrate and quantize the model again.", own, kError},
+      {"quant.bias-scale", "An int32 bias's scale is not the input's times the weights'",
+       "Integer runtimes assume that it is, or fall back to float. Quantize the bias again.", own,
+       kWarn},
+      {"quant.float-island", "Float layers lie between quantized ones",
+       "Quantize them too, or replace them with operators that have an integer form.", own, kWarn},
+      {"quant.position-mismatch",
+       "A FixNeuron's scale disagrees with its pos, and opfit goes by pos",
+       "The quantizer adjusts pos without rewriting the scale; a runtime that reads the scale will "
+       "differ.",
+       {"Vitis AI's ONNX quantizer", Basis::kAssumed},
+       kWarn},
+      {"shape.dynamic", "Open input sizes alone keep layers off the target", "", own, kWarn},
+      {"op.assumed",
+       "No source confirms that the target runs this",
+       "Check it with the vendor's compiler.",
+       {"the target's spec", Basis::kAssumed},
+       kWarn},
+      {"fusion.partner", "Fused layers stay on one device", "", {"the target's patterns"}},
+  };
+}
+
+}  // namespace
+
+std::span<const Rule> builtin_rules() {
+  static const std::vector<Rule> kRules = make_rules();
+  return kRules;
+}
+
+const Rule& builtin_rule(std::string_view id) {
+  const auto found = std::ranges::find(builtin_rules(), id, &Rule::id);
+  if (found == builtin_rules().end()) throw std::logic_error("no built-in rule " + std::string(id));
+  return *found;
+}
+
+}  // namespace opfit

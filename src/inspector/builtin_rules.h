@@ -1,0 +1,15 @@
+// Rules that hold whatever the target. Each has a page in docs/rules.md.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "targets/target.h"
+
+namespace opfit {
+
+std::span<const Rule> builtin_rules();
+// `id` must be one of them.
+const Rule& builtin_rule(std::string_view id);
+
+}  // namespace opfit

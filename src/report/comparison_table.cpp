@@ -1,0 +1,79 @@
+#include "report/comparison_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "base/text.h"
+#include "report/wording.h"
+
+namespace opfit {
+namespace {
+
+std::string_view verdict_word(const Assessment& assessment) {
+  if (assessment.fails()) return "fails";
+  if (assessment.is_undecided()) return "undecided";
+  if (assessment.price.fallback_subgraphs == 0) return "fits";
+  return assessment.price.target_subgraphs == 0 ? "nothing" : "splits";
+}
+
+std::string compute_share(const Price& price) {
+  if (const std::optional<double> share = price.mac_coverage()) return percentage(*share);
+  return price.macs > 0 ? "~" + percentage(price.target_macs / price.macs) : "-";
+}
+
+// The first error; else the largest cause, and the first warning.
+std::string first_trouble(const Assessment& assessment) {
+  const std::vector<Finding>& findings = assessment.findings;
+  if (!findings.empty() && findings[0].severity == Severity::kError)
+    return findings[0].reason.rule->id;
+  if (assessment.is_undecided()) return "shape.dynamic";
+  std::string text;
+  if (!assessment.causes.empty()) {
+    const Cause::Broken& broken = assessment.causes[0].broken[0];
+    text = fmt::format("{} ({})", broken.example.rule->id, broken.ops[0]);
+  }
+  std::set<std::string_view> warned;
+  for (const Finding& finding : findings) {
+    if (finding.severity != Severity::kWarning || !warned.insert(finding.reason.rule->id).second)
+      continue;
+    if (warned.size() == 1) text += (text.empty() ? "" : ", ") + finding.reason.rule->id;
+  }
+  return warned.size() > 1 ? fmt::format("{} +{}", text, warned.size() - 1) : text;
+}
+
+}  // namespace
+
+void write_comparison_table(std::ostream& out, std::span<const Assessment> assessments) {
+  std::size_t width = 6;
+  for (const Assessment& assessment : assessments)
+    width = std::max(width, assessment.target.name.size());
+  const auto row = [&](std::string_view target, std::string_view verdict,
+                       std::string_view subgraphs, std::string_view compute,
+                       std::string_view crossing, std::string_view trouble) {
+    const std::string line = fmt::format("{:<{}}  {:<9}  {:>9}  {:>7}  {:>8}  {}", target, width,
+                                         verdict, subgraphs, compute, crossing, trouble);
+    out << "  " << printable(trimmed(line)) << '\n';
+  };
+  const std::string model = std::filesystem::path(assessments.front().model).filename().string();
+  out << printable(model) << " on " << counted(assessments.size(), "target");
+  const auto undecided = std::ranges::find_if(assessments, &Assessment::is_undecided);
+  if (undecided != assessments.end())
+    out << ": add " << printable(undecided->size_flags) << " to decide them all";
+  out << "\n\n";
+  row("target", "verdict", "subgraphs", "compute", "crossing", "look first at");
+  for (const Assessment& assessment : assessments) {
+    const Price& price = assessment.price;
+    const std::string crossing =
+        price.unsized_crossings > 0 ? "unknown" : with_prefix(price.crossing_bytes, "B");
+    row(assessment.target.name, verdict_word(assessment),
+        fmt::format("{} + {}", price.target_subgraphs, price.fallback_subgraphs),
+        compute_share(price), crossing, first_trouble(assessment));
+  }
+  out << "\nSubgraphs are target + fallback. Compute is the target's share; ~ leaves out unknown "
+         "sizes.\n";
+}
+
+}  // namespace opfit

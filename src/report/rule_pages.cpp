@@ -1,0 +1,101 @@
+#include "report/rule_pages.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "report/target_report.h"
+#include "report/terminal.h"
+#include "report/wording.h"
+
+namespace opfit {
+namespace {
+
+std::map<std::string_view, std::string_view> pages_by_id() {
+  constexpr std::string_view kHeading = "\n### ";
+  const std::string_view text = rule_pages().front().text;
+  std::map<std::string_view, std::string_view> pages;
+  for (std::size_t at = 0; (at = text.find(kHeading, at)) != std::string_view::npos;) {
+    at += kHeading.size();
+    const std::size_t body = text.find('\n', at);
+    pages[text.substr(at, body - at)] = trimmed(text.substr(body, text.find("\n##", body) - body));
+  }
+  return pages;
+}
+
+std::vector<const Rule*> rules_of(const Target& target) {
+  std::vector<const Rule*> rules;
+  for (const Rule& rule : target.rules) rules.push_back(&rule);
+  for (const Rule& rule : target.partition_rules) rules.push_back(&rule);
+  return rules;
+}
+
+// A spec may give the refusal of some operators an id of its own.
+std::string operator_text(const Target& target, const std::string& id) {
+  std::vector<std::string_view> ops;
+  const Rule* refusal = nullptr;
+  const auto add = [&](std::string_view op, const OperatorSupport& support) {
+    if (support.refusal.id != id || support.runs == Runs::kAlone) return;
+    ops.push_back(op);
+    refusal = &support.refusal;
+  };
+  for (const auto& [op, support] : target.ops) add(op, support);
+  add("all that are not listed", target.unlisted);
+  if (refusal == nullptr) return {};
+  std::ostringstream text;
+  write_wrapped(text, "      ", fmt::format("{} ({}).", refusal->says, cited(refusal->citation)));
+  write_wrapped(text, "      for    ", fmt::format("{}", fmt::join(ops, ", ")));
+  if (!refusal->hint.empty()) write_wrapped(text, "      try    ", refusal->hint);
+  return text.str();
+}
+
+std::string rule_text(const Target& target, const std::string& id) {
+  std::ostringstream text;
+  for (const Rule* rule : rules_of(target)) {
+    if (rule->id == id) write_rule(text, *rule);
+  }
+  return text.str();
+}
+
+[[noreturn]] void throw_unknown(const std::string& id, std::span<const Target> targets) {
+  std::vector<std::string_view> known;
+  for (const auto& page : pages_by_id()) known.push_back(page.first);
+  for (const Target& target : targets) {
+    for (const Rule* rule : rules_of(target)) known.emplace_back(rule->id);
+  }
+  throw Error(fmt::format("there is no rule '{}'", id), "",
+              did_you_mean(id, known) + " For a rule of your own spec, add -t SPEC.");
+}
+
+}  // namespace
+
+void write_rule_page(std::ostream& out, const std::string& id, std::span<const Target> targets) {
+  const auto pages = pages_by_id();
+  // Targets that say the same are told together.
+  std::vector<std::pair<std::string, std::vector<std::string_view>>> variants;
+  for (const Target& target : targets) {
+    std::string text = rule_text(target, id);
+    if (text.empty() && !pages.contains(id)) text = operator_text(target, id);
+    if (text.empty()) continue;
+    auto same =
+        std::ranges::find(variants, text, [](const auto& variant) { return variant.first; });
+    if (same == variants.end()) same = variants.insert(same, {std::move(text), {}});
+    same->second.emplace_back(target.name);
+  }
+  if (!pages.contains(id) && variants.empty()) throw_unknown(id, targets);
+  out << printable(id) << '\n';
+  if (pages.contains(id)) out << '\n' << pages.at(id) << '\n';
+  for (const auto& [text, names] : variants) {
+    out << '\n';
+    write_wrapped(out, "  On ", fmt::format("{}", fmt::join(names, ", ")));
+    out << text;
+  }
+}
+
+}  // namespace opfit

@@ -1,0 +1,125 @@
+#include "model/module_path.h"
+#include "support/models.h"
+#include "support/scratch.h"
+
+namespace opfit {
+namespace {
+
+using doctest::Contains;
+using namespace std::string_literals;
+
+std::string load_error(std::string_view bytes) {
+  const Scratch scratch;
+  return error_of([&] { load_model(scratch.write("m.onnx", bytes)); });
+}
+
+std::string with_external(std::string_view entries) {
+  return model_text(
+      fmt::format("(float[2] x) => (y) <float[2] w = [{}]> {{ y = Add(x, w) }}", entries));
+}
+
+}  // namespace
+
+TEST_CASE("files that are no model are told apart") {
+  CHECK(load_error("") == Contains("empty"));
+  CHECK(load_error("version https://git-lfs.github.com/spec/v1\n") == Contains("git lfs pull"));
+  CHECK(load_error("PK\x03\x04 archive/data.pkl") == Contains("torch.onnx.export"));
+  CHECK(load_error("PK\x03\x04 model.onnx") == Contains("Unpack"));
+  CHECK(load_error("\x1c\0\0\0TFL3"s) == Contains("TFLite"));
+  CHECK(load_error("\n<!DOCTYPE html>") == Contains("HTML"));
+  CHECK(load_error("hello") == Contains("not an ONNX model"));
+  CHECK(load_error("<ir_version: 8> g (") == Contains("not valid ONNX text"));
+}
+
+TEST_CASE("a broken graph is refused, naming the node or the tensor") {
+  CHECK(load_error(model_text(R"((float[2] x) => (y) { ["add"] s = Add(x, y)  y = Relu(s) })")) ==
+        Contains("cycle"));
+  CHECK(load_error(model_text(R"((float[2] x) => (y) { ["add"] y = Add(x, ghost) })")) ==
+        Contains("node 0 'add' (Add): it reads 'ghost'"));
+  CHECK(load_error(model_text("(float[2] x) => (y) { y = Relu(x)  y = Abs(x) }")) ==
+        Contains("'y' is defined twice"));
+  CHECK(load_error(model_text("(float[2] x) => (y) <float[3] w = {1, 2}> { y = Add(x, w) }")) ==
+        Contains("tensor 'w': it holds 8 bytes"));
+  CHECK(load_error(model_text("(float[2] x) => (y) { y = Relu(x) }", 999)) ==
+        Contains("opset 999"));
+}
+
+TEST_CASE("a text model may have a byte-order mark, CRLF and comments") {
+  const Scratch scratch;
+  const std::string text =
+      "\xef\xbb\xbf# note\r\n" + model_text("(float[2] x) => (y) {\r\n y = Relu(x)\r\n}\r\n");
+  CHECK(load_model(scratch.write("m.txt", text)).nodes().size() == 1);
+}
+
+TEST_CASE("nodes are sorted, and remember their place in the file") {
+  const Graph graph =
+      parse_model(model_text("(float[2] x) => (y) { y = Abs(b)  a = Relu(x)  b = Neg(a) }"));
+  std::string order;
+  for (const Node& node : graph.nodes()) order += fmt::format("{}{} ", node.op, node.origin);
+  CHECK(order == "Relu1 Neg2 Abs0 ");
+  CHECK(maker_of(graph, "y") == 2);
+}
+
+TEST_CASE("weights listed as inputs are not inputs, and -1 and '?' are unknown") {
+  const Graph graph = parse_model(model_text(
+      R"((float[2] w, float[-1, "?", N, 2] x) => (y) <float[2] w = {1, 2}> { y = Clip(x, "", w) })"));
+  REQUIRE(graph.inputs().size() == 1);
+  CHECK(to_string(graph.value(graph.inputs()[0]).declared) == "float32[?, ?, N, 2]");
+  CHECK(graph.value(graph.inputs()[0]).declared.dims->at(1).symbol.empty());
+  CHECK(graph.node(0).input(1) == kAbsent);
+}
+
+TEST_CASE("what a body captures, at any depth, is an edge") {
+  const Graph graph = parse_model(model_text(R"((float[2] x, bool c) => (y) {
+    y = If<then_branch = t () => (p) {
+             p = If<then_branch = u () => (q) { q = Abs(late) }, else_branch = v () => (r) { r = Neg(x) }>(c) },
+           else_branch = e () => (s) { s = Neg(x) }>(c)
+    late = Relu(x)
+  })"));
+  CHECK(graph.node(1).op == "If");
+  CHECK(std::ranges::count(graph.node(1).captures, graph.find_value("late")) == 1);
+  CHECK(graph.node(1).captures.size() == 3);
+}
+
+TEST_CASE("functions are inlined, and their nodes belong to the call") {
+  const Graph graph =
+      parse_model(model_text(R"((float[2] x) => (y) { a = Abs(x)  b = my.Twice(a)  y = Neg(b) }
+    <domain: "my", opset_import: ["" : 17]> Twice (p) => (q) { r = Relu(p)  q = Add(r, r) })"));
+  std::string order;
+  for (const Node& node : graph.nodes()) order += fmt::format("{}{} ", node.op, node.origin);
+  CHECK(order == "Abs0 Relu1 Add1 Neg2 ");
+  CHECK(graph.file_nodes()[1].op == "Twice");
+}
+
+TEST_CASE("a function that calls itself is refused") {
+  CHECK(load_error(model_text(R"((float[2] x) => (y) { y = my.Again(x) }
+    <domain: "my", opset_import: ["my" : 1]> Again (p) => (q) { q = my.Again(p) })")) ==
+        Contains("call themselves"));
+}
+
+TEST_CASE("external data is read at its offset, and must be there and inside the folder") {
+  const Scratch scratch;
+  scratch.write("w.bin", "...\0\0\x80\x3f\0\0\0\x40"s);
+  const Graph graph = load_model(
+      scratch.write("m.onnxtxt", with_external(R"("location": "w.bin", "offset": "3")")));
+  CHECK(graph.value(graph.find_value("w")).stored->read().to_doubles() ==
+        std::vector<double>{1, 2});
+  const std::string beyond = scratch.write(
+      "n.onnxtxt", with_external(R"("location": "w.bin", "offset": "9", "length": "8")"));
+  CHECK(error_of([&] { load_model(beyond); }) == Contains("truncated"));
+  CHECK(load_error(with_external(R"("location": "gone.bin")")) ==
+        Contains("'gone.bin' is missing"));
+  CHECK(load_error(with_external(R"("location": "../w.bin")")) ==
+        Contains("outside the model's folder"));
+}
+
+TEST_CASE("a node's module comes from its name") {
+  CHECK(module_path(
+            parse_model(model_text(R"((float[2] x) => (y) { ["/head/act.1/Relu"] y = Relu(x) })"))
+                .node(0)) == "/head/act.1");
+  CHECK(module_path(
+            parse_model(model_text(R"((float[2] x) => (y) { ["Relu_3"] y = Relu(x) })")).node(0))
+            .empty());
+}
+
+}  // namespace opfit

@@ -1,0 +1,46 @@
+#include "targets/operator_list.h"
+
+#include "support/scratch.h"
+#include "targets/catalog.h"
+
+namespace opfit {
+namespace {
+
+using doctest::Contains;
+
+std::string imported_operators(std::string_view list) {
+  std::string names;
+  for (const auto& entry :
+       parse_target(spec_from_operator_list(list, "a: \"chip\"", "ops.txt"), "x.yaml").ops) {
+    names += entry.first + " ";
+  }
+  return names;
+}
+
+}  // namespace
+
+TEST_CASE("a list is read however it is laid out or spelled") {
+  CHECK(imported_operators("Conv\nRelu\nSoftplus\n") == "Conv Relu Softplus ");
+  CHECK(imported_operators("\xef\xbb\xbf# ops\r\nconv, RELU;\tSoftPlus\r\n\r\nConv") ==
+        "Conv Relu Softplus ");
+  CHECK(imported_operators("FC SpatialBN Upsample") == "BatchNormalization Gemm Resize ");
+  CHECK(imported_operators("aten::leaky_relu_\naten::_convolution\naten::mean") ==
+        "Conv LeakyRelu ReduceMean ");
+}
+
+TEST_CASE("a Markdown table is read with its notes and its typos") {
+  const std::string_view table =
+      "<!--\nKeep Abs in sync\n-->\n|Operator|Note|\n|--------|------|\n"
+      "|ai.onnx:Argmax||\n|ai.onnx.ReduceSum|Only 2D.<br/>Static.|\n|com.microsoft:QLinearAdd||\n";
+  CHECK(imported_operators(table) == "Add ArgMax ReduceSum ");
+  CHECK(spec_from_operator_list(table, "chip", "ops.md") == Contains("# Only 2D."));
+}
+
+TEST_CASE("names that are no operator are kept as comments") {
+  CHECK(spec_from_operator_list("Conv ScaledTanh", "chip", "ops.txt") ==
+        Contains("#   ScaledTanh"));
+  CHECK(error_of([] { spec_from_operator_list("hello world", "chip", "ops.txt"); }) ==
+        Contains("names no operator"));
+}
+
+}  // namespace opfit

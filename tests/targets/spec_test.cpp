@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/scratch.h"
+#include "targets/catalog.h"
+
+namespace opfit {
+namespace {
+
+using doctest::Contains;
+
+// The body starts on line 3.
+Target spec(std::string_view body) {
+  return parse_target(fmt::format("schema: 1\nname: chip\n{}", body), "chip.yaml");
+}
+
+std::string mistake(std::string_view body) {
+  return error_of([&] { spec(body); });
+}
+
+std::string param(const Target& target, std::string_view name) {
+  const auto found =
+      std::ranges::find(target.params, name, [](const auto& entry) { return entry.first; });
+  return found == target.params.end() ? "missing" : to_string(found->second);
+}
+
+std::set<std::string> keys_in_hint(const std::string& message) {
+  const std::size_t start =
+      message.find("The keys are ") + std::string_view("The keys are ").size();
+  std::set<std::string> keys;
+  for (std::size_t at = start; at < message.size(); at = message.find_first_of(",.", at) + 2) {
+    keys.insert(message.substr(at, message.find_first_of(",.", at) - at));
+  }
+  return keys;
+}
+
+}  // namespace
+
+TEST_CASE("a mistake is reported with file, line and the nearest valid word") {
+  const auto expect = [](std::string_view body, const char* place, const char* word) {
+    CAPTURE(body);
+    CHECK(mistake(body) == Contains(place));
+    CHECK(mistake(body) == Contains(word));
+  };
+  expect("opps: [Conv]", "chip.yaml:3:", "'ops'");
+  expect("ops:\n  - Conv\n  - Rellu", "chip.yaml:5:", "'Relu'");
+  expect("ops:\n  Relu: fuse", "chip.yaml:4:", "'fused'");
+  expect("ops: [Conv]\nrules:\n  r:\n    chek: true", "chip.yaml:6:", "'check'");
+  expect("ops: [Conv]\nparams: {depth: 2}\nrules:\n  r:\n    check: rank < dept",
+         "chip.yaml:7:", "'depth'");
+  expect("ops: [Elu]\nrules:\n  r: {ops: [Elu], check: attr.alpah == 1}",
+         "chip.yaml:5:", "'alpha'");
+  expect("ops: [Elu]\nrules:\n  r: {check: input.type == 'in8'}", "chip.yaml:5:", "'int8'");
+  expect("ops: [Conv]\npatterns:\n  p: Conv -> Rellu", "chip.yaml:5:", "'Relu'");
+  expect("extends: DPUCZDX8G_ISA1_B4069", "chip.yaml:3:", "'DPUCZDX8G_ISA1_B4096'");
+  expect("extends: dpu\nrules:\n  conv.kernal: off", "chip.yaml:5:", "'conv.kernel'");
+  expect("extends: dpu\nrules:\n  conv.kernal: {effect: warn}", "chip.yaml:5:", "'conv.kernel'");
+  expect("extends: dpu\nparams:\n  max_conv_kernal: 3", "chip.yaml:5:", "'max_conv_kernel'");
+  expect("ops: [Conv]\nops: [Relu]", "chip.yaml:4:", "first on line 3");
+  expect("ops: [Conv\nrules: {", "chip.yaml:", "not valid YAML");
+  expect("ops: [Conv]\nparams: {a: b, b: a}", "chip.yaml:4:", "defined by itself");
+}
+
+TEST_CASE("a spec of a newer format, or of none, says so") {
+  CHECK(error_of([] { parse_target("schema: 2\nname: x\nnovelty: 1", "x.yaml"); }) ==
+        Contains("newer opfit"));
+  CHECK(error_of([] { parse_target("name: x\nops: [Conv]", "x.yaml"); }) == Contains("schema: 1"));
+}
+
+TEST_CASE("aliases cannot multiply a spec without bound") {
+  std::string bomb = "params:\n  a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1]\n";
+  for (int at = 1; at < 12; ++at)
+    bomb += fmt::format("  a{0}: &a{0} [{1}]\n", at,
+                        fmt::join(std::vector(8, fmt::format("*a{}", at - 1)), ", "));
+  CHECK(mistake(bomb) == Contains("aliases"));
+}
+
+TEST_CASE("a child's parameters reach the expressions that it inherits") {
+  const Target target = spec("extends: DPUCZDX8G_ISA1_B4096\nparams: {channel_parallel: 2}");
+  CHECK(param(target, "max_channels") == "512");
+  CHECK_FALSE(target.fingerprint);
+}
+
+TEST_CASE("a child changes one field of a rule, or switches it off") {
+  const Target target =
+      spec("extends: dpu\nrules:\n  conv.kernel: {effect: warn}\n  conv.stride: off");
+  const auto kernel = std::ranges::find(target.rules, "conv.kernel", &Rule::id);
+  CHECK(kernel->effect == Effect::kWarn);
+  CHECK(kernel->check != nullptr);
+  CHECK(std::ranges::count(target.rules, "conv.stride", &Rule::id) == 0);
+}
+
+TEST_CASE("extends follows files relative to the spec, and stops at a loop") {
+  const Scratch scratch;
+  scratch.write("base/a.yaml", "\xef\xbb\xbfschema: 1\r\nname: a\r\nops: [Conv]\r\n");
+  CHECK(load_target(scratch.write("b.yaml", "schema: 1\nname: b\nextends: base/a.yaml"))
+            .support("Conv")
+            .runs == Runs::kAlone);
+  const std::string loop = scratch.write("c.yaml", "schema: 1\nname: c\nextends: c.yaml");
+  CHECK(error_of([&] { load_target(loop); }) == Contains("extends itself"));
+}
+
+TEST_CASE("an operator is only as supported as what it expands to") {
+  const Target target = spec(
+      "ops:\n  Mul, Add: alone\n  QuantizeLinear: {expands_to: [Mul, Round, Add]}\n"
+      "  HardSwish: {expands_to: [Mul, QuantizeLinear]}\n  Gemm: {expands_to: [Mul, Add]}");
+  CHECK(target.support("HardSwish").refusal.id == "op.expansion");
+  CHECK(target.support("HardSwish").missing_parts == std::vector<std::string>{"Round"});
+  CHECK(target.support("Gemm").runs == Runs::kAlone);
+}
+
+TEST_CASE("a DPU goes by its name in any case, its fingerprint or its arch.json") {
+  const Scratch scratch;
+  for (const std::string& reference :
+       {std::string("dpuczdx8g_isa1_b1024"), std::string("0x101000056010402"),
+        std::string("0101000056010402"),
+        scratch.write("a.json", R"({"fingerprint":"0x101000056010402"})"),
+        scratch.write("b.json",
+                      "\xef\xbb\xbf{\r\n \"Target\": \"DPUCZDX8G_ISA1_B1024\" // note\r\n}")}) {
+    CHECK(load_target(reference).name == "DPUCZDX8G_ISA1_B1024");
+  }
+  const std::string empty = scratch.write("c.json", "{}");
+  CHECK(error_of([&] { load_target(empty); }) == Contains("names no fingerprint"));
+}
+
+TEST_CASE("an unlisted fingerprint is decoded from its bits") {
+  const Target target = load_target("0x101000016010405");
+  CHECK(target.name == "DPUCZDX8G_ISA1_B2304_0101000016010405");
+  CHECK(param(target, "channel_parallel") == "12");
+  CHECK(param(target, "channel_max") == "false");
+  CHECK(load_target(target.name).params == target.params);
+  CHECK(error_of([] { load_target("0x01000020f6014407"); }) == Contains("decode"));
+}
+
+TEST_CASE("decoding agrees with every listed build") {
+  constexpr std::uint64_t kUndecodedBit = std::uint64_t{1} << 17U;
+  int listed = 0;
+  for (const Target& target : load_targets({"all"})) {
+    if (!target.fingerprint) continue;
+    ++listed;
+    const Target decoded = load_target(fmt::format("{:#x}", *target.fingerprint ^ kUndecodedBit));
+    CHECK(decoded.name.starts_with(target.name + "_"));
+    CHECK(decoded.params == target.params);
+  }
+  CHECK(listed == 16);
+}
+
+TEST_CASE("each built-in target has its file's name") {
+  for (const std::string& name : builtin_target_names()) CHECK(load_target(name).name == name);
+}
+
+TEST_CASE("the JSON Schema has the keys that the reader takes") {
+  const auto schema =
+      nlohmann::json::parse(read_file(source_file("target_specs/spec.schema.json"), 1 << 20));
+  const auto keys_of = [](const nlohmann::json& object) {
+    std::set<std::string> keys;
+    for (const auto& entry : object.at("properties").items()) keys.insert(entry.key());
+    return keys;
+  };
+  CHECK(keys_of(schema) == keys_in_hint(mistake("zzz: 1")));
+  for (const auto& [definition, body] :
+       {std::pair{"operator", "ops: {Conv: {zzz: 1}}"},
+        {"unlisted", "unlisted: {zzz: 1}"},
+        {"rule", "ops: [Conv]\nrules: {r: {zzz: 1, says: x}}"},
+        {"partitionRule", "ops: [Conv]\npartition: {r: {zzz: 1, says: x}}"},
+        {"fusion", "ops: [Conv]\npatterns: {p: {zzz: 1}}"}}) {
+    CHECK(keys_of(schema["definitions"][definition]) == keys_in_hint(mistake(body)));
+  }
+}
+
+}  // namespace opfit
