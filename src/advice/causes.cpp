@@ -39,6 +39,13 @@ class CauseFinder {
   // A size that is unknown here because it was unknown before is no fault of this layer's.
   LayerId followed(LayerId id) const {
     const std::span<const Reason> all = reasons(id);
+    // Weights from an operator that opfit cannot follow only look like run-time values.
+    for (const ValueId read : layers_[id].reads) {
+      const LayerId producer = layers_.producer(read);
+      if (producer != kAbsent && is_blocked(producer) && !is_blocked(id) &&
+          !layers_.analysis().varies(read))
+        return producer;
+    }
     if (std::ranges::any_of(all, is_violated)) return kAbsent;
     if (all.front().kind == Reason::Kind::kFollows) return all.front().cause;
     for (const ValueId read : layers_[id].reads) {

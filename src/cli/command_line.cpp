@@ -24,13 +24,20 @@ struct Options {
   ExplainOptions explain;
 };
 
+// One value at a time, since CLI11 would split "[1,3,8]" into three for a list of them.
+void add_repeatable(CLI::App& command, const char* name, const char* example, const char* help,
+                    std::vector<std::string>& values) {
+  command
+      .add_option_function<std::string>(
+          name, [&values](const std::string& value) { values.push_back(value); }, help)
+      ->type_name(example)
+      ->trigger_on_parse();
+}
+
 void add_size_options(CLI::App& command, SizeOptions& sizes) {
-  command.add_option("--shape", sizes.shapes, "Fix an input's shape; repeatable")
-      ->type_name("NAME=1x3x224x224")
-      ->allow_extra_args(false);
-  command.add_option("--dim", sizes.dims, "Fix a named dimension; repeatable")
-      ->type_name("batch=1")
-      ->allow_extra_args(false);
+  add_repeatable(command, "--shape", "NAME=1x3x224x224", "Fix an input's shape; repeatable",
+                 sizes.shapes);
+  add_repeatable(command, "--dim", "batch=1", "Fix a named dimension; repeatable", sizes.dims);
 }
 
 void add_placement_option(CLI::App& command) {
@@ -73,14 +80,13 @@ void add_run(CLI::App& app, RunOptions& options, std::ostream& out) {
       *app.add_subcommand("run", "Run a model, or the pieces of a plan, on the CPU");
   command.add_option("MODEL_OR_DIR", options.source, "A model, or a folder that partition wrote")
       ->required();
-  CLI::Option* inputs =
-      command
-          .add_option("--inputs", options.inputs,
-                      "Read input_N.pb from here; by default, inputs are seeded random")
-          ->type_name("DIR");
+
+  command
+      .add_option("--inputs", options.inputs,
+                  "Read input_N.pb from here; by default, inputs are seeded random")
+      ->type_name("DIR");
   command.add_option("-o,--output", options.output, "Write output_N.pb here")->type_name("DIR");
   add_size_options(command, options.sizes);
-  inputs->excludes("--shape")->excludes("--dim");
   command.add_option("--threads", "Use at most this many threads; the portable kernels use one")
       ->check(CLI::Range(1, 4096));
   command.add_option("--repeat", options.repeat, "Run this many times, and keep the last results")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/output_files.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -32,6 +33,10 @@ void write_outputs(const std::string& folder, const std::vector<std::string>& na
 }  // namespace
 
 void run_command(const RunOptions& options, std::ostream& out) {
+  if (!options.inputs.empty() && !(options.sizes.shapes.empty() && options.sizes.dims.empty())) {
+    throw Error("--shape and --dim size random inputs, but --inputs gives the data", "",
+                "Leave out one or the other.");
+  }
   Runner runner(options.source);
   const std::vector<Tensor> inputs =
       options.inputs.empty() ? random_inputs(runner.inputs(), parse_sizes(options.sizes))

@@ -36,6 +36,7 @@ RuleIds fired_rules(const Document& test, const Document& values, const Target& 
     for (const Reason& reason : assessment.reasons(id)) fired.insert(reason.rule->id);
   }
   for (const Finding& finding : assessment.findings) fired.insert(finding.reason.rule->id);
+  fired.erase("shape.dynamic");  // it only sums up other rules
   return fired;
 }
 

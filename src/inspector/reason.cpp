@@ -19,7 +19,7 @@ std::optional<Reason> check(const Rule& rule, const query::Scope& scope) {
   if (rule.check != nullptr && rule.check->stage != query::Stage::kSpec) {
     reason.shortfall = query::explain(rule.check, scope);
   } else if (scope.self != kAbsent) {
-    reason.shortfall = {"op", (*scope.layers)[scope.self].op, ""};
+    reason.shortfall = {"op", scope.layers->node(scope.self).op, ""};
   }
   return reason;
 }

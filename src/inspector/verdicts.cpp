@@ -73,9 +73,9 @@ class Judge {
         (layers_.readers(reads[0]).size() > 1 || layers_.is_graph_output(reads[0]))) {
       seen += ", whose result is also read elsewhere";
     }
-    return Reason{
-        .rule = &support.refusal,
-        .shortfall = {"the layer before it", std::move(seen), "one that it can be fused with"}};
+    return Reason{.rule = &support.refusal,
+                  .shortfall = {"the layer before it", std::move(seen),
+                                "one that the target's patterns join it to"}};
   }
 
   void judge_layer(LayerId id) {

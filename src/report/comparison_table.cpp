@@ -33,7 +33,7 @@ std::string first_trouble(const Assessment& assessment) {
   std::string text;
   if (!assessment.causes.empty()) {
     const Cause::Broken& broken = assessment.causes[0].broken[0];
-    text = fmt::format("{} ({})", broken.example.rule->id, broken.ops[0]);
+    text = broken.example.rule->id + (broken.ops.size() == 1 ? " (" + broken.ops[0] + ")" : "");
   }
   std::set<std::string_view> warned;
   for (const Finding& finding : findings) {

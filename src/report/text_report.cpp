@@ -203,8 +203,9 @@ class TextReport {
     out_ << '\n';
     std::string remarks;
     if (assessment_.verdicts.assumed_type != DType::kUnknown) {
-      remarks = fmt::format("This float model is judged as if it were {}. ",
-                            name_of(assessment_.verdicts.assumed_type));
+      remarks =
+          fmt::format("The model is not quantized, so its floats are judged as if they were {}. ",
+                      name_of(assessment_.verdicts.assumed_type));
     }
     if (target.casts_to != DType::kUnknown && assessment_.price.target_subgraphs > 0) {
       remarks +=

@@ -16,7 +16,8 @@ std::string detail(const Assessment& assessment, const Reason& reason) {
     return fmt::format("{} is on the {}", describe(assessment.layers.node(reason.cause)),
                        assessment.target.fallback);
   }
-  if (limit.empty()) return seen;
+  // A rule for one operator need not say which it saw.
+  if (limit.empty()) return subject == "op" && reason.rule->ops.size() == 1 ? "" : seen;
   if (reason.kind == Reason::Kind::kUnknown) {
     return fmt::format("{} is {}, so it is not shown to be {}", subject, seen, limit);
   }
@@ -28,8 +29,8 @@ std::string placement_sentence(const Assessment& assessment) {
     return fmt::format("add {} to get a verdict", assessment.size_flags);
   }
   const Price& price = assessment.price;
-  const std::string subgraphs = fmt::format("{} target and {} fallback subgraphs",
-                                            price.target_subgraphs, price.fallback_subgraphs);
+  const std::string subgraphs = fmt::format("{} target and {}", price.target_subgraphs,
+                                            counted(price.fallback_subgraphs, "fallback subgraph"));
   if (const auto blocked = std::ranges::count(assessment.nodes, Site::kBlocked, &NodeVerdict::site);
       blocked > 0) {
     return fmt::format("cannot run: {} blocked, in {}", counted(blocked, "node"), subgraphs);

@@ -78,7 +78,7 @@ rules:
     ops: [Conv, Add, Mul, AveragePool, GlobalAveragePool, Concat]
     when: reads_qdq and operands.quantized and (op == 'Conv'
       or len(consumers) == 1 and consumers.op in ['Relu', 'Clip'] and consumers.output.quantized)
-    check: result.quantized
+    check: result.converted
     effect: warn
     says: No QuantizeLinear follows directly, so the layer runs in float
     source: optimized graphs

@@ -39,7 +39,7 @@ TEST_CASE("a refused activation leaves the rest of its fusion on the target") {
 TEST_CASE("what was to be fused with a refused layer follows it") {
   const Assessed model(
       image_model("c = Conv(x, w)  b = Add(c, bias)  y = Relu(b)", "2,4,8,8"),
-      spec("ops: {Conv: alone, 'Add, Relu': fused}\npatterns: {p: Conv -> Add? -> Relu?}\n"
+      spec("ops: {Conv: alone, 'Add, Relu': fused}\npatterns: {p: 'Conv -> Add? -> Relu?'}\n"
            "rules: {one: {ops: [Conv], check: batch == 1}}"));
   CHECK(model.reasons("c") == "one");
   CHECK(model.reasons("y") == "op.unfused<");

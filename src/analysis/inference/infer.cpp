@@ -172,12 +172,14 @@ std::optional<Inference> infer_known(const Node& node, const InputFacts& inputs)
   return std::nullopt;
 }
 
-// The same inputs, with nothing known of their shapes.
+// The same inputs, with nothing known of their values, nor of any shape but a constant's.
 class Shapeless final : public InputFacts {
  public:
   explicit Shapeless(const InputFacts& inputs) : inputs_(inputs) {
-    for (std::size_t index = 0; index < inputs.size(); ++index)
-      types_.push_back(either(type_at(inputs, index), {}));
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      const Type type = type_at(inputs, index);
+      types_.push_back(inputs.constant(index) ? type : either(type, {}));
+    }
   }
 
   std::size_t size() const override { return types_.size(); }

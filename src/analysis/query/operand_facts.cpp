@@ -174,6 +174,7 @@ constexpr auto kFacts = std::to_array<Fact<OperandRef>>({
     {"value", kNumber, [](S s, OperandRef r) { return constant_of(s, value_at(s, r)); }},
     {"reach", kNumber, reach},
     {"quantized", kTruth, [](S s, OperandRef r) { return Datum{format_at(s, r).has_value()}; }},
+    {"converted", kTruth, [](S s, OperandRef r) { return Datum{operand_at(s, r).converted}; }},
     {"scale", kNumber, scale},
     {"scale_count", kNumber, scale_count},
     {"zero_point", kNumber, zero_point},
