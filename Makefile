@@ -5,7 +5,7 @@ CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
 
 CPP_FILES = $(shell find src tests -name '*.cpp' -o -name '*.h')
-SCRIPTS = .ci/run $(shell find scripts tests -name '*.sh')
+SCRIPTS = .ci/run $(shell find bench scripts tests -name '*.sh')
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
 .PHONY: all setup demo test lint format docs clean

@@ -26,13 +26,20 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
   const Layers& layers = assessment.layers;
   const Plan& plan = assessment.placement.plan;
   std::vector<Finding> findings = scale_findings(layers);
-  std::ranges::copy(float_islands(layers), std::back_inserter(findings));
+  std::ranges::copy(output_mismatches(layers), std::back_inserter(findings));
+  // What an integer-only target has taken does not run in float.
+  std::ranges::copy_if(float_islands(layers), std::back_inserter(findings),
+                       [&](const Finding& island) {
+                         return assessment.target.integer_type == DType::kUnknown ||
+                                !plan.is_on_target(island.layer);
+                       });
   if (assessment.is_undecided()) {
     const std::vector<LayerId>& waiting = assessment.causes.front().layers;
     findings.push_back({Severity::kWarning,
                         waiting.front(),
                         {.rule = &builtin_rule("shape.dynamic"),
-                         .shortfall = {.seen = counted(waiting.size(), "layer")}}});
+                         .shortfall = {.seen = counted(waiting.size(), "layer")}},
+                        true});
   }
   std::ranges::copy(assessment.placement.findings, std::back_inserter(findings));
   std::ranges::copy_if(
@@ -47,11 +54,16 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
            id,
            {.rule = &builtin_rule("op.assumed"), .shortfall = {"op", layers[id].op}}});
     } else if (std::optional<Reason> blocked = blocking_reason(layers, id)) {
-      findings.push_back({Severity::kError, id, std::move(*blocked)});
+      findings.push_back({Severity::kError, id, std::move(*blocked), true});
     } else if (assessment.target.refusal_is_error &&
                !awaits_input_sizes(layers, id, assessment.reasons(id))) {
-      findings.push_back({Severity::kError, id, assessment.reasons(id).front()});
+      findings.push_back({Severity::kError, id, assessment.reasons(id).front(), true});
     }
+  }
+  for (Finding& finding : findings) {
+    const std::vector<Operand>& outputs = layers[finding.layer].outputs;
+    if (finding.reason.tensor == kAbsent && !outputs.empty())
+      finding.reason.tensor = outputs[0].value;
   }
   std::ranges::stable_sort(findings, {},
                            [](const Finding& one) { return std::pair{one.severity, one.layer}; });

@@ -9,14 +9,19 @@
 namespace opfit {
 namespace {
 
+// Digits with a letter behind them, as in "conv2d", belong to a word.
 std::string without_numbers(std::string_view path) {
+  constexpr std::string_view kDigits = "0123456789";
   std::string pattern;
-  for (const char letter : path) {
-    if (std::isdigit(static_cast<unsigned char>(letter)) == 0) {
-      pattern += letter;
-    } else if (!pattern.ends_with('*')) {
-      pattern += '*';
-    }
+  while (!path.empty()) {
+    const std::size_t start = std::min(path.find_first_of(kDigits), path.size());
+    const std::size_t end = std::min(path.find_first_not_of(kDigits, start), path.size());
+    const bool is_in_word =
+        start == end ||
+        (end < path.size() && std::isalpha(static_cast<unsigned char>(path[end])) != 0);
+    pattern += path.substr(0, is_in_word ? end : start);
+    if (!is_in_word) pattern += '*';
+    path.remove_prefix(end);
   }
   return pattern;
 }

@@ -97,7 +97,7 @@ class Analyser final : InputFacts {
     } else if (inference->fault) {
       result_.faults_[id] = std::move(*inference->fault);
     } else if (is_control_flow) {
-      inherit_unknown_operators(id);
+      inherit_faults(id);
     }
     for (std::size_t index = 0; index < node_->outputs.size(); ++index) {
       const ValueId output = node_->outputs[index];
@@ -135,14 +135,20 @@ class Analyser final : InputFacts {
     };
   }
 
-  void inherit_unknown_operators(NodeId id) {
+  // A branch may be meant for other shapes than these, so its shapes count only if it is taken.
+  void inherit_faults(NodeId id) {
     for (const Graph* body : node_->bodies()) {
       const Analysis* inner = result_.body(*body);
+      const bool is_sure_to_run = body == taken_branch(*node_, *this);
       for (NodeId at = 0; inner != nullptr && at < body->nodes().size(); ++at) {
         const Fault* fault = inner->role(at) == Role::kWork ? inner->fault(at) : nullptr;
-        if (fault != nullptr && fault->kind == Fault::Kind::kUnknownOperator) {
-          result_.faults_.emplace(id, *fault);
-        }
+        if (fault == nullptr || (fault->kind == Fault::Kind::kShape && !is_sure_to_run)) continue;
+        result_.faults_.emplace(
+            id, Fault{.detail = fmt::format("in its body, {}: {}", describe(body->node(at)),
+                                            fault->detail),
+                      .kind = fault->kind,
+                      .body = body,
+                      .inner = at});
       }
     }
   }

@@ -26,13 +26,10 @@ DType signed_type_of_width(std::int64_t bits) {
 
 // The inputs whose elements reach the outputs unchanged.
 std::span<const ValueId> moved_inputs(const Node& node) {
-  if (!node.domain.empty() || node.inputs.empty()) return {};
-  if (node.op == "Concat") return node.inputs;
-  const bool moves = is_one_of(
-      node.op, {"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Identity", "Dropout",
-                "Slice", "Split", "Gather", "Pad", "Tile", "Expand", "DepthToSpace", "SpaceToDepth",
-                "MaxPool", "GlobalMaxPool", "Resize", "Upsample"});
-  return std::span(node.inputs).first(moves ? 1 : 0);
+  const bool picks = node.domain.empty() &&
+                     is_one_of(node.op, {"Pad", "MaxPool", "GlobalMaxPool", "Resize", "Upsample"});
+  if (node.inputs.empty() || !(picks || only_moves_data(node))) return {};
+  return node.op == "Concat" ? std::span(node.inputs) : std::span(node.inputs).first(1);
 }
 
 void add_stated_formats(const Analysis& analysis, NodeId id, Formats& formats) {
@@ -84,6 +81,13 @@ void carry_forwards(const Analysis& analysis, Formats& formats) {
 }
 
 }  // namespace
+
+bool only_moves_data(const Node& node) {
+  return node.domain.empty() &&
+         is_one_of(node.op, {"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Identity",
+                             "Dropout", "Concat", "Slice", "Split", "Gather", "Tile", "Expand",
+                             "DepthToSpace", "SpaceToDepth"});
+}
 
 std::optional<Quantization> converted_format(const Analysis& analysis, NodeId id) {
   const Node& node = analysis.graph().node(id);

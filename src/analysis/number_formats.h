@@ -19,6 +19,9 @@ struct Quantization {
   std::optional<std::int64_t> position;  // AMD's binary point: overrides the scale with 2^-position
 };
 
+// Whether every element of its results is one of its data inputs'.
+bool only_moves_data(const Node& node);
+
 // The format that a sound node converts to or from. Empty for any other node, and where the scale
 // or the zero point is only known at run time.
 std::optional<Quantization> converted_format(const Analysis& analysis, NodeId node);

@@ -78,10 +78,8 @@ class ReachTracer {
         all = joined(all, input(layer, index));
       return all;
     }
-    const bool moves =
-        is_one_of(op, {"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Identity",
-                       "Slice", "Split", "Gather", "Expand", "Tile", "Cast"});
-    return moves ? input(layer, 0) : Interval{};
+    return op == "Cast" || only_moves_data(layers_.graph().node(layer.node)) ? input(layer, 0)
+                                                                             : Interval{};
   }
 
   const Layers& layers_;

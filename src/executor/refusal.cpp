@@ -48,7 +48,8 @@ void require_valid_nodes(const Analysis& analysis) {
   for (NodeId id = 0; id < graph.nodes().size(); ++id) {
     const Fault* fault = analysis.role(id) == Role::kWork ? analysis.fault(id) : nullptr;
     if (fault == nullptr) continue;
-    if (fault->kind == Fault::Kind::kUnknownOperator) refuse_operator(graph.node(id));
+    if (fault->kind == Fault::Kind::kUnknownOperator && fault->body == nullptr)
+      refuse_operator(graph.node(id));
     throw Error(fmt::format("the node is not valid: {}", fault->detail), describe(graph.node(id)),
                 "Check the inputs' shapes. `opfit inspect` lists every invalid node.");
   }

@@ -12,18 +12,16 @@ namespace {
 
 constexpr std::size_t kMostListedInputs = 4;
 
-Reason type_reason(const Analysis& analysis, const Node& node, const Fault& fault) {
-  const ValueId tensor = node.input(fault.input);
-  const DType seen = analysis.type(tensor).element;
+Reason type_reason(std::string subject, ValueId tensor, DType seen,
+                   std::span<const DType> expected) {
   std::vector<std::string_view> names;
-  names.reserve(fault.expected.size());
-  for (const DType type : fault.expected) names.push_back(name_of(type));
+  names.reserve(expected.size());
+  for (const DType type : expected) names.push_back(name_of(type));
   const bool lacks_dequantize =
-      is_8_bit_integer(seen) && std::ranges::any_of(fault.expected, is_float);
+      is_integer(seen) && bit_width(seen) <= 16 && std::ranges::any_of(expected, is_float);
   return {
       .rule = &builtin_rule(lacks_dequantize ? "quant.missing-dequantize" : "type.mismatch"),
-      .shortfall = {fmt::format("its input '{}'", analysis.graph().value(tensor).name),
-                    std::string(name_of(seen)),
+      .shortfall = {std::move(subject), std::string(name_of(seen)),
                     names.empty() ? "a container" : fmt::format("{}", fmt::join(names, " or "))},
       .tensor = tensor};
 }
@@ -42,18 +40,53 @@ Reason shape_reason(const Analysis& analysis, const Node& node, const Fault& fau
   return reason;
 }
 
+Reason reason_for(const Analysis& analysis, NodeId id) {
+  const Graph& graph = analysis.graph();
+  const Node& node = graph.node(id);
+  const Fault& fault = *analysis.fault(id);
+  if (fault.body != nullptr) {
+    Reason reason = reason_for(*analysis.body(*fault.body), fault.inner);
+    std::string& opening =
+        reason.shortfall.limit.empty() ? reason.shortfall.seen : reason.shortfall.subject;
+    opening =
+        fmt::format("at {} of its body, {}", describe(fault.body->node(fault.inner)), opening);
+    const auto capture = std::ranges::find(fault.body->captures(), reason.tensor, &Capture::inner);
+    reason.tensor = capture == fault.body->captures().end() ? kAbsent : capture->outer;
+    return reason;
+  }
+  if (fault.kind == Fault::Kind::kType) {
+    const ValueId tensor = node.input(fault.input);
+    return type_reason(fmt::format("its input '{}'", graph.value(tensor).name), tensor,
+                       analysis.type(tensor).element, fault.expected);
+  }
+  if (fault.kind == Fault::Kind::kShape) return shape_reason(analysis, node, fault);
+  const bool is_unknown = fault.kind == Fault::Kind::kUnknownOperator;
+  return {.rule = &builtin_rule(is_unknown ? "op.unknown" : "node.invalid"),
+          .shortfall = {.seen = fault.detail}};
+}
+
 }  // namespace
 
 std::optional<Reason> blocking_reason(const Layers& layers, LayerId id) {
-  const Fault* fault = layers.analysis().fault(layers[id].node);
-  if (fault == nullptr) return std::nullopt;
-  if (fault->kind == Fault::Kind::kType)
-    return type_reason(layers.analysis(), layers.node(id), *fault);
-  if (fault->kind == Fault::Kind::kShape)
-    return shape_reason(layers.analysis(), layers.node(id), *fault);
-  const bool is_unknown = fault->kind == Fault::Kind::kUnknownOperator;
-  return Reason{.rule = &builtin_rule(is_unknown ? "op.unknown" : "node.invalid"),
-                .shortfall = {.seen = fault->detail}};
+  if (layers.analysis().fault(layers[id].node) == nullptr) return std::nullopt;
+  return reason_for(layers.analysis(), layers[id].node);
+}
+
+std::vector<Finding> output_mismatches(const Layers& layers) {
+  std::vector<Finding> findings;
+  for (const ValueId output : layers.graph().outputs()) {
+    const Value& value = layers.graph().value(output);
+    const DType made = layers.analysis().type(output).element;
+    const LayerId id = layers.producer(output);
+    if (id == kAbsent || layers.analysis().fault(layers[id].node) != nullptr) continue;
+    if (made == DType::kUnknown || value.declared.element == DType::kUnknown ||
+        made == value.declared.element)
+      continue;
+    findings.push_back({Severity::kError, id,
+                        type_reason(fmt::format("the model's output '{}'", value.name), output,
+                                    made, {&value.declared.element, 1})});
+  }
+  return findings;
 }
 
 }  // namespace opfit

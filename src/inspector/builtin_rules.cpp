@@ -17,13 +17,18 @@ std::vector<Rule> make_rules() {
       {"node.invalid", "The node is not valid ONNX",
        "Mend the model in its source, and export it again.", standard},
       {"type.mismatch", "A tensor has the wrong type",
-       "Put a Cast on that edge, or export the model again.", standard},
-      {"shape.mismatch", "The node cannot take these shapes",
-       "Check any --shape or --dim: a network that joins maps of several scales needs sizes that "
-       "its largest stride divides, often 32.",
+       "Convert it on that edge: with a QuantizeLinear if the operator is quantized, else a Cast.",
        standard},
-      {"quant.missing-dequantize", "An 8-bit tensor reaches a float operator",
-       "Put a DequantizeLinear, with that tensor's scale and zero point, on this edge.", standard},
+      {"shape.mismatch", "The node cannot take these shapes",
+       "Give the inputs the sizes that the model was made for. One that joins maps of several "
+       "scales "
+       "needs sizes that its largest stride divides.",
+       standard},
+      {"quant.missing-dequantize", "An integer tensor goes where floats are needed",
+       "Put a DequantizeLinear with that tensor's scale and zero point on this edge, or a Cast if "
+       "it "
+       "holds raw data.",
+       standard},
       {"quant.collapsed-scale", "An activation's scale is so small that it carries nothing",
        "Calibration saw only zeros there. Calibrate on real data, with the trained weights loaded.",
        own, kError},

@@ -26,7 +26,9 @@ class IslandFinder {
       return std::ranges::none_of(layers_[producer].outputs, &Operand::converted);
     };
     for (const std::vector<LayerId>& island : connected_layers(layers_, is_float, shares_floats)) {
-      if (std::ranges::none_of(island, [&](LayerId id) { return is_fed_by_quantized(id); }) ||
+      if (std::ranges::all_of(island,
+                              [&](LayerId id) { return only_moves_data(layers_.node(id)); }) ||
+          std::ranges::none_of(island, [&](LayerId id) { return is_fed_by_quantized(id); }) ||
           std::ranges::none_of(island, [&](LayerId id) { return feeds_quantized(id); })) {
         continue;
       }
@@ -65,7 +67,7 @@ class IslandFinder {
     const Layer& layer = layers_[id];
     if (layer.reads.empty() || is_integer_operator(id) || is_conversion(id)) return false;
     // Beside operators such as QLinearConv, a DequantizeLinear means what it says.
-    if (has_integer_operators_) {
+    if (has_integer_operators_ && !has_weights(layer)) {
       return std::ranges::any_of(layers_.node(id).outputs, [&](ValueId output) {
         return output != kAbsent && is_float(layers_.analysis().type(output).element);
       });
@@ -93,8 +95,7 @@ class IslandFinder {
     return std::ranges::any_of(layers_[id].outputs, [&](const Operand& output) {
       if (output.value == kAbsent) return false;
       return std::ranges::any_of(layers_.readers(output.value), [&](LayerId reader) {
-        return output.quantization ? !is_conversion(reader)
-                                   : layers_[reader].op == "QuantizeLinear";
+        return output.converted ? !is_conversion(reader) : layers_[reader].op == "QuantizeLinear";
       });
     });
   }

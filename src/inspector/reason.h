@@ -29,6 +29,7 @@ struct Finding {
   Severity severity;
   LayerId layer;
   Reason reason;
+  bool is_also_a_cause = false;
 };
 
 // Empty if the rule holds, or does not apply, in `scope`.

@@ -27,8 +27,9 @@ class ScaleChecker {
     for (id_ = 0; id_ < layers_.size(); ++id_) {
       const Layer& layer = layers_[id_];
       for (const Operand& input : layer.inputs) {
-        // Another activation is checked where it is made.
-        if (input.quantization && layers_.producer(input.value) == kAbsent) check(input);
+        // A reader that converts has a scale of its own, which need not be its producer's.
+        if (input.quantization && (input.converted || layers_.producer(input.value) == kAbsent))
+          check(input);
       }
       for (const Operand& output : layer.outputs) {
         if (output.quantization) check(output);
@@ -48,6 +49,7 @@ class ScaleChecker {
 
   void report(Severity severity, std::string_view rule, const Operand& operand, double seen,
               std::string limit) {
+    if (!reported_.insert(operand.value).second) return;
     const std::string& name = analysis_.graph().value(operand.value).name;
     findings_.push_back(
         {severity,
@@ -60,16 +62,20 @@ class ScaleChecker {
   // A reshape or a pool that keeps its input's format repeats what was said of that input.
   bool repeats_an_input(const Operand& operand, const std::vector<double>& scales) const {
     const Layer& layer = layers_[id_];
-    return layers_.producer(operand.value) == id_ && layer.reads.size() == 1 &&
-           !layer.inputs.empty() && !has_weights(layer) && scales_of(layer.inputs[0]) == scales &&
-           seen_.contains(layer.inputs[0].value);
+    if (layers_.producer(operand.value) != id_ || layer.reads.size() != 1 || has_weights(layer))
+      return false;
+    const auto same = [](double one, double other) {
+      return one == other || (std::isnan(one) && std::isnan(other));
+    };
+    return !layer.inputs.empty() && reported_.contains(layer.inputs[0].value) &&
+           std::ranges::equal(scales_of(layer.inputs[0]), scales, same);
   }
 
   void check(const Operand& operand) {
     const Quantization& format = *operand.quantization;
     const std::vector<double> scales = scales_of(operand);
-    if (scales.empty() || !seen_.insert(operand.value).second || repeats_an_input(operand, scales))
-      return;
+    if (repeats_an_input(operand, scales)) reported_.insert(operand.value);
+    if (scales.empty() || reported_.contains(operand.value)) return;
     if (format.position) {
       const double expected = std::exp2(-static_cast<double>(*format.position));
       if (scales[0] != expected)
@@ -114,7 +120,7 @@ class ScaleChecker {
   const Layers& layers_;
   const Analysis& analysis_;
   LayerId id_ = 0;
-  std::unordered_set<ValueId> seen_;
+  std::unordered_set<ValueId> reported_;
   std::vector<Finding> findings_;
 };
 

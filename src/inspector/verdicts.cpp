@@ -186,7 +186,7 @@ class Judge {
       for (LayerId id = 0; id < layers_.size(); ++id) {
         if (!remains[id]) continue;
         judge_without_partners(id, causes[id]);
-        is_settled = is_settled && !(is_refused(id) && smaller.of(id) != nullptr);
+        if (is_refused(id) && smaller.of(id) != nullptr) is_settled = false;
       }
     }
   }

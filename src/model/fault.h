@@ -21,6 +21,9 @@ struct Fault {
   Kind kind = Kind::kInvalid;
   std::size_t input = kAbsent;
   std::vector<DType> expected;
+  // Set if the fault is that of a node in one of this node's bodies.
+  const Graph* body = nullptr;
+  NodeId inner = kAbsent;
 };
 
 }  // namespace opfit

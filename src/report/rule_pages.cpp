@@ -31,6 +31,7 @@ std::map<std::string_view, std::string_view> pages_by_id() {
 
 std::vector<const Rule*> rules_of(const Target& target) {
   std::vector<const Rule*> rules;
+  rules.reserve(target.rules.size() + target.partition_rules.size());
   for (const Rule& rule : target.rules) rules.push_back(&rule);
   for (const Rule& rule : target.partition_rules) rules.push_back(&rule);
   return rules;
@@ -38,20 +39,21 @@ std::vector<const Rule*> rules_of(const Target& target) {
 
 // A spec may give the refusal of some operators an id of its own.
 std::string operator_text(const Target& target, const std::string& id) {
-  std::vector<std::string_view> ops;
-  const Rule* refusal = nullptr;
-  const auto add = [&](std::string_view op, const OperatorSupport& support) {
-    if (support.refusal.id != id || support.runs == Runs::kAlone) return;
-    ops.push_back(op);
-    refusal = &support.refusal;
+  std::vector<Rule> refusals;
+  const auto add = [&](const std::string& op, const OperatorSupport& support) {
+    const Rule& own = support.refusal;
+    if (own.id != id || support.runs == Runs::kAlone) return;
+    auto same = std::ranges::find_if(refusals, [&](const Rule& other) {
+      return other.says == own.says && other.hint == own.hint &&
+             cited(other.citation) == cited(own.citation);
+    });
+    if (same == refusals.end()) same = refusals.insert(same, own);
+    same->ops.push_back(op);
   };
   for (const auto& [op, support] : target.ops) add(op, support);
   add("all that are not listed", target.unlisted);
-  if (refusal == nullptr) return {};
   std::ostringstream text;
-  write_wrapped(text, "      ", fmt::format("{} ({}).", refusal->says, cited(refusal->citation)));
-  write_wrapped(text, "      for    ", fmt::format("{}", fmt::join(ops, ", ")));
-  if (!refusal->hint.empty()) write_wrapped(text, "      try    ", refusal->hint);
+  for (const Rule& refusal : refusals) write_rule(text, refusal);
   return text.str();
 }
 
@@ -85,7 +87,8 @@ void write_rule_page(std::ostream& out, const std::string& id, std::span<const T
     if (text.empty()) continue;
     auto same =
         std::ranges::find(variants, text, [](const auto& variant) { return variant.first; });
-    if (same == variants.end()) same = variants.insert(same, {std::move(text), {}});
+    if (same == variants.end())
+      same = variants.emplace(same, std::move(text), std::vector<std::string_view>{});
     same->second.emplace_back(target.name);
   }
   if (!pages.contains(id) && variants.empty()) throw_unknown(id, targets);

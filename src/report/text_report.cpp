@@ -70,7 +70,7 @@ class TextReport {
   }
 
   std::string cause_title(const Cause& cause) const {
-    const std::string first = describe(layers_.node(cause.layers[0]));
+    std::string first = describe(layers_.node(cause.layers[0]));
     if (cause.layers.size() == 1) return first;
     const std::string ops = operators_of(layers_, cause.layers, kShownOperators);
     if (cause.modules.empty()) return fmt::format("{} from {}", ops, first);
@@ -150,10 +150,7 @@ class TextReport {
     std::vector<std::pair<const Finding*, std::size_t>> groups;
     std::map<std::string_view, std::size_t> group_of;
     for (const Finding& finding : assessment_.findings) {
-      // In short, these are told once, as causes.
-      if (!in_full_ && (finding.reason.rule->effect == Effect::kRefuse ||
-                        finding.reason.rule->id == "shape.dynamic"))
-        continue;
+      if (!in_full_ && finding.is_also_a_cause) continue;
       const std::size_t group =
           group_of.emplace(finding.reason.rule->id, groups.size()).first->second;
       if (in_full_ || group == groups.size()) groups.emplace_back(&finding, 0);

@@ -72,7 +72,7 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
   if (reason.kind == Reason::Kind::kFollows) {
     return fmt::format("Deal with {} first.", describe(assessment.layers.node(reason.cause)));
   }
-  const std::string with_flags = fmt::format("Fix the input sizes with {}.", assessment.size_flags);
+  std::string with_flags = fmt::format("Fix the input sizes with {}.", assessment.size_flags);
   if (reason.rule->id == "shape.dynamic") return with_flags;
   if (reason.rule->effect != Effect::kRefuse) return reason.rule->hint;
   if (awaits_input_sizes(assessment.layers, layer, assessment.reasons(layer))) return with_flags;
@@ -85,7 +85,7 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
 
 std::string verdict_sentence(const Assessment& assessment) {
   const auto errors = std::ranges::count_if(assessment.findings, [](const Finding& finding) {
-    return finding.severity == Severity::kError && finding.reason.rule->effect != Effect::kRefuse;
+    return finding.severity == Severity::kError && !finding.is_also_a_cause;
   });
   return placement_sentence(assessment) + (errors > 0 ? ", with " + counted(errors, "error") : "");
 }

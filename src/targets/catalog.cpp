@@ -6,6 +6,7 @@
 #include <cstring>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "base/input_file.h"
 #include "base/text.h"
@@ -141,10 +142,12 @@ Target parse_target(const std::string& text, const std::string& file) {
 
 std::vector<Target> load_targets(const std::vector<std::string>& references) {
   std::vector<Target> targets;
+  std::set<std::string> seen;
   for (const std::string& reference : references) {
     for (const std::string& one :
          to_lower(reference) == "all" ? builtin_target_names() : std::vector{reference}) {
-      targets.push_back(load_target(one));
+      if (seen.insert(is_file(one) ? one : to_lower(one)).second)
+        targets.push_back(load_target(one));
     }
   }
   return targets;

@@ -13,6 +13,16 @@ namespace {
 
 constexpr std::size_t kDeepestDefinition = 32;
 
+void check_fusion(const Document* patterns, const std::string& word) {
+  std::vector<std::string_view> names{"none"};
+  if (patterns != nullptr) {
+    for (const Document& entry : patterns->entries()) names.emplace_back(entry.key);
+  }
+  if (std::ranges::count(names, word) == 0) {
+    throw Error(fmt::format("there is no pattern '{}'", word), "", did_you_mean(word, names));
+  }
+}
+
 void check_word(std::string_view fact, const std::string& word) {
   if (fact == "op") check_operator(word);
   if (fact == "type" && word != "container") element_type_named(word);
@@ -26,7 +36,11 @@ void check_word(std::string_view fact, const std::string& word) {
 
 Definitions::Definitions(const Document& spec) {
   vocabulary_.lookup = [this](const std::string& name) { return lookup(name); };
-  vocabulary_.check_word = check_word;
+  vocabulary_.check_word = [patterns = spec.find("patterns")](std::string_view fact,
+                                                              const std::string& word) {
+    if (fact == "fusion") check_fusion(patterns, word);
+    check_word(fact, word);
+  };
   declare(spec.find("params"), true);
   declare(spec.find("define"), false);
   for (const std::string& name : vocabulary_.names) lookup(name);

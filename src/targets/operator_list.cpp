@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
-#include <ranges>
 #include <set>
 #include <vector>
 
@@ -14,16 +13,12 @@
 #include "model/schema.h"
 #include "ops/quantized_form.h"
 #include "targets/document.h"
+#include "targets/list_lines.h"
 
 namespace opfit {
 namespace {
 
 constexpr std::string_view kContribDomain = "com.microsoft";
-
-struct Listed {
-  std::string word;
-  std::string note;
-};
 
 // "aten::leaky_relu_" and "ai.onnx:LeakyRelu" are both "leakyrelu".
 std::string spelling(std::string_view word) {
@@ -40,47 +35,6 @@ std::map<std::string, std::string> operators_by_spelling() {
     for (const std::string& alias : entry.as_words()) known[spelling(alias)] = entry.key;
   }
   return known;
-}
-
-std::vector<std::string_view> split_at(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> parts;
-  for (std::size_t at = 0; at <= text.size(); at += parts.back().size() + 1) {
-    parts.push_back(text.substr(at, text.find_first_of(separators, at) - at));
-  }
-  return parts;
-}
-
-std::string without_html_comments(std::string_view list) {
-  std::string text;
-  while (!list.empty()) {
-    const std::size_t open = std::min(list.find("<!--"), list.size());
-    const std::size_t close = list.find("-->", open);
-    text += list.substr(0, open);
-    list.remove_prefix(close == std::string_view::npos ? list.size() : close + 3);
-  }
-  return text;
-}
-
-std::vector<Listed> read_list(std::string_view list) {
-  const std::string text = without_html_comments(without_byte_order_mark(list));
-  const bool is_table = trimmed(text).starts_with('|') || text.find("\n|") != std::string::npos;
-  std::vector<Listed> listed;
-  for (const std::string_view written : split_at(text, "\r\n")) {
-    const std::string_view line = trimmed(written);
-    if (!is_table) {
-      for (const std::string_view word : split_at(line.substr(0, line.find('#')), " \t,;")) {
-        listed.push_back({std::string(word)});
-      }
-    } else if (line.starts_with('|')) {
-      const std::vector<std::string_view> cells = split_at(line, "|");
-      listed.push_back(
-          {std::string(trimmed(cells[1])), std::string(cells.size() > 2 ? trimmed(cells[2]) : "")});
-    }
-  }
-  std::erase_if(listed, [](const Listed& item) {
-    return is_one_of(spelling(item.word), {"", "operator", "op"});
-  });
-  return listed;
 }
 
 // Empty if the word is no operator that opfit knows.
@@ -106,16 +60,32 @@ std::string spec_from_operator_list(std::string_view list, const std::string& na
                                     const std::string& origin) {
   const std::map<std::string, std::string> known = operators_by_spelling();
   std::map<std::string, std::vector<std::string>> remarks;
-  std::set<std::string> strangers;
-  for (const auto& [word, note] : read_list(list)) {
-    const std::string op = operator_for(word, known);
-    if (op.empty()) {
-      strangers.insert(printable(word));
+  std::set<std::string> left_out;
+  const auto is_operator = [&](const std::string& word) {
+    return !operator_for(word, known).empty();
+  };
+  for (const ListLine& line : read_list_lines(list)) {
+    const std::size_t count = std::ranges::count_if(line.words, is_operator);
+    if (line.says_no && count == 0) {
+      throw Error("this line speaks of what is not supported, so the names around it are ambiguous",
+                  fmt::format("{}:{}", origin, line.number),
+                  "Leave only the supported operators in the file.");
+    }
+    // Prose holds words such as "and", "if" and "not".
+    if (line.says_no || 2 * count <= line.words.size()) {
+      left_out.insert(printable(line.text));
       continue;
     }
-    std::vector<std::string>& own = remarks[op];
-    if (spelling(word) != spelling(op)) own.push_back(printable("listed as " + word));
-    if (!note.empty()) own.push_back(printable(note));
+    for (const std::string& word : line.words) {
+      const std::string op = operator_for(word, known);
+      if (op.empty()) {
+        left_out.insert(printable(word));
+        continue;
+      }
+      std::vector<std::string>& own = remarks[op];
+      if (spelling(word) != spelling(op)) own.push_back(printable("listed as " + word));
+      if (!line.note.empty()) own.push_back(printable(line.note));
+    }
   }
   if (remarks.empty()) {
     throw Error("the file names no operator that opfit knows", origin,
@@ -130,8 +100,8 @@ std::string spec_from_operator_list(std::string_view list, const std::string& na
     spec += fmt::format("  {}: {{source: {}}}{}{}\n", is_standard_operator(op) ? op : quoted(op),
                         quoted(origin), own.empty() ? "" : "  # ", fmt::join(own, "; "));
   }
-  if (!strangers.empty()) spec += "\n# Listed, but with no ONNX operator of that name:\n";
-  for (const std::string& word : strangers) spec += fmt::format("#   {}\n", word);
+  if (!left_out.empty()) spec += "\n# Left out, as not supported or as no ONNX operator:\n";
+  for (const std::string& word : left_out) spec += fmt::format("#   {}\n", word);
   return spec;
 }
 

@@ -59,7 +59,7 @@ query::Pattern read_pattern(const Document& field, const Vocabulary& vocabulary)
 
 std::vector<std::string> read_operators(const Document* field) {
   if (field == nullptr) return {};
-  const std::vector<std::string> ops = field->as_words();
+  std::vector<std::string> ops = field->as_words();
   if (ops.empty()) field->fail(fmt::format("'{}' names no operator", field->key), "Leave it out.");
   field->placing_errors([&] { std::ranges::for_each(ops, check_operator); });
   return ops;

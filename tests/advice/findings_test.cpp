@@ -32,6 +32,33 @@ TEST_CASE("a missing DequantizeLinear is named once, at its edge") {
         Site::kBlocked);
 }
 
+TEST_CASE("it is named inside a body, and at an output that is declared as float") {
+  const Assessed inside(R"((int8[2] x, bool c) => (y) {
+    y = If<then_branch = t () => (p) { p = Sigmoid(x) }, else_branch = e () => (q) { q = Cast<to = 1>(x) }>(c) })",
+                        any_cpu());
+  CHECK(inside.findings() == "quant.missing-dequantize@y");
+  CHECK(inside.assessment.findings[0].reason.tensor == inside.graph.find_value("x"));
+  CHECK(findings("(int8[2] x) => (float[2] y) { y = Neg(x) }") == "quant.missing-dequantize@y");
+}
+
+TEST_CASE("a quantized contrib operator takes one 8-bit type") {
+  const auto added = [](std::string_view type) {
+    return findings(
+        fmt::format("(uint8[2] x, {}[2] v) => (y) <float s = {{1}}, uint8 z = {{0}}> {{"
+                    "y = com.microsoft.QLinearAdd(x, s, z, v, s, z, s, z) }}",
+                    type));
+  };
+  CHECK(added("uint8").empty());
+  CHECK(added("int8") == "type.mismatch@y");
+  CHECK(added("float") == "type.mismatch@y");
+}
+
+TEST_CASE("a reader's own scale is checked too") {
+  CHECK(findings(quantized(", float t = {0}",
+                           "c = Conv(d, w)  q = QuantizeLinear(c, s, z)  e = DequantizeLinear(q, "
+                           "t, z)  y = Erf(e)")) == "quant.invalid-scale@y");
+}
+
 TEST_CASE("other mismatches are named at their edge too") {
   CHECK(findings("(float[2] x, int64[2] n) => (y) { a = Add(x, n)  y = Sigmoid(a) }") ==
         "type.mismatch@a");
@@ -70,6 +97,7 @@ TEST_CASE(
   };
   CHECK(between("a = Erf(c)  m = Abs(a)") == "quant.float-island@a");
   CHECK(between("m = Relu(c)").empty());
+  CHECK(between("m = Identity(c)").empty());
   CHECK(findings(quantized("", "c = Conv(d, w)  a = Erf(c)  y = Abs(a)")).empty());
 }
 

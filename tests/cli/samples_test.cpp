@@ -38,6 +38,7 @@ TEST_CASE("an int8 SSD cannot be exported by Aidge, and none of its compute coun
   const nlohmann::json result = inspected(sample("ssd_int8_nms"), "rpi5-aidge");
   CHECK(result["summary"]["mac_coverage"] == 0);
   CHECK(result["findings"][0]["severity"] == "error");
+  CHECK_FALSE(finding_ids(result).contains("quant.float-island"));
   const auto messages = messages_by_operator(result);
   for (const char* op : {"QLinearConv", "QLinearAdd", "NonMaxSuppression"})
     CHECK(messages.contains(op));

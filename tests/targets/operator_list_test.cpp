@@ -36,8 +36,19 @@ TEST_CASE("a Markdown table is read with its notes and its typos") {
   CHECK(spec_from_operator_list(table, "chip", "ops.md") == Contains("# Only 2D."));
 }
 
+TEST_CASE("what a list calls unsupported is not imported, and neither is its prose") {
+  CHECK(imported_operators(
+            "|Op|Runs|\n|-|-|\n| [Conv](a.html) | Yes |\n| Add, Sub | Yes |\n| Loop | No |") ==
+        "Add Conv Sub ");
+  CHECK(imported_operators("Conv,yes\nLoop,no") == "Conv ");
+  CHECK(imported_operators("These run if their size is small, and not otherwise:\nConv (2D)\nTopK "
+                           "(not supported)") == "Conv ");
+  CHECK(error_of([] { imported_operators("Conv\nUnsupported operators:\nLoop"); }) ==
+        Contains("ops.txt:2"));
+}
+
 TEST_CASE("names that are no operator are kept as comments") {
-  CHECK(spec_from_operator_list("Conv ScaledTanh", "chip", "ops.txt") ==
+  CHECK(spec_from_operator_list("Conv\nScaledTanh", "chip", "ops.txt") ==
         Contains("#   ScaledTanh"));
   CHECK(error_of([] { spec_from_operator_list("hello world", "chip", "ops.txt"); }) ==
         Contains("names no operator"));

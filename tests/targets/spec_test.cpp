@@ -58,6 +58,8 @@ TEST_CASE("a mistake is reported with file, line and the nearest valid word") {
   expect("extends: dpu\nrules:\n  conv.kernal: off", "chip.yaml:5:", "'conv.kernel'");
   expect("extends: dpu\nrules:\n  conv.kernal: {effect: warn}", "chip.yaml:5:", "'conv.kernel'");
   expect("extends: dpu\nparams:\n  max_conv_kernal: 3", "chip.yaml:5:", "'max_conv_kernel'");
+  expect("extends: dpu\nrules:\n  r: {check: fusion == 'dens'}", "chip.yaml:5:", "'dense'");
+  expect("ops: [Conv]\nparams: {a: 1 / 0}", "chip.yaml:4:", "not a finite number");
   expect("ops: [Conv]\nops: [Relu]", "chip.yaml:4:", "first on line 3");
   expect("ops: [Conv\nrules: {", "chip.yaml:", "not valid YAML");
   expect("ops: [Conv]\nparams: {a: b, b: a}", "chip.yaml:4:", "defined by itself");

@@ -77,6 +77,26 @@ Inference infer_like(std::string_view op, const Node& node, FloatOperands operan
   return result;
 }
 
+// Operands with a scale are 8-bit: of their zero point's type and, but for weights, all alike.
+std::optional<Fault> operand_fault(const ops::QuantizedForm& form, const InputFacts& inputs) {
+  DType common = DType::kUnknown;
+  for (const ops::OperandSlots& slots : form.inputs) {
+    const DType seen = type_at(inputs, slots.data).element;
+    if (slots.scale == kAbsent || seen == DType::kUnknown) continue;
+    const DType wanted =
+        common != DType::kUnknown ? common : type_at(inputs, slots.zero_point).element;
+    const auto expected =
+        is_8_bit_integer(wanted) ? std::vector{wanted} : std::vector{DType::kUint8, DType::kInt8};
+    if (std::ranges::count(expected, seen) == 0) {
+      return Fault{
+          "its input " + std::to_string(slots.data) + " cannot be " + std::string(name_of(seen)),
+          Fault::Kind::kType, slots.data, expected};
+    }
+    if (form.op != "Gemm" && form.op != "Conv") common = seen;
+  }
+  return std::nullopt;
+}
+
 Inference infer_quantized(const ops::QuantizedForm& form, const Node& node,
                           const InputFacts& inputs) {
   std::vector<std::size_t> indices;
@@ -89,7 +109,9 @@ Inference infer_quantized(const ops::QuantizedForm& form, const Node& node,
   }
   if (!has_input(inputs, form.output.scale)) element = DType::kFloat32;
   Inference result = infer_like(form.op, node, FloatOperands(inputs, indices), element);
-  if (!result.fault && has_schema(node)) result.fault = infer_standard(node, inputs).fault;
+  if (!result.fault)
+    result.fault =
+        has_schema(node) ? infer_standard(node, inputs).fault : operand_fault(form, inputs);
   return result;
 }
 

@@ -10,6 +10,7 @@ namespace {
 
 // Enough for a scale for each channel.
 constexpr std::int64_t kMostListedElements = 1 << 16;
+constexpr std::size_t kMostSiblings = 64;
 
 ValueId value_at(const Scope& scope, OperandRef ref) { return operand_at(scope, ref).value; }
 
@@ -115,7 +116,10 @@ Datum producer(const Scope& scope, OperandRef ref) {
 
 Datum consumers(const Scope& scope, OperandRef ref) {
   List readers;
-  for (const LayerId id : scope.layers->readers(value_at(scope, ref))) {
+  // Each of a tensor's readers may ask for all the others, which would take quadratic time.
+  const std::span<const LayerId> all = scope.layers->readers(value_at(scope, ref));
+  for (const LayerId id :
+       all.first(ref.is_output ? all.size() : std::min(all.size(), kMostSiblings))) {
     readers.push_back({LayerRef{id}});
   }
   return {std::move(readers)};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -65,11 +66,14 @@ class Parser {
     if (term.size > kMostTerms) {
       throw Error(fmt::format("'{}' has over {} terms once written out", term.text, kMostTerms));
     }
-    const auto expression = std::make_shared<const Term>(std::move(term));
+    auto expression = std::make_shared<const Term>(std::move(term));
     if (expression->stage != Stage::kSpec) return expression;
     Datum value = evaluate(expression, {});
     if (flattened(value).size() > kMostTerms) {
       throw Error(fmt::format("'{}' has over {} elements", expression->text, kMostTerms));
+    }
+    if (value.is<double>() && !std::isfinite(*value.as<double>())) {
+      throw Error(fmt::format("'{}' is not a finite number", expression->text));
     }
     return literal(std::move(value), expression->text);
   }
