@@ -49,6 +49,35 @@ TEST_CASE("ceil_mode drops a last window that would start in the padding") {
   CHECK(model.type("y") == "float32[1, 1, 3, 3]");
 }
 
+TEST_CASE("a Resize multiplies in float32, as runtimes do") {
+  const Analysed model(
+      R"((float[n,2,10,10] x) => (y) <float[4] s = {1, 1, 0.7, 1.3}> { y = Resize(x, "", s) })");
+  CHECK(model.type("y") == "float32[n, 2, 7, 13]");
+}
+
+TEST_CASE("an STFT is one-sided by default") {
+  const Analysed model(
+      R"((float[1,128,1] x) => (y) <int64 step = {8}, int64 size = {16}> { y = STFT(x, step, "", size) })");
+  CHECK(model.type("y") == "float32[1, 15, 9, 2]");
+}
+
+TEST_CASE("nodes that would crash onnx's inference are invalid") {
+  for (const std::string_view node :
+       {"Attention<q_num_heads = 1, kv_num_heads = 0>(t, t, t)", "SplitToSequence(x, zero)",
+        "OneHot(zero, none, t)", R"(Einsum<equation = "...,...->..">(x, t))",
+        "LayerNormalization<axis = 2147483648>(x, t)", "DepthToSpace<blocksize = 4294967296>(x)"}) {
+    const Analysed model(
+        fmt::format(
+            "(float[1,4,2,2] x, float[1,2,2] t) => (y) <int64 zero = {{0}}, int64[0] none = {{}}> "
+            "{{ y = {} }}",
+            node),
+        {}, 23);
+    CAPTURE(node);
+    REQUIRE(model.fault("y") != nullptr);
+    CHECK(model.fault("y")->kind == Fault::Kind::kInvalid);
+  }
+}
+
 TEST_CASE("an old opset's broadcast axis is kept by the conversion") {
   const Analysed model(R"((float[1,2,3,3] x) => (float[1,2,3,3] y) <float[2] b = {1, 2}> {
     y = Add<broadcast = 1, axis = 1>(x, b) })",

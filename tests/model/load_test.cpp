@@ -91,6 +91,25 @@ TEST_CASE("functions are inlined, and their nodes belong to the call") {
   CHECK(graph.file_nodes()[1].op == "Twice");
 }
 
+TEST_CASE("a function's default attributes and its own imports survive inlining") {
+  const Graph graph = parse_model(
+      R"(<ir_version: 10, opset_import: ["my" : 1]> g (float[2] x) => (y) { y = my.Leaky(x) }
+    <domain: "my", opset_import: ["" : 17]> Leaky <slope: float = 0.5> (p) => (q) { q = LeakyRelu<alpha: float = @slope>(p) })");
+  CHECK(graph.node(0).real("alpha", 0) == 0.5F);
+  CHECK(graph.node(0).opset == 17);
+}
+
+TEST_CASE("an old opset converts with open sizes and dropped operators, and is checked first") {
+  const Graph graph =
+      parse_model(model_text(R"((float[N,2] x) => (float[N,2] y) <float[2] b = {1, 2}> {
+    a = Add<broadcast = 1>(x, b)  y = ImageScaler<scale = 2.0>(a) })",
+                             6));
+  CHECK(graph.node(0).attributes.empty());
+  CHECK(full_operator(graph.node(1)) == "ImageScaler at opset 7");
+  CHECK(load_error(model_text("(float[2] x) => (float[2] y) { a = Relu(x) }", 6)) ==
+        Contains("output is 'y'"));
+}
+
 TEST_CASE("a function that calls itself is refused") {
   CHECK(load_error(model_text(R"((float[2] x) => (y) { y = my.Again(x) }
     <domain: "my", opset_import: ["my" : 1]> Again (p) => (q) { q = my.Again(p) })")) ==

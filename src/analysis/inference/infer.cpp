@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/geometry.h"
+#include "analysis/inference/guards.h"
 #include "analysis/inference/shape_rules.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -53,6 +54,7 @@ Inference with_own_shape(std::string_view op, const Node& node, const InputFacts
                          Standard standard) {
   std::optional<Dims> dims;
   try {
+    reject_malformed(node, inputs);
     dims = own_shape(op, node, inputs);
   } catch (const Error& error) {
     Inference failed = Inference::invalid(node, error.what());
@@ -190,11 +192,18 @@ std::optional<Inference> infer_known(const Node& node, const InputFacts& inputs)
       return Inference{{converted_type(node, inputs)}};
     return Inference::invalid(node, "it needs an input and one output");
   }
+  // onnxruntime's optimizer writes these in ONNX's own domain, at any opset.
+  if ((node.is("LayerNormalization") || node.is("SimplifiedLayerNormalization")) &&
+      has_input(inputs, 0)) {
+    Inference result{std::vector<Type>(node.outputs.size())};
+    result.outputs[0] = *inputs.type(0);
+    return result;
+  }
   if (node.domain == "com.microsoft") return infer_contrib(node, inputs);
   return std::nullopt;
 }
 
-// The same inputs, with nothing known of their values, nor of any shape but a constant's.
+// The same inputs, with no shape known but a constant's.
 class Shapeless final : public InputFacts {
  public:
   explicit Shapeless(const InputFacts& inputs) : inputs_(inputs) {
@@ -208,7 +217,9 @@ class Shapeless final : public InputFacts {
   const Type* type(std::size_t index) const override {
     return has_input(inputs_, index) ? &types_[index] : nullptr;
   }
-  std::optional<Tensor> constant(std::size_t /*index*/) const override { return std::nullopt; }
+  std::optional<Tensor> constant(std::size_t index) const override {
+    return inputs_.constant(index);
+  }
   const Dims* partial_value(std::size_t /*index*/) const override { return nullptr; }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/geometry.h"
 #include "base/error.h"
@@ -134,6 +135,38 @@ std::optional<Dims> reshape_shape(const Node& node, const InputFacts& inputs) {
   return dims;
 }
 
+std::vector<double> stated_scales(const Node& node, const InputFacts& inputs) {
+  if (const auto* scales = node.find<std::vector<float>>("scales"))
+    return {scales->begin(), scales->end()};
+  const std::size_t index = node.op == "Resize" && node.opset >= 11 ? 2 : 1;
+  const std::optional<Tensor> scales =
+      index < inputs.size() ? inputs.constant(index) : std::nullopt;
+  return scales ? scales->to_doubles() : std::vector<double>{};
+}
+
+// Runtimes multiply in float32, where 10 x 0.7 is 7; onnx's inference does so in double, and
+// gets 6.
+std::optional<Dims> scaled_shape(const Node& node, const InputFacts& inputs) {
+  const Dims* input = dims_of(inputs, 0);
+  const std::vector<double> scales = stated_scales(node, inputs);
+  const Shape axes = node.integers("axes");
+  if (input == nullptr || scales.empty() ||
+      scales.size() != (axes.empty() ? input->size() : axes.size()))
+    return std::nullopt;
+  Dims dims = *input;
+  for (std::int64_t index = 0; index < std::ssize(scales); ++index) {
+    const std::int64_t axis = axes.empty() ? index : axes[index];
+    if (axis < -std::ssize(dims) || axis >= std::ssize(dims)) return std::nullopt;
+    Dim& dim = dims[axis < 0 ? axis + std::ssize(dims) : axis];
+    const float extent =
+        static_cast<float>(scales[index]) * static_cast<float>(dim.size.value_or(1));
+    if (std::isnan(extent) || scales[index] <= 0 || extent > 0x1p40F)
+      throw Error(fmt::format("it cannot scale by {}", scales[index]));
+    if (scales[index] != 1) dim = dim.size ? Dim{static_cast<std::int64_t>(extent)} : Dim{};
+  }
+  return dims;
+}
+
 // Bounds that are only known at run time still leave the other axes as they are.
 std::optional<Dims> open_slice_shape(const InputFacts& inputs) {
   const Dims* input = dims_of(inputs, 0);
@@ -154,10 +187,7 @@ std::optional<Dims> own_shape(std::string_view op, const Node& node, const Input
   if (has_window(op)) return window_shape(op, node, inputs);
   if (op == "Reshape") return reshape_shape(node, inputs);
   if (op == "Slice") return open_slice_shape(inputs);
-  if (op == "GatherND" && node.integer("batch_dims", 0) < 0) {
-    throw Error(
-        fmt::format("batch_dims is {}, but cannot be negative", node.integer("batch_dims", 0)));
-  }
+  if (op == "Resize" || op == "Upsample") return scaled_shape(node, inputs);
   if (is_one_of(op, {"Dropout", "GroupNormalization", "MeanVarianceNormalization"})) {
     if (const Dims* input = dims_of(inputs, 0)) return *input;
   }

@@ -1,4 +1,4 @@
-// Shapes that onnx's own inference gets wrong, leaves open, or crashes on.
+// Shapes that onnx's own inference gets wrong or leaves open.
 #pragma once
 
 #include <optional>

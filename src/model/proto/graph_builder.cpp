@@ -7,7 +7,8 @@
 #include "base/error.h"
 #include "model/proto/convert.h"
 #include "model/proto/external_data.h"
-#include "model/proto/upgrade.h"
+#include "model/proto/functions.h"
+#include "model/proto/old_opsets.h"
 
 namespace opfit {
 namespace {
@@ -172,6 +173,18 @@ class GraphBuilder {
   std::unordered_map<std::string_view, ValueId> ids_;
 };
 
+// Returns whether the model changed.
+bool upgrade(Source& source) {
+  onnx::ModelProto& model = *source.model;
+  const bool has_functions = !model.functions().empty();
+  if (has_functions) inline_functions(model);
+  if (!has_old_opset(model)) return has_functions;
+  // onnx's converter crashes on a graph whose names do not resolve.
+  const Graph checked(GraphBuilder(source, model.graph(), nullptr).build({}));
+  convert_old_opset(model);
+  return true;
+}
+
 // What is kept of the file's nodes while the model is upgraded.
 struct Listing {
   std::vector<FileNode> nodes;
@@ -210,7 +223,7 @@ std::vector<std::size_t> trace_origins(const onnx::GraphProto& graph, const List
 
 Graph build_graph(const std::shared_ptr<Source>& source) {
   Listing listing = list_nodes(source->model->graph());
-  const bool changed = upgrade(*source->model);
+  const bool changed = upgrade(*source);
   const onnx::GraphProto& proto = source->model->graph();
   GraphBuilder builder(*source, proto, nullptr);
   Graph::Parts parts =

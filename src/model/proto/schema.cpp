@@ -51,13 +51,6 @@ const std::vector<DType>& allowed_types(const OpSchema::FormalParameter& paramet
   return entry->second;
 }
 
-std::string one_line(std::string text) {
-  if (const std::size_t tag = text.find("InferenceError] "); tag != std::string::npos) {
-    text.erase(0, text.find(' ', tag) + 1);
-  }
-  return text.substr(0, text.find('\n'));
-}
-
 // Binds each of a schema's type variables, such as "T", to the type that the inputs give it.
 class TypeBindings {
  public:
@@ -119,7 +112,10 @@ class Context final : public onnx::InferenceContext {
   const onnx::AttributeProto* getAttribute(const std::string& name) const override {
     const auto& attributes = node_.proto->attribute();
     const auto found = std::ranges::find(attributes, name, &onnx::AttributeProto::name);
-    return found == attributes.end() ? nullptr : &*found;
+    if (found != attributes.end()) return &*found;
+    // STFT's inference assumes another default than its schema states.
+    const bool is_misread = node_.op == "STFT" && name == "onesided";
+    return is_misread ? &schema_of(node_)->attributes().at(name).default_value : nullptr;
   }
   std::size_t getNumInputs() const override { return input_types_.size(); }
   const onnx::TypeProto* getInputType(std::size_t index) const override {
@@ -197,7 +193,7 @@ Inference infer(const OpSchema& schema, const Node& node, const InputFacts& inpu
     schema.GetTypeAndShapeInferenceFunction()(context);
   } catch (const std::exception& error) {
     failed = true;
-    if (!result.fault && !context.has_stand_in()) result.fault = Fault{one_line(error.what())};
+    if (!result.fault && !context.has_stand_in()) result.fault = Fault{reason_of(error)};
   }
   for (std::size_t index = 0; index < node.outputs.size(); ++index) {
     Type type = from_proto(*context.getOutputType(index));
@@ -266,7 +262,7 @@ std::string verify(const Node& node) {
     schema_of(node)->Verify(*node.proto);
   } catch (const std::exception& error) {
     // Runtimes still take Upsample and Scatter, which newer opsets deprecate.
-    if (!schema_of(node)->deprecated()) return one_line(error.what());
+    if (!schema_of(node)->deprecated()) return reason_of(error);
   }
   return {};
 }

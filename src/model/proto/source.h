@@ -23,6 +23,18 @@ struct Source {
   std::map<std::string, MappedFile> files;
 };
 
+using Nodes = google::protobuf::RepeatedPtrField<onnx::NodeProto>;
+
+// The first line of one of onnx's messages, without its tag or the place in onnx's own source.
+inline std::string reason_of(const std::exception& error) {
+  std::string_view text = error.what();
+  for (const std::string_view preamble : {"InferenceError] ", "` failed: "}) {
+    const std::size_t at = text.find(preamble);
+    if (at != std::string_view::npos) text.remove_prefix(at + preamble.size());
+  }
+  return std::string(text.substr(0, text.find('\n')));
+}
+
 inline bool is_default_domain(std::string_view domain) {
   return domain.empty() || domain == "ai.onnx";
 }
