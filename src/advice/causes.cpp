@@ -23,6 +23,7 @@ class CauseFinder {
         cause_of_(layers.size(), kAbsent) {}
 
   std::vector<Cause> run() && {
+    for (LayerId id = 0; id < layers_.size(); ++id) followed_.push_back(find_followed(id));
     add_open_input_sizes();
     add_roots();
     add_followers();
@@ -37,8 +38,9 @@ class CauseFinder {
 
   // The layer that this one is off the target because of; kAbsent if it has a reason of its own.
   // A size that is unknown here because it was unknown before is no fault of this layer's.
-  LayerId followed(LayerId id) const {
+  LayerId find_followed(LayerId id) const {
     const std::span<const Reason> all = reasons(id);
+    if (all.empty()) return kAbsent;
     // Weights from an operator that opfit cannot follow only look like run-time values.
     for (const ValueId read : layers_[id].reads) {
       const LayerId producer = layers_.producer(read);
@@ -59,7 +61,7 @@ class CauseFinder {
 
   const Reason* own_reason(LayerId id) const {
     const std::span<const Reason> all = reasons(id);
-    if (all.empty() || followed(id) != kAbsent) return nullptr;
+    if (all.empty() || followed_[id] != kAbsent) return nullptr;
     const auto violated = std::ranges::find_if(all, is_violated);
     return violated != all.end() ? &*violated : &all.front();
   }
@@ -117,7 +119,7 @@ class CauseFinder {
     for (LayerId id = 0; id < layers_.size(); ++id) {
       if (reasons(id).empty()) continue;
       LayerId at = id;
-      for (trail.clear(); cause_of_[at] == kAbsent; at = followed(at)) trail.push_back(at);
+      for (trail.clear(); cause_of_[at] == kAbsent; at = followed_[at]) trail.push_back(at);
       for (const LayerId follower : trail) {
         cause_of_[follower] = cause_of_[at];
         causes_[cause_of_[at]].followers.push_back(follower);
@@ -158,6 +160,7 @@ class CauseFinder {
   const Placement& placement_;
   std::vector<Cause> causes_;
   std::vector<std::size_t> cause_of_;
+  std::vector<LayerId> followed_;
 };
 
 std::size_t subgraphs_without(const Cause& cause, const Layers& layers, const Target& target,

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "base/error.h"
 #include "model/proto/convert.h"
@@ -170,7 +170,7 @@ class GraphBuilder {
   const onnx::GraphProto& proto_;
   GraphBuilder* outer_;
   Graph::Parts parts_;
-  std::unordered_map<std::string_view, ValueId> ids_;
+  boost::unordered_flat_map<std::string_view, ValueId> ids_;
 };
 
 // Returns whether the model changed.
@@ -206,8 +206,8 @@ Listing list_nodes(const onnx::GraphProto& graph) {
 
 // A node that makes none of the file's tensors serves the next one that does.
 std::vector<std::size_t> trace_origins(const onnx::GraphProto& graph, const Listing& listing) {
-  const std::unordered_map<std::string_view, std::size_t> makers(listing.outputs.begin(),
-                                                                 listing.outputs.end());
+  const boost::unordered_flat_map<std::string_view, std::size_t> makers(listing.outputs.begin(),
+                                                                        listing.outputs.end());
   std::vector<std::size_t> origins(graph.node_size());
   std::size_t origin = listing.nodes.size() - 1;
   for (int index = graph.node_size() - 1; index >= 0; --index) {
