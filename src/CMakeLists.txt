@@ -11,7 +11,7 @@ opfit_folder(partition USES inspector executor LINKS nlohmann_json::nlohmann_jso
 opfit_folder(advice USES partition)
 opfit_folder(gate USES advice)
 opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json)
-opfit_folder(cli USES report LINKS CLI11::CLI11)
+opfit_folder(cli USES report LINKS CLI11::CLI11 Threads::Threads)
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
 list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")

@@ -7,7 +7,9 @@ std::optional<Reason> check(const Rule& rule, const query::Scope& scope) {
   scope.found_off_target = kAbsent;
   const Truth applies = query::applies(rule.when, scope);
   if (applies == Truth::kFalse) return std::nullopt;
-  const Truth holds = rule.check != nullptr ? truth_of(rule.check, scope) : Truth::kFalse;
+  const query::Datum verdict =
+      rule.check != nullptr ? evaluate(rule.check, scope) : query::Datum{false};
+  const Truth holds = truth_of(verdict);
   if (holds == Truth::kTrue || holds == Truth::kAbsent) return std::nullopt;
 
   Reason reason{.rule = &rule, .cause = scope.found_off_target};
@@ -17,7 +19,7 @@ std::optional<Reason> check(const Rule& rule, const query::Scope& scope) {
     reason.kind = Reason::Kind::kFollows;
   }
   if (rule.check != nullptr && rule.check->stage != query::Stage::kSpec) {
-    reason.shortfall = query::explain(rule.check, scope);
+    reason.shortfall = query::explain(rule.check, verdict, scope);
   } else if (scope.self != kAbsent) {
     reason.shortfall = {"op", scope.layers->node(scope.self).op, ""};
   }

@@ -21,7 +21,9 @@ std::string value(std::string_view text) {
 }
 
 std::string why(std::string_view text) {
-  const auto [subject, seen, limit] = explain(parse_condition(text, {}), at_convolution());
+  const Expression check = parse_condition(text, {});
+  const auto [subject, seen, limit] =
+      explain(check, evaluate(check, at_convolution()), at_convolution());
   return fmt::format("{} | {} | {}", subject, seen, limit);
 }
 

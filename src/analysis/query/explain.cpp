@@ -10,6 +10,8 @@
 namespace opfit::query {
 namespace {
 
+constexpr std::size_t kMostShownFaults = 4;
+
 using Wording = std::pair<std::string_view, std::string_view>;
 
 constexpr auto kComparisons = std::to_array<Wording>({
@@ -44,7 +46,7 @@ std::string shown(const Datum& datum, bool is_per_tensor) {
   if (!is_per_tensor) return to_string(datum);
   List distinct;
   std::vector<const Datum*> pending{&datum};
-  while (!pending.empty() && distinct.size() < 4) {
+  while (!pending.empty() && distinct.size() < kMostShownFaults) {
     const Datum& next = *pending.back();
     pending.pop_back();
     const List* list = next.as<List>();
@@ -62,11 +64,10 @@ void collect_faults(const Datum& value, const Datum& verdict, List& faults) {
   const List* values = value.as<List>();
   const List* verdicts = verdict.as<List>();
   if (values != nullptr && verdicts != nullptr && values->size() == verdicts->size()) {
-    for (std::size_t at = 0; at < values->size(); ++at) {
+    for (std::size_t at = 0; at < values->size() && faults.size() < kMostShownFaults; ++at) {
       collect_faults((*values)[at], (*verdicts)[at], faults);
     }
-  } else if (fails(verdict) && faults.size() < 4 &&
-             std::ranges::find(faults, value) == faults.end()) {
+  } else if (fails(verdict) && std::ranges::find(faults, value) == faults.end()) {
     faults.push_back(value);
   }
 }
@@ -155,8 +156,8 @@ class Explainer {
 
 }  // namespace
 
-Shortfall explain(const Expression& check, const Scope& scope) {
-  return Explainer(scope).explain(check, evaluate(check, scope));
+Shortfall explain(const Expression& check, const Datum& verdict, const Scope& scope) {
+  return Explainer(scope).explain(check, verdict);
 }
 
 std::string with_values(const Expression& expression) {

@@ -13,8 +13,8 @@ struct Shortfall {
   std::string limit;
 };
 
-// `check` is false or unknown in `scope`.
-Shortfall explain(const Expression& check, const Scope& scope);
+// `check` gave `verdict`, which is false or unknown, in `scope`.
+Shortfall explain(const Expression& check, const Datum& verdict, const Scope& scope);
 
 // The expression, with each part that depends on the spec alone replaced by its value.
 std::string with_values(const Expression& expression);

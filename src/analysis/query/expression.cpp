@@ -29,7 +29,8 @@ const Datum& value_of(const Term& term, const Scope& scope, Datum& room) {
   if (!is_own_fact) return room = compute(term, scope);
   scope.own_facts.resize(layer_facts().size(), {kAbsent, {}});
   auto& [owner, value] = scope.own_facts[term.layer_fact - layer_facts().data()];
-  if (std::exchange(owner, scope.self) != scope.self) value = term.layer_fact->read(scope, scope.self);
+  if (std::exchange(owner, scope.self) != scope.self)
+    value = term.layer_fact->read(scope, scope.self);
   return value;
 }
 
@@ -45,7 +46,8 @@ Datum apply_operator(const Term& term, const Scope& scope) {
   List rooms(term.operands.size());
   std::vector<std::reference_wrapper<const Datum>> arguments;
   arguments.reserve(rooms.size());
-  for (Datum& room : rooms) arguments.emplace_back(value_of(*term.operands[arguments.size()], scope, room));
+  for (Datum& room : rooms)
+    arguments.emplace_back(value_of(*term.operands[arguments.size()], scope, room));
   return term.op->apply(arguments);
 }
 
@@ -55,11 +57,13 @@ Datum compute(const Term& term, const Scope& scope) {
   Datum room;
   const Datum& subject = value_of(*term.operands[0], scope, room);
   if (term.form == Term::Form::kOperandFact) {
-    return ask<OperandRef>(subject, [&](OperandRef ref) { return term.operand_fact->read(scope, ref); });
+    return ask<OperandRef>(subject,
+                           [&](OperandRef ref) { return term.operand_fact->read(scope, ref); });
   }
   return ask<LayerRef>(subject, [&](LayerRef layer) {
-    return term.form == Term::Form::kLayerFact ? term.layer_fact->read(scope, layer.id)
-                                               : attribute_of(scope, layer.id, *term.literal.as<std::string>());
+    return term.form == Term::Form::kLayerFact
+               ? term.layer_fact->read(scope, layer.id)
+               : attribute_of(scope, layer.id, *term.literal.as<std::string>());
   });
 }
 
@@ -73,7 +77,9 @@ Expression literal(Datum value, std::string text) {
 
 Datum evaluate(const Expression& expression, const Scope& scope) {
   Datum room;
-  return value_of(*expression, scope, room);
+  const Datum& value = value_of(*expression, scope, room);
+  if (&value != &room) room = value;
+  return room;
 }
 
 Truth truth_of(const Expression& condition, const Scope& scope) {

@@ -33,6 +33,7 @@ Datum is_on_target(const Scope& scope, LayerId id);
 Datum extent_of(const Dim& dim);
 Datum channels_of(const Scope& scope, ValueId value);
 // One number, or a list of them; unknown unless the value is a constant that can be computed.
-Datum constant_of(const Scope& scope, ValueId value);
+// With `may_merge`, elements that are all equal give one number.
+Datum constant_of(const Scope& scope, ValueId value, bool may_merge = false);
 
 }  // namespace opfit::query

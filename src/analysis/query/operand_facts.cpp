@@ -85,13 +85,13 @@ Datum scale(const Scope& scope, OperandRef ref) {
   const std::optional<Quantization>& format = format_at(scope, ref);
   if (!format) return {};
   return format->position ? number(std::exp2(-static_cast<double>(*format->position)))
-                          : constant_of(scope, format->scale);
+                          : constant_of(scope, format->scale, true);
 }
 
 Datum zero_point(const Scope& scope, OperandRef ref) {
   const std::optional<Quantization>& format = format_at(scope, ref);
   if (!format) return {};
-  return format->zero_point == kAbsent ? number(0) : constant_of(scope, format->zero_point);
+  return format->zero_point == kAbsent ? number(0) : constant_of(scope, format->zero_point, true);
 }
 
 Datum scale_count(const Scope& scope, OperandRef ref) {
@@ -212,11 +212,13 @@ Datum channels_of(const Scope& scope, ValueId value) {
   return extent_of(scope.layers->is_feature_map(value) ? (*dims)[1] : dims->back());
 }
 
-Datum constant_of(const Scope& scope, ValueId value) {
+Datum constant_of(const Scope& scope, ValueId value, bool may_merge) {
   const auto tensor = scope.layers->analysis().constants().find(value, kMostListedElements);
   if (!tensor || !is_computable(tensor->type())) return {Unknown{}};
   const std::vector<double> values = tensor->to_doubles();
-  return values.size() == 1 ? number(values[0]) : numbers(values);
+  const bool is_uniform =
+      !values.empty() && std::ranges::count(values, values[0]) == std::ssize(values);
+  return values.size() == 1 || (is_uniform && may_merge) ? number(values[0]) : numbers(values);
 }
 
 }  // namespace opfit::query
