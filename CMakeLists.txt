@@ -15,6 +15,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
+include(cmake/onnx_operators.cmake)
 
 add_subdirectory(src)
 if(OPFIT_BUILD_TESTS)

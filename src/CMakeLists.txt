@@ -13,6 +13,9 @@ opfit_folder(gate USES advice)
 opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json)
 opfit_folder(cli USES report LINKS CLI11::CLI11 Threads::Threads)
 
+opfit_list_onnx_operators(${CMAKE_CURRENT_BINARY_DIR}/onnx)
+target_include_directories(opfit_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/onnx)
+
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
 list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
 opfit_embed(targets builtin_specs targets/builtin_specs.h ${specs})

@@ -1,5 +1,4 @@
 #include <csignal>
-#include <cstdlib>
 #include <iostream>
 
 #include "cli/command_line.h"
@@ -8,8 +7,5 @@ int main(int argc, char** argv) {
   // Exceeding a limit on file size then fails the write, which cleans up, instead of killing us.
   std::signal(SIGXFSZ, SIG_IGN);
   std::ios::sync_with_stdio(false);
-  const int code = opfit::run_command_line({argv + 1, argv + argc}, std::cout, std::cerr);
-  std::cout.flush();
-  // Taking onnx's registry of operators apart would add a tenth to a typical run.
-  std::quick_exit(code);
+  return opfit::run_command_line({argv + 1, argv + argc}, std::cout, std::cerr);
 }

@@ -1,7 +1,6 @@
 #include "model/proto/old_opsets.h"
 
 #include <fmt/format.h>
-#include <onnx/defs/schema.h>
 #include <onnx/shape_inference/implementation.h>
 #include <onnx/version_converter/convert.h>
 
@@ -9,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/proto/schema_table.h"
 
 namespace opfit {
 namespace {
@@ -82,7 +82,7 @@ template <class Predicate>
 void convert_to(int opset, onnx::ModelProto& model, Predicate is_done) {
   const std::string hidden = "opfit.hidden";
   for (onnx::NodeProto& node : *model.mutable_graph()->mutable_node()) {
-    const bool is_dropped = onnx::OpSchemaRegistry::Schema(node.op_type(), opset) == nullptr;
+    const bool is_dropped = find_schema(node.op_type(), opset) == nullptr;
     if (is_default_domain(node.domain()) && (is_dropped || is_done(node))) node.set_domain(hidden);
   }
   model = onnx::version_conversion::ConvertVersion(model, opset);

@@ -4,10 +4,10 @@
 #include <onnx/defs/schema.h>
 
 #include <set>
-#include <tuple>
 #include <unordered_map>
 
 #include "model/proto/convert.h"
+#include "model/proto/schema_table.h"
 
 namespace opfit {
 namespace {
@@ -19,14 +19,9 @@ using onnx::OpSchemaRegistry;
 constexpr int kContribOpset = 17;
 
 const OpSchema* schema_of(const Node& node) {
-  // The registry's look-up is slow, and each node is asked about several times in a row.
-  thread_local std::tuple<std::string, int, std::string> asked;
-  thread_local const OpSchema* answer = nullptr;
-  if (asked != std::tie(node.op, node.opset, node.domain)) {
-    asked = std::tie(node.op, node.opset, node.domain);
-    answer = OpSchemaRegistry::Schema(node.op, node.opset, node.domain);
-  }
-  return answer;
+  if (node.domain.empty()) return find_schema(node.op, node.opset);
+  const bool is_onnx = node.domain.starts_with("ai.onnx.") && node.domain != "ai.onnx.contrib";
+  return is_onnx ? OpSchemaRegistry::Schema(node.op, node.opset, node.domain) : nullptr;
 }
 
 const OpSchema::FormalParameter* formal(const std::vector<OpSchema::FormalParameter>& parameters,
@@ -215,29 +210,13 @@ int newest_opset() {
   return OpSchemaRegistry::DomainToVersionRange::Instance().Map().at(onnx::ONNX_DOMAIN).second;
 }
 
-std::vector<std::string_view> standard_operators() {
-  // Copying every schema is slow, and only a message about a mistake needs their names.
-  static const std::set<std::string> kNames = [] {
-    std::set<std::string> names;
-    for (const OpSchema& schema : OpSchemaRegistry::get_all_schemas()) {
-      if (schema.domain().empty()) names.insert(schema.Name());
-    }
-    return names;
-  }();
-  return {kNames.begin(), kNames.end()};
-}
-
 std::vector<std::string_view> standard_attributes(std::string_view op) {
   std::set<std::string_view> names;
-  for (const OpSchema* schema = OpSchemaRegistry::Schema(std::string(op)); schema != nullptr;
-       schema = OpSchemaRegistry::Schema(schema->Name(), schema->since_version() - 1)) {
+  for (const OpSchema* schema = find_schema(op); schema != nullptr;
+       schema = find_schema(op, schema->since_version() - 1)) {
     for (const auto& entry : schema->attributes()) names.insert(entry.first);
   }
   return {names.begin(), names.end()};
-}
-
-bool is_standard_operator(std::string_view op) {
-  return OpSchemaRegistry::Schema(std::string(op)) != nullptr;
 }
 
 bool has_schema(const Node& node) { return schema_of(node) != nullptr; }
@@ -250,7 +229,7 @@ int since_version(const Node& node) {
 std::optional<Attribute> default_attribute(const Node& node, std::string_view op,
                                            std::string_view name) {
   const OpSchema* schema = schema_of(node);
-  if (schema == nullptr) schema = OpSchemaRegistry::Schema(std::string(op));
+  if (schema == nullptr) schema = find_schema(op);
   if (schema == nullptr) return std::nullopt;
   const auto found = schema->attributes().find(std::string(name));
   if (found == schema->attributes().end()) return std::nullopt;
@@ -274,7 +253,7 @@ Inference infer_standard(const Node& node, const InputFacts& inputs) {
 }
 
 Inference infer_as(std::string_view op, const Node& node, const InputFacts& inputs) {
-  const OpSchema& schema = *OpSchemaRegistry::Schema(std::string(op), kContribOpset);
+  const OpSchema& schema = *find_schema(op, kContribOpset);
   bool has_inputs = std::cmp_greater_equal(inputs.size(), schema.min_input());
   for (int index = 0; has_inputs && index < schema.min_input(); ++index) {
     has_inputs = inputs.type(index) != nullptr;
