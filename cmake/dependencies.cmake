@@ -3,7 +3,6 @@ find_package(ONNX 1.21 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-find_package(Threads REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 
 # conda-forge's Boost headers have no CMake config, so find_package would take the system's.

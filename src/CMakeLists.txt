@@ -11,14 +11,23 @@ opfit_folder(partition USES inspector executor LINKS nlohmann_json::nlohmann_jso
 opfit_folder(advice USES partition)
 opfit_folder(gate USES advice)
 opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json)
-opfit_folder(cli USES report LINKS CLI11::CLI11 Threads::Threads)
+opfit_folder(cli USES report LINKS CLI11::CLI11)
 
 opfit_list_onnx_operators(${CMAKE_CURRENT_BINARY_DIR}/onnx)
 target_include_directories(opfit_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/onnx)
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
 list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
-opfit_embed(targets builtin_specs targets/builtin_specs.h ${specs})
+add_executable(opfit_spec_compiler targets/spec_compiler/main.cpp targets/document.cpp)
+target_include_directories(opfit_spec_compiler PRIVATE ${PROJECT_BINARY_DIR}/folders/targets)
+target_link_libraries(opfit_spec_compiler PRIVATE opfit_base opfit_options yaml-cpp::yaml-cpp)
+add_custom_command(
+  OUTPUT spec_table.cpp
+  COMMAND opfit_spec_compiler spec_table.cpp ${specs}
+  DEPENDS opfit_spec_compiler ${specs}
+  VERBATIM)
+target_sources(opfit_targets PRIVATE spec_table.cpp)
+
 opfit_embed(targets operator_aliases targets/operator_list.h
   ${CMAKE_CURRENT_SOURCE_DIR}/targets/operator_aliases.yaml)
 opfit_embed(report rule_pages report/rule_pages.h ${PROJECT_SOURCE_DIR}/docs/rules.md)

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <future>
 
 #include "advice/assessment.h"
 #include "base/error.h"
@@ -81,11 +80,8 @@ void inspect_command(const InspectOptions& options, std::ostream& out) {
     throw Error("the report would overwrite the model", options.output,
                 "Choose another file with -o.");
   }
-  // For most models, reading the specs takes as long as reading the model.
-  auto loading =
-      std::async(std::launch::async | std::launch::deferred, load_targets, options.targets);
+  const std::vector<Target> targets = load_targets(options.targets);
   const AnalysedModel model(options.model, parse_sizes(options.sizes));
-  const std::vector<Target> targets = loading.get();
   std::vector<Assessment> assessments;
   assessments.reserve(targets.size());
   for (const Target& target : targets)

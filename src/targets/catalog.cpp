@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
-#include <map>
 #include <set>
 
 #include "base/input_file.h"
@@ -25,14 +24,6 @@ constexpr std::size_t kMostSpecBytes = 1 << 20;
 constexpr int kMostAncestors = 16;
 
 Document resolve(const std::string& reference, const fs::path& folder, int depth);
-
-// A family's file is asked for once by each of its members.
-const Document& parse_builtin(const EmbeddedFile& spec) {
-  thread_local std::map<std::string_view, Document> parsed;
-  if (!parsed.contains(spec.name))
-    parsed[spec.name] = parse_document(spec.text, std::string(spec.name) + ".yaml");
-  return parsed.at(spec.name);
-}
 
 bool is_file(const std::string& reference) {
   return is_one_of(to_lower(fs::path(reference).extension().string()),
@@ -70,12 +61,12 @@ Document with_ancestors(Document spec, const fs::path& folder, int depth) {
 }
 
 Document resolve_fingerprint(std::uint64_t fingerprint, int depth) {
-  for (const EmbeddedFile& builtin : builtin_specs()) {
-    const Document& spec = parse_builtin(builtin);
+  for (const BuiltinSpec& builtin : builtin_specs()) {
+    const Document spec = builtin.document();
     if (listed_fingerprint(spec) == fingerprint) return with_ancestors(spec, {}, depth);
   }
-  for (const EmbeddedFile& builtin : builtin_specs()) {
-    const Document& family = parse_builtin(builtin);
+  for (const BuiltinSpec& builtin : builtin_specs()) {
+    const Document family = builtin.document();
     if (std::optional<Document> build = decode_fingerprint(family, fingerprint)) {
       return derive(with_ancestors(family, {}, depth), std::move(*build));
     }
@@ -86,9 +77,9 @@ Document resolve_fingerprint(std::uint64_t fingerprint, int depth) {
 }
 
 Document resolve_name(const std::string& name, int depth) {
-  for (const EmbeddedFile& builtin : builtin_specs()) {
+  for (const BuiltinSpec& builtin : builtin_specs()) {
     if (to_lower(builtin.name) == to_lower(name))
-      return with_ancestors(parse_builtin(builtin), {}, depth);
+      return with_ancestors(builtin.document(), {}, depth);
   }
   if (const auto fingerprint = parse_fingerprint(name))
     return resolve_fingerprint(*fingerprint, depth);
@@ -155,8 +146,8 @@ std::vector<Target> load_targets(const std::vector<std::string>& references) {
 
 std::vector<std::string> builtin_target_names() {
   std::vector<std::string> names;
-  for (const EmbeddedFile& builtin : builtin_specs()) {
-    if (!is_abstract(parse_builtin(builtin))) names.emplace_back(builtin.name);
+  for (const BuiltinSpec& builtin : builtin_specs()) {
+    if (!is_abstract(builtin.document())) names.emplace_back(builtin.name);
   }
   std::ranges::sort(names, [](const std::string& one, const std::string& other) {
     return ::strverscmp(one.c_str(), other.c_str()) < 0;
