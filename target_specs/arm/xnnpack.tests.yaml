@@ -235,6 +235,14 @@ tests:
     inputs: float[1,4,8,8] x, float[4] t
     constants: float[4] s
     nodes: y = Resize<mode = "linear">(x, , $s)
+  - rule: resize.constant-size
+    opset: $opset
+    inside: {opset: 11, operands: "region, s"}
+    outside: {opset: 10, operands: t}
+    also: [resize.axes, resize.shrink]
+    inputs: float[1,4,8,8] x, float[4] t, float[8] region
+    constants: float[4] s
+    nodes: y = Resize<mode = "linear">(x, $operands)
   - rule: resize.shrink
     inside: {h: 0.5, w: 1.5}
     outside: {h: 0.75, w: 1.5}
@@ -346,6 +354,12 @@ tests:
   - rule: dense.bias
     inside: {shape: 2}
     outside: {shape: "1,2"}
+    inputs: float[1,4] x
+    constants: float[4,2] w, float[$shape] b
+    nodes: y = Gemm(x, w, b)
+  - rule: dense.bias
+    inside: {shape: 2}
+    outside: {shape: ""}
     inputs: float[1,4] x
     constants: float[4,2] w, float[$shape] b
     nodes: y = Gemm(x, w, b)

@@ -44,8 +44,8 @@ tests:
       y = QuantizeLinear(b, s, z)
   - rule: numbers.granularity
     inside: {n: ""}
-    outside: {n: 4}
-    inputs: int8[1,4,8,8] x
+    outside: {n: 2}
+    inputs: int8[1,2,8,8] x
     constants: float[] s, int8[] z = 0, float[$n] each
     nodes: |
       a = DequantizeLinear(x, each)
@@ -403,6 +403,13 @@ tests:
     inputs: float[1,4,8,8] x
     nodes: *pad_mode
   - rule: pad.axes
+    inside: {shape: "4,8,8", pads: "1, 0, 0, 0, 0, 0"}
+    outside: {shape: "8,8", pads: "1, 0, 0, 0"}
+    inputs: float[$shape] x
+    nodes: |
+      p = Constant<value_ints = [$pads]>()
+      y = Pad(x, p)
+  - rule: pad.axes
     inside: {mode: constant, n: 0, c: 0, h: 0}
     outside: {mode: constant, n: 0, c: 0, h: -1}
     inputs: float[1,4,8,8] x
@@ -426,6 +433,13 @@ tests:
     inputs: float[1,4,8,8] x
     nodes: |
       k = Constant<value_ints = [1, $c, 13, 21]>()
+      y = Resize(x, "", "", k)
+  - rule: resize.axes
+    inside: {shape: "1,8,4"}
+    outside: {shape: "8,4"}
+    inputs: float[$shape] x
+    nodes: |
+      k = Shape(x)
       y = Resize(x, "", "", k)
 
   - rule: slice.steps

@@ -28,6 +28,12 @@ tests:
     inputs: float[1,4,8,8] x
     constants: int64[1] start = 0, int64[1] end = 4, int64[1] axis = $axis, int64[1] step = $step
     nodes: y = Slice(x, start, end, axis, step)
+  - rule: slice.steps
+    inside: {shape: "2,8,8"}
+    outside: {shape: "2,4,8,8"}
+    inputs: float[$shape] x
+    constants: int64[1] start = 0, int64[1] end = 2, int64[1] axis = 0, int64[1] step = 2
+    nodes: y = Slice(x, start, end, axis, step)
 
   - rule: stride.height
     inside: {size: "8,8", s: "3,1"}
@@ -90,6 +96,12 @@ tests:
     inputs: float[4,4] x
     constants: float[4,4] fixed
     nodes: y = MatMul(x, $w)
+  - rule: dense.constant-weights
+    inside: {shape: "4,4"}
+    outside: {shape: "1,4,4"}
+    inputs: float[1,4,4] x
+    constants: float[$shape] w
+    nodes: y = MatMul(x, w)
 
   - rule: softmax.positions
     inside: {size: "255,257"}

@@ -121,12 +121,12 @@ tests:
       h = Conv(x, w)
       y = Relu(h)
   - rule: perf.grouped-conv
-    inside: {c: 254, each: 127}
-    outside: {c: 256, each: 128}
+    inside: {c: 255, groups: 3, each: 85}
+    outside: {c: 256, groups: 2, each: 128}
     inputs: float[1,$c,2,2] x
-    constants: float[2,$each,1,1] w
+    constants: float[$groups,$each,1,1] w
     nodes: |
-      h = Conv<group = 2>(x, w)
+      h = Conv<group = $groups>(x, w)
       y = Relu(h)
 
   - rule: segment.size
