@@ -14,8 +14,8 @@ namespace {
 constexpr std::int64_t kStandInExtent = 1 << 24;
 
 std::optional<Shape> kernel_of(const Node& node, const Dims* weights) {
-  const Shape declared = node.integers("kernel_shape");
-  const std::optional<Shape> stored =
+  Shape declared = node.integers("kernel_shape");
+  std::optional<Shape> stored =
       weights != nullptr && weights->size() > 2
           ? Type{DType::kUnknown, Dims(weights->begin() + 2, weights->end())}.shape()
           : std::nullopt;

@@ -24,7 +24,7 @@ bool only_moves_data(const Node& node);
 
 // The format that a sound node converts to or from. Empty for any other node, and where the scale
 // or the zero point is only known at run time.
-std::optional<Quantization> converted_format(const Analysis& analysis, NodeId node);
+std::optional<Quantization> converted_format(const Analysis& analysis, NodeId id);
 
 // The format of one operand of an operator such as QLinearConv; `integers` is that operand.
 std::optional<Quantization> operand_format(const Analysis& analysis, const Node& node,

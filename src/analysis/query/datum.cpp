@@ -39,7 +39,7 @@ std::string list_to_string(const List& list) {
 
 Truth truth_of(const Datum& datum) {
   if (const bool* flag = datum.as<bool>()) return *flag ? Truth::kTrue : Truth::kFalse;
-  if (const double* value = datum.as<double>()) return *value != 0 ? Truth::kTrue : Truth::kFalse;
+  if (const auto* value = datum.as<double>()) return *value != 0 ? Truth::kTrue : Truth::kFalse;
   if (datum.is<Absent>()) return Truth::kAbsent;
   const List* list = datum.as<List>();
   if (list == nullptr) return Truth::kUnknown;

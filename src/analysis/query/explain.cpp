@@ -51,7 +51,7 @@ std::string shown(const Datum& datum, bool is_per_tensor) {
     pending.pop_back();
     const List* list = next.as<List>();
     if (list != nullptr && std::ranges::any_of(*list, &Datum::is<List>)) {
-      for (auto at = list->rbegin(); at != list->rend(); ++at) pending.push_back(&*at);
+      for (std::size_t at = list->size(); at-- > 0;) pending.push_back(&(*list)[at]);
     } else if (!flattened(next).empty() && std::ranges::find(distinct, next) == distinct.end()) {
       distinct.push_back(next);
     }

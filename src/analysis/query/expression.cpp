@@ -11,7 +11,7 @@ Datum compute(const Term& term, const Scope& scope);
 // Asks a fact of a layer or tensor, or of each one in a list.
 template <class Subject, class Read>
 Datum ask(const Datum& subject, const Read& read) {
-  if (const Subject* one = subject.as<Subject>()) return read(*one);
+  if (const auto* one = subject.as<Subject>()) return read(*one);
   const List* list = subject.as<List>();
   if (list == nullptr) return subject.is<Unknown>() ? subject : Datum{};
   List answers;

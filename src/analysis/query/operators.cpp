@@ -184,7 +184,7 @@ Datum length(Arguments arguments) {
 Datum chosen(Arguments arguments) {
   const Truth condition = truth_of(arguments[0]);
   if (condition == Truth::kUnknown) return {Unknown{}};
-  return arguments[condition == Truth::kTrue ? 1 : 2];
+  return arguments[condition == Truth::kTrue ? 1 : 2].get();
 }
 
 Datum element_at(Arguments arguments) {

@@ -33,8 +33,10 @@ bool collect_last_ops(const Step& step, Pattern& pattern) {
     case Step::Form::kTensor:
       return false;
     case Step::Form::kChain:
-      return std::all_of(step.parts.rbegin(), step.parts.rend(),
-                         [&](const Step& part) { return collect_last_ops(part, pattern); });
+      for (std::size_t at = step.parts.size(); at-- > 0;) {
+        if (!collect_last_ops(step.parts[at], pattern)) return false;
+      }
+      return true;
     case Step::Form::kAlternatives:
     case Step::Form::kOptional:
       break;
