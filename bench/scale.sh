@@ -46,3 +46,14 @@ for kind in chain ladder fanout; do
   large=$(inspect_ms $kind 100000)
   awk -v k=$kind -v s="$small" -v l="$large" 'BEGIN { printf "| %s | %d ms | %d ms | %.1f |\n", k, s, l, l / s }'
 done
+
+# PEER_PYTHON names a Python that has onnxruntime. Its checker takes minutes on the fan-out.
+if [[ -n ${PEER_PYTHON:-} ]]; then
+  ours=$(inspect_ms ladder 100000)
+  start=$SECONDS
+  "$PEER_PYTHON" -m onnxruntime.tools.check_onnx_model_mobile_usability \
+    "$scratch/plan/00_target.onnx" >/dev/null 2>&1
+  theirs=$((SECONDS - start))
+  echo
+  echo "Ladder of 100,000: $ours ms, where onnxruntime's checker takes $theirs s: $((theirs * 1000 / ours)) times as long."
+fi

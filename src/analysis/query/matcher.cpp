@@ -146,7 +146,8 @@ class Matcher {
 std::optional<Match> match_at(const Pattern& pattern, LayerId last, Scope& scope,
                               const MatchOptions& options) {
   const Layer& layer = (*scope.layers)[last];
-  const bool may_end = std::ranges::any_of(pattern.last_ops, [&](const std::string& op) { return op.empty() || op == layer.op; });
+  const bool may_end = std::ranges::any_of(
+      pattern.last_ops, [&](const std::string& op) { return op.empty() || op == layer.op; });
   if (!may_end || layer.outputs.empty() || !options.is_available(last)) return std::nullopt;
   return Matcher(pattern, scope, options).run(last);
 }

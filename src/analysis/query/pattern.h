@@ -30,7 +30,7 @@ struct Step {
 struct Pattern {
   std::string text;
   Step root;
-  std::vector<Variable> variables;              // labelled layers and named tensors
+  std::vector<Variable> variables;    // labelled layers and named tensors
   std::vector<std::string> last_ops;  // those that a match can end in; "" stands for any
 };
 
