@@ -6,18 +6,13 @@
 #include <algorithm>
 
 #include "analysis/feature_maps.h"
+#include "base/sort_unique.h"
 #include "base/text.h"
 
 namespace opfit {
 namespace {
 
 using ops::Conversion;
-
-template <class T>
-void sort_unique(std::vector<T>& items) {
-  std::ranges::sort(items);
-  items.erase(std::ranges::unique(items).begin(), items.end());
-}
 
 // Gathers each working node with the conversions around it.
 class Grouper {

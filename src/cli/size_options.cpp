@@ -3,21 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "base/error.h"
+#include "base/parse_integer.h"
 #include "base/text.h"
 
 namespace opfit {
 namespace {
 
 std::optional<std::int64_t> parse_extent(std::string_view text) {
-  text = trimmed(text);
-  std::int64_t extent = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), extent);
-  const bool is_valid = failure == std::errc{} && end == text.data() + text.size() && extent >= 0;
-  return is_valid ? std::optional(extent) : std::nullopt;
+  const std::optional<std::int64_t> extent = parse_integer<std::int64_t>(trimmed(text));
+  return extent && *extent >= 0 ? extent : std::nullopt;
 }
 
 std::optional<Shape> parse_shape(std::string_view written) {

@@ -1,8 +1,8 @@
 #include "ops/quantized_form.h"
 
-#include <charconv>
 #include <string>
 
+#include "base/parse_integer.h"
 #include "base/text.h"
 
 namespace opfit::ops {
@@ -68,11 +68,7 @@ Conversion conversion_of(const Node& node) {
 
 std::optional<std::int64_t> fixed_point_attribute(const Node& node, std::string_view name) {
   if (const auto* number = node.find<std::int64_t>(name)) return *number;
-  const std::string_view text = node.text(name, "");
-  std::int64_t number = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
+  return parse_integer<std::int64_t>(node.text(name, ""));
 }
 
 }  // namespace opfit::ops

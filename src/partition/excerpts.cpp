@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/sort_unique.h"
 #include "ops/quantized_form.h"
 
 namespace opfit {
@@ -77,8 +78,7 @@ Excerpt Excerpter::excerpt(const Piece& piece, const Boundary& boundary) const {
     }
   }
   add_constants(std::move(needed), excerpt);
-  std::ranges::sort(excerpt.nodes);
-  excerpt.nodes.erase(std::ranges::unique(excerpt.nodes).begin(), excerpt.nodes.end());
+  sort_unique(excerpt.nodes);
   for (const ValueId input : boundary.inputs)
     excerpt.inputs.push_back({input, analysis.type(input)});
   for (const ValueId output : boundary.outputs)

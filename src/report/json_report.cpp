@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/sort_unique.h"
 #include "partition/json.h"
 #include "report/wording.h"
 
@@ -90,8 +91,7 @@ Json cause_json(const Assessment& assessment, const Cause& cause) {
     std::vector<std::size_t> nodes;
     nodes.reserve(members.size());
     for (const LayerId id : members) nodes.push_back(assessment.layers.node(id).origin);
-    std::ranges::sort(nodes);
-    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    sort_unique(nodes);
     return nodes;
   };
   Json reasons = Json::array();

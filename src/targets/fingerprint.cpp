@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "base/parse_integer.h"
 #include "base/text.h"
 #include "targets/definitions.h"
 
@@ -58,10 +59,7 @@ std::optional<std::uint64_t> parse_fingerprint(std::string_view text) {
   } else if (text.size() < kDigits - 1) {
     return std::nullopt;
   }
-  std::uint64_t value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value, 16);
-  if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return value;
+  return parse_integer<std::uint64_t>(text, 16);
 }
 
 std::optional<std::uint64_t> listed_fingerprint(const Document& spec) {

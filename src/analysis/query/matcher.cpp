@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/sort_unique.h"
 #include "base/text.h"
 
 namespace opfit::query {
@@ -29,9 +30,7 @@ class Matcher {
     std::optional<Match> found;
     match(pattern_.root, OperandRef{last, 0, true}, [&](const Place&) {
       Match candidate{members_, variables_};
-      std::ranges::sort(candidate.members);
-      candidate.members.erase(std::ranges::unique(candidate.members).begin(),
-                              candidate.members.end());
+      sort_unique(candidate.members);
       if (candidate.members.empty() || !options_.accepts(candidate)) return false;
       found = std::move(candidate);
       return true;

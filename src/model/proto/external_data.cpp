@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <optional>
 
 #include "base/error.h"
+#include "base/parse_integer.h"
 
 namespace opfit {
 namespace {
@@ -23,9 +23,8 @@ std::string entry(const onnx::TensorProto& tensor, std::string_view key) {
 std::optional<std::size_t> number(const onnx::TensorProto& tensor, std::string_view key) {
   const std::string text = entry(tensor, key);
   if (text.empty()) return std::nullopt;
-  std::size_t value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc{} || end != text.data() + text.size()) {
+  const std::optional<std::size_t> value = parse_integer<std::size_t>(text);
+  if (!value) {
     throw Error(fmt::format("its external data has the {} '{}'", key, text), "",
                 "The file is damaged: download or export it again.");
   }

@@ -5,6 +5,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "base/error.h"
+#include "base/sort_unique.h"
 #include "model/proto/convert.h"
 #include "model/proto/external_data.h"
 #include "model/proto/functions.h"
@@ -161,8 +162,7 @@ class GraphBuilder {
   std::shared_ptr<const Graph> body(const onnx::GraphProto& proto, Node& owner) {
     Graph::Parts parts = GraphBuilder(source_, proto, this).build({});
     for (const Capture& capture : parts.captures) owner.captures.push_back(capture.outer);
-    std::ranges::sort(owner.captures);
-    owner.captures.erase(std::ranges::unique(owner.captures).begin(), owner.captures.end());
+    sort_unique(owner.captures);
     return std::make_shared<const Graph>(std::move(parts));
   }
 
