@@ -67,17 +67,33 @@ Bfloat16::Bfloat16(float value) {
   bits = static_cast<std::uint16_t>(std::isnan(value) ? kQuietNan : (wide + tie_to_even) >> 16U);
 }
 
-Tensor::Tensor(DType type, Shape shape) : type_(type), shape_(std::move(shape)) {
+std::size_t Tensor::bytes_for(DType type, const Shape& shape) {
   if (bit_width(type) == 0) throw_not_computable(type);
-  const std::optional<std::int64_t> count = element_count(shape_);
-  if (!count) throw Error(fmt::format("no tensor can have the shape {}", to_string(shape_)));
-  size_ = *count;
-  void* memory = std::calloc(std::max<std::int64_t>(size_, 1), element_bytes());
+  const std::optional<std::int64_t> count = element_count(shape);
+  if (!count) throw Error(fmt::format("no tensor can have the shape {}", to_string(shape)));
+  return (*count * ((bit_width(type) + 7) / 8)) + kSlackBytes;
+}
+
+Tensor::Tensor(DType type, Shape shape) : type_(type), shape_(std::move(shape)) {
+  void* memory = std::calloc(bytes_for(type, shape_), 1);
   if (memory == nullptr) {
     throw Error(
         fmt::format("a {} tensor of {} does not fit in memory", name_of(type), to_string(shape_)));
   }
+  size_ = *element_count(shape_);
   data_.reset(static_cast<std::byte*>(memory), std::free);
+}
+
+Tensor::Tensor(DType type, Shape shape, std::shared_ptr<std::byte> memory)
+    : type_(type),
+      shape_(std::move(shape)),
+      size_(*element_count(shape_)),
+      data_(std::move(memory)) {}
+
+Tensor Tensor::sequence(std::vector<Tensor> items) {
+  Tensor sequence;
+  sequence.items_ = std::make_shared<const std::vector<Tensor>>(std::move(items));
+  return sequence;
 }
 
 Tensor Tensor::reshaped(Shape shape) const {

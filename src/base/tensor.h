@@ -55,11 +55,26 @@ template <> inline constexpr DType kDTypeOf<std::uint64_t> = DType::kUint64;
 
 // A dense row-major array. Copies share their elements, so write only to a tensor that you made.
 // Types narrower than a byte are held one element to a byte.
+//
+// ONNX's other values travel as Tensors of unknown type, which no arithmetic accepts: a sequence
+// has items, and an optional is its content or else a default-constructed Tensor.
 class Tensor {
  public:
+  // This much can be read after the last element, so that a vector load needs no special last case.
+  static constexpr std::size_t kSlackBytes = 64;
+
   Tensor() = default;
   // Zero-filled. Throws if the type has no fixed width or the shape is negative or overflows.
   Tensor(DType type, Shape shape);
+  // In `memory`, as it is, which holds bytes_for(type, shape) or more.
+  Tensor(DType type, Shape shape, std::shared_ptr<std::byte> memory);
+  // With the slack. Throws as the constructor does.
+  static std::size_t bytes_for(DType type, const Shape& shape);
+
+  static Tensor sequence(std::vector<Tensor> items);
+  bool is_sequence() const { return items_ != nullptr; }
+  std::span<const Tensor> items() const { return *items_; }
+  bool is_nothing() const { return !items_ && !data_; }
 
   template <class T>
   static Tensor of(Shape shape, const std::vector<T>& elements) {
@@ -101,6 +116,7 @@ class Tensor {
   Shape shape_;
   std::int64_t size_ = 0;
   std::shared_ptr<std::byte> data_;
+  std::shared_ptr<const std::vector<Tensor>> items_;
 };
 
 // Whether visit_type knows the type.

@@ -52,7 +52,9 @@ struct Executor::State {
   executor::Program program;
 };
 
-Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples) {
+std::string_view kernel_set_name() { return "scalar"; }
+
+Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int /*threads*/) {
   std::vector<Input> inputs;
   for (const ValueId id : graph.inputs()) {
     inputs.push_back({graph.value(id).name, graph.value(id).declared});
@@ -72,9 +74,10 @@ Executor::Executor(Executor&&) noexcept = default;
 Executor& Executor::operator=(Executor&&) noexcept = default;
 Executor::~Executor() = default;
 
-std::vector<Tensor> Executor::run(const std::vector<Tensor>& inputs) const {
+std::vector<Tensor> Executor::run(const std::vector<Tensor>& inputs,
+                                  const StepObserver& observer) const {
   require_inputs(state_->inputs, inputs);
-  return state_->program.run(inputs);
+  return state_->program.run(inputs, {}, observer);
 }
 
 }  // namespace opfit

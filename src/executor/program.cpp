@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ranges>
 #include <utility>
 
@@ -98,8 +99,8 @@ void Program::plan_lifetimes() {
   }
 }
 
-std::vector<Tensor> Program::run(std::span<const Tensor> inputs,
-                                 std::span<const Tensor> captured) const {
+std::vector<Tensor> Program::run(std::span<const Tensor> inputs, std::span<const Tensor> captured,
+                                 const StepObserver& observer) const {
   if (inputs.size() != graph_->inputs().size()) {
     throw Error(fmt::format("the graph takes {} values, but is given {}", graph_->inputs().size(),
                             inputs.size()));
@@ -112,9 +113,14 @@ std::vector<Tensor> Program::run(std::span<const Tensor> inputs,
     values[graph_->captures()[index].inner] = captured[index];
   }
   for (const Stage& stage : stages_) {
+    const auto start = std::chrono::steady_clock::now();
     run_step(stage.step, values);
     require_as_inferred(stage.step, stage.expected, values);
     for (const ValueId value : stage.retired) values.erase(value);
+    if (!observer) continue;
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    observer({*stage.step.node, stage.step.node->op,
+              static_cast<std::size_t>(&stage - stages_.data()), stages_.size(), taken.count()});
   }
   std::vector<Tensor> outputs;
   for (const ValueId output : graph_->outputs()) outputs.push_back(values.at(output));

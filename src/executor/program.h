@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/analysis.h"
+#include "executor/executor.h"
 #include "executor/step.h"
 
 namespace opfit::executor {
@@ -18,8 +19,8 @@ class Program {
   explicit Program(const Analysis& analysis);
 
   // `captured` holds one tensor for each of the graph's captures.
-  std::vector<Tensor> run(std::span<const Tensor> inputs,
-                          std::span<const Tensor> captured = {}) const;
+  std::vector<Tensor> run(std::span<const Tensor> inputs, std::span<const Tensor> captured = {},
+                          const StepObserver& observer = {}) const;
 
  private:
   struct Stage {
