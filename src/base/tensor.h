@@ -24,7 +24,12 @@ std::optional<std::int64_t> element_count(std::span<const std::int64_t> shape);
 // "1x3x224x224", or "scalar".
 std::string to_string(const Shape& shape);
 
+// GCC's C++ has no _Float16 on Arm before release 13. Arm's own type holds the same bits.
+#ifdef __aarch64__
+using Float16 = __fp16;
+#else
 using Float16 = _Float16;
+#endif
 
 // Only stored and converted; arithmetic happens in float.
 struct Bfloat16 {
