@@ -31,6 +31,8 @@ bool is_sized_by_values(const Node& node) {
   return is_one_of(node.op, {"NonZero", "NonMaxSuppression", "Unique", "Compress", "Loop"});
 }
 
+enum class Purpose : std::uint8_t { kJudging, kRunning };
+
 // What a body knows of a value that it captures.
 struct Captured {
   Type type;
@@ -42,8 +44,8 @@ struct Captured {
 // Visits the nodes in order, inferring each and folding what it can.
 class Analyser final : InputFacts {
  public:
-  Analyser(const Graph& graph, const SizedInputs& sizes, int depth)
-      : graph_(graph), sizes_(sizes), depth_(depth), result_(graph) {}
+  Analyser(const Graph& graph, const SizedInputs& sizes, Purpose purpose, int depth)
+      : graph_(graph), sizes_(sizes), purpose_(purpose), depth_(depth), result_(graph) {}
 
   Analysis run(const std::vector<Type>& inputs, const std::vector<Captured>& captures) && {
     for (std::size_t index = 0; index < inputs.size(); ++index) {
@@ -127,7 +129,7 @@ class Analyser final : InputFacts {
                             result_.constants_.find(capture.outer, kMostCrossingElements)});
       }
       const auto analysis = std::make_shared<const Analysis>(
-          Analyser(body, sizes_, depth_ + 1).run(inputs, captures));
+          Analyser(body, sizes_, purpose_, depth_ + 1).run(inputs, captures));
       result_.bodies_[&body] = analysis;
       std::vector<Type> outputs;
       for (const ValueId output : body.outputs()) outputs.push_back(analysis->type(output));
@@ -184,6 +186,7 @@ class Analyser final : InputFacts {
     const auto is_constant = [&](ValueId value) { return result_.constants_.contains(value); };
     if (is_random(*node_) || !node_->bodies().empty()) return false;
     if (!std::ranges::all_of(node_->reads(), is_constant)) return false;
+    if (purpose_ == Purpose::kRunning && !ops::implements(*node_)) return false;
     for (const ValueId output : node_->outputs) {
       if (output == kAbsent) continue;
       result_.constants_.add(output, result_.types_[output]);
@@ -259,6 +262,7 @@ class Analyser final : InputFacts {
 
   const Graph& graph_;
   const SizedInputs& sizes_;
+  Purpose purpose_;
   int depth_;
   Analysis result_;
   std::unordered_map<ValueId, Dims> partial_values_;
@@ -290,7 +294,12 @@ const Analysis* Analysis::body(const Graph& body) const {
 
 Analysis analyse(const Graph& graph, const InputSizes& sizes) {
   const SizedInputs sized = size_inputs(declared_inputs(graph), sizes);
-  return Analyser(graph, sized, 0).run(sized.types, {});
+  return Analyser(graph, sized, Purpose::kJudging, 0).run(sized.types, {});
+}
+
+Analysis analyse_for_running(const Graph& graph, const InputSizes& sizes) {
+  const SizedInputs sized = size_inputs(declared_inputs(graph), sizes);
+  return Analyser(graph, sized, Purpose::kRunning, 0).run(sized.types, {});
 }
 
 }  // namespace opfit

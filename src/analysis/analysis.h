@@ -56,5 +56,8 @@ class Analysis {
 
 // Throws only if `sizes` names something that the model lacks, or gives an input another rank.
 Analysis analyse(const Graph& graph, const InputSizes& sizes = {});
+// The same, but a node that ops/ cannot evaluate is work even if it reads only constants, since the
+// executor may run it through its function body.
+Analysis analyse_for_running(const Graph& graph, const InputSizes& sizes);
 
 }  // namespace opfit

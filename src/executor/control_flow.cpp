@@ -171,12 +171,12 @@ Tensors run_scan(const Call& call, const Body& body) {
 
 }  // namespace
 
-bool is_control_flow(const Node& node) {
+bool runs_a_body(const Analysis& /*analysis*/, const Node& node) {
   // At opset 8, Scan was another operator, with a batch axis and sequence lengths.
   return node.is("If") || node.is("Loop") || (node.is("Scan") && node.opset >= 9);
 }
 
-Step control_flow_step(const Analysis& analysis, const Node& node) {
+Step body_step(const Analysis& analysis, const Node& node) {
   Step step{.node = &node, .reads = node.inputs, .writes = node.outputs};
   step.reads.insert(step.reads.end(), node.captures.begin(), node.captures.end());
   if (node.is("If")) {

@@ -6,11 +6,11 @@
 
 namespace opfit::executor {
 
-// Whether control_flow_step can run the node.
-bool is_control_flow(const Node& node);
+// Whether body_step can run the node.
+bool runs_a_body(const Analysis& analysis, const Node& node);
 
 // A body that is invalid for these shapes fails only when it is reached: exporters leave such
 // branches behind conditions that are never true.
-Step control_flow_step(const Analysis& analysis, const Node& node);
+Step body_step(const Analysis& analysis, const Node& node);
 
 }  // namespace opfit::executor

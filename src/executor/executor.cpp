@@ -62,10 +62,11 @@ Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int 
   require_inputs(inputs, examples);
   InputSizes sizes;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
+    if (!inputs[index].type.container.empty()) continue;
     inputs[index].type = Type::of(examples[index].type(), examples[index].shape());
     sizes.shapes[inputs[index].name] = examples[index].shape();
   }
-  const Analysis analysis = analyse(graph, sizes);
+  const Analysis analysis = analyse_for_running(graph, sizes);
   executor::require_kernels(analysis);
   state_ = std::make_unique<const State>(State{std::move(inputs), executor::Program(analysis)});
 }

@@ -12,6 +12,7 @@
 #include "executor/control_flow.h"
 #include "executor/integer_layers.h"
 #include "executor/refusal.h"
+#include "model/container.h"
 
 namespace opfit::executor {
 namespace {
@@ -31,8 +32,8 @@ std::vector<Step> steps_of(const Analysis& analysis) {
       if (planned[id]) continue;
       planned[id] = true;
       const Node& node = graph.node(id);
-      steps.push_back(is_control_flow(node) ? control_flow_step(analysis, node)
-                                            : operator_step(node));
+      steps.push_back(runs_a_body(analysis, node) ? body_step(analysis, node)
+                                                  : operator_step(node));
     }
   }
   return steps;
@@ -56,6 +57,13 @@ void require_as_inferred(const Step& step, std::span<const Type> expected, const
 }  // namespace
 
 bool conforms(const Tensor& tensor, const Type& type) {
+  if (container_of(type) == Container::kOptional) {
+    return tensor.is_nothing() || conforms(tensor, content_of(type));
+  }
+  if (container_of(type) == Container::kSequence) {
+    const auto is_item = [item = content_of(type)](const Tensor& x) { return conforms(x, item); };
+    return tensor.is_sequence() && std::ranges::all_of(tensor.items(), is_item);
+  }
   const auto fits = [](std::int64_t extent, const Dim& dim) {
     return dim.size.value_or(extent) == extent;
   };

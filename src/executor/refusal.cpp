@@ -21,7 +21,7 @@ void require_computable(const Analysis& analysis, ValueId value) {
 }
 
 void require_kernel(const Analysis& analysis, const Node& node) {
-  if (!is_control_flow(node) && !ops::implements(node)) refuse_operator(node);
+  if (!runs_a_body(analysis, node) && !ops::implements(node)) refuse_operator(node);
   for (const ValueId read : node.reads()) require_computable(analysis, read);
   for (const Graph* body : node.bodies()) {
     const Analysis* inner = analysis.body(*body);

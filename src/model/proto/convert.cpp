@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/container.h"
 #include "model/tensor_file.h"
 
 namespace opfit {
@@ -111,6 +112,27 @@ Type either(const Type& one, const Type& other) {
                            [](const Dim& a, const Dim& b) { return a == b ? a : Dim{}; });
   }
   return result;
+}
+
+Container container_of(const Type& type) {
+  if (type.container.empty()) return Container::kNone;
+  onnx::TypeProto proto;
+  to_proto(type, proto);
+  if (proto.has_sequence_type()) return Container::kSequence;
+  return proto.has_optional_type() ? Container::kOptional : Container::kOther;
+}
+
+Type content_of(const Type& type) {
+  onnx::TypeProto proto;
+  to_proto(type, proto);
+  if (proto.has_sequence_type()) return from_proto(proto.sequence_type().elem_type());
+  return proto.has_optional_type() ? from_proto(proto.optional_type().elem_type()) : type;
+}
+
+Type sequence_of(const Type& item) {
+  onnx::TypeProto proto;
+  to_proto(item, *proto.mutable_sequence_type()->mutable_elem_type());
+  return from_proto(proto);
 }
 
 Type from_proto(const onnx::TypeProto& proto) {
