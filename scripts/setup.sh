@@ -3,9 +3,9 @@
 # CXX chooses the compiler of a new build/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source scripts/environment.sh
 
 prefix=$PWD/.deps/env
-stamp=$prefix/.complete
 
 # libstdc++ is required because conda-forge's libraries are built against it.
 is_good_compiler() {
@@ -26,17 +26,6 @@ find_compiler() {
   done
 }
 
-install_packages() {
-  local manager
-  if ! manager=$(type -P micromamba || type -P mamba || type -P conda); then
-    manager=$PWD/.deps/micromamba
-    [[ -x $manager ]] || scripts/fetch_micromamba.sh "$manager"
-    export MAMBA_ROOT_PREFIX=$PWD/.deps/cache
-  fi
-  # Packages go on the command line because `conda env create` cannot override the user's channels.
-  "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
-}
-
 # conda-forge's GCC writes the prefix into its spec files, where a bare space ends an argument.
 escape_prefix_in_gcc_specs() {
   local file text escaped=${prefix// /\\ }
@@ -47,8 +36,7 @@ escape_prefix_in_gcc_specs() {
   done
 }
 
-mapfile -t packages < <(sed -n '/^dependencies:/,/^[a-z]/s/^ *- *//p' environment.yml |
-  sed 's/[[:space:]]*\(#.*\)\?$//')
+mapfile -t packages < <(packages_in environment.yml)
 
 if [[ -n ${CXX:-} ]]; then
   compiler=$(find_compiler "$CXX")
@@ -65,16 +53,13 @@ if [[ -z $compiler ]]; then
   compiler=$prefix/bin/g++
 fi
 
-# The stamp is written last, so an interrupted run is redone. It holds the prefix because an
-# environment cannot be moved.
-wanted=$(printf '%s\n' "$prefix" "${packages[@]}")
-if [[ ! -f $stamp || $(<"$stamp") != "$wanted" ]]; then
+if ! is_complete "$prefix" "${packages[@]}"; then
   echo "Installing the dependencies from conda-forge into .deps/"
   # Packages keep their files' old dates, so Ninja would not see that build/ is stale.
-  rm -rf "$stamp" "$prefix" build
-  install_packages "${packages[@]}"
+  rm -rf build build-aarch64
+  install_packages "$prefix" "${packages[@]}"
   escape_prefix_in_gcc_specs
-  echo "$wanted" >"$stamp"
+  mark_complete "$prefix" "${packages[@]}"
 fi
 
 if [[ ! -f build/build.ninja ]]; then
