@@ -1,3 +1,4 @@
+find_package(Threads REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
 find_package(ONNX 1.21 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)

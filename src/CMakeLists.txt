@@ -10,7 +10,7 @@ opfit_folder(inspector USES targets)
 opfit_folder(partition USES inspector executor LINKS nlohmann_json::nlohmann_json)
 opfit_folder(advice USES partition)
 opfit_folder(gate USES advice)
-opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json)
+opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json Threads::Threads)
 opfit_folder(cli USES report LINKS CLI11::CLI11)
 
 opfit_list_onnx_operators(${CMAKE_CURRENT_BINARY_DIR}/onnx)

@@ -75,23 +75,33 @@ void add_partition(CLI::App& app, PartitionOptions& options, std::ostream& out) 
   command.callback([&] { partition_command(options, out); });
 }
 
-void add_run(CLI::App& app, RunOptions& options, std::ostream& out) {
+void add_run(CLI::App& app, RunOptions& options, std::ostream& out, std::ostream* terminal) {
   CLI::App& command =
       *app.add_subcommand("run", "Run a model, or the pieces of a plan, on the CPU");
   command.add_option("MODEL_OR_DIR", options.source, "A model, or a folder that partition wrote")
       ->required();
-
-  command
-      .add_option("--inputs", options.inputs,
-                  "Read input_N.pb from here; by default, inputs are seeded random")
+  add_repeatable(command, "--input", "NAME=FILE", "Read an input from .npy or .pb; repeatable",
+                 options.input_flags);
+  command.add_option("--inputs", options.input_folder, "Read input_N.pb or input_N.npy from here")
       ->type_name("DIR");
-  command.add_option("-o,--output", options.output, "Write output_N.pb here")->type_name("DIR");
   add_size_options(command, options.sizes);
-  command.add_option("--threads", "Use at most this many threads; the portable kernels use one")
+  command.add_option("--seed", options.seed, "Seed the random inputs that run if none is given")
+      ->type_name("N");
+  CLI::Option* output = command.add_option(
+      "-o,--output", options.output, "Write output_N.pb here, or the only output to FILE.npy");
+  output->type_name("DIR");
+  command.add_option("--output-format", options.output_format, "With npy, write output_N.npy")
+      ->check(CLI::IsMember({"pb", "npy"}))
+      ->needs(output);
+  command.add_option("--threads", options.threads, "By default, one for each usable core")
       ->check(CLI::Range(1, 4096));
-  command.add_option("--repeat", options.repeat, "Run this many times, and keep the last results")
+  command.add_option("--repeat", options.repeat, "Time this many runs, and keep the last results")
       ->check(CLI::Range(1, 1'000'000'000));
-  command.callback([&] { run_command(options, out); });
+  CLI::Option* profile =
+      command.add_flag("--profile", options.profiles, "Print time by piece, operator and layer");
+  command.add_flag("--nodes", options.lists_nodes, "List every layer, in running order")
+      ->needs(profile);
+  command.callback([&, terminal] { run_command(options, out, terminal); });
 }
 
 void add_targets(CLI::App& app, TargetOptions& options, std::ostream& out) {
@@ -155,14 +165,14 @@ Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
                guess.empty() ? help : guess + " " + help);
 }
 
-void parse_and_run(std::vector<std::string> arguments, std::ostream& out) {
+void parse_and_run(std::vector<std::string> arguments, std::ostream& out, std::ostream* terminal) {
   CLI::App app("Says which parts of an ONNX model a chip will run, and why not the rest.", "opfit");
   app.set_version_flag("--version", "opfit " OPFIT_VERSION);
   app.require_subcommand(1);
   Options options;
   add_inspect(app, options.inspect, out);
   add_partition(app, options.partition, out);
-  add_run(app, options.run, out);
+  add_run(app, options.run, out, terminal);
   add_targets(app, options.targets, out);
   add_explain(app, options.explain, out);
   std::ranges::reverse(arguments);
@@ -184,9 +194,10 @@ void write_error(std::ostream& err, const Error& error) {
 
 }  // namespace
 
-int run_command_line(std::vector<std::string> arguments, std::ostream& out, std::ostream& err) {
+int run_command_line(std::vector<std::string> arguments, std::ostream& out, std::ostream& err,
+                     bool err_is_terminal) {
   try {
-    parse_and_run(std::move(arguments), out);
+    parse_and_run(std::move(arguments), out, err_is_terminal ? &err : nullptr);
     return kDone;
   } catch (const Error& error) {
     write_error(err, error);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -31,10 +33,16 @@ struct PartitionOptions {
 
 struct RunOptions {
   std::string source;
-  std::string inputs;
-  std::string output;
+  std::vector<std::string> input_flags;  // NAME=FILE, as typed
+  std::string input_folder;
   SizeOptions sizes;
+  std::optional<std::uint32_t> seed;
+  std::string output;
+  std::string output_format;  // empty to follow the output's extension
+  int threads = 0;            // 0 for every usable core
   int repeat = 1;
+  bool profiles = false;
+  bool lists_nodes = false;
 };
 
 struct TargetOptions {
@@ -51,7 +59,8 @@ struct ExplainOptions {
 
 void inspect_command(const InspectOptions& options, std::ostream& out);
 void partition_command(const PartitionOptions& options, std::ostream& out);
-void run_command(const RunOptions& options, std::ostream& out);
+// Progress goes to `terminal`, unless that is null.
+void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal);
 void list_targets_command(std::ostream& out);
 void show_target_command(const TargetOptions& options, std::ostream& out);
 void validate_target_command(const std::string& file, std::ostream& out);

@@ -1,59 +1,83 @@
-#include <fmt/format.h>
-
-#include <algorithm>
+#include <optional>
 
 #include "base/error.h"
-#include "base/output_files.h"
-#include "base/text.h"
+#include "base/stopwatch.h"
 #include "cli/commands.h"
 #include "cli/run_inputs.h"
+#include "cli/run_outputs.h"
 #include "cli/size_options.h"
-#include "model/tensor_file.h"
-#include "partition/runner.h"
+#include "report/progress.h"
+#include "report/run_report.h"
 
 namespace opfit {
 namespace {
 
-std::string range_of(const Tensor& tensor) {
-  if (tensor.size() == 0 || !is_computable(tensor.type())) return "";
-  const auto [least, most] = std::ranges::minmax(tensor.to_doubles());
-  return fmt::format(", from {:.6g} to {:.6g}", least, most);
+// Empty if the inputs come from files.
+std::optional<std::uint32_t> seed_of(const RunOptions& options) {
+  if (options.input_flags.empty() && options.input_folder.empty()) return options.seed.value_or(0);
+  if (options.seed || !options.sizes.shapes.empty() || !options.sizes.dims.empty()) {
+    throw Error("--shape, --dim and --seed are for random inputs, but the inputs come from files",
+                "", "Leave them out: each file has its own shape.");
+  }
+  return std::nullopt;
 }
 
-void write_outputs(const std::string& folder, const std::vector<std::string>& names,
-                   const std::vector<Tensor>& tensors) {
-  OutputFolder output(folder);
-  for (std::size_t index = 0; index < tensors.size(); ++index) {
-    output.add(fmt::format("output_{}.pb", index),
-               [&](std::ostream& out) { write_tensor(out, names[index], tensors[index]); });
+// Returns the last run's outputs. Steps are observed only for a profile or a terminal.
+std::vector<Tensor> run_timed(Runner& runner, const std::vector<Tensor>& inputs,
+                              const RunOptions& options, std::optional<Progress>& progress,
+                              Timings& timings) {
+  Progress::Position at{.runs = static_cast<std::size_t>(options.repeat),
+                        .pieces = runner.pieces().size()};
+  const auto move_to = [&](std::size_t piece, std::size_t steps_done, std::size_t steps) {
+    if (progress) progress->move_to({at.run, at.runs, piece, at.pieces, steps_done, steps});
+  };
+  double preparing = 0;
+  timings.pieces.resize(at.pieces);
+  RunObserver observer;
+  observer.on_prepared = [&](std::size_t piece, double seconds) {
+    preparing += seconds;
+    move_to(piece, 0, 0);
+  };
+  observer.on_piece = [&](std::size_t piece, double seconds) {
+    timings.pieces[piece].add(seconds);
+  };
+  if (options.profiles || progress) {
+    observer.on_step = [&](std::size_t piece, const StepReport& step) {
+      if (options.profiles) timings.add_step(piece, step);
+      move_to(piece, step.index + 1, step.steps);
+    };
   }
-  output.commit();
+  std::vector<Tensor> outputs;
+  for (; at.run < at.runs; ++at.run) {
+    outputs.clear();  // so that two runs' outputs are never in memory together
+    const Stopwatch clock;
+    outputs = runner.run(inputs, observer);
+    timings.runs.add(clock.seconds() - preparing);
+    timings.loading += std::exchange(preparing, 0);
+  }
+  return outputs;
 }
 
 }  // namespace
 
-void run_command(const RunOptions& options, std::ostream& out) {
-  if (!options.inputs.empty() && !(options.sizes.shapes.empty() && options.sizes.dims.empty())) {
-    throw Error("--shape and --dim size random inputs, but --inputs gives the data", "",
-                "Leave out one or the other.");
-  }
-  Runner runner(options.source);
-  const std::vector<Tensor> inputs =
-      options.inputs.empty() ? random_inputs(runner.inputs(), parse_sizes(options.sizes))
-                             : read_inputs(options.inputs, runner.inputs());
-  std::vector<Tensor> outputs;
-  for (int round = 0; round < options.repeat; ++round) outputs = runner.run(inputs);
-  if (!options.output.empty()) write_outputs(options.output, runner.outputs(), outputs);
+void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal) {
+  const std::optional<std::uint32_t> seed = seed_of(options);
+  std::optional<Progress> progress;
+  if (terminal != nullptr) progress.emplace(*terminal);
 
-  out << printable(fmt::format("Ran {} on the CPU", options.source));
-  if (runner.target_pieces() > 0)
-    out << ", its " << counted(runner.target_pieces(), "target piece") << " too";
-  out << (options.inputs.empty() ? ", with seeded random inputs\n" : "\n");
-  for (std::size_t index = 0; index < outputs.size(); ++index) {
-    const Tensor& tensor = outputs[index];
-    out << "  " << printable(runner.outputs()[index]) << ": "
-        << to_string(Type::of(tensor.type(), tensor.shape())) << range_of(tensor) << '\n';
-  }
+  const Stopwatch clock;
+  Runner runner(options.source, {.threads = options.threads});
+  Timings timings{.loading = clock.seconds()};
+  require_place_for_outputs(options, runner.outputs());
+  const std::vector<Tensor> inputs =
+      seed ? random_inputs(runner.inputs(), parse_sizes(options.sizes), *seed)
+           : read_inputs(options, runner.inputs());
+  const std::vector<Tensor> outputs = run_timed(runner, inputs, options, progress, timings);
+  write_outputs(options, runner.outputs(), outputs);
+
+  progress.reset();
+  write_run_summary(out, options.source, runner, seed, timings, outputs);
+  if (options.profiles) write_profile(out, runner.pieces(), timings, options.lists_nodes);
 }
 
 }  // namespace opfit

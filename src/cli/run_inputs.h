@@ -1,17 +1,18 @@
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
 #include "analysis/input_sizes.h"
+#include "cli/commands.h"
 
 namespace opfit {
 
-// input_0.pb and so on, one for each input.
-std::vector<Tensor> read_inputs(const std::filesystem::path& folder,
-                                const std::vector<NamedType>& inputs);
+// One tensor for each input, from the files that --input and --inputs name. Throws, naming the file
+// and what the model expects, unless each fits.
+std::vector<Tensor> read_inputs(const RunOptions& options, const std::vector<NamedType>& inputs);
 
-// The same on every run: floats from 0 to 1, 8-bit integers over their range, and others 0 or 1.
-std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const InputSizes& sizes);
+// The same on every machine: floats from 0 to 1, 8-bit integers over their range, others 0 or 1.
+std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const InputSizes& sizes,
+                                  std::uint32_t seed);
 
 }  // namespace opfit

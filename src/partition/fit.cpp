@@ -1,0 +1,35 @@
+#include "partition/fit.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace opfit {
+
+bool shape_fits(const Shape& shape, const Type& expected) {
+  const auto is_allowed = [](std::int64_t extent, const Dim& dim) {
+    return dim.size.value_or(extent) == extent;
+  };
+  return !expected.dims || std::ranges::equal(shape, *expected.dims, is_allowed);
+}
+
+bool fits(const Tensor& tensor, const Type& expected) {
+  if (!expected.container.empty()) return true;
+  return (expected.element == DType::kUnknown || expected.element == tensor.type()) &&
+         shape_fits(tensor.shape(), expected);
+}
+
+std::string type_text(const Tensor& tensor) {
+  if (tensor.is_sequence()) return "a sequence of " + counted(tensor.items().size(), "tensor");
+  return tensor.is_nothing() ? "nothing" : to_string(Type::of(tensor.type(), tensor.shape()));
+}
+
+std::string listed(const std::vector<NamedType>& values) {
+  std::string text;
+  for (const auto& [name, type] : values) {
+    text += fmt::format("{}'{}' {}", text.empty() ? "" : ", ", name, to_string(type));
+  }
+  return text.empty() ? "nothing" : text;
+}
+
+}  // namespace opfit

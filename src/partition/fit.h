@@ -1,0 +1,21 @@
+// Whether a tensor is what a model's input, or a piece's output, should be.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/input_sizes.h"
+
+namespace opfit {
+
+// An extent or a type that `expected` leaves open fits anything. Containers are left to the
+// executor.
+bool fits(const Tensor& tensor, const Type& expected);
+bool shape_fits(const Shape& shape, const Type& expected);
+
+// "float32[1, 3, 8, 8]", "a sequence of 2 tensors" or "nothing".
+std::string type_text(const Tensor& tensor);
+// "'x' float32[batch, 3], 'mask' bool[3]", or "nothing".
+std::string listed(const std::vector<NamedType>& values);
+
+}  // namespace opfit

@@ -1,0 +1,167 @@
+#include "report/run_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "base/text.h"
+#include "partition/fit.h"
+#include "report/wording.h"
+
+namespace opfit {
+namespace {
+
+constexpr std::size_t kSlowestLayers = 20;
+
+std::string duration(double seconds) {
+  if (seconds >= 10) return fmt::format("{:.1f} s", seconds);
+  const double ms = seconds * 1000;
+  return fmt::format("{:.{}f} ms", ms, ms < 1 ? 3 : (ms < 100 ? 2 : 0));
+}
+
+std::string range_of(const Tensor& tensor) {
+  if (!is_computable(tensor.type())) return "";
+  double least = std::numeric_limits<double>::infinity();
+  double most = -least;
+  std::int64_t nans = 0;
+  visit_type(tensor.type(), [&]<class T>(std::type_identity<T>) {
+    using Widened = std::conditional_t<std::is_same_v<T, Bfloat16>, float, double>;
+    for (const T element : tensor.values<T>()) {
+      const double value = static_cast<Widened>(element);
+      nans += std::isnan(value) ? 1 : 0;
+      least = std::min(least, value);
+      most = std::max(most, value);
+    }
+  });
+  return (nans < tensor.size() ? fmt::format(", from {:.6g} to {:.6g}", least, most) : "") +
+         (nans > 0 ? fmt::format(", {} NaN", nans) : "");
+}
+
+std::string times_of(const Timings& timings) {
+  const Samples& runs = timings.runs;
+  const std::string loading = "Loaded in " + duration(timings.loading);
+  if (runs.count() == 1) return fmt::format("{}, ran in {}", loading, duration(runs.first()));
+  return fmt::format("{}; {} runs: first {}, median {}, fastest {}", loading, runs.count(),
+                     duration(runs.first()), duration(runs.median()), duration(runs.least()));
+}
+
+struct Row {
+  double seconds = 0;
+  std::string text;
+};
+
+double total_of(std::span<const Row> rows) {
+  double total = 0;
+  for (const Row& row : rows) total += row.seconds;
+  return total;
+}
+
+std::vector<Row> slowest_first(std::vector<Row> rows) {
+  std::ranges::stable_sort(rows, std::greater{}, &Row::seconds);
+  return rows;
+}
+
+void write_table(std::ostream& out, std::string_view heading, const std::vector<Row>& rows) {
+  if (rows.empty()) return;
+  const double total = total_of(rows);
+  out << '\n' << heading << '\n';
+  for (const Row& row : rows) {
+    out << fmt::format("{:>11.3f} ms {:>6}  {}\n", row.seconds * 1000,
+                       percentage(total > 0 ? row.seconds / total : 0), printable(row.text));
+  }
+}
+
+std::size_t widest_label(const Timings& timings) {
+  std::size_t width = 0;
+  for (const auto& [key, step] : timings.steps) width = std::max(width, step.label.size());
+  return width;
+}
+
+std::vector<Row> by_piece(const std::vector<PlanFile::Subgraph>& pieces, const Timings& timings) {
+  std::vector<Row> rows;
+  rows.reserve(pieces.size());
+  for (std::size_t index = 0; index < pieces.size(); ++index) {
+    const std::string file = std::filesystem::path(pieces[index].file).filename();
+    rows.push_back({timings.pieces[index].median(),
+                    file + (pieces[index].on_target ? ", on the CPU in the target's place" : "")});
+  }
+  return rows;
+}
+
+std::vector<Row> by_operator(const Timings& timings) {
+  std::map<std::string_view, std::pair<double, std::size_t>> totals;
+  for (const auto& [key, step] : timings.steps) {
+    auto& [seconds, count] = totals[step.label];
+    seconds += step.seconds.median();
+    ++count;
+  }
+  const std::size_t width = widest_label(timings);
+  std::vector<Row> rows;
+  rows.reserve(totals.size());
+  for (const auto& [label, total] : totals) {
+    rows.push_back(
+        {total.first, fmt::format("{:{}}  {}", label, width, counted(total.second, "layer"))});
+  }
+  return slowest_first(std::move(rows));
+}
+
+std::vector<Row> by_layer(const Timings& timings) {
+  const std::size_t width = widest_label(timings);
+  std::vector<Row> rows;
+  rows.reserve(timings.steps.size());
+  for (const auto& [key, step] : timings.steps) {
+    const std::string piece =
+        timings.pieces.size() > 1 ? fmt::format("piece {:02}  ", step.piece) : "";
+    rows.push_back(
+        {step.seconds.median(), fmt::format("{:{}}  {}{}", step.label, width, piece, step.node)});
+  }
+  return rows;
+}
+
+std::vector<Row> slowest_layers(const Timings& timings) {
+  std::vector<Row> rows = slowest_first(by_layer(timings));
+  if (rows.size() <= kSlowestLayers + 1) return rows;
+  const std::span<const Row> rest = std::span(rows).subspan(kSlowestLayers);
+  Row others{total_of(rest), fmt::format("{} more layers; --nodes lists them all", rest.size())};
+  rows.resize(kSlowestLayers);
+  rows.push_back(std::move(others));
+  return rows;
+}
+
+}  // namespace
+
+void write_run_summary(std::ostream& out, std::string_view source, const Runner& runner,
+                       std::optional<std::uint32_t> seed, const Timings& timings,
+                       const std::vector<Tensor>& outputs) {
+  out << "Ran " << printable(source) << " on the CPU";
+  if (runner.target_pieces_on_cpu() > 0) {
+    out << ", its " << counted(runner.target_pieces_on_cpu(), "target piece") << " too";
+  }
+  if (seed && !runner.inputs().empty()) out << ", with random inputs (seed " << *seed << ')';
+  out << '\n';
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    out << "  " << printable(runner.outputs()[index]) << ": " << type_text(outputs[index])
+        << range_of(outputs[index]) << '\n';
+  }
+  out << times_of(timings) << " (" << kernel_set_name() << " kernels, "
+      << counted(runner.threads(), "thread") << ")\n";
+}
+
+void write_profile(std::ostream& out, const std::vector<PlanFile::Subgraph>& pieces,
+                   const Timings& timings, bool lists_every_layer) {
+  write_table(out, "Time by piece", by_piece(pieces, timings));
+  write_table(out, "Time by operator", by_operator(timings));
+  if (lists_every_layer) {
+    write_table(out, "Time by layer, in running order", by_layer(timings));
+  } else {
+    write_table(out, "Time by layer, slowest first", slowest_layers(timings));
+  }
+  if (timings.runs.count() == 1) {
+    out << "\nThis was one run, with cold caches. With --repeat, each time is a median.\n";
+  }
+}
+
+}  // namespace opfit
