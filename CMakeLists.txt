@@ -19,6 +19,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
+include(cmake/kernel_sets.cmake)
 include(cmake/onnx_operators.cmake)
 
 add_subdirectory(src)

@@ -1,7 +1,9 @@
 # From the ground up: a folder uses only those before it in this list.
 opfit_folder(base)
 opfit_folder(model USES base LINKS ONNX::onnx protobuf::libprotobuf opfit_boost)
-opfit_folder(kernels USES base)
+# By the flag, since CMake's OpenMP target would name another libgomp than the one that is loaded.
+opfit_folder(kernels USES base LINKS -fopenmp)
+target_compile_options(opfit_kernels PRIVATE -fopenmp)
 opfit_folder(ops USES model kernels)
 opfit_folder(analysis USES ops LINKS opfit_boost)
 opfit_folder(executor USES analysis)
@@ -12,6 +14,8 @@ opfit_folder(advice USES partition)
 opfit_folder(gate USES advice)
 opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json Threads::Threads)
 opfit_folder(cli USES report LINKS CLI11::CLI11)
+
+opfit_configure_kernel_sets()
 
 opfit_list_onnx_operators(${CMAKE_CURRENT_BINARY_DIR}/onnx)
 target_include_directories(opfit_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/onnx)

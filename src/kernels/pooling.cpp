@@ -6,19 +6,6 @@
 namespace opfit::kernels {
 namespace {
 
-// The coordinates first, first + dilation, ... that are below end.
-struct Span {
-  std::int64_t first;
-  std::int64_t end;
-};
-
-// The part of one output's window that lies in [low, high).
-Span clipped(const WindowAxis& axis, std::int64_t output, std::int64_t low, std::int64_t high) {
-  const std::int64_t start = (output * axis.stride) - axis.pad_begin;
-  const std::int64_t skipped = start < low ? (low - start + axis.dilation - 1) / axis.dilation : 0;
-  return {start + (skipped * axis.dilation), std::min(high, start + (axis.kernel * axis.dilation))};
-}
-
 // Calls `visit` with the index of each input cell under the window of `output`.
 template <class Visit>
 void for_each_cell(const Geometry& geometry, const Point& output, Visit visit) {
@@ -47,6 +34,14 @@ void for_each_output(const Geometry& geometry, std::int64_t planes, Visit visit)
   }
 }
 
+}  // namespace
+
+Span clipped(const WindowAxis& axis, std::int64_t output, std::int64_t low, std::int64_t high) {
+  const std::int64_t start = (output * axis.stride) - axis.pad_begin;
+  const std::int64_t skipped = start < low ? (low - start + axis.dilation - 1) / axis.dilation : 0;
+  return {start + (skipped * axis.dilation), std::min(high, start + (axis.kernel * axis.dilation))};
+}
+
 std::int64_t cells_along(const WindowAxis& axis, std::int64_t output, Divisor divisor) {
   if (divisor == Divisor::kWholeWindow) return axis.kernel;
   const Span span = divisor == Divisor::kInput
@@ -54,8 +49,6 @@ std::int64_t cells_along(const WindowAxis& axis, std::int64_t output, Divisor di
                         : clipped(axis, output, -axis.pad_begin, axis.input + axis.pad_end);
   return std::max<std::int64_t>(span.end - span.first + axis.dilation - 1, 0) / axis.dilation;
 }
-
-}  // namespace
 
 template <class T>
 void max_pool(const Geometry& geometry, std::int64_t planes, const T* x, T* y,

@@ -21,6 +21,16 @@ enum class Divisor : std::uint8_t {
   kWholeWindow,  // even where it overhangs the padding
 };
 
+// The coordinates first, first + dilation, ... that are below end.
+struct Span {
+  std::int64_t first;
+  std::int64_t end;
+};
+
+// The part of one output's window that lies in [low, high).
+Span clipped(const WindowAxis& axis, std::int64_t output, std::int64_t low, std::int64_t high);
+std::int64_t cells_along(const WindowAxis& axis, std::int64_t output, Divisor divisor);
+
 // A window with no cell that counts gives 0. T is float or double.
 template <class T>
 void average_pool(const Geometry& geometry, std::int64_t planes, Divisor divisor, const T* x, T* y);

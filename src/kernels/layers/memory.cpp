@@ -1,0 +1,13 @@
+#include "kernels/layers/memory.h"
+
+#include <new>
+
+namespace opfit::kernels {
+
+std::shared_ptr<std::byte> allocate(std::size_t bytes) {
+  static constexpr std::align_val_t kCacheLine{64};
+  return {static_cast<std::byte*>(::operator new(bytes + kSlack, kCacheLine)),
+          [](std::byte* memory) { ::operator delete(memory, kCacheLine); }};
+}
+
+}  // namespace opfit::kernels

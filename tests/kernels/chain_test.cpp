@@ -1,0 +1,152 @@
+#include "kernels/layers/chain.h"
+
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "kernels/random_data.h"
+
+namespace opfit::kernels {
+namespace {
+
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
+
+template <class T>
+std::vector<T> result_of(Chain chain, const std::vector<const std::byte*>& arguments,
+                         std::int64_t rows, std::int64_t columns) {
+  chain.finish();
+  return on_every_machine<T>(rows * columns, [&](const Machine& machine, std::byte* y) {
+    chain.run(machine, {arguments, y, columns}, rows);
+  });
+}
+
+std::uint8_t byte_of(float real, const ByteFormat& format) {
+  return quantize(real, format.scale, format.zero_point, {format.lowest, format.highest},
+                  format.rounding);
+}
+
+float real_at(const Array<std::byte>& bytes, const ByteFormat& format, std::int64_t index) {
+  const float stored =
+      value_at(bytes.bytes(), format.is_signed ? Element::kInt8 : Element::kUint8, index);
+  return dequantize(static_cast<std::int64_t>(stored), format.scale, format.zero_point);
+}
+
+TEST_CASE("quantizing follows the definition on ties, infinities and NaN") {
+  std::vector<float> reals{kNaN, kInfinity, -kInfinity, 3e38F, -3e38F, 1e10F, -0.0F};
+  for (int step = -600; step <= 600; ++step) reals.push_back(static_cast<float>(step) / 16);
+  const Array<float> x(reals);
+  for (unsigned seed = 0; seed < 16; ++seed) {
+    RandomData random(seed);
+    const ByteFormat format = random.format(random.byte_element());
+    Chain chain;
+    chain.quantize(chain.matrix(0, 4), format);
+    std::vector<std::uint8_t> expected(reals.size());
+    std::ranges::transform(reals, expected.begin(),
+                           [&](float real) { return byte_of(real, format); });
+    CHECK((result_of<std::uint8_t>(chain, {x.bytes()}, 1, std::ssize(reals)) == expected));
+  }
+}
+
+TEST_CASE("sums and products of bytes follow the definition, with a row or a clamp too") {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    RandomData random(seed);
+    const std::int64_t rows = random.one_of({1, 5, 101});
+    const std::int64_t columns = random.between(1, 150);
+    const bool adds = seed % 2 == 0;
+    const bool b_is_row = seed % 3 == 0;
+    const float highest = seed % 5 == 0 ? 6 : kInfinity;
+    const std::array formats{random.format(random.byte_element()),
+                             random.format(random.byte_element()),
+                             random.format(random.byte_element())};
+    const Array<std::byte> a = random.elements(Element::kUint8, rows * columns);
+    const Array<std::byte> b = random.elements(Element::kUint8, rows * columns);
+    Chain chain;
+    const Chain::Term first = chain.dequantize(chain.matrix(0, 1), formats[0]);
+    const Chain::Term second =
+        chain.dequantize(b_is_row ? chain.row(1, 1) : chain.matrix(1, 1), formats[1]);
+    const Chain::Term real =
+        chain.apply(adds ? Operation::kAdd : Operation::kMultiply, first, second);
+    chain.quantize(chain.clamp(real, -highest, highest), formats[2]);
+    std::vector<std::uint8_t> expected(rows * columns);
+    for (std::int64_t index = 0; index < rows * columns; ++index) {
+      const float x = real_at(a, formats[0], index);
+      const float y = real_at(b, formats[1], b_is_row ? index % columns : index);
+      expected[index] = byte_of(std::clamp(adds ? x + y : x * y, -highest, highest), formats[2]);
+    }
+    CHECK((result_of<std::uint8_t>(chain, {a.bytes(), b.bytes()}, rows, columns) == expected));
+  }
+}
+
+TEST_CASE("a term that is used twice keeps its value") {
+  RandomData random(1);
+  const std::int64_t rows = 300;
+  const std::int64_t columns = 67;
+  const ByteFormat format = random.format(Element::kInt8);
+  const Array<std::byte> bytes = random.elements(Element::kInt8, rows * columns);
+  std::vector<float> slopes(columns);
+  for (float& slope : slopes) slope = random.real(-1, 1);
+  Chain chain;
+  const Chain::Term x = chain.dequantize(chain.matrix(0, 1), format);
+  const Chain::Term leaked = chain.apply(Operation::kLeak, x, chain.constant(slopes));
+  const Chain::Term third = chain.apply(Operation::kDivide, leaked, chain.constant(3));
+  chain.apply(Operation::kMultiply, chain.apply(Operation::kSubtract, third, x), leaked);
+  std::vector<float> expected(rows * columns);
+  for (std::int64_t index = 0; index < rows * columns; ++index) {
+    const float real = real_at(bytes, format, index);
+    const float y = real < 0 ? real * slopes[index % columns] : real;
+    expected[index] = ((y / 3) - real) * y;
+  }
+  CHECK((result_of<float>(chain, {bytes.bytes()}, rows, columns) == expected));
+}
+
+TEST_CASE("sums are requantized as the definition says") {
+  RandomData random(2);
+  const std::int64_t columns = 59;
+  ByteFormat format = random.format(Element::kInt8);
+  format.rounding = Rounding::kBeforeZeroPoint;
+  BlockOfSums sums{};
+  std::vector<std::int32_t> biases(kStrip);
+  std::vector<float> multipliers;
+  std::vector<float> offsets;
+  std::vector<std::uint8_t> expected(kBlockRows * columns);
+  for (std::int64_t column = 0; column < columns; ++column) {
+    biases[column] = random.between(-999, 999);
+    multipliers.push_back(column % 2 == 0 ? format.scale / 64 : random.real(0, 0.002F));
+    offsets.push_back(column % 3 == 0 ? random.real(-2, 2) : 0);
+    const Rescale by{multipliers.back() / format.scale, biases[column],
+                     offsets.back() / format.scale};
+    for (std::int64_t row = 0; row < kBlockRows; ++row) {
+      const std::int32_t sum = sums[(row * kStrip) + column] = random.between(-20000, 20000);
+      expected[(row * columns) + column] = requantize(sum, by, format.zero_point, {-128, 127});
+    }
+  }
+  Chain chain;
+  chain.quantize(chain.rescale(multipliers, offsets), format);
+  chain.finish();
+  CHECK((on_every_machine<std::uint8_t>(
+             kBlockRows * columns, [&](const Machine& machine, std::byte* y) {
+               chain.run(*machine.set, {{}, y, columns},
+                         {{0, kBlockRows}, {0, columns}, sums.bytes(), biases.data()});
+             }) == expected));
+}
+
+TEST_CASE("the sigmoid is within a few units of the last place, and keeps NaN") {
+  std::vector<float> reals{kNaN, -kInfinity, kInfinity, -200, 200};
+  for (int step = -860; step <= 860; ++step) reals.push_back(static_cast<float>(step) / 10);
+  const Array<float> x(reals);
+  Chain chain;
+  chain.clamp(chain.apply(Operation::kSigmoid, chain.matrix(0, 4)), -1, 2);
+  const std::vector<float> y = result_of<float>(chain, {x.bytes()}, 1, std::ssize(reals));
+  CHECK(std::isnan(y[0]));
+  CHECK(std::vector(&y[1], &y[5]) == std::vector<float>{0, 1, 0, 1});
+  double worst = 0;
+  for (std::size_t index = 5; index < reals.size(); ++index) {
+    worst = std::max(worst, std::fabs((y[index] * (1 + std::exp(-double{reals[index]}))) - 1));
+  }
+  CHECK(worst < 4e-7);
+}
+
+}  // namespace
+}  // namespace opfit::kernels
