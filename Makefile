@@ -1,14 +1,16 @@
 # Paths here are relative, so that the checkout's own path may hold spaces.
 BIN := .deps/env/bin
+PYTHON_BIN := .deps/bench/bin
 CORES := $(shell nproc)
 CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
+MODELS ?= samples/mobilenet_qdq.onnxtxt
 
 CPP_FILES = $(shell find src tests -name '*.cpp' -o -name '*.h')
 SCRIPTS = .ci/run $(shell find bench scripts tests -name '*.sh')
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
-.PHONY: all setup demo test lint format docs clean
+.PHONY: all setup demo test setup-bench bench lint format docs clean
 .NOTPARALLEL:
 
 all: setup
@@ -28,6 +30,13 @@ demo: setup
 
 test: all
 	@$(BIN)/ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
+
+setup-bench:
+	@scripts/setup_bench.sh
+
+bench: setup setup-bench
+	@$(BIN)/cmake --build build --target opfit >&2
+	@$(PYTHON_BIN)/python bench/speed.py $(BENCH_FLAGS) $(MODELS)
 
 # Builds first, since clang-tidy needs the compile commands and any generated files.
 lint: all
