@@ -10,6 +10,9 @@ function(opfit_configure_kernel_sets)
   opfit_set(scalar.cpp)
   opfit_set(x86/avx2.cpp -mavx2 -mfma)
   opfit_set(x86/avx512vnni.cpp -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vnni)
+  # The A53 runs in order, so it is the core that needs the compiler's scheduling.
+  opfit_set(arm/neon.cpp -mtune=cortex-a53)
+  opfit_set(arm/neondot.cpp -march=armv8.2-a+dotprod -mtune=cortex-a76)
 
   get_target_property(sources opfit_kernels SOURCES)
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

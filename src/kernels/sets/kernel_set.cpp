@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#ifdef __aarch64__
+#include <sys/auxv.h>
+#endif
 
 #include <cstdlib>
 #include <string_view>
@@ -18,6 +21,9 @@ std::vector<const KernelSet*> available_sets() {
       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) {
     sets.push_back(&kAvx512VnniSet);
   }
+#elif defined(__aarch64__)
+  sets.push_back(&kNeonSet);
+  if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0) sets.push_back(&kNeonDotSet);
 #endif
   return sets;
 }
