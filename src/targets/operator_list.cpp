@@ -52,7 +52,7 @@ std::string operator_for(const std::string& word, const std::map<std::string, st
   return found == known.end() ? "" : found->second;
 }
 
-std::string quoted(std::string_view text) { return fmt::format("{:?}", printable(text)); }
+std::string in_quotes(std::string_view text) { return fmt::format("{:?}", printable(text)); }
 
 }  // namespace
 
@@ -95,10 +95,10 @@ std::string spec_from_operator_list(std::string_view list, const std::string& na
       "# A list of names says nothing of types, shapes or limits: add rules before you rely on "
       "this.\n"
       "schema: 1\nname: {0}\nunlisted: {{source: {1}}}\nops:\n",
-      quoted(name), quoted(origin));
+      in_quotes(name), in_quotes(origin));
   for (const auto& [op, own] : remarks) {
-    spec += fmt::format("  {}: {{source: {}}}{}{}\n", is_standard_operator(op) ? op : quoted(op),
-                        quoted(origin), own.empty() ? "" : "  # ", fmt::join(own, "; "));
+    spec += fmt::format("  {}: {{source: {}}}{}{}\n", is_standard_operator(op) ? op : in_quotes(op),
+                        in_quotes(origin), own.empty() ? "" : "  # ", fmt::join(own, "; "));
   }
   if (!left_out.empty()) spec += "\n# Left out, as not supported or as no ONNX operator:\n";
   for (const std::string& word : left_out) spec += fmt::format("#   {}\n", word);
