@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "partition/runner.h"
 
 namespace opfit {
 namespace {
@@ -94,13 +95,15 @@ void add_run(CLI::App& app, RunOptions& options, std::ostream& out, std::ostream
       ->check(CLI::IsMember({"pb", "npy"}))
       ->needs(output);
   command.add_option("--threads", options.threads, "By default, one for each usable core")
-      ->check(CLI::Range(1, 4096));
+      ->check(CLI::Range(1, kMostThreads));
   command.add_option("--repeat", options.repeat, "Time this many runs, and keep the last results")
       ->check(CLI::Range(1, 1'000'000'000));
   CLI::Option* profile =
       command.add_flag("--profile", options.profiles, "Print time by piece, operator and layer");
   command.add_flag("--nodes", options.lists_nodes, "List every layer, in running order")
       ->needs(profile);
+  command.add_option("--format", options.format, "Print the summary and profile as text or json")
+      ->check(CLI::IsMember({"text", "json"}));
   command.callback([&, terminal] { run_command(options, out, terminal); });
 }
 

@@ -39,6 +39,7 @@ struct RunOptions {
   std::optional<std::uint32_t> seed;
   std::string output;
   std::string output_format;  // empty to follow the output's extension
+  std::string format;         // of what is printed
   int threads = 0;            // 0 for every usable core
   int repeat = 1;
   bool profiles = false;

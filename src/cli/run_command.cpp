@@ -7,6 +7,7 @@
 #include "cli/run_outputs.h"
 #include "cli/size_options.h"
 #include "report/progress.h"
+#include "report/run_json.h"
 #include "report/run_report.h"
 
 namespace opfit {
@@ -76,8 +77,13 @@ void run_command(const RunOptions& options, std::ostream& out, std::ostream* ter
   write_outputs(options, runner.outputs(), outputs);
 
   progress.reset();
-  write_run_summary(out, options.source, runner, seed, timings, outputs);
-  if (options.profiles) write_profile(out, runner.pieces(), timings, options.lists_nodes);
+  const FinishedRun run{options.source, runner, seed, timings, outputs};
+  if (options.format == "json") {
+    write_run_json(out, run, options.profiles);
+    return;
+  }
+  write_run_summary(out, run);
+  if (options.profiles) write_profile(out, run, options.lists_nodes);
 }
 
 }  // namespace opfit

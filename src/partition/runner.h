@@ -12,6 +12,8 @@
 
 namespace opfit {
 
+inline constexpr int kMostThreads = 4096;
+
 struct RunnerOptions {
   int threads = 0;  // 0 for every usable core
   // Computes the outputs of one of the target's pieces. Without it, the CPU does.

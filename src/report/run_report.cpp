@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <map>
 
 #include "base/text.h"
+#include "base/value_range.h"
 #include "partition/fit.h"
 #include "report/wording.h"
 
@@ -22,21 +21,9 @@ std::string duration(double seconds) {
   return fmt::format("{:.{}f} ms", ms, ms < 1 ? 3 : (ms < 100 ? 2 : 0));
 }
 
-std::string range_of(const Tensor& tensor) {
-  if (!is_computable(tensor.type())) return "";
-  double least = std::numeric_limits<double>::infinity();
-  double most = -least;
-  std::int64_t nans = 0;
-  visit_type(tensor.type(), [&]<class T>(std::type_identity<T>) {
-    using Widened = std::conditional_t<std::is_same_v<T, Bfloat16>, float, double>;
-    for (const T element : tensor.values<T>()) {
-      const double value = static_cast<Widened>(element);
-      nans += std::isnan(value) ? 1 : 0;
-      least = std::min(least, value);
-      most = std::max(most, value);
-    }
-  });
-  return (nans < tensor.size() ? fmt::format(", from {:.6g} to {:.6g}", least, most) : "") +
+std::string range_text(const Tensor& tensor) {
+  const auto [ends, nans] = range_of(tensor);
+  return (ends ? fmt::format(", from {:.6g} to {:.6g}", ends->first, ends->second) : "") +
          (nans > 0 ? fmt::format(", {} NaN", nans) : "");
 }
 
@@ -133,9 +120,8 @@ std::vector<Row> slowest_layers(const Timings& timings) {
 
 }  // namespace
 
-void write_run_summary(std::ostream& out, std::string_view source, const Runner& runner,
-                       std::optional<std::uint32_t> seed, const Timings& timings,
-                       const std::vector<Tensor>& outputs) {
+void write_run_summary(std::ostream& out, const FinishedRun& run) {
+  const auto& [source, runner, seed, timings, outputs] = run;
   out << "Ran " << printable(source) << " on the CPU";
   if (runner.target_pieces_on_cpu() > 0) {
     out << ", its " << counted(runner.target_pieces_on_cpu(), "target piece") << " too";
@@ -144,15 +130,15 @@ void write_run_summary(std::ostream& out, std::string_view source, const Runner&
   out << '\n';
   for (std::size_t index = 0; index < outputs.size(); ++index) {
     out << "  " << printable(runner.outputs()[index]) << ": " << type_text(outputs[index])
-        << range_of(outputs[index]) << '\n';
+        << range_text(outputs[index]) << '\n';
   }
   out << times_of(timings) << " (" << kernel_set_name() << " kernels, "
       << counted(runner.threads(), "thread") << ")\n";
 }
 
-void write_profile(std::ostream& out, const std::vector<PlanFile::Subgraph>& pieces,
-                   const Timings& timings, bool lists_every_layer) {
-  write_table(out, "Time by piece", by_piece(pieces, timings));
+void write_profile(std::ostream& out, const FinishedRun& run, bool lists_every_layer) {
+  const Timings& timings = run.timings;
+  write_table(out, "Time by piece", by_piece(run.runner.pieces(), timings));
   write_table(out, "Time by operator", by_operator(timings));
   if (lists_every_layer) {
     write_table(out, "Time by layer, in running order", by_layer(timings));

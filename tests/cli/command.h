@@ -32,6 +32,13 @@ inline std::string output_of(std::vector<std::string> arguments) {
   return outcome.out;
 }
 
+inline std::string refusal(std::vector<std::string> arguments) {
+  const Outcome outcome = opfit_with(std::move(arguments));
+  CHECK(outcome.code == 2);
+  CHECK(outcome.out.empty());
+  return outcome.err;
+}
+
 inline std::string sample(const std::string& name) {
   return source_file("samples/" + name + ".onnxtxt");
 }

@@ -3,18 +3,8 @@
 #include "support/models.h"
 
 namespace opfit {
-namespace {
 
 using doctest::Contains;
-
-std::string refusal(std::vector<std::string> arguments) {
-  const Outcome outcome = opfit_with(std::move(arguments));
-  CHECK(outcome.code == 2);
-  CHECK(outcome.out.empty());
-  return outcome.err;
-}
-
-}  // namespace
 
 TEST_CASE("bad input exits 2 with the cause and the next step") {
   const std::string model = sample("ssd_l2norm");

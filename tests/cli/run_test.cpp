@@ -1,0 +1,158 @@
+#include <future>
+
+#include "base/npy.h"
+#include "cli/command.h"
+#include "model/tensor_file.h"
+#include "report/progress.h"
+#include "support/models.h"
+
+namespace opfit {
+namespace {
+
+using doctest::Contains;
+using Doubles = std::vector<double>;
+using Files = std::set<std::string>;
+
+struct Desk : Scratch {
+  std::string model(std::string_view graph) const { return write("m.onnxtxt", model_text(graph)); }
+
+  std::string save(const std::string& name, const Tensor& tensor) const {
+    std::ostringstream bytes;
+    name.ends_with(".pb") ? write_tensor(bytes, "", tensor) : write_npy(bytes, tensor);
+    return write(name, bytes.str());
+  }
+
+  Doubles load(const std::string& name) const {
+    return (name.ends_with(".pb") ? read_tensor(path(name)) : parse_npy(read(name))).to_doubles();
+  }
+};
+
+constexpr const char* kSubtract = R"((float[n] a, float[n] "a=b") => (y) { y = Sub(a, "a=b") })";
+
+Tensor pair(float first, float second) { return Tensor::of<float>({2}, {first, second}); }
+
+// Fulfils `drawn` at the first flush.
+class Terminal : public std::stringbuf {
+ public:
+  std::promise<void> drawn;
+
+ private:
+  int sync() override {
+    if (!std::exchange(is_drawn_, true)) drawn.set_value();
+    return 0;
+  }
+  bool is_drawn_ = false;
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Desk, "inputs come by name or by number, from .npy or .pb") {
+  const std::string m = model(kSubtract);
+  const std::string a = save("in/input_0.npy", pair(5, 7));
+  const std::string b = save("in/input_1.pb", pair(1, 2));
+  output_of({"run", m, "--input", "a=b=" + b, "--input", "a=" + a, "-o", path("y.npy")});
+  CHECK(load("y.npy") == Doubles{4, 5});
+  output_of({"run", m, "--inputs", path("in"), "-o", path("out")});
+  CHECK(load("out/output_0.pb") == Doubles{4, 5});
+  output_of({"run", m, "--inputs", path("in"), "--input", "a=" + b, "-o", path("npy"),
+             "--output-format", "npy"});
+  CHECK(load("npy/output_0.npy") == Doubles{0, 0});
+}
+
+TEST_CASE_FIXTURE(Desk, "a wrong input name gets the model's own") {
+  const std::string m = model(kSubtract);
+  const std::string a = save("a.npy", pair(1, 2));
+  const Contains expected("The model takes 'a' float32[n], 'a=b' float32[n].");
+  CHECK(refusal({"run", m, "--input", "x=" + a}) == expected);
+  CHECK(refusal({"run", m, "--input", a}) == expected);
+  CHECK(refusal({"run", m, "--input", "a=" + a}) == Contains("no --input gives 'a=b'"));
+  CHECK(refusal({"run", m, "--input", "a=" + a, "--input", "a=" + a}) == Contains("two files"));
+  CHECK(refusal({"run", m, "--inputs", a}) == Contains("--inputs takes a folder"));
+  CHECK(refusal({"run", m, "--input", "a=" + a, "--dim", "n=2"}) == Contains("for random inputs"));
+}
+
+TEST_CASE_FIXTURE(Desk, "a wrong type or shape gets what the model expects, and how to get there") {
+  const std::string m = model("(float[n,3,4,5] x) => (y) { y = Abs(x) }");
+  const auto with = [&](DType type, Shape shape) {
+    return refusal({"run", m, "--input", save("x.npy", Tensor(type, std::move(shape)))});
+  };
+  CHECK(with(DType::kFloat64, {1, 3, 4, 5}) ==
+        Contains("x.npy: the file holds float64[1, 3, 4, 5], but the model expects "
+                 "float32[n, 3, 4, 5] for 'x'\n  Try saving array.astype('float32')."));
+  CHECK(with(DType::kUint8, {4, 5, 3}) ==
+        Contains("array[None].transpose(0, 3, 1, 2).astype('float32'), with the values scaled"));
+  CHECK(with(DType::kFloat32, {1, 3, 9, 9}) == Contains("resize or reshape it"));
+}
+
+TEST_CASE_FIXTURE(Desk, "random inputs follow --shape and the seed") {
+  const std::string m = model("(float[n] x) => (y) { y = Identity(x) }");
+  const auto drawn = [&](const char* seed) {
+    CHECK(output_of({"run", m, "--shape", "x=3", "--seed", seed, "-o", path("y.npy")}) ==
+          Contains(fmt::format("with random inputs (seed {})", seed)));
+    return load("y.npy");
+  };
+  // The standard fixes the first number that mt19937 gives for this seed.
+  CHECK(drawn("5489").front() == (3499211612U >> 8U) * 0x1p-24);
+  CHECK(drawn("1").size() == 3);
+  CHECK(drawn("1") != drawn("2"));
+}
+
+TEST_CASE_FIXTURE(Desk, "outputs that .npy cannot hold leave nothing behind") {
+  const std::string m = model("(float[2] x) => (y, z) { y = Abs(x)  z = Cast<to = 16>(x) }");
+  CHECK(refusal({"run", m, "-o", path("y.npy")}) == Contains("the model has 2 outputs"));
+  CHECK(refusal({"run", m, "-o", path("out"), "--output-format", "npy"}) ==
+        Contains("output 'z': a .npy file cannot hold a bfloat16"));
+  CHECK(list() == Files{"m.onnxtxt"});
+}
+
+TEST_CASE_FIXTURE(Desk, "a plan's run says that the CPU stood in, and its profile has each piece") {
+  output_of({"partition", sample("ssd_l2norm"), "-t", kDpu, "--dim", "batch=1", "-o", path("p")});
+  const std::string text = output_of({"run", path("p"), "--profile", "--threads", "3"});
+  CHECK(text == Contains("on the CPU, its 2 target pieces too"));
+  CHECK(text == Contains("3 threads"));
+  CHECK(text == Contains("00_target.onnx, on the CPU in the target's place"));
+  CHECK(text == Contains("Time by layer"));
+
+  const auto json = nlohmann::json::parse(
+      output_of({"run", path("p"), "--profile", "--repeat", "3", "--format", "json"}));
+  CHECK(json["runs"] == 3);
+  CHECK(json["target_pieces_on_cpu"] == 2);
+  CHECK(json["pieces"][1]["placement"] == "fallback");
+  CHECK(json["outputs"][0]["shape"].dump() == "[1,320,4]");
+  std::set<int> pieces_of_square_roots;
+  for (const auto& layer : json["layers"]) {
+    if (layer["op"] == "Sqrt") pieces_of_square_roots.insert(layer["piece"].get<int>());
+  }
+  CHECK(pieces_of_square_roots == std::set{1});
+}
+
+TEST_CASE_FIXTURE(Desk, "an output's range leaves out NaN and counts it, and its name stays text") {
+  const std::string m = model("(float[3] x) => (\"y\x1b\") { \"y\x1b\" = Sqrt(x) }");
+  const std::string x = save("x.npy", Tensor::of<float>({3}, {-1, 4, 9}));
+  const std::string text = output_of({"run", m, "--input", x, "--profile"});
+  CHECK(text == Contains(R"(y\x1b: float32[3], from 2 to 3, 1 NaN)"));
+  const auto json = nlohmann::json::parse(output_of({"run", m, "--input", x, "--format", "json"}));
+  CHECK(json["outputs"][0].dump() ==
+        R"({"max":3.0,"min":2.0,"name":"y\u001b","nans":1,"shape":[3],"type":"float32"})");
+  CHECK(json["seed"].is_null());
+  CHECK_FALSE(json.contains("layers"));
+}
+
+TEST_CASE("progress is drawn after its delay, and wiped at the end") {
+  Terminal terminal;
+  std::ostream stream(&terminal);
+  {
+    const Progress unseen(stream, std::chrono::hours(1));
+  }
+  CHECK(terminal.str().empty());
+  {
+    const Progress seen(stream, std::chrono::milliseconds(0));
+    terminal.drawn.get_future().wait();
+  }
+  CHECK(terminal.str().starts_with("\rLoading, "));
+  CHECK(terminal.str().ends_with("      \r"));
+  CHECK(progress_line({2, 10, 1, 4, 17, 66}, 12.5) ==
+        "Run 3 of 10, piece 2 of 4, 17 of 66 layers done, 12 s");
+}
+
+}  // namespace opfit
