@@ -40,3 +40,5 @@ target_compile_definitions(opfit_cli PRIVATE OPFIT_VERSION="${PROJECT_VERSION}")
 add_executable(opfit cli/main.cpp)
 target_link_libraries(opfit PRIVATE opfit_cli opfit_options)
 set_target_properties(opfit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(api/library.cmake)

@@ -22,4 +22,14 @@ endforeach()
 opfit_tests(targets nlohmann_json::nlohmann_json)
 opfit_tests(cli nlohmann_json::nlohmann_json)
 
+add_executable(api_tests api/api_test.cpp)
+target_link_libraries(api_tests PRIVATE opfit::opfit opfit_test_main Threads::Threads)
+add_test(NAME api COMMAND api_tests)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME install
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/api/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
+      -G ${CMAKE_GENERATOR} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}
+      -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
+endif()
+
 add_test(NAME setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup/setup_test.sh)
