@@ -1,6 +1,8 @@
 // Operations on each element of a block. quantize.h defines what those on bytes must give.
 #pragma once
 
+#include <array>
+
 #include "kernels/sets/generic/vectors.h"
 #include "kernels/sets/kernel_set.h"
 
@@ -62,11 +64,33 @@ class PointwiseKernels {
     for (std::int64_t row = 0, rows = call.rows; row < rows; ++row) {
       At at{a.data + (row * a.stride), b.data + (row * b.stride), 0};
       std::byte* to = y.data + (row * y.stride);
+      if constexpr (requires { Isa::kVectorsAtOnce; })
+        fill_several<kSize>(at, columns, to, compute);
       for (; at.column + kCount <= columns; at.column += kCount) {
         store(to + (at.column * kSize), compute(at));
       }
       if (at.column < columns) {
         store_first(to + (at.column * kSize), compute(at), (columns - at.column) * kSize);
+      }
+    }
+  }
+
+  // A core that runs in order needs independent work beside each vector's chain of instructions.
+  template <std::int64_t kSize, class Compute>
+  [[gnu::always_inline]] static void fill_several(At& at, std::int64_t columns, std::byte* to,
+                                                  const Compute& compute) {
+    using Vector = decltype(compute(at));
+    constexpr std::int64_t kCount = sizeof(Vector) / kSize;
+    constexpr std::int64_t kVectors = Isa::kVectorsAtOnce;
+    for (; at.column + (kVectors * kCount) <= columns; at.column += kVectors * kCount) {
+      std::array<Vector, kVectors> results;
+#pragma GCC unroll 8
+      for (std::int64_t v = 0; v < kVectors; ++v) {
+        results[v] = compute(At{at.a, at.b, at.column + (v * kCount)});
+      }
+#pragma GCC unroll 8
+      for (std::int64_t v = 0; v < kVectors; ++v) {
+        store(to + ((at.column + (v * kCount)) * kSize), results[v]);
       }
     }
   }

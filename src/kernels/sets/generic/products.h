@@ -1,7 +1,8 @@
 // Dense products, a tile of sums at a time. The sums stay in registers over the whole depth.
 //
 // A `Step` says how: the types Operand and Sums, the tile's size kRows by kVectors, Packing::group
-// as kGroup, and `accumulate`, which adds one segment to a tile.
+// as kGroup, and `accumulate`, which adds one segment to a tile. It may also have `full_tile`,
+// which replaces `product_tile` at that size.
 #pragma once
 
 #include <array>
@@ -80,8 +81,13 @@ template <class Step, class Weight, std::size_t kRows, std::size_t kVectors>
                                     std::byte* sums) {
   const Product product = given;
   for (; row + std::int64_t{kRows} <= product.rows; row += kRows) {
-    product_tile<Step, Weight, kRows, kVectors>(product, product.starts + row, weights,
-                                                sums + (row * product.sums_stride));
+    std::byte* to = sums + (row * product.sums_stride);
+    if constexpr (kRows == Step::kRows && kVectors == Step::kVectors &&
+                  requires { Step::full_tile; }) {
+      Step::full_tile(product, product.starts + row, weights, to);
+    } else {
+      product_tile<Step, Weight, kRows, kVectors>(product, product.starts + row, weights, to);
+    }
   }
   if constexpr (kRows > 1) {
     if (row < product.rows) {
