@@ -12,6 +12,7 @@ namespace opfit::kernels::arm {
 template <class Isa>
 struct Common {
   static constexpr std::int64_t kLanes = 4;
+  static constexpr std::int64_t kVectorsAtOnce = 4;
   using Floats [[gnu::vector_size(16)]] = float;
   using Ints [[gnu::vector_size(16)]] = std::int32_t;
   using Words [[gnu::vector_size(16)]] = std::int16_t;
@@ -43,6 +44,7 @@ struct Common {
   struct FloatStep : ByLane<FloatStep> {
     using Operand = float;
     using Sums = Floats;
+    static constexpr std::size_t kRows = 6;
     static constexpr std::size_t kVectors = 4;
     static constexpr std::int64_t kGroup = 1;
 

@@ -1,4 +1,5 @@
 // ARMv8.0 multiplies 16-bit operands: its instructions for bytes sum in 16 bits, which overflow.
+#include "kernels/sets/arm/bursts.h"
 #include "kernels/sets/arm/common.h"
 
 namespace opfit::kernels {
@@ -7,6 +8,8 @@ namespace {
 using arm::Register;
 
 struct Neon : arm::Common<Neon> {
+  using FloatStep = arm::InBursts<Common::FloatStep>;
+
   struct IntegerStep : arm::ByLane<IntegerStep> {
     using Operand = std::int16_t;
     // One register of weights feeds two of sums.
@@ -20,6 +23,7 @@ struct Neon : arm::Common<Neon> {
         generic::store(to + sizeof sums.low, sums.high);
       }
     };
+    static constexpr std::size_t kRows = 6;
     static constexpr std::size_t kVectors = 2;
     static constexpr std::int64_t kGroup = 1;
 

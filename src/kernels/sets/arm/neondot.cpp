@@ -10,6 +10,7 @@ struct NeonDot : arm::Common<NeonDot> {
   struct IntegerStep : arm::ByLane<IntegerStep> {
     using Operand = std::int8_t;
     using Sums = Ints;
+    static constexpr std::size_t kRows = 6;
     static constexpr std::size_t kVectors = 4;
     static constexpr std::int64_t kGroup = 4;
 
