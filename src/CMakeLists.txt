@@ -17,6 +17,9 @@ opfit_folder(cli USES report LINKS CLI11::CLI11)
 
 opfit_configure_kernel_sets()
 
+# At -O2, GCC vectorises no loop of unknown length, nor one that chooses between floats.
+target_compile_options(opfit_ops PRIVATE -ftree-vectorize -fno-trapping-math)
+
 opfit_list_onnx_operators(${CMAKE_CURRENT_BINARY_DIR}/onnx)
 target_include_directories(opfit_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/onnx)
 

@@ -49,11 +49,12 @@ std::optional<Tensor> Constants::find(ValueId value, std::int64_t most_elements)
   if (!contains(value) || peak_[value] > most_elements) return std::nullopt;
   if (unimplemented_.contains(value) || failed_.contains(value)) return std::nullopt;
   try {
-    return compute(value);
+    Tensor found = compute(value);
+    if (found.type() != DType::kUnknown) return found;
   } catch (const Error&) {
     failed_.insert(value);
-    return std::nullopt;
   }
+  return std::nullopt;
 }
 
 std::vector<NodeId> Constants::steps_to(ValueId value) const {

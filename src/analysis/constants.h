@@ -27,8 +27,8 @@ class Constants {
 
   bool contains(ValueId value) const { return value != kAbsent && peak_[value] != kVaries; }
 
-  // Empty if the value is not constant, if opfit cannot compute it, or if it or a step towards it
-  // has more than `most_elements`.
+  // Empty if the value is not a constant tensor, if opfit cannot compute it, or if it or a step
+  // towards it has more than `most_elements`.
   std::optional<Tensor> find(ValueId value, std::int64_t most_elements) const;
   // A constant of any size. Throws, naming the node, if it cannot be computed.
   Tensor compute(ValueId value) const;

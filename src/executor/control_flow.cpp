@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "executor/program.h"
+#include "model/function_body.h"
 #include "ops/call.h"
 #include "ops/cast.h"
 #include "ops/rearrange.h"
@@ -33,6 +34,7 @@ class Body {
       const auto found = std::ranges::find(node.captures, capture.outer);
       capture_slots_.push_back(node.inputs.size() + (found - node.captures.begin()));
     }
+    for (const ValueId input : graph->inputs()) input_types_.push_back(analysis->type(input));
     for (const ValueId output : graph->outputs()) output_types_.push_back(analysis->type(output));
     try {
       program_ = std::make_shared<const Program>(*analysis);
@@ -52,6 +54,12 @@ class Body {
     return results;
   }
 
+  // Exporters declare a loop's counter and condition as scalars or as vectors of one.
+  Tensor as_input(std::size_t index, const Tensor& scalar) const {
+    const bool is_single = index < input_types_.size() && input_types_[index].elements() == 1;
+    return is_single ? scalar.reshaped(*input_types_[index].shape()) : scalar;
+  }
+
   // The results that output `index` gave, along a new `axis`.
   Tensor stack(const Tensors& results, std::size_t index, std::int64_t axis) const {
     if (!results.empty()) {
@@ -68,6 +76,7 @@ class Body {
   std::shared_ptr<const Program> program_;
   std::optional<Error> failure_;
   std::vector<std::size_t> capture_slots_;
+  std::vector<Type> input_types_;
   std::vector<Type> output_types_;
 };
 
@@ -76,13 +85,17 @@ bool is_true(const Tensor& condition) {
   return ops::real_of(condition, "the condition") != 0;
 }
 
+Tensors inputs_of(const Call& call, std::size_t first, std::size_t end) {
+  Tensors inputs;
+  for (std::size_t index = first; index < end; ++index) inputs.push_back(call.input(index));
+  return inputs;
+}
+
 // What a loop carries from one iteration to the next, and what it collects from each.
 struct Iterations {
-  // The state starts as the inputs from `first` up to `end`.
-  Iterations(const Call& call, std::size_t first, std::size_t end) {
-    for (std::size_t index = first; index < end; ++index) state.push_back(call.input(index));
-    if (call.node.outputs.size() < state.size()) fail("there are fewer outputs than states");
-    collected.resize(call.node.outputs.size() - state.size());
+  Iterations(const Node& node, Tensors initial) : state(std::move(initial)) {
+    if (node.outputs.size() < state.size()) fail("there are fewer outputs than states");
+    collected.resize(node.outputs.size() - state.size());
   }
 
   void record(std::span<const Tensor> results) {
@@ -101,10 +114,10 @@ Tensors run_loop(const Call& call, const Body& body) {
   const Tensor* condition = call.optional(1);
   const std::int64_t most =
       limit == nullptr ? INT64_MAX : ops::integer_of(*limit, "the trip count");
-  Iterations loop(call, 2, call.node.inputs.size());
+  Iterations loop(call.node, inputs_of(call, 2, call.node.inputs.size()));
   bool goes_on = condition == nullptr || is_true(*condition);
   for (std::int64_t trip = 0; trip < most && goes_on; ++trip) {
-    Tensors inputs{ops::scalar(trip), ops::scalar(true)};
+    Tensors inputs{body.as_input(0, ops::scalar(trip)), body.as_input(1, ops::scalar(true))};
     inputs.insert(inputs.end(), loop.state.begin(), loop.state.end());
     const Tensors results = body.run(call, inputs, 1 + call.node.outputs.size());
     // ONNX ignores the body's condition in a counted loop. With no count it is the only way out.
@@ -125,39 +138,54 @@ Integers per_sequence(const Node& node, std::string_view attribute, std::size_t 
   return values;
 }
 
-// Each scanned input with its steps on axis 0, in the order in which they are visited.
-Tensors scanned_inputs(const Call& call, std::size_t first) {
-  const std::size_t count = call.node.inputs.size() - first;
-  const Integers axes = per_sequence(call.node, "scan_input_axes", count);
-  const Integers reversed = per_sequence(call.node, "scan_input_directions", count);
-  Tensors sequences;
-  for (std::size_t index = 0; index < count; ++index) {
-    const Tensor& x = call.input(first + index);
-    const Tensor sequence = ops::with_axis_moved(x, ops::checked_axis(axes[index], x.rank()), 0);
-    Integers order = ops::first_integers(sequence.shape().front());
-    if (reversed[index] != 0) std::ranges::reverse(order);
-    sequences.push_back(ops::taken(sequence, 0, order));
-    if (sequence.shape().front() != sequences.front().shape().front()) {
+Tensor slice_at(const Tensor& x, std::int64_t index) {
+  return ops::sliced(x, 0, index, 1).reshaped(ops::extents(x.shape(), 1, x.rank()));
+}
+
+std::size_t scanned_count(const Node& node, std::int64_t most) {
+  const std::int64_t scanned = node.integer("num_scan_inputs", 0);
+  if (scanned < 1 || scanned > most) fail("num_scan_inputs is {}", scanned);
+  return scanned;
+}
+
+std::int64_t common_length(std::span<const Tensor> tensors) {
+  for (const Tensor& tensor : tensors) {
+    ops::require_rank_from(tensor, 1, "a scanned input");
+    if (tensor.shape().front() != tensors.front().shape().front()) {
       fail("the scanned inputs differ in length");
     }
   }
-  return sequences;
+  return tensors.front().shape().front();
+}
+
+// `inputs` are the states, then one sequence for each of `reversed`, with its steps on axis 0.
+Iterations scan_steps(const Call& call, const Body& body, const Tensors& inputs,
+                      const Integers& reversed, std::int64_t steps) {
+  const std::span<const Tensor> sequences = std::span(inputs).last(reversed.size());
+  Iterations scan(call.node, {inputs.begin(), inputs.end() - std::ssize(reversed)});
+  for (std::int64_t step = 0; step < steps; ++step) {
+    Tensors given = scan.state;
+    for (std::size_t index = 0; index < sequences.size(); ++index) {
+      given.push_back(slice_at(sequences[index], reversed[index] != 0 ? steps - 1 - step : step));
+    }
+    scan.record(body.run(call, given, call.node.outputs.size()));
+  }
+  return scan;
 }
 
 Tensors run_scan(const Call& call, const Body& body) {
   const Node& node = call.node;
-  const std::int64_t scanned = call.required_integer("num_scan_inputs");
-  if (scanned < 1 || scanned > std::ssize(node.inputs)) fail("num_scan_inputs is {}", scanned);
-  Iterations scan(call, 0, node.inputs.size() - scanned);
-  const Tensors sequences = scanned_inputs(call, scan.state.size());
-  for (std::int64_t step = 0; step < sequences.front().shape().front(); ++step) {
-    Tensors inputs = scan.state;
-    for (const Tensor& sequence : sequences) {
-      const Shape element = ops::extents(sequence.shape(), 1, sequence.rank());
-      inputs.push_back(ops::sliced(sequence, 0, step, 1).reshaped(element));
-    }
-    scan.record(body.run(call, inputs, node.outputs.size()));
+  const std::size_t scanned = scanned_count(node, std::ssize(node.inputs));
+  Tensors inputs = inputs_of(call, 0, node.inputs.size());
+  const std::span<Tensor> sequences = std::span(inputs).last(scanned);
+  const Integers input_axes = per_sequence(node, "scan_input_axes", scanned);
+  for (std::size_t index = 0; index < scanned; ++index) {
+    Tensor& x = sequences[index];
+    x = ops::with_axis_moved(x, ops::checked_axis(input_axes[index], x.rank()), 0);
   }
+  Iterations scan =
+      scan_steps(call, body, inputs, per_sequence(node, "scan_input_directions", scanned),
+                 common_length(sequences));
   const std::size_t count = scan.collected.size();
   const Integers axes = per_sequence(node, "scan_output_axes", count);
   const Integers reversed = per_sequence(node, "scan_output_directions", count);
@@ -169,14 +197,124 @@ Tensors run_scan(const Call& call, const Body& body) {
   return outputs;
 }
 
+// One row of a batched scan. Its collected outputs are filled up with zeros after `length` steps.
+Tensors scan_row(const Call& call, const Body& body, const Tensors& inputs, std::size_t scanned,
+                 std::optional<std::int64_t> length) {
+  const std::int64_t most = common_length(std::span(inputs).last(scanned));
+  const std::int64_t steps = length.value_or(most);
+  if (steps < 1 || steps > most)
+    fail("a sequence has {} steps, but must have 1 to {}", steps, most);
+  Iterations scan =
+      scan_steps(call, body, inputs, per_sequence(call.node, "directions", scanned), steps);
+  Tensors outputs = scan.state;
+  for (Tensors& results : scan.collected) {
+    results.resize(most, Tensor(results.front().type(), results.front().shape()));
+    outputs.push_back(ops::stacked(results, 0));
+  }
+  return outputs;
+}
+
+// At opset 8, Scan has a batch axis in front, and a length for each row.
+Tensors run_batched_scan(const Call& call, const Body& body) {
+  const Node& node = call.node;
+  const std::size_t scanned = scanned_count(node, std::ssize(node.inputs) - 1);
+  const Tensors inputs = inputs_of(call, 1, node.inputs.size());
+  const std::int64_t batch = common_length(inputs);
+  if (batch == 0) fail("the batch is empty");
+  const std::optional<Integers> lengths = call.list("sequence_lens", 0);
+  if (lengths && std::ssize(*lengths) != batch) fail("sequence_lens must hold {} lengths", batch);
+  Iterations rows(node, {});
+  for (std::int64_t row = 0; row < batch; ++row) {
+    Tensors given;
+    for (const Tensor& input : inputs) given.push_back(slice_at(input, row));
+    rows.record(scan_row(call, body, given, scanned,
+                         lengths ? std::optional((*lengths)[row]) : std::nullopt));
+  }
+  Tensors outputs;
+  for (const Tensors& results : rows.collected) outputs.push_back(ops::stacked(results, 0));
+  return outputs;
+}
+
+Tensors run_sequence_map(const Call& call, const Body& body) {
+  if (!call.input(0).is_sequence()) fail("the first input must be a sequence");
+  const std::size_t length = call.input(0).items().size();
+  const Tensors inputs = inputs_of(call, 0, call.node.inputs.size());
+  const auto differs = [&](const Tensor& x) {
+    return x.is_sequence() && x.items().size() != length;
+  };
+  if (std::ranges::any_of(inputs, differs)) fail("the sequences differ in length");
+  Iterations map(call.node, {});
+  for (std::size_t index = 0; index < length; ++index) {
+    Tensors given;
+    for (const Tensor& x : inputs) given.push_back(x.is_sequence() ? x.items()[index] : x);
+    map.record(body.run(call, given, call.node.outputs.size()));
+  }
+  Tensors outputs;
+  for (Tensors& results : map.collected) outputs.push_back(Tensor::sequence(std::move(results)));
+  return outputs;
+}
+
+Tensors run_repeatedly(const Call& call, const Body& body) {
+  if (call.node.is("Loop")) return run_loop(call, body);
+  if (call.node.is("SequenceMap")) return run_sequence_map(call, body);
+  return call.node.opset < 9 ? run_batched_scan(call, body) : run_scan(call, body);
+}
+
+bool is_control_flow(const Node& node) {
+  return node.is("If") || node.is("Loop") || node.is("Scan") || node.is("SequenceMap");
+}
+
+// A Program with the graph that it refers to.
+struct Function {
+  explicit Function(Graph body) : graph(std::move(body)), program(analyse_for_running(graph, {})) {}
+
+  Graph graph;
+  Program program;
+};
+
+Step function_step(const Analysis& analysis, const Node& node) {
+  Step step{.node = &node, .reads = node.inputs, .writes = node.outputs};
+  std::erase(step.reads, kAbsent);
+  std::erase(step.writes, kAbsent);
+  Graph body = function_of(analysis, node);
+  try {
+    step.compute = [function =
+                        std::make_shared<const Function>(std::move(body))](ops::Inputs inputs) {
+      Tensors given;
+      for (const Tensor* input : inputs) given.push_back(*input);
+      return function->program.run(given);
+    };
+  } catch (const Error& error) {
+    throw error.within(describe(node));
+  }
+  return step;
+}
+
 }  // namespace
 
+bool runs_as_function(const Node& node) {
+  return !ops::implements(node) && !is_control_flow(node) && has_function_body(node);
+}
+
+Graph function_of(const Analysis& analysis, const Node& node) {
+  std::vector<Type> types;
+  types.reserve(node.inputs.size());
+  for (const ValueId input : node.inputs) {
+    types.push_back(input == kAbsent ? Type{} : analysis.type(input));
+  }
+  try {
+    return function_body(node, types);
+  } catch (const Error& error) {
+    throw error.within(describe(node));
+  }
+}
+
 bool runs_a_body(const Analysis& /*analysis*/, const Node& node) {
-  // At opset 8, Scan was another operator, with a batch axis and sequence lengths.
-  return node.is("If") || node.is("Loop") || (node.is("Scan") && node.opset >= 9);
+  return is_control_flow(node) || runs_as_function(node);
 }
 
 Step body_step(const Analysis& analysis, const Node& node) {
+  if (!is_control_flow(node)) return function_step(analysis, node);
   Step step{.node = &node, .reads = node.inputs, .writes = node.outputs};
   step.reads.insert(step.reads.end(), node.captures.begin(), node.captures.end());
   if (node.is("If")) {
@@ -187,7 +325,7 @@ Step body_step(const Analysis& analysis, const Node& node) {
     };
   } else {
     step.compute = [&node, body = Body(analysis, node, "body")](ops::Inputs inputs) {
-      return (node.is("Loop") ? run_loop : run_scan)({node, inputs}, body);
+      return run_repeatedly({node, inputs}, body);
     };
   }
   return step;

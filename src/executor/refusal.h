@@ -5,7 +5,8 @@
 
 namespace opfit::executor {
 
-// Every operator that an output needs, in bodies and behind constants too, must have a kernel.
+// Every operator that an output needs, in bodies and behind constants too, must have a kernel
+// for its types.
 void require_kernels(const Analysis& analysis);
 
 // No working node of this graph may have a Fault. Bodies are not looked into.

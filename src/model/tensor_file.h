@@ -6,10 +6,14 @@
 #include <string>
 
 #include "base/tensor.h"
+#include "model/type.h"
 
 namespace opfit {
 
 Tensor read_tensor(const std::filesystem::path& path);
+// A sequence or an optional if `type` says so, since the file does not; otherwise a tensor.
+Tensor read_value(const std::filesystem::path& path, const Type& type);
+// A sequence becomes a SequenceProto, and an empty optional an OptionalProto.
 void write_tensor(std::ostream& out, const std::string& name, const Tensor& tensor);
 
 }  // namespace opfit

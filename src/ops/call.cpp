@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace opfit::ops {
 
@@ -32,6 +33,14 @@ Integers Call::required_list(std::string_view attribute, std::size_t index) cons
   std::optional<Integers> values = list(attribute, index);
   if (!values) fail("'{}' is missing", attribute);
   return std::move(*values);
+}
+
+std::string_view Call::choice(std::string_view attribute,
+                              std::initializer_list<std::string_view> choices) const {
+  const std::string_view chosen = node.text(attribute, *choices.begin());
+  if (!is_one_of(chosen, choices))
+    fail("{} is '{}', which ONNX does not define", attribute, chosen);
+  return chosen;
 }
 
 std::int64_t Call::axis(std::int64_t otherwise) const {
@@ -76,6 +85,14 @@ void require_rank_from(const Tensor& tensor, std::int64_t least, std::string_vie
 void require_shape(const Tensor& tensor, const Shape& shape, std::string_view role) {
   if (tensor.shape() != shape) {
     fail("{} must have the shape {}, not {}", role, listed(shape), listed(tensor.shape()));
+  }
+}
+
+void require_parts(const Integers& sizes, std::int64_t extent) {
+  const auto is_negative = [](std::int64_t size) { return size < 0; };
+  if (std::ranges::any_of(sizes, is_negative) ||
+      std::accumulate(sizes.begin(), sizes.end(), std::int64_t{0}, checked_sum) != extent) {
+    fail("cannot split an extent of {} into parts of {}", extent, listed(sizes));
   }
 }
 

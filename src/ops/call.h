@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -36,6 +37,10 @@ struct Call {
   // A list that older opsets hold in an attribute and newer ones in an input.
   std::optional<Integers> list(std::string_view attribute, std::size_t index) const;
   Integers required_list(std::string_view attribute, std::size_t index) const;
+  // A text attribute, which is the first of `choices` if it is missing. Throws if it is none of
+  // them.
+  std::string_view choice(std::string_view attribute,
+                          std::initializer_list<std::string_view> choices) const;
   // The `axis` attribute, counted from the front of the first input.
   std::int64_t axis(std::int64_t otherwise) const;
 };
@@ -57,6 +62,9 @@ void require_type(const Tensor& tensor, DType type, std::string_view role);
 void require_rank(const Tensor& tensor, std::int64_t rank, std::string_view role);
 void require_rank_from(const Tensor& tensor, std::int64_t least, std::string_view role);
 void require_shape(const Tensor& tensor, const Shape& shape, std::string_view role);
+
+// Throws unless the sizes add up to `extent` and none is negative.
+void require_parts(const Integers& sizes, std::int64_t extent);
 
 // These throw if the tensor has another type or size than the name says.
 Integers integers_of(const Tensor& tensor, std::string_view role);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ops/call.h"
+#include "ops/unfilled.h"
 
 namespace opfit::ops {
 namespace {
@@ -40,7 +41,7 @@ To converted(From value) {
 
 template <class To, class From>
 Tensor converted(const Tensor& tensor, DType type) {
-  Tensor result(type, tensor.shape());
+  Tensor result = unfilled(type, tensor.shape());
   To* to = result.mutable_values<To>().data();
   for (const From value : tensor.values<From>()) *to++ = converted<To>(value);
   return result;
@@ -75,6 +76,13 @@ Tensor widened_float(const Tensor& tensor) {
 
 Tensor cast(const Tensor& tensor, DType type) {
   if (tensor.type() == type) return tensor;
+  // Images come as bytes, and are too large for a detour through int64.
+  if (type == DType::kFloat32 && tensor.type() == DType::kUint8) {
+    return converted<float, std::uint8_t>(tensor, type);
+  }
+  if (type == DType::kFloat32 && tensor.type() == DType::kInt8) {
+    return converted<float, std::int8_t>(tensor, type);
+  }
   Tensor result = widened(tensor);
   if (result.type() == type) return result;
   visit_wide(result.type(), [&]<class From>(std::type_identity<From>) {

@@ -7,24 +7,37 @@
 #include "base/tensor.h"
 #include "ops/call.h"
 #include "ops/cast.h"
+#include "ops/unfilled.h"
 #include "ops/walk.h"
 
 namespace opfit::ops {
+
+// Along a run, a broadcast operand either moves by one element or stands still.
+template <class T, class Result, class Function>
+void zip_run(const T* a, bool a_moves, const T* b, bool b_moves, Result* __restrict to,
+             std::int64_t length, Function function) {
+  if (a_moves && b_moves) {
+    for (std::int64_t i = 0; i < length; ++i) to[i] = function(a[i], b[i]);
+  } else if (const T still = a_moves ? *b : *a; a_moves) {
+    for (std::int64_t i = 0; i < length; ++i) to[i] = function(a[i], still);
+  } else {
+    for (std::int64_t i = 0; i < length; ++i) to[i] = function(still, b[i]);
+  }
+}
 
 // Reads both operands as T. The result holds what `function` returns, and `type` says otherwise
 // only to name another type of that width.
 template <class T, class Function, class Result = std::invoke_result_t<Function, T, T>>
 Tensor zipped(const Tensor& a, const Tensor& b, Function function, DType type = kDTypeOf<Result>) {
   const Shape shape = broadcast_shape(a.shape(), b.shape());
-  Tensor y(type, shape);
+  Tensor y = unfilled(type, shape);
   const T* first = a.values<T>().data();
   const T* second = b.values<T>().data();
   Result* to = y.mutable_values<Result>().data();
   Walk walk(shape, {broadcast_strides(a.shape(), shape), broadcast_strides(b.shape(), shape)});
   while (walk.next()) {
-    for (std::int64_t i = 0; i < walk.length(); ++i) {
-      *to++ = function(first[walk.at(0, i)], second[walk.at(1, i)]);
-    }
+    zip_run(first + walk.at(0, 0), walk.step(0) != 0, second + walk.at(1, 0), walk.step(1) != 0,
+            to + walk.begin(), walk.length(), function);
   }
   return y;
 }

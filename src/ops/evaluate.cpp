@@ -17,18 +17,25 @@ Table all_operators() {
   add_cast_operators(table);
   add_conversion_operators(table);
   add_detection_operators(table);
+  add_einsum_operators(table);
+  add_fused_operators(table);
   add_generator_operators(table);
   add_indexing_operators(table);
   add_linear_operators(table);
   add_movement_operators(table);
+  add_ngram_operators(table);
   add_normalization_operators(table);
   add_pooling_operators(table);
   add_quantized_operators(table);
+  add_random_operators(table);
   add_ranking_operators(table);
   add_recurrent_operators(table);
   add_reduction_operators(table);
   add_resize_operators(table);
+  add_sampling_operators(table);
+  add_sequence_operators(table);
   add_shape_operators(table);
+  add_signal_operators(table);
   add_unary_operators(table);
   return table;
 }
@@ -60,6 +67,20 @@ void require_modest_if_empty(const Tensor& tensor) {
   }
 }
 
+bool takes_containers(const Node& node) {
+  return node.op.starts_with("Sequence") || node.op.starts_with("Optional") ||
+         node.is("ConcatFromSequence") || node.is("Identity");
+}
+
+void require_usable(const Node& node, const Tensor& input) {
+  if (input.is_sequence() || input.is_nothing()) {
+    if (!takes_containers(node)) fail("an input is a sequence or an empty optional, not a tensor");
+    return;
+  }
+  if (!is_computable(input.type())) throw_not_computable(input.type());
+  require_modest_if_empty(input);
+}
+
 Outputs run(const Operator& chosen, const Call& call) {
   try {
     return std::visit([&](auto function) { return Outputs{function(call)}; }, chosen);
@@ -78,9 +99,7 @@ std::vector<Tensor> evaluate(const Node& node, Inputs inputs) {
   const Operator* chosen = operator_of(node);
   if (chosen == nullptr) fail("opfit has no kernel for {}", node.op);
   for (const Tensor* input : inputs) {
-    if (input == nullptr) continue;
-    if (!is_computable(input->type())) throw_not_computable(input->type());
-    require_modest_if_empty(*input);
+    if (input != nullptr) require_usable(node, *input);
   }
   const Call call{node, inputs};
   Outputs outputs = run(*chosen, call);

@@ -31,24 +31,78 @@ Shape concatenated_shape(std::span<const Tensor> parts, std::int64_t axis) {
   return with_extent(common, axis, total);
 }
 
-}  // namespace
+// Gives `visitor` the number as a constant if it is small, so that a memcpy of it is one move.
+template <class Visitor>
+void visit_size(std::size_t bytes, Visitor visitor) {
+  if (bytes == 1) return visitor(std::integral_constant<std::size_t, 1>{});
+  if (bytes == 2) return visitor(std::integral_constant<std::size_t, 2>{});
+  if (bytes == 4) return visitor(std::integral_constant<std::size_t, 4>{});
+  if (bytes == 8) return visitor(std::integral_constant<std::size_t, 8>{});
+  if (bytes == 16) return visitor(std::integral_constant<std::size_t, 16>{});
+  visitor(bytes);
+}
 
-Tensor copy_of(const Tensor& x) { return strided_copy(x, x.shape(), dense_strides(x.shape())); }
+// Indices that follow each other, or one that is kOutside.
+struct Run {
+  std::int64_t first;
+  std::int64_t count;
+};
 
-Tensor strided_copy(const Tensor& x, const Shape& shape, const Strides& strides,
-                    std::int64_t first) {
-  Tensor y(x.type(), shape);
-  const auto width = static_cast<std::int64_t>(x.element_bytes());
-  const std::byte* from = x.bytes().data();
-  std::byte* to = y.mutable_bytes().data();
-  for (Walk walk(shape, {strides}); walk.next();) {
-    const std::int64_t at_once = walk.step(0) == 1 ? walk.length() : 1;
-    for (std::int64_t i = 0; i < walk.length(); i += at_once, to += at_once * width) {
-      copy_bytes(to, from + ((first + walk.at(0, i)) * width), at_once * width);
+std::vector<Run> runs_of(const Integers& indices) {
+  std::vector<Run> runs;
+  for (const std::int64_t index : indices) {
+    if (!runs.empty() && runs.back().first != kOutside &&
+        runs.back().first + runs.back().count == index) {
+      ++runs.back().count;
+    } else {
+      runs.push_back({.first = index, .count = 1});
     }
   }
-  return y;
+  return runs;
 }
+
+// The slices of one row of a tensor, and the one that stands for all outside it.
+struct Slices {
+  const std::byte* row;
+  const std::byte* outside;
+  std::size_t bytes;
+
+  const std::byte* at(std::int64_t index) const {
+    return index == kOutside ? outside : row + (index * bytes);
+  }
+};
+
+void take_runs(Slices from, const std::vector<Run>& runs, std::byte* to) {
+  for (const Run& run : runs) {
+    copy_bytes(to, from.at(run.first), run.count * from.bytes);
+    to += run.count * from.bytes;
+  }
+}
+
+void take_each(Slices from, std::span<const std::int64_t> indices, std::byte* to) {
+  visit_size(from.bytes, [=](auto bytes) {
+    const std::byte* row = from.row;
+    const std::byte* outside = from.outside;
+    std::byte* next = to;
+    for (const std::int64_t index : indices) {
+      std::memcpy(next, index == kOutside ? outside : row + (index * bytes), bytes);
+      next += bytes;
+    }
+  });
+}
+
+}  // namespace
+
+void copy_rows(std::byte* to, std::int64_t to_stride, const std::byte* from,
+               std::int64_t from_stride, std::int64_t rows, std::size_t bytes) {
+  visit_size(bytes, [=](auto size) {
+    for (std::int64_t row = 0; row < rows; ++row) {
+      std::memcpy(to + (row * to_stride), from + (row * from_stride), size);
+    }
+  });
+}
+
+Tensor copy_of(const Tensor& x) { return strided_copy(x, x.shape(), dense_strides(x.shape())); }
 
 Tensor expanded(const Tensor& x, const Shape& shape) {
   if (x.shape() == shape) return x;
@@ -79,18 +133,25 @@ Tensor sliced(const Tensor& x, std::int64_t axis, std::int64_t begin, std::int64
   return strided_copy(x, with_extent(x.shape(), axis, count), strides, begin * strides[axis]);
 }
 
+std::vector<Tensor> split_up(const Tensor& x, std::int64_t axis, const Integers& sizes) {
+  std::vector<Tensor> parts;
+  std::int64_t begin = 0;
+  for (const std::int64_t size : sizes) {
+    parts.push_back(sliced(x, axis, begin, size));
+    begin += size;
+  }
+  return parts;
+}
+
 Tensor concatenated(std::span<const Tensor> parts, std::int64_t axis) {
-  Tensor y(parts.front().type(), concatenated_shape(parts, axis));
+  Tensor y = unfilled(parts.front().type(), concatenated_shape(parts, axis));
   if (y.size() == 0) return y;
   const std::int64_t rows = volume(y.shape(), 0, axis);
   std::byte* to = y.mutable_bytes().data();
   const std::size_t row_bytes = y.bytes().size() / rows;
   for (const Tensor& part : parts) {
     const std::size_t part_bytes = part.bytes().size() / rows;
-    const std::byte* from = part.bytes().data();
-    for (std::int64_t row = 0; row < rows; ++row) {
-      copy_bytes(to + (row * row_bytes), from + (row * part_bytes), part_bytes);
-    }
+    copy_rows(to, row_bytes, part.bytes().data(), part_bytes, rows, part_bytes);
     to += part_bytes;
   }
   return y;
@@ -109,20 +170,21 @@ Tensor stacked(std::span<const Tensor> parts, std::int64_t axis) {
 }
 
 Tensor taken(const Tensor& x, std::int64_t axis, const Integers& indices, const Tensor* fill) {
-  Tensor y(x.type(), with_extent(x.shape(), axis, std::ssize(indices)));
+  Tensor y = unfilled(x.type(), with_extent(x.shape(), axis, std::ssize(indices)));
   if (y.size() == 0) return y;
   const Shape slice = extents(x.shape(), axis + 1, x.rank());
-  const Tensor outside = fill == nullptr ? Tensor(x.type(), slice) : expanded(*fill, slice);
-  const std::size_t bytes = slice_bytes(x, axis);
-  const std::byte* from = x.bytes().data();
-  const std::byte* filling = outside.bytes().data();
+  Tensor outside;
+  if (std::ranges::count(indices, kOutside) != 0) {
+    outside = fill == nullptr ? Tensor(x.type(), slice) : expanded(*fill, slice);
+  }
+  const std::vector<Run> runs = runs_of(indices);
+  const bool has_long_runs = 8 * runs.size() < indices.size();
+  Slices from{x.bytes().data(), outside.bytes().data(), slice_bytes(x, axis)};
   std::byte* to = y.mutable_bytes().data();
   for (std::int64_t rows = volume(x.shape(), 0, axis); rows > 0; --rows) {
-    for (const std::int64_t index : indices) {
-      copy_bytes(to, index == kOutside ? filling : from + (index * bytes), bytes);
-      to += bytes;
-    }
-    from += x.shape()[axis] * bytes;
+    has_long_runs ? take_runs(from, runs, to) : take_each(from, indices, to);
+    from.row += x.shape()[axis] * from.bytes;
+    to += indices.size() * from.bytes;
   }
   return y;
 }

@@ -50,12 +50,6 @@ double nearest(const Node& node, const ResizedAxis& axis, double x) {
   return std::ceil(x);
 }
 
-// Keys' cubic convolution kernel.
-double cubic_weight(double distance, double a) {
-  if (distance <= 1) return ((((a + 2) * distance) - (a + 3)) * distance * distance) + 1;
-  return a * (distance - 1) * (distance - 2) * (distance - 2);
-}
-
 std::int64_t clamped_index(double position, const ResizedAxis& axis) {
   return static_cast<std::int64_t>(std::clamp(position, 0.0, static_cast<double>(axis.input - 1)));
 }
@@ -81,6 +75,11 @@ std::vector<Tap> filter_taps(const Node& node, bool is_cubic, const ResizedAxis&
 }
 
 }  // namespace
+
+double cubic_weight(double distance, double a) {
+  if (distance <= 1) return ((((a + 2) * distance) - (a + 3)) * distance * distance) + 1;
+  return a * (distance - 1) * (distance - 2) * (distance - 2);
+}
 
 bool crops(const Node& node) { return transformation_of(node) == "tf_crop_and_resize"; }
 

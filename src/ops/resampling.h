@@ -26,6 +26,9 @@ struct Tap {
 // otherwise nearest mode gives exactly one. `node` is a Resize or an Upsample; `axis` has an input.
 std::vector<std::vector<Tap>> resampling_taps(const Node& node, const ResizedAxis& axis);
 
+// Keys' cubic convolution kernel, up to a distance of 2.
+double cubic_weight(double distance, double a);
+
 bool crops(const Node& node);
 
 }  // namespace opfit::ops

@@ -92,5 +92,52 @@ TEST_CASE("Scan follows its axes and directions") {
         std::vector{f32({2}, {3, 112}), f32({2, 3}, {3, 3, 2, 112, 109, 105})});
 }
 
+TEST_CASE("Scan at opset 8 runs each row for its own length") {
+  const Graph graph = parse_model(R"(
+    <ir_version: 3, opset_import: ["" : 8]>
+    g (int64[2] lengths, float[2, 1] start, float[2, 3, 1] x) => (float[2, 1] y, float[2, 3, 1] all) {
+      y, all = Scan<num_scan_inputs = 1, directions = [1], body = step (float[1] sum, float[1] next)
+          => (float[1] more, float[1] copy) {
+        more = Add(sum, next)
+        copy = Identity(more)
+      }>(lengths, start, x)
+    })");
+  CHECK(outputs_of(graph, {ints({3, 2}), f32({2, 1}, {0, 10}), counting({2, 3, 1})}) ==
+        std::vector{f32({2, 1}, {3, 17}), f32({2, 3, 1}, {2, 3, 3, 14, 17, 0})});
+}
+
+TEST_CASE("a function runs through its body, on constants too") {
+  const Graph graph = graph_of(R"(
+    g (float[2] x) => (float[2] y) <float[2] w = {1, 3}> {
+      of_x = MeanVarianceNormalization<axes = [0]>(x)
+      of_w = MeanVarianceNormalization<axes = [0]>(w)
+      y = Sub(of_x, of_w)
+    })");
+  CHECK(outputs_of(graph, {f32({2}, {6, 2})})[0] == Near{f32({2}, {2, -2})});
+}
+
+TEST_CASE("a constant sequence stays a sequence") {
+  const Graph graph = graph_of(R"(
+    g (int64 at) => (float[N] y) <float[1] a = {1}, float[2] b = {2, 3}> {
+      both = SequenceConstruct(a, b)
+      y = SequenceAt(both, at)
+    })");
+  CHECK(outputs_of(graph, {i64({}, {-1})})[0] == f32({2}, {2, 3}));
+}
+
+TEST_CASE("a type without arithmetic is refused before anything runs, in a branch too") {
+  const Graph graph = graph_of(R"(
+    g (bool c, float x) => (float y) {
+      [if] y = If<then_branch = t () => (float same) { same = Identity(x) },
+                  else_branch = e () => (float back) {
+                    [narrow] small = Cast<to = 17>(x)
+                    back = Cast<to = 1>(small)
+                  }>(c)
+    })");
+  CHECK(refusal_of(graph, {bools({}, {true}), real(1)}) ==
+        "node 0 'if' (If): node 0 'narrow' (Cast): opfit has no kernel for Cast on float8e4m3fn "
+        "tensors");
+}
+
 }  // namespace
 }  // namespace opfit

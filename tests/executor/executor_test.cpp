@@ -41,10 +41,10 @@ TEST_CASE("wrong inputs are told what the model expects") {
 TEST_CASE("an operator without a kernel is refused by name, unless nothing needs it") {
   const auto with_output = [](std::string_view output) {
     return graph_of(fmt::format(R"(
-      g (float[1, 1] x) => (float {}) <float[1, 1] w = {{2}}> {{
+      g (float[1, 1] x) => (float {}) <uint8[1] w = {{2}}> {{
         [mystery] unknown = other.Mystery(x)
-        [det] constant = Det(w)
-        folded = Add(x, constant)
+        [image] constant = ImageDecoder(w)
+        folded = CastLike(constant, x)
         sound = Relu(x)
       }})",
                                 output));
@@ -53,7 +53,7 @@ TEST_CASE("an operator without a kernel is refused by name, unless nothing needs
   CHECK(refusal_of(with_output("unknown"), inputs) ==
         "node 0 'mystery' (Mystery): opfit has no kernel for other.Mystery");
   CHECK(refusal_of(with_output("folded"), inputs) ==
-        "node 1 'det' (Det): opfit has no kernel for Det at opset 21");
+        "node 1 'image' (ImageDecoder): opfit has no kernel for ImageDecoder at opset 21");
   CHECK(outputs_of(with_output("sound"), inputs) == inputs);
 }
 

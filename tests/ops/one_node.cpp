@@ -18,7 +18,7 @@ std::vector<Tensor> results(std::string_view node, const std::vector<Tensor>& in
   std::vector<const Tensor*> given;
   given.reserve(inputs.size());
   for (const Tensor& input : inputs) {
-    given.push_back(input.type() == DType::kUnknown ? nullptr : &input);
+    given.push_back(input.is_nothing() ? nullptr : &input);
   }
   return ops::evaluate(parsed, given);
 }

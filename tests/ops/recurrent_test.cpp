@@ -38,9 +38,29 @@ TEST_CASE("an empty sequence leaves zeros, not the initial state") {
         std::vector{f32({1, 1, 1, 1}, {0}), f32({1, 1, 1}, {0}), f32({1, 1, 1}, {0})});
 }
 
-TEST_CASE("an LSTM with other activations is refused") {
-  CHECK_THROWS_WITH(summing_lstm(R"(LSTM<activations = ["Relu", "Tanh", "Tanh"]>)", 1, none()),
-                    "opfit runs LSTM only with the activations Sigmoid, Tanh, Tanh");
+TEST_CASE("activations take their parameters in order, and unknown ones are refused") {
+  const Tensor ones = f32({2, 1, 1}, {1, 1});
+  const std::vector inputs{f32({1, 1, 1}, {-2}), ones, ones};
+  CHECK(result(R"(RNN<direction = "bidirectional", activations = ["LeakyRelu", "Affine"],
+                      activation_alpha = [0.25, 3.0], activation_beta = [1.0]>)",
+               inputs) == f32({1, 2, 1, 1}, {-0.5, -5}));
+  CHECK(refusal(R"(RNN<direction = "bidirectional", activations = ["Tanh", "Sine"]>)", inputs) ==
+        "an activation is 'Sine', which ONNX does not define");
+  CHECK(refusal(R"(RNN<direction = "bidirectional", activations = ["Tanh"]>)", inputs) ==
+        "activations must hold 2 names");
+}
+
+TEST_CASE("a GRU resets its state, or under linear_before_reset the state's product and bias") {
+  // The update gate is shut and the reset gate half open.
+  const std::vector inputs{f32({1, 1, 1}, {0}),
+                           f32({1, 3, 1}, {0, 0, 0}),
+                           f32({1, 3, 1}, {0, 0, 1}),
+                           f32({1, 6}, {-99, 0, 0, 0, 0, 1}),
+                           none(),
+                           f32({1, 1, 1}, {1})};
+  CHECK(result("GRU", inputs) == Near{f32({1, 1, 1, 1}, {std::tanh(1.5F)})});
+  CHECK(result("GRU<linear_before_reset = 1>", inputs) ==
+        Near{f32({1, 1, 1, 1}, {std::tanh(1.0F)})});
 }
 
 }  // namespace

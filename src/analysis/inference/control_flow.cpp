@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "model/container.h"
 
 namespace opfit {
 namespace {
@@ -121,6 +122,17 @@ Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference
   return outputs;
 }
 
+Types infer_sequence_map(const Node& node, const InputFacts& inputs, const BodyInference& infer) {
+  const Graph& body = *node.body("body");
+  Types given = input_types(inputs, 0);
+  require_count("inputs", body.inputs().size(), given.size());
+  require_count("outputs", body.outputs().size(), node.outputs.size());
+  std::ranges::transform(given, given.begin(), content_of);
+  Types outputs = infer(body, given);
+  std::ranges::transform(outputs, outputs.begin(), sequence_of);
+  return outputs;
+}
+
 }  // namespace
 
 const Graph* taken_branch(const Node& node, const InputFacts& inputs) {
@@ -138,6 +150,7 @@ Inference infer_control_flow(const Node& node, const InputFacts& inputs,
     if (node.is("If")) result.outputs = infer_if(node, inputs, infer);
     if (node.is("Loop")) result.outputs = infer_loop(node, inputs, infer);
     if (node.is("Scan")) result.outputs = infer_scan(node, inputs, infer);
+    if (node.is("SequenceMap")) result.outputs = infer_sequence_map(node, inputs, infer);
   } catch (const Error& error) {
     result.fault = Fault{error.what()};
   }

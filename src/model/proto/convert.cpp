@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/container.h"
-#include "model/tensor_file.h"
 
 namespace opfit {
 namespace {
@@ -229,29 +228,6 @@ Tensor StoredTensor::read() const {
     for (std::uint8_t& flag : tensor.mutable_values<std::uint8_t>()) flag = flag != 0 ? 1 : 0;
   }
   return tensor;
-}
-
-Tensor read_tensor(const std::filesystem::path& path) {
-  const MappedFile file(path);
-  onnx::TensorProto proto;
-  if (!proto.ParseFromString(file.bytes()) || !proto.has_data_type()) {
-    throw Error("this is not an ONNX tensor", path.string(),
-                "Write it with onnx.save_tensor(onnx.numpy_helper.from_array(array), path).");
-  }
-  try {
-    return stored_tensor(proto, {}).read();
-  } catch (const Error& error) {
-    throw error.within(path.string());
-  }
-}
-
-void write_tensor(std::ostream& out, const std::string& name, const Tensor& tensor) {
-  onnx::TensorProto proto;
-  proto.set_name(name);
-  to_proto(tensor, proto);
-  if (!proto.SerializeToOstream(&out) && out) {
-    throw Error(fmt::format("'{}' is over the 2 GB that a .pb file can hold", name));
-  }
 }
 
 }  // namespace opfit

@@ -1,4 +1,5 @@
 // Element-wise operators of several operands, with broadcasting.
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -85,6 +86,9 @@ std::int64_t integer_power(std::int64_t base, std::int64_t exponent) {
 Tensor power(const Call& call) {
   const Tensor& base = number(call, 0);
   const Tensor& exponent = number(call, 1);
+  if (is_float(base.type()) && exponent.rank() == 0 && real_of(exponent, "the exponent") == 2) {
+    return multiply(base, base);
+  }
   const Tensor result =
       is_integer(base.type()) && is_integer(exponent.type())
           ? zipped<std::int64_t>(cast(base, DType::kInt64), cast(exponent, DType::kInt64),
@@ -92,6 +96,33 @@ Tensor power(const Call& call) {
           : zipped<double>(cast(base, DType::kFloat64), cast(exponent, DType::kFloat64),
                            [](double x, double y) { return std::pow(x, y); });
   return cast(result, base.type());
+}
+
+template <class Function>
+Tensor bitwise(const Tensor& a, const Tensor& b, Function function) {
+  if (!is_integer(a.type())) fail("an operand is {}, not an integer", name_of(a.type()));
+  require_same_type(a, b);
+  return cast(zipped<std::uint64_t>(cast(a, DType::kUint64), cast(b, DType::kUint64), function),
+              a.type());
+}
+
+template <class Function>
+Tensor bitwise_pair(const Call& call) {
+  return bitwise(call.input(0), call.input(1), Function{});
+}
+
+Tensor bitwise_not(const Call& call) {
+  return bitwise(call.input(0), cast(scalar(-1), call.input(0).type()), std::bit_xor<>{});
+}
+
+Tensor bit_shift(const Call& call) {
+  if (is_signed_integer(call.input(0).type())) fail("only unsigned integers can be shifted");
+  if (call.node.attribute("direction") == nullptr) fail("the attribute 'direction' is missing");
+  const bool left = call.choice("direction", {"LEFT", "RIGHT"}) == "LEFT";
+  return bitwise(call.input(0), call.input(1), [left](std::uint64_t x, std::uint64_t by) {
+    if (by >= 64) return std::uint64_t{0};
+    return left ? x << by : x >> by;
+  });
 }
 
 Tensor prelu(const Call& call) {
@@ -125,19 +156,21 @@ Tensor where(const Call& call) {
   require_type(condition, DType::kBool, "the condition");
   require_same_type(a, b);
   const Shape shape = broadcast_shape(condition.shape(), broadcast_shape(a.shape(), b.shape()));
-  Tensor y(a.type(), shape);
-  const std::size_t width = y.element_bytes();
-  const std::array sources{a.bytes().data(), b.bytes().data()};
-  const std::span<const bool> takes_a = condition.values<bool>();
-  std::byte* to = y.mutable_bytes().data();
+  Tensor y = unfilled(a.type(), shape);
+  const bool* takes_a = condition.values<bool>().data();
   Walk walk(shape, {broadcast_strides(a.shape(), shape), broadcast_strides(b.shape(), shape),
                     broadcast_strides(condition.shape(), shape)});
-  while (walk.next()) {
-    for (std::int64_t i = 0; i < walk.length(); ++i, to += width) {
-      const std::size_t side = takes_a[walk.at(2, i)] ? 0 : 1;
-      copy_bytes(to, sources[side] + (walk.at(side, i) * width), width);
+  visit_width(y, [&]<class T>(std::type_identity<T>) {
+    const T* first = a.values<T>().data();
+    const T* second = b.values<T>().data();
+    T* to = y.mutable_values<T>().data();
+    while (walk.next()) {
+      for (std::int64_t i = 0; i < walk.length(); ++i) {
+        const std::array<T, 2> choices{second[walk.at(1, i)], first[walk.at(0, i)]};
+        *to++ = choices[takes_a[walk.at(2, i)] ? 1 : 0];
+      }
     }
-  }
+  });
   return y;
 }
 
@@ -164,6 +197,11 @@ void add_binary_operators(Table& table) {
   table.add("And", &logical<std::logical_and<>>);
   table.add("Or", &logical<std::logical_or<>>);
   table.add("Xor", &logical<std::not_equal_to<>>);
+  table.add("BitwiseAnd", &bitwise_pair<std::bit_and<>>);
+  table.add("BitwiseOr", &bitwise_pair<std::bit_or<>>);
+  table.add("BitwiseXor", &bitwise_pair<std::bit_xor<>>);
+  table.add("BitwiseNot", bitwise_not);
+  table.add("BitShift", bit_shift);
   table.add("Where", where);
 }
 

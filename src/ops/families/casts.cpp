@@ -1,4 +1,4 @@
-// Operators that keep the values and the shape.
+// Operators that keep the values, or their bits, and the shape.
 #include "ops/cast.h"
 #include "ops/rearrange.h"
 #include "ops/table.h"
@@ -13,6 +13,20 @@ Tensor cast_to(const Call& call) {
 }
 
 Tensor cast_like(const Call& call) { return cast(call.input(0), call.input(1).type()); }
+
+Tensor bit_cast(const Call& call) {
+  const Tensor& x = call.input(0);
+  const DType type = dtype_from_onnx(call.required_integer("to"));
+  if (!is_computable(type)) throw_not_computable(type);
+  if (bit_width(type) != bit_width(x.type())) {
+    fail("{} and {} differ in width", name_of(x.type()), name_of(type));
+  }
+  // A cast wraps integers, which keeps their bits, and leaves no bool but 0 and 1.
+  if (bit_width(type) <= 8) return cast(x, type);
+  Tensor y(type, x.shape());
+  copy_bytes(y.mutable_bytes().data(), x.bytes().data(), x.bytes().size());
+  return y;
+}
 
 Outputs dropout(const Call& call) {
   const Tensor& x = call.input(0);
@@ -33,6 +47,7 @@ void add_cast_operators(Table& table) {
   table.add("Identity", identity);
   table.add("Cast", cast_to);
   table.add("CastLike", cast_like);
+  table.add("BitCast", bit_cast);
   table.add("Dropout", dropout);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "ops/cast.h"
+#include "ops/order.h"
 #include "ops/table.h"
 
 namespace opfit::ops {
@@ -29,17 +30,57 @@ Box box_from(const float* numbers, bool is_centred) {
   return box;
 }
 
-float intersection_over_union(const Box& a, const Box& b) {
-  const auto area = [](const Box& box) {
-    return (box[0].high - box[0].low) * (box[1].high - box[1].low);
-  };
-  Box common{};
-  for (std::size_t axis = 0; axis < common.size(); ++axis) {
-    common[axis] = {std::max(a[axis].low, b[axis].low), std::min(a[axis].high, b[axis].high)};
-    if (common[axis].high <= common[axis].low) return 0;
+// The boxes kept so far, coordinate by coordinate, so that several are compared at once.
+class KeptBoxes {
+ public:
+  void add(const Box& box) {
+    if (count_ % kBlock == 0) blocks_.emplace_back();
+    for (std::size_t axis = 0; axis < box.size(); ++axis) {
+      blocks_.back().low[axis][count_ % kBlock] = box[axis].low;
+      blocks_.back().high[axis][count_ % kBlock] = box[axis].high;
+    }
+    blocks_.back().area[count_++ % kBlock] = area_of(box);
   }
-  return area(common) / (area(a) + area(b) - area(common));
-}
+
+  // Whether its intersection over union with any of them is above `most`.
+  bool overlap(const Box& box, float most) const {
+    return std::ranges::any_of(blocks_, [&, area = area_of(box)](const Block& block) {
+      int hits = 0;
+      for (std::size_t i = 0; i < kBlock; ++i) {
+        const auto shared = [&](std::size_t axis) {
+          const float high = block.high[axis][i];
+          const float low = block.low[axis][i];
+          return (high < box[axis].high ? high : box[axis].high) -
+                 (low > box[axis].low ? low : box[axis].low);
+        };
+        const float height = shared(0);
+        const float width = shared(1);
+        const float common = height * width;
+        const float ratio = common / (area + block.area[i] - common);
+        hits |= static_cast<int>(height > 0) & static_cast<int>(width > 0) &
+                static_cast<int>(ratio > most);
+      }
+      return hits != 0;
+    });
+  }
+
+ private:
+  static constexpr std::size_t kBlock = 16;
+  using Lanes = std::array<float, kBlock>;
+  // A lane that is not in use holds an empty box, which overlaps nothing.
+  struct Block {
+    std::array<Lanes, 2> low{};
+    std::array<Lanes, 2> high{};
+    Lanes area{};
+  };
+
+  static float area_of(const Box& box) {
+    return (box[0].high - box[0].low) * (box[1].high - box[1].low);
+  }
+
+  std::vector<Block> blocks_;
+  std::size_t count_ = 0;
+};
 
 struct Suppression {
   std::int64_t most_boxes = 0;
@@ -54,30 +95,42 @@ Suppression suppression_of(const Call& call) {
     rule.most_boxes = integer_of(*most, "max_output_boxes_per_class");
   }
   if (const Tensor* most = call.optional(3)) rule.most_overlap = real_of(*most, "iou_threshold");
+  if (rule.most_overlap < 0)
+    fail("iou_threshold is {}, but must be from 0 to 1", rule.most_overlap);
   if (const Tensor* least = call.optional(4)) {
     rule.score_to_beat = real_of(*least, "score_threshold");
   }
   return rule;
 }
 
-// The boxes to keep for one class, best first.
+// A score's key above the complement of its index, so that the first of equal scores is larger.
+std::vector<std::uint64_t> candidates_among(std::span<const float> scores,
+                                            const Suppression& rule) {
+  std::vector<std::uint64_t> candidates;
+  const bool takes_all = !rule.score_to_beat;
+  const float least = rule.score_to_beat.value_or(0);
+  for (std::uint32_t box = 0; box < scores.size(); ++box) {
+    const float score = scores[box];
+    if (score > least || (takes_all && !std::isnan(score))) {
+      candidates.push_back((order_key(score) << 32U) | ~box);
+    }
+  }
+  return candidates;
+}
+
+// The boxes to keep for one class, best first. A heap orders only those that are looked at.
 Integers survivors(const float* boxes, std::span<const float> scores, const Suppression& rule) {
-  Integers candidates = first_integers(std::ssize(scores));
-  std::erase_if(candidates, [&](std::int64_t box) {
-    return std::isnan(scores[box]) || (rule.score_to_beat && scores[box] <= *rule.score_to_beat);
-  });
-  std::ranges::stable_sort(candidates, std::greater{}, [&](auto box) { return scores[box]; });
+  std::vector<std::uint64_t> candidates = candidates_among(scores, rule);
+  std::ranges::make_heap(candidates);
   Integers kept;
-  std::vector<Box> kept_boxes;
-  for (const std::int64_t candidate : candidates) {
-    if (std::ssize(kept) >= rule.most_boxes) break;
+  KeptBoxes kept_boxes;
+  for (; !candidates.empty() && std::ssize(kept) < rule.most_boxes; candidates.pop_back()) {
+    std::ranges::pop_heap(candidates);
+    const std::int64_t candidate = ~static_cast<std::uint32_t>(candidates.back());
     const Box box = box_from(boxes + (4 * candidate), rule.is_centred);
-    const auto overlaps = [&](const Box& other) {
-      return intersection_over_union(box, other) > rule.most_overlap;
-    };
-    if (std::ranges::any_of(kept_boxes, overlaps)) continue;
+    if (kept_boxes.overlap(box, rule.most_overlap)) continue;
     kept.push_back(candidate);
-    kept_boxes.push_back(box);
+    kept_boxes.add(box);
   }
   return kept;
 }
@@ -91,6 +144,7 @@ Tensor non_max_suppression(const Call& call) {
   const std::int64_t classes = scores.shape()[1];
   const std::int64_t count = scores.shape()[2];
   require_shape(boxes, {scores.shape()[0], count, 4}, "boxes");
+  if (count > INT32_MAX) fail("opfit ranks at most {} boxes", INT32_MAX);
   const Suppression rule = suppression_of(call);
   Integers selected;
   for (std::int64_t row = 0; row * count < scores.size(); ++row) {
@@ -209,11 +263,71 @@ Tensor roi_align(const Call& call) {
   return cast(y, call.input(0).type());
 }
 
+// Where each of `count` bins begins and ends, for a region from `start` to `end`, both included.
+std::vector<std::array<std::int64_t, 2>> whole_bins(float start, float end, std::int64_t count,
+                                                    std::int64_t extent) {
+  if (!std::isfinite(end - start)) fail("a region from {} to {} cannot be pooled", start, end);
+  const float size =
+      std::max(std::round(end) - std::round(start) + 1, 1.0F) / static_cast<float>(count);
+  const auto cell = [&](double offset) {
+    return static_cast<std::int64_t>(
+        std::clamp(std::round(start) + offset, 0.0, static_cast<double>(extent)));
+  };
+  std::vector<std::array<std::int64_t, 2>> bins(count);
+  for (std::int64_t bin = 0; bin < count; ++bin) {
+    bins[bin] = {cell(std::floor(static_cast<float>(bin) * size)),
+                 cell(std::ceil(static_cast<float>(bin + 1) * size))};
+  }
+  return bins;
+}
+
+// 0 for a bin that is off the map.
+double largest_in(const double* plane, std::int64_t width, std::array<std::int64_t, 2> rows,
+                  std::array<std::int64_t, 2> columns) {
+  if (rows[1] <= rows[0] || columns[1] <= columns[0]) return 0;
+  double largest = -std::numeric_limits<double>::infinity();
+  for (const double* row = plane + (rows[0] * width); row < plane + (rows[1] * width);
+       row += width) {
+    largest = std::max(largest, *std::max_element(row + columns[0], row + columns[1]));
+  }
+  return largest;
+}
+
+Tensor max_roi_pool(const Call& call) {
+  require_float(call.input(0));
+  const Tensor x = cast(call.input(0), DType::kFloat64);
+  const Tensor regions = cast(call.input(1), DType::kFloat32);
+  require_rank(x, 4, "the input");
+  require_shape(regions, {regions.size() / 5, 5}, "rois");
+  const Shape size = call.node.integers("pooled_shape");
+  if (size.size() != 2) fail("pooled_shape must hold a height and a width");
+  const float scale = call.node.real("spatial_scale", 1);
+  const Shape& in = x.shape();
+  Tensor y(x.type(), {regions.shape()[0], in[1], size[0], size[1]});
+  double* to = y.mutable_values<double>().data();
+  for (std::int64_t first = 0; y.size() != 0 && first < regions.size(); first += 5) {
+    const float* region = &regions.values<float>()[first];
+    const bool has_image = region[0] >= 0 && region[0] < static_cast<double>(in[0]);
+    if (!has_image) fail("an input of {} has no image {}", listed(in), region[0]);
+    const auto rows = whole_bins(region[2] * scale, region[4] * scale, size[0], in[2]);
+    const auto columns = whole_bins(region[1] * scale, region[3] * scale, size[1], in[3]);
+    for (std::int64_t channel = 0; channel < in[1]; ++channel) {
+      const std::int64_t plane = (static_cast<std::int64_t>(region[0]) * in[1]) + channel;
+      const double* from = x.values<double>().data() + (plane * in[2] * in[3]);
+      for (const auto& row : rows) {
+        for (const auto& column : columns) *to++ = largest_in(from, in[3], row, column);
+      }
+    }
+  }
+  return cast(y, call.input(0).type());
+}
+
 }  // namespace
 
 void add_detection_operators(Table& table) {
   table.add("NonMaxSuppression", non_max_suppression);
   table.add("RoiAlign", roi_align);
+  table.add("MaxRoiPool", max_roi_pool);
 }
 
 }  // namespace opfit::ops

@@ -167,6 +167,72 @@ Tensor one_hot(const Call& call) {
   return with_axis_moved(y, indices.rank(), axis);
 }
 
+Tensor compress(const Call& call) {
+  const bool is_flat = call.node.attribute("axis") == nullptr;
+  const Tensor x = is_flat ? call.input(0).reshaped({call.input(0).size()}) : call.input(0);
+  const std::int64_t axis = is_flat ? 0 : call.axis(0);
+  const Tensor& condition = call.input(1);
+  require_type(condition, DType::kBool, "the condition");
+  require_rank(condition, 1, "the condition");
+  Integers kept;
+  for (std::int64_t index = 0; index < condition.size(); ++index) {
+    if (condition.values<bool>()[index]) kept.push_back(checked_index(index, x.shape()[axis]));
+  }
+  return taken(x, axis, kept);
+}
+
+Tensor reverse_sequence(const Call& call) {
+  require_rank_from(call.input(0), 2, "the input");
+  const std::int64_t batch_axis = call.node.integer("batch_axis", 1);
+  if ((batch_axis != 0 && batch_axis != 1) || call.node.integer("time_axis", 0) != 1 - batch_axis) {
+    fail("batch_axis and time_axis must be 0 and 1, or 1 and 0");
+  }
+  const Tensor x = with_axis_moved(call.input(0), batch_axis, 0);
+  const std::int64_t steps = x.shape()[1];
+  require_shape(call.input(1), {x.shape()[0]}, "sequence_lens");
+  Selection selection{.slice_size = volume(x.shape(), 2, x.rank()), .shape = x.shape()};
+  for (const std::int64_t length : integers_of(call.input(1), "sequence_lens")) {
+    if (length < 0 || length > steps) fail("a length of {} does not fit {} steps", length, steps);
+    const std::int64_t first = std::ssize(selection.slices);
+    for (std::int64_t step = 0; x.size() != 0 && step < steps; ++step) {
+      selection.slices.push_back(first + (step < length ? length - 1 - step : step));
+    }
+  }
+  return with_axis_moved(gathered(x, selection), 0, batch_axis);
+}
+
+Tensor tensor_scatter(const Call& call) {
+  const Tensor& cache = call.input(0);
+  const Tensor& update = call.input(1);
+  const std::int64_t axis = call.axis(-2);
+  if (axis == 0) fail("the sequence cannot lie along the batch axis");
+  require_same_type(cache, update);
+  require_rank(update, cache.rank(), "the update");
+  const std::int64_t capacity = cache.shape()[axis];
+  const std::int64_t steps = update.shape()[axis];
+  Shape shape = cache.shape();
+  shape[axis] = std::min(steps, capacity);
+  require_shape(update, shape, "the update");
+  const bool wraps = call.choice("mode", {"linear", "circular"}) == "circular";
+  Tensor y = copy_of(cache);
+  if (update.size() == 0) return y;
+  const Integers starts = call.list("write_indices", 2).value_or(Integers(shape[0]));
+  if (std::ssize(starts) != shape[0]) fail("write_indices must hold {} values", shape[0]);
+  const std::size_t bytes = volume(shape, axis + 1, cache.rank()) * y.element_bytes();
+  const std::int64_t per_batch = volume(shape, 1, axis);
+  for (std::int64_t slice = 0; slice < volume(shape, 0, axis + 1); ++slice) {
+    const std::int64_t row = slice / steps;
+    const std::int64_t start = starts[row / per_batch];
+    if (start < 0 || (!wraps && start > capacity - steps)) {
+      fail("{} steps from {} on do not fit a cache of {}", steps, start, capacity);
+    }
+    const std::int64_t place =
+        (row * capacity) + (((start % capacity) + (slice % steps)) % capacity);
+    copy_bytes(&y.mutable_bytes()[place * bytes], &update.bytes()[slice * bytes], bytes);
+  }
+  return y;
+}
+
 }  // namespace
 
 void add_indexing_operators(Table& table) {
@@ -176,6 +242,9 @@ void add_indexing_operators(Table& table) {
   table.add("Scatter", scatter_elements);
   table.add("ScatterElements", scatter_elements);
   table.add("ScatterND", scatter_nd);
+  table.add("TensorScatter", tensor_scatter);
+  table.add("Compress", compress);
+  table.add("ReverseSequence", reverse_sequence);
   table.add("NonZero", non_zero);
   table.add("OneHot", one_hot);
 }

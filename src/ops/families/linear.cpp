@@ -1,4 +1,7 @@
-// Convolutions and matrix products of plain numbers.
+// Convolutions, matrix products and determinants of plain numbers.
+#include <algorithm>
+#include <cmath>
+
 #include "ops/arithmetic.h"
 #include "ops/cast.h"
 #include "ops/products.h"
@@ -44,6 +47,40 @@ Tensor gemm(const Call& call) {
   return cast(y, call.input(0).type());
 }
 
+// By Gaussian elimination with partial pivoting, which overwrites the matrix.
+double determinant_of(double* matrix, std::int64_t size) {
+  const auto row = [&](std::int64_t index) { return matrix + (index * size); };
+  double product = 1;
+  for (std::int64_t k = 0; k < size; ++k) {
+    std::int64_t pivot = k;
+    for (std::int64_t i = k + 1; i < size; ++i) {
+      if (std::isnan(row(i)[k]) || std::fabs(row(i)[k]) > std::fabs(row(pivot)[k])) pivot = i;
+    }
+    if (pivot != k) std::swap_ranges(row(k), row(k + 1), row(pivot));
+    product *= pivot == k ? row(k)[k] : -row(k)[k];
+    for (std::int64_t i = k + 1; i < size && row(k)[k] != 0; ++i) {
+      const double share = row(i)[k] / row(k)[k];
+      for (std::int64_t j = k + 1; j < size; ++j) row(i)[j] -= share * row(k)[j];
+    }
+  }
+  return product;
+}
+
+Tensor determinant(const Call& call) {
+  const Tensor& x = call.input(0);
+  require_float(x);
+  require_rank_from(x, 2, "the input");
+  const std::int64_t size = x.shape().back();
+  Tensor y(DType::kFloat64, extents(x.shape(), 0, x.rank() - 2));
+  require_shape(x, joined(y.shape(), {size, size}), "the input");
+  std::vector<double> matrices = x.to_doubles();
+  for (std::int64_t index = 0; index < y.size(); ++index) {
+    y.mutable_values<double>()[index] =
+        determinant_of(matrices.data() + (index * size * size), size);
+  }
+  return cast(y, x.type());
+}
+
 }  // namespace
 
 void add_linear_operators(Table& table) {
@@ -51,6 +88,7 @@ void add_linear_operators(Table& table) {
   table.add("ConvTranspose", &conv<transposed_convolution>);
   table.add("MatMul", mat_mul);
   table.add("Gemm", gemm);
+  table.add("Det", determinant);
 }
 
 }  // namespace opfit::ops

@@ -1,7 +1,6 @@
 // Operators that copy elements in a regular pattern.
 #include <algorithm>
 
-#include "base/text.h"
 #include "ops/cast.h"
 #include "ops/rearrange.h"
 #include "ops/table.h"
@@ -72,13 +71,7 @@ Integers split_sizes(const Call& call, std::int64_t extent) {
 Outputs split(const Call& call) {
   const Tensor& x = call.input(0);
   const std::int64_t axis = call.axis(0);
-  Outputs parts;
-  std::int64_t begin = 0;
-  for (const std::int64_t size : split_sizes(call, x.shape()[axis])) {
-    parts.push_back(sliced(x, axis, begin, size));
-    begin += size;
-  }
-  return parts;
+  return split_up(x, axis, split_sizes(call, x.shape()[axis]));
 }
 
 struct Stretch {
@@ -154,10 +147,7 @@ Integers padded_indices(std::string_view mode, std::int64_t extent, std::int64_t
 
 Tensor pad(const Call& call) {
   Tensor y = call.input(0);
-  const std::string_view mode = call.node.text("mode", "constant");
-  if (!is_one_of(mode, {"constant", "edge", "reflect", "wrap"})) {
-    fail("mode is '{}', which ONNX does not define", mode);
-  }
+  const std::string_view mode = call.choice("mode", {"constant", "edge", "reflect", "wrap"});
   const Integers pads = call.required_list("pads", 1);
   const Integers axes =
       checked_axes(call.list("axes", 3).value_or(first_integers(y.rank())), y.rank());
@@ -193,8 +183,7 @@ Tensor depth_to_space(const Call& call) {
   const std::int64_t block = block_size(call);
   const Shape& in = x.shape();
   const std::int64_t depth = whole_blocks(in[1], checked_product(block, block));
-  const std::string_view mode = call.node.text("mode", "DCR");
-  if (!is_one_of(mode, {"DCR", "CRD"})) fail("mode is '{}', which ONNX does not define", mode);
+  const std::string_view mode = call.choice("mode", {"DCR", "CRD"});
   const Tensor y =
       mode == "DCR"
           ? transposed(x.reshaped({in[0], block, block, depth, in[2], in[3]}), {0, 3, 4, 1, 5, 2})

@@ -1,10 +1,15 @@
 // Operators that rescale values by statistics of them or of their neighbours.
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <functional>
+#include <limits>
+#include <numbers>
 #include <numeric>
 
 #include "ops/arithmetic.h"
 #include "ops/cast.h"
+#include "ops/fold.h"
 #include "ops/rearrange.h"
 #include "ops/spatial.h"
 #include "ops/table.h"
@@ -29,21 +34,79 @@ Tensor with_rows_changed(const Tensor& x, std::int64_t length, Change change) {
   return y;
 }
 
-template <bool kLogarithm>
-void softmax_row(std::vector<double>& row) {
-  const double peak = std::ranges::max(row);
-  double total = 0;
-  for (double& value : row) {
-    const double weight = std::exp(value - peak);
-    total += weight;
-    value = kLogarithm ? value - peak : weight;
+// exp(x) for x <= 0, to about one unit in the last place, and 0 where that would be subnormal.
+// Unlike the libm's, it vectorises, and has the same bits on every CPU.
+inline float decay(float x) {
+  constexpr float kRounder = 0x1.8p23F;  // adding it leaves a whole number in the low bits
+  constexpr float kLn2High = 0.693359375F;
+  constexpr float kLn2Low = -2.12194440e-4F;
+  const float shifted = (x * std::numbers::log2e_v<float>)+kRounder;
+  const float halvings = shifted - kRounder;
+  const float rest = (x - (halvings * kLn2High)) - (halvings * kLn2Low);
+  float series = 1.0F / 5040;
+#pragma GCC unroll 8
+  for (const float term : {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
+    series = (series * rest) + term;
   }
-  const double log_total = std::log(total);
-  for (double& value : row) value = kLogarithm ? value - log_total : value / total;
+  const auto power = std::bit_cast<float>((std::bit_cast<std::uint32_t>(shifted) + 127) << 23U);
+  return x < -87 ? 0 : series * power;
+}
+
+inline double decay(double x) { return std::exp(x); }
+
+template <class T>
+T peak_of(std::span<const T> row) {
+  return folded(row, -std::numeric_limits<T>::infinity(), std::identity{},
+                [](T a, T b) { return a > b ? a : b; });
+}
+
+// Takes several rows at once, so that the exponentials of short rows are vectorised too.
+template <class T>
+void softmax_rows(std::span<const T> x, std::size_t length, bool logarithm, T* __restrict y) {
+  for (std::size_t first = 0; first < x.size(); first += length) {
+    const T peak = peak_of(x.subspan(first, length));
+    for (std::size_t i = first; i < first + length; ++i) y[i] = x[i] - peak;
+  }
+  for (std::size_t i = 0; i < x.size(); ++i) y[i] = decay(y[i]);
+  for (std::size_t first = 0; first < x.size(); first += length) {
+    const double total =
+        folded(std::span<const T>(y + first, length), 0.0, std::identity{}, std::plus<>{});
+    if (logarithm) {
+      const T peak = peak_of(x.subspan(first, length));
+      const auto log_total = static_cast<T>(std::log(total));
+      for (std::size_t i = first; i < first + length; ++i) y[i] = x[i] - peak - log_total;
+    } else {
+      for (std::size_t i = first; i < first + length; ++i) y[i] /= static_cast<T>(total);
+    }
+  }
 }
 
 template <bool kLogarithm>
-Tensor softmax(const Call& call) {
+Tensor softmax_of(const Tensor& rows, std::int64_t length) {
+  constexpr std::int64_t kCachedElements = 2048;
+  const Tensor x = widened_float(rows);
+  Tensor y = unfilled(x.type(), x.shape());
+  if (y.size() == 0) return y;
+  const std::int64_t at_once = std::max<std::int64_t>(kCachedElements / length, 1) * length;
+  visit_float(x.type(), [&]<class T>(std::type_identity<T>) {
+    for (std::int64_t first = 0; first < x.size(); first += at_once) {
+      softmax_rows(x.values<T>().subspan(first, std::min(at_once, x.size() - first)), length,
+                   kLogarithm, &y.mutable_values<T>()[first]);
+    }
+  });
+  return y;
+}
+
+Tensor hardmax_of(const Tensor& rows, std::int64_t length) {
+  return with_rows_changed(rows, length, [](std::vector<double>& row) {
+    const auto largest = std::ranges::max_element(row);
+    std::ranges::fill(row, 0);
+    *largest = 1;
+  });
+}
+
+template <Tensor (*kOfRows)(const Tensor&, std::int64_t)>
+Tensor softmax_like(const Call& call) {
   const Tensor& x = call.input(0);
   const std::int64_t last = x.rank() - 1;
   // Before opset 13, all axes from `axis` on count as one.
@@ -51,9 +114,24 @@ Tensor softmax(const Call& call) {
   const std::int64_t axis = call.axis(flattens ? std::min<std::int64_t>(1, last) : -1);
   const std::int64_t moved_to = flattens ? axis : last;
   const Tensor rows = with_axis_moved(x, axis, moved_to);
-  const Tensor y =
-      with_rows_changed(rows, volume(rows.shape(), moved_to, x.rank()), softmax_row<kLogarithm>);
+  const Tensor y = kOfRows(rows, volume(rows.shape(), moved_to, x.rank()));
   return with_axis_moved(cast(y, x.type()), moved_to, axis);
+}
+
+Tensor lp_normalization(const Call& call) {
+  const Tensor& x = call.input(0);
+  const std::int64_t axis = call.axis(-1);
+  const std::int64_t order = call.node.integer("p", 2);
+  if (order != 1 && order != 2) fail("p is {}, but must be 1 or 2", order);
+  const std::int64_t last = x.rank() - 1;
+  const Tensor y =
+      with_rows_changed(with_axis_moved(x, axis, last), x.shape()[axis], [&](auto& row) {
+        double total = 0;
+        for (const double value : row) total += order == 1 ? std::fabs(value) : value * value;
+        const double norm = order == 1 ? total : std::sqrt(total);
+        for (double& value : row) value = norm == 0 ? 0 : value / norm;
+      });
+  return with_axis_moved(cast(y, x.type()), last, axis);
 }
 
 struct Standardized {
@@ -151,8 +229,10 @@ Tensor local_response_normalization(const Call& call) {
 }  // namespace
 
 void add_normalization_operators(Table& table) {
-  table.add("Softmax", &softmax<false>);
-  table.add("LogSoftmax", &softmax<true>);
+  table.add("Softmax", &softmax_like<softmax_of<false>>);
+  table.add("LogSoftmax", &softmax_like<softmax_of<true>>);
+  table.add("Hardmax", &softmax_like<hardmax_of>);
+  table.add("LpNormalization", lp_normalization);
   table.add("LayerNormalization", layer_normalization);
   table.add("InstanceNormalization", instance_normalization);
   table.add("BatchNormalization", batch_normalization);

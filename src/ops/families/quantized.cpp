@@ -15,8 +15,6 @@ namespace {
 
 using kernels::Rounding;
 
-constexpr std::string_view kMicrosoft = "com.microsoft";
-
 // Per tensor, unless there is an `axis`. Without a scale, the scale is 1.
 Quantized operand(const Call& call, const OperandSlots& slots,
                   std::optional<std::int64_t> axis = std::nullopt) {

@@ -1,9 +1,10 @@
-// Operators that find the largest or the smallest elements along an axis.
+// Operators that put elements in order along an axis.
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <map>
+#include <utility>
 
 #include "ops/cast.h"
+#include "ops/order.h"
 #include "ops/rearrange.h"
 #include "ops/table.h"
 
@@ -13,13 +14,45 @@ namespace {
 struct Ranking {
   std::int64_t count = 1;
   bool largest = true;
-  bool last_of_equals = false;
+  bool last_of_equals = false;  // only for a count of 1
 };
 
-// NaN is the largest value, which keeps the order strict and weak, as sorting needs.
-template <class T>
-bool is_below(T a, T b) {
-  return a < b || (std::isnan(b) && !std::isnan(a));
+using Keys = std::vector<std::uint64_t>;
+
+// Fills `keys` from the elements of `wide` at `first`, in the opposite order if `reversed`.
+void read_keys(const Tensor& wide, std::int64_t first, bool reversed, Keys& keys) {
+  const std::uint64_t flip = reversed ? UINT64_MAX : 0;
+  visit_wide(wide.type(), [&]<class T>(std::type_identity<T>) {
+    std::ranges::transform(wide.values<T>().subspan(first, keys.size()), keys.begin(),
+                           [flip](T value) { return order_key(value) ^ flip; });
+  });
+}
+
+std::int64_t index_of_smallest(const Keys& keys, bool last_of_equals) {
+  const std::uint64_t smallest = std::ranges::min(keys);
+  if (last_of_equals) return keys.rend() - std::find(keys.rbegin(), keys.rend(), smallest) - 1;
+  return std::ranges::find(keys, smallest) - keys.begin();
+}
+
+// Smallest first. Whenever enough are held, the worse go, and most later keys cost one comparison.
+void write_smallest(const Keys& keys, std::int64_t count, std::int64_t* to) {
+  std::vector<std::pair<std::uint64_t, std::int64_t>> held;
+  const auto keep_the_best = [&] {
+    std::nth_element(held.begin(), held.begin() + count - 1, held.end());
+    held.resize(count);
+    return held.back().first;
+  };
+  const std::int64_t enough = std::min((2 * count) + 16, std::ssize(keys));
+  held.reserve(enough);
+  std::uint64_t worst = UINT64_MAX;
+  for (std::int64_t index = 0; index < std::ssize(keys); ++index) {
+    if (keys[index] > worst) continue;
+    if (std::ssize(held) == enough) worst = keep_the_best();
+    held.emplace_back(keys[index], index);
+  }
+  keep_the_best();
+  std::sort(held.begin(), held.end());
+  for (const auto& entry : held) *to++ = entry.second;
 }
 
 // The indices of the best elements along the last axis, best first.
@@ -33,21 +66,16 @@ Tensor best_indices(const Tensor& rows, const Ranking& ranking) {
   Tensor y(DType::kInt64, shape);
   if (y.size() == 0) return y;
   const Tensor wide = widened(rows);
-  Integers order(length);
+  Keys keys(length);
   std::int64_t* to = y.mutable_values<std::int64_t>().data();
-  visit_wide(wide.type(), [&]<class T>(std::type_identity<T>) {
-    for (std::int64_t first = 0; first < wide.size(); first += length) {
-      const T* row = &wide.values<T>()[first];
-      const auto is_better = [&](std::int64_t a, std::int64_t b) {
-        if (is_below(row[a], row[b])) return !ranking.largest;
-        if (is_below(row[b], row[a])) return ranking.largest;
-        return ranking.last_of_equals ? a > b : a < b;
-      };
-      std::iota(order.begin(), order.end(), 0);
-      std::partial_sort(order.begin(), order.begin() + ranking.count, order.end(), is_better);
-      to = std::copy_n(order.begin(), ranking.count, to);
+  for (std::int64_t first = 0; first < wide.size(); first += length, to += ranking.count) {
+    read_keys(wide, first, ranking.largest, keys);
+    if (ranking.count == 1) {
+      *to = index_of_smallest(keys, ranking.last_of_equals);
+    } else {
+      write_smallest(keys, ranking.count, to);
     }
-  });
+  }
   return y;
 }
 
@@ -78,12 +106,47 @@ Outputs top_k(const Call& call) {
   return {with_axis_moved(values, last, axis), with_axis_moved(indices, last, axis)};
 }
 
+Tensor list_of(const Integers& values) { return Tensor::of({std::ssize(values)}, values); }
+
+// For each distinct slice along axis 0, in ascending order, the indices at which it lies.
+std::vector<Integers> equal_slices(const Tensor& x) {
+  const Tensor wide = widened(x);
+  Keys keys(volume(x.shape(), 1, x.rank()));
+  std::map<Keys, Integers> places;
+  for (std::int64_t index = 0; index < x.shape()[0]; ++index) {
+    read_keys(wide, index * std::ssize(keys), false, keys);
+    places[keys].push_back(index);
+  }
+  std::vector<Integers> groups;
+  groups.reserve(places.size());
+  for (auto& entry : places) groups.push_back(std::move(entry.second));
+  return groups;
+}
+
+Outputs unique(const Call& call) {
+  const bool is_flat = call.node.attribute("axis") == nullptr;
+  const Tensor x = is_flat ? call.input(0).reshaped({call.input(0).size()}) : call.input(0);
+  const std::int64_t axis = is_flat ? 0 : call.axis(0);
+  std::vector<Integers> groups = equal_slices(with_axis_moved(x, axis, 0));
+  if (call.node.integer("sorted", 1) == 0) std::ranges::sort(groups);
+  Integers firsts;
+  Integers counts;
+  Integers inverse(x.shape()[axis]);
+  for (const Integers& group : groups) {
+    for (const std::int64_t index : group) inverse[index] = std::ssize(firsts);
+    firsts.push_back(group.front());
+    counts.push_back(std::ssize(group));
+  }
+  return {taken(x, axis, firsts), list_of(firsts), list_of(inverse), list_of(counts)};
+}
+
 }  // namespace
 
 void add_ranking_operators(Table& table) {
   table.add("ArgMax", &arg_extreme<true>);
   table.add("ArgMin", &arg_extreme<false>);
   table.add("TopK", top_k);
+  table.add("Unique", unique);
 }
 
 }  // namespace opfit::ops

@@ -1,7 +1,8 @@
-// LSTM, computed in double.
+// RNN, GRU and LSTM, computed in double.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -34,12 +35,6 @@ struct Sizes {
   std::int64_t directions;
 };
 
-struct CellRule {
-  std::span<const double> peepholes;  // of the input, output and forget gates
-  double clip;
-  bool couples_gates;
-};
-
 bool is_batch_first(const Node& node) { return node.integer("layout", 0) != 0; }
 
 // With the batch on axis 1.
@@ -70,78 +65,192 @@ Integers sequence_lengths(const Call& call, const Sizes& sizes) {
   return lengths;
 }
 
-void require_default_activations(const Node& node) {
+struct Activation {
+  std::string_view name;
+  double (*formula)(double x, double alpha, double beta);
+  int parameters = 0;
+  double alpha = std::nan("");  // without a default, the node must give one
+  double beta = std::nan("");
+
+  double operator()(double x) const { return formula(x, alpha, beta); }
+};
+
+const auto kActivations = std::to_array<Activation>({
+    {"relu", [](double x, double, double) { return std::max(x, 0.0); }},
+    {"tanh", [](double x, double, double) { return std::tanh(x); }},
+    {"sigmoid", [](double x, double, double) { return 1 / (1 + std::exp(-x)); }},
+    {"softsign", [](double x, double, double) { return x / (1 + std::fabs(x)); }},
+    {"softplus", [](double x, double,
+                    double) { return std::max(x, 0.0) + std::log1p(std::exp(-std::fabs(x))); }},
+    {"leakyrelu", [](double x, double a, double) { return x < 0 ? a * x : x; }, 1, 0.01F},
+    {"thresholdedrelu", [](double x, double a, double) { return x > a ? x : 0; }, 1, 1},
+    {"elu", [](double x, double a, double) { return x < 0 ? a * std::expm1(x) : x; }, 1, 1},
+    {"affine", [](double x, double a, double b) { return (a * x) + b; }, 2, 1, 0},
+    {"scaledtanh", [](double x, double a, double b) { return a * std::tanh(b * x); }, 2},
+    {"hardsigmoid", [](double x, double a, double b) { return std::clamp((a * x) + b, 0.0, 1.0); },
+     2, 0.2F, 0.5F},
+});
+
+// Takes the next of the node's values for a parameter, if any is left.
+void take_parameter(const Node& node, std::string_view name, std::size_t& taken,
+                    double& parameter) {
+  const auto* values = node.find<std::vector<float>>(name);
+  if (values != nullptr && taken < values->size()) parameter = (*values)[taken++];
+  if (std::isnan(parameter)) fail("{} lacks a value", name);
+}
+
+// As many for each direction as there are `usual` ones.
+std::vector<Activation> activations_of(const Node& node, const std::vector<std::string>& usual,
+                                       std::size_t directions) {
   const auto* names = node.find<std::vector<std::string>>("activations");
-  for (std::size_t index = 0; names != nullptr && index < names->size(); ++index) {
-    if (to_lower((*names)[index]) != (index % 3 == 0 ? "sigmoid" : "tanh")) {
-      fail("opfit runs LSTM only with the activations Sigmoid, Tanh, Tanh");
+  const std::size_t count = usual.size() * directions;
+  if (names != nullptr && names->size() < count) fail("activations must hold {} names", count);
+  std::vector<Activation> activations;
+  std::size_t alphas = 0;
+  std::size_t betas = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::string& name = names != nullptr ? (*names)[index] : usual[index % usual.size()];
+    const auto* found = std::ranges::find(kActivations, to_lower(name), &Activation::name);
+    if (found == kActivations.end())
+      fail("an activation is '{}', which ONNX does not define", name);
+    Activation& activation = activations.emplace_back(*found);
+    if (found->parameters > 0) take_parameter(node, "activation_alpha", alphas, activation.alpha);
+    if (found->parameters > 1) take_parameter(node, "activation_beta", betas, activation.beta);
+  }
+  return activations;
+}
+
+using Vector = std::vector<double>;
+
+// What one direction applies at each step.
+struct Cell {
+  Tensor recurrence;  // transposed: a row for each hidden unit
+  Tensor recurrence_bias;
+  Tensor peepholes;  // of an LSTM's input, output and forget gates
+  std::span<const Activation> activations;
+  double clip;
+  bool couples_gates;
+  bool resets_last;
+
+  double activated(std::size_t which, double x) const {
+    return activations[which](std::min(std::max(x, -clip), clip));
+  }
+
+  // hidden * R + bias, for `gates` gates from `first` on.
+  Vector fed_back(const Vector& hidden, std::size_t first, std::size_t gates) const {
+    const double* bias = recurrence_bias.values<double>().data() + (first * hidden.size());
+    Vector sums(bias, bias + (gates * hidden.size()));
+    const double* row = recurrence.values<double>().data() + (first * hidden.size());
+    for (const double value : hidden) {
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += value * row[i];
+      row += recurrence_bias.size();
     }
+    return sums;
+  }
+};
+
+// Of one sequence. Only an LSTM has a memory.
+struct State {
+  Vector hidden;
+  Vector memory;
+};
+
+// In these, `fed` holds the input's share of each gate.
+void advance_rnn(const Cell& cell, const double* fed, State& state) {
+  const Vector back = cell.fed_back(state.hidden, 0, 1);
+  for (std::size_t i = 0; i < back.size(); ++i)
+    state.hidden[i] = cell.activated(0, fed[i] + back[i]);
+}
+
+// The gates are update, reset and candidate.
+void advance_gru(const Cell& cell, const double* fed, State& state) {
+  const std::size_t size = state.hidden.size();
+  Vector gates = cell.fed_back(state.hidden, 0, 2);
+  for (std::size_t i = 0; i < 2 * size; ++i) gates[i] = cell.activated(0, fed[i] + gates[i]);
+  const auto reset = [&](Vector values) {
+    for (std::size_t i = 0; i < size; ++i) values[i] *= gates[size + i];
+    return values;
+  };
+  const Vector back = cell.resets_last ? reset(cell.fed_back(state.hidden, 2, 1))
+                                       : cell.fed_back(reset(state.hidden), 2, 1);
+  for (std::size_t i = 0; i < size; ++i) {
+    const double candidate = cell.activated(1, fed[(2 * size) + i] + back[i]);
+    state.hidden[i] = ((1 - gates[i]) * candidate) + (gates[i] * state.hidden[i]);
   }
 }
 
-// `gates` holds the input, output, forget and cell gates of one sequence, before activation.
-void advance(const double* gates, const CellRule& rule, std::span<double> hidden,
-             std::span<double> cell) {
-  const auto clipped = [&](double x) { return std::min(std::max(x, -rule.clip), rule.clip); };
-  const std::size_t size = hidden.size();
-  for (std::size_t unit = 0; unit < size; ++unit) {
+// The gates are input, output, forget and candidate.
+void advance_lstm(const Cell& cell, const double* fed, State& state) {
+  const std::size_t size = state.hidden.size();
+  const Vector back = cell.fed_back(state.hidden, 0, 4);
+  for (std::size_t i = 0; i < size; ++i) {
+    double& memory = state.memory[i];
     const auto gate = [&](std::size_t which) {
-      const std::size_t at = (which * size) + unit;
-      return 1 / (1 + std::exp(-clipped(gates[at] + (rule.peepholes[at] * cell[unit]))));
+      const std::size_t at = (which * size) + i;
+      return cell.activated(0, fed[at] + back[at] + (cell.peepholes.values<double>()[at] * memory));
     };
     const double input = gate(0);
-    const double forget = rule.couples_gates ? 1 - input : gate(2);
-    cell[unit] = (forget * cell[unit]) + (input * std::tanh(clipped(gates[(3 * size) + unit])));
-    hidden[unit] = gate(1) * std::tanh(cell[unit]);
+    const double forget = cell.couples_gates ? 1 - input : gate(2);
+    memory =
+        (forget * memory) + (input * cell.activated(1, fed[(3 * size) + i] + back[(3 * size) + i]));
+    state.hidden[i] = gate(1) * cell.activations[2](memory);
   }
 }
 
-// Every hidden state, then the last hidden state and the last cell state.
-Outputs run_direction(const Call& call, const Tensor& x, const Sizes& sizes, std::int64_t direction,
-                      bool backwards) {
+struct Kind {
+  std::int64_t gates;
+  std::vector<std::string> activations;
+  void (*advance)(const Cell&, const double*, State&);
+};
+
+// Every hidden state, then the last hidden state and the last memory.
+Outputs run_direction(const Call& call, const Kind& kind, const Tensor& x, const Sizes& sizes,
+                      std::int64_t direction, bool backwards) {
   const auto share = [&](Input input, const Shape& shape) {
     return share_of(call, input, sizes, direction, shape);
   };
   const std::int64_t size = sizes.hidden;
-  const Tensor weights = share(kWeights, {4 * size, sizes.features});
-  const Tensor recurrence = share(kRecurrence, {4 * size, size});
-  const Tensor biases = share(kBias, {8 * size});
-  const Tensor bias = add(sliced(biases, 0, 0, 4 * size), sliced(biases, 0, 4 * size, 4 * size));
-  const Tensor peepholes = share(kPeepholes, {3 * size});
-  const CellRule rule{.peepholes = peepholes.values<double>(),
-                      .clip = call.node.real("clip", std::numeric_limits<float>::infinity()),
-                      .couples_gates = call.node.integer("input_forget", 0) != 0};
+  const std::int64_t width = kind.gates * size;
+  const Tensor weights = share(kWeights, {width, sizes.features});
+  const Tensor biases = share(kBias, {2 * width});
+  const std::size_t each = kind.activations.size();
+  const auto activations = activations_of(call.node, kind.activations, sizes.directions);
+  const Cell cell{.recurrence = transposed(share(kRecurrence, {width, size}), {1, 0}),
+                  .recurrence_bias = sliced(biases, 0, width, width),
+                  .peepholes = share(kPeepholes, {3 * size}),
+                  .activations = std::span(activations).subspan(direction * each, each),
+                  .clip = call.node.real("clip", std::numeric_limits<float>::infinity()),
+                  .couples_gates = call.node.integer("input_forget", 0) != 0,
+                  .resets_last = call.node.integer("linear_before_reset", 0) != 0};
+  const Tensor rows = x.reshaped({sizes.steps * sizes.batch, sizes.features});
+  const Tensor fed = add(general_product(rows, false, weights, true), sliced(biases, 0, 0, width));
   const Integers lengths = sequence_lengths(call, sizes);
-  Tensor hidden = share(kInitialHidden, {sizes.batch, size});
-  Tensor cell = share(kInitialCell, {sizes.batch, size});
-  Tensor history(DType::kFloat64, {sizes.steps, sizes.batch, size});
-  for (std::int64_t count = 0; history.size() != 0 && count < sizes.steps; ++count) {
-    const std::int64_t step = backwards ? sizes.steps - 1 - count : count;
-    const Tensor now = sliced(x, 0, step, 1).reshaped({sizes.batch, sizes.features});
-    const Tensor gates = add(add(general_product(now, false, weights, true), bias),
-                             general_product(hidden, false, recurrence, true));
-    for (std::int64_t row = 0; row < sizes.batch; ++row) {
-      if (step >= lengths[row]) continue;
-      const std::span<double> state = hidden.mutable_values<double>().subspan(row * size, size);
-      advance(&gates.values<double>()[row * 4 * size], rule, state,
-              cell.mutable_values<double>().subspan(row * size, size));
-      std::ranges::copy(state,
-                        &history.mutable_values<double>()[((step * sizes.batch) + row) * size]);
+  const Tensor hidden = share(kInitialHidden, {sizes.batch, size});
+  const Tensor memory = share(kInitialCell, {sizes.batch, size});
+  Outputs outputs{{DType::kFloat64, {sizes.steps, sizes.batch, size}},
+                  {DType::kFloat64, hidden.shape()},
+                  {DType::kFloat64, hidden.shape()}};
+  const auto store = [&](const Vector& values, std::size_t output, std::int64_t row) {
+    std::ranges::copy(values, &outputs[output].mutable_values<double>()[row * size]);
+  };
+  for (std::int64_t row = 0; size != 0 && row < sizes.batch; ++row) {
+    // ONNX does not say what an empty sequence leaves; onnxruntime gives zeros.
+    if (lengths[row] == 0) continue;
+    State state{sliced(hidden, 0, row, 1).to_doubles(), sliced(memory, 0, row, 1).to_doubles()};
+    for (std::int64_t count = 0; count < lengths[row]; ++count) {
+      const std::int64_t at = ((backwards ? lengths[row] - 1 - count : count) * sizes.batch) + row;
+      kind.advance(cell, &fed.values<double>()[at * width], state);
+      store(state.hidden, 0, at);
     }
+    store(state.hidden, 1, row);
+    store(state.memory, 2, row);
   }
-  // ONNX does not say what an empty sequence leaves; onnxruntime gives zeros.
-  Integers rows = first_integers(sizes.batch);
-  for (std::int64_t& row : rows) row = lengths[row] == 0 ? kOutside : row;
-  return {history, taken(hidden, 0, rows), taken(cell, 0, rows)};
+  return outputs;
 }
 
-Outputs lstm(const Call& call) {
+Outputs recur(const Call& call, const Kind& kind, std::size_t output_count) {
   require_float(call.input(kData));
-  require_default_activations(call.node);
-  const std::string_view way = call.node.text("direction", "forward");
-  if (!is_one_of(way, {"forward", "reverse", "bidirectional"})) {
-    fail("direction is '{}', which ONNX does not define", way);
-  }
+  const std::string_view way = call.choice("direction", {"forward", "reverse", "bidirectional"});
   const Tensor x = cast(batch_second(call, call.input(kData)), DType::kFloat64);
   require_rank(call.input(kWeights), 3, "W");
   require_rank(call.input(kRecurrence), 3, "R");
@@ -153,10 +262,10 @@ Outputs lstm(const Call& call) {
   if (call.node.integer("hidden_size", sizes.hidden) != sizes.hidden) {
     fail("hidden_size is not {}, as R has it", sizes.hidden);
   }
-  std::vector<Outputs> runs{run_direction(call, x, sizes, 0, way == "reverse")};
-  if (sizes.directions == 2) runs.push_back(run_direction(call, x, sizes, 1, true));
+  std::vector<Outputs> runs{run_direction(call, kind, x, sizes, 0, way == "reverse")};
+  if (sizes.directions == 2) runs.push_back(run_direction(call, kind, x, sizes, 1, true));
   Outputs outputs;
-  for (std::size_t index = 0; index < runs.front().size(); ++index) {
+  for (std::size_t index = 0; index < output_count; ++index) {
     std::vector<Tensor> parts;
     parts.reserve(runs.size());
     for (const Outputs& run : runs) parts.push_back(run[index]);
@@ -167,8 +276,18 @@ Outputs lstm(const Call& call) {
   return outputs;
 }
 
+Outputs rnn(const Call& call) { return recur(call, {1, {"Tanh"}, advance_rnn}, 2); }
+Outputs gru(const Call& call) { return recur(call, {3, {"Sigmoid", "Tanh"}, advance_gru}, 2); }
+Outputs lstm(const Call& call) {
+  return recur(call, {4, {"Sigmoid", "Tanh", "Tanh"}, advance_lstm}, 3);
+}
+
 }  // namespace
 
-void add_recurrent_operators(Table& table) { table.add("LSTM", lstm); }
+void add_recurrent_operators(Table& table) {
+  table.add("RNN", rnn);
+  table.add("GRU", gru);
+  table.add("LSTM", lstm);
+}
 
 }  // namespace opfit::ops

@@ -1,10 +1,12 @@
 // Operators that sum up, in one way or another, along axes.
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <utility>
 
 #include "ops/cast.h"
+#include "ops/fold.h"
 #include "ops/rearrange.h"
 #include "ops/table.h"
 
@@ -29,31 +31,64 @@ enum class Reduction : std::uint8_t {
 template <class T>
 using Total = std::conditional_t<std::is_integral_v<T>, std::uint64_t, double>;
 
-template <class T, class Term>
-Total<T> sum_of(std::span<const T> row, Term term) {
-  Total<T> total = 0;
-  for (const T value : row) total += term(value);
-  return total;
-}
-
+// A tensor as [outer, length, inner], to be reduced along the middle axis.
 template <class T>
-T extreme_of(std::span<const T> row, bool largest) {
-  T best = row.front();
-  for (const T value : row) {
-    if (std::isnan(value) || (largest ? value > best : value < best)) best = value;
+struct Columns {
+  const T* data;
+  std::int64_t outer;
+  std::int64_t length;
+  std::int64_t inner;
+
+  template <class Result, class Term, class Join>
+  std::vector<Result> fold(Result identity, Term term, Join join) const {
+    std::vector<Result> totals(outer * inner, identity);
+    const T* from = data;
+    for (Result* to = totals.data(); to != totals.data() + totals.size(); to += inner) {
+      if (inner == 1) *to = folded(std::span(from, length), identity, term, join);
+      for (std::int64_t row = 0; inner != 1 && row < length; ++row) {
+        for (std::int64_t i = 0; i < inner; ++i) to[i] = join(to[i], term(from[(row * inner) + i]));
+      }
+      from += length * inner;
+    }
+    return totals;
   }
-  return best;
+
+  // Of no values, it is the end of the wide type's range.
+  template <bool kLargest>
+  std::vector<T> extremes() const {
+    using Limits = std::numeric_limits<T>;
+    const T highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
+    const T lowest = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+    return fold(kLargest ? lowest : highest, std::identity{}, [](T best, T value) {
+      const T better = (kLargest ? value > best : value < best) ? value : best;
+      return std::isnan(value) ? value : better;
+    });
+  }
+};
+
+template <class T>
+std::vector<Total<T>> totals_of(const Columns<T>& x, Reduction reduction) {
+  const auto itself = [](Total<T> value) { return value; };
+  const auto square = [](Total<T> value) { return value * value; };
+  const auto magnitude = [](T value) { return value > 0 ? Total<T>(value) : 0 - Total<T>(value); };
+  switch (reduction) {
+    case Reduction::kSumSquare:
+    case Reduction::kL2:
+      return x.fold(Total<T>{}, square, std::plus<>{});
+    case Reduction::kL1:
+      return x.fold(Total<T>{}, magnitude, std::plus<>{});
+    case Reduction::kProduct:
+      return x.fold(Total<T>{1}, itself, std::multiplies<>{});
+    default:
+      return x.fold(Total<T>{}, itself, std::plus<>{});
+  }
 }
 
 template <class T>
-double log_sum_exp(std::span<const T> row) {
-  const T peak = row.empty() ? T{} : extreme_of(row, true);
-  if (std::isinf(peak)) return peak;
-  return peak + std::log(sum_of(row, [peak](double value) { return std::exp(value - peak); }));
-}
-
-template <class T>
-T mean_of(Total<T> total, std::size_t count) {
+T finished(Total<T> total, Reduction reduction, std::int64_t count) {
+  if (reduction == Reduction::kL2) return std::sqrt(total);
+  if (reduction == Reduction::kLogSum) return std::log(total);
+  if (reduction != Reduction::kMean) return total;
   if constexpr (std::is_integral_v<T>) {
     if (count == 0) fail("the mean of no integers is undefined");
     return static_cast<T>(total) / static_cast<T>(count);
@@ -63,34 +98,31 @@ T mean_of(Total<T> total, std::size_t count) {
 }
 
 template <class T>
-T reduced_row(Reduction reduction, std::span<const T> row) {
-  const auto itself = [](Total<T> value) { return value; };
-  const auto square = [](Total<T> value) { return value * value; };
-  const auto magnitude = [](T value) { return value > 0 ? Total<T>(value) : 0 - Total<T>(value); };
-  Total<T> product = 1;
-  switch (reduction) {
-    case Reduction::kSum:
-      return sum_of(row, itself);
-    case Reduction::kSumSquare:
-      return sum_of(row, square);
-    case Reduction::kL1:
-      return sum_of(row, magnitude);
-    case Reduction::kProduct:
-      for (const T value : row) product *= value;
-      return product;
-    case Reduction::kMean:
-      return mean_of<T>(sum_of(row, itself), row.size());
-    case Reduction::kMax:
-    case Reduction::kMin:
-      return extreme_of(row, reduction == Reduction::kMax);
-    case Reduction::kL2:
-      return std::sqrt(sum_of(row, square));
-    case Reduction::kLogSum:
-      return std::log(sum_of(row, itself));
-    case Reduction::kLogSumExp:
-      break;
+std::vector<T> log_sum_exp(const Columns<T>& x) {
+  std::vector<T> peaks = x.template extremes<true>();
+  for (std::int64_t at = 0; at < std::ssize(peaks); ++at) {
+    if (std::isinf(peaks[at])) continue;
+    const T* column = x.data + (at / x.inner * x.length * x.inner) + (at % x.inner);
+    double total = 0;
+    for (std::int64_t row = 0; row < x.length; ++row) {
+      total += std::exp(static_cast<double>(column[row * x.inner]) - peaks[at]);
+    }
+    peaks[at] += std::log(total);
   }
-  return log_sum_exp(row);
+  return peaks;
+}
+
+template <class T>
+std::vector<T> reduced_columns(const Columns<T>& x, Reduction reduction) {
+  if (reduction == Reduction::kMax) return x.template extremes<true>();
+  if (reduction == Reduction::kMin) return x.template extremes<false>();
+  if constexpr (std::is_floating_point_v<T>) {
+    if (reduction == Reduction::kLogSumExp) return log_sum_exp(x);
+  }
+  std::vector<T> results(x.outer * x.inner);
+  std::ranges::transform(totals_of(x, reduction), results.begin(),
+                         [&](Total<T> total) { return finished<T>(total, reduction, x.length); });
+  return results;
 }
 
 // The end of a type's range: what the largest or the smallest of no values is.
@@ -114,15 +146,18 @@ Tensor reduced(const Tensor& x, const Integers& axes, Reduction reduction) {
     return expanded(range_end(x.type(), reduction == Reduction::kMin), shape);
   }
   const bool needs_reals = reduction >= Reduction::kL2 && !is_float(x.type());
-  const Tensor moved = transposed(x, joined(kept, axes));
-  const Tensor rows = needs_reals ? cast(moved, DType::kFloat64) : widened(moved);
-  const std::int64_t length = volume(rows.shape(), std::ssize(kept), x.rank());
-  Tensor y(rows.type(), shape);
+  // Axes that are not neighbours are first moved to the back.
+  const std::int64_t count = std::ssize(axes);
+  const bool are_neighbours = count != 0 && axes.back() - axes.front() + 1 == count;
+  const std::int64_t first = are_neighbours ? axes.front() : std::ssize(kept);
+  const Tensor moved = are_neighbours ? x : transposed(x, joined(kept, axes));
+  Tensor y = needs_reals ? cast(moved, DType::kFloat64) : widened(moved);
   visit_wide(y.type(), [&]<class T>(std::type_identity<T>) {
-    std::int64_t row = 0;
-    for (T& value : y.mutable_values<T>()) {
-      value = reduced_row(reduction, rows.values<T>().subspan(row++ * length, length));
-    }
+    const Columns<T> columns{.data = y.values<T>().data(),
+                             .outer = volume(y.shape(), 0, first),
+                             .length = volume(y.shape(), first, first + count),
+                             .inner = volume(y.shape(), first + count, y.rank())};
+    y = Tensor::of(shape, reduced_columns(columns, reduction));
   });
   return cast(y, x.type());
 }
@@ -151,7 +186,8 @@ Tensor global_pool(const Call& call) {
   return reduced(x, extents(first_integers(x.rank()), 2, x.rank()), kReduction);
 }
 
-Tensor cumulative_sum(const Call& call) {
+template <bool kMultiplies>
+Tensor cumulative(const Call& call) {
   const Tensor& x = call.input(0);
   const std::int64_t axis = checked_axis(integer_of(call.input(1), "axis"), x.rank());
   const bool exclusive = call.node.integer("exclusive", 0) != 0;
@@ -160,10 +196,11 @@ Tensor cumulative_sum(const Call& call) {
   Tensor y = copy_of(widened(with_axis_moved(x, axis, x.rank() - 1)));
   visit_wide(y.type(), [&]<class T>(std::type_identity<T>) {
     for (std::int64_t first = 0; first < y.size(); first += length) {
-      Wrapping<T> total = 0;
+      Wrapping<T> total = kMultiplies ? 1 : 0;
       for (std::int64_t i = 0; i < length; ++i) {
         T& value = y.mutable_values<T>()[first + (reverse ? length - 1 - i : i)];
-        const Wrapping<T> before = std::exchange(total, total + value);
+        const Wrapping<T> before =
+            std::exchange(total, kMultiplies ? total * value : total + value);
         value = exclusive ? before : total;
       }
     }
@@ -187,7 +224,8 @@ void add_reduction_operators(Table& table) {
   table.add("ReduceLogSumExp", &reduce<kLogSumExp>);
   table.add("GlobalAveragePool", &global_pool<kMean>);
   table.add("GlobalMaxPool", &global_pool<kMax>);
-  table.add("CumSum", cumulative_sum);
+  table.add("CumSum", &cumulative<false>);
+  table.add("CumProd", &cumulative<true>);
 }
 
 }  // namespace opfit::ops

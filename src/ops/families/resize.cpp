@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "ops/cast.h"
-#include "ops/number_format.h"
 #include "ops/rearrange.h"
 #include "ops/resampling.h"
 #include "ops/table.h"
@@ -88,31 +87,100 @@ Tensor picked(const Tensor& x, std::int64_t axis, const Taps& taps, float outsid
   return taken(x, axis, indices, &fill);
 }
 
+// A cell of up to two taps, which is all that linear mode needs unless it is antialiased.
+template <class T>
+struct Pair {
+  std::int64_t first;
+  std::int64_t second;
+  T first_weight;
+  T second_weight;
+};
+
+// Empty if a cell has no taps, or more than two. A lone tap is halved, not paired with a weight of
+// 0, which would turn an infinity into NaN.
+template <class T>
+std::vector<Pair<T>> pairs_of(const Taps& taps) {
+  std::vector<Pair<T>> pairs;
+  for (const std::vector<Tap>& cell : taps) {
+    if (cell.empty() || cell.size() > 2) return {};
+    const double share = static_cast<double>(cell.size()) / 2;
+    pairs.push_back({cell.front().index, cell.back().index,
+                     static_cast<T>(cell.front().weight * share),
+                     static_cast<T>(cell.back().weight * share)});
+  }
+  return pairs;
+}
+
+// These blend one row of cells, each of `inner` elements.
+template <class T>
+void blend_pairs(const T* from, const std::vector<Pair<T>>& pairs, std::int64_t inner,
+                 T* __restrict to) {
+  if (inner == 1) {
+    for (const Pair<T>& pair : pairs) {
+      *to++ = (pair.first_weight * from[pair.first]) + (pair.second_weight * from[pair.second]);
+    }
+    return;
+  }
+  for (const Pair<T> pair : pairs) {
+    const T* first = from + (pair.first * inner);
+    const T* second = from + (pair.second * inner);
+    for (std::int64_t i = 0; i < inner; ++i) {
+      *to++ = (pair.first_weight * first[i]) + (pair.second_weight * second[i]);
+    }
+  }
+}
+
+template <class T>
+void blend_taps(const T* from, const Taps& taps, std::int64_t inner, T outside, T* __restrict to) {
+  for (const std::vector<Tap>& cell : taps) {
+    std::fill_n(to, inner, cell.empty() ? outside : 0);
+    for (const Tap& tap : cell) {
+      const auto weight = static_cast<T>(tap.weight);
+      for (std::int64_t i = 0; i < inner; ++i) to[i] += weight * from[(tap.index * inner) + i];
+    }
+    to += inner;
+  }
+}
+
 Tensor blended(const Tensor& x, std::int64_t axis, const Taps& taps, float outside) {
   Shape shape = x.shape();
   shape[axis] = std::ssize(taps);
-  Tensor y(x.type(), shape);
+  Tensor y = unfilled(x.type(), shape);
   const std::int64_t inner = volume(shape, axis + 1, x.rank());
   visit_float(x.type(), [&]<class T>(std::type_identity<T>) {
+    const std::vector<Pair<T>> pairs = pairs_of<T>(taps);
     T* to = y.mutable_values<T>().data();
     for (std::int64_t first = 0; first < x.size(); first += x.shape()[axis] * inner) {
       const T* from = &x.values<T>()[first];
-      for (const std::vector<Tap>& cell : taps) {
-        for (std::int64_t i = 0; i < inner; ++i) {
-          double sum = cell.empty() ? outside : 0;
-          for (const Tap& tap : cell) sum += tap.weight * from[(tap.index * inner) + i];
-          *to++ = static_cast<T>(sum);
-        }
-      }
+      pairs.empty() ? blend_taps<T>(from, taps, inner, outside, to)
+                    : blend_pairs(from, pairs, inner, to);
+      to += shape[axis] * inner;
     }
   });
+  return y;
+}
+
+// To the nearest, ties to even, for an integer type of up to 16 bits. NaN becomes the lowest.
+template <class Stored>
+Tensor rounded(const Tensor& real, DType type) {
+  constexpr float kRounder = 0x1.8p23F;  // adding it leaves no fraction
+  const auto count = static_cast<float>(1 << bit_width(type));
+  const float lowest = is_signed_integer(type) ? -count / 2 : 0;
+  const float highest = lowest + count - 1;
+  Tensor y = unfilled(type, real.shape());
+  Stored* __restrict to = y.mutable_values<Stored>().data();
+  for (float value : real.values<float>()) {
+    value = value > lowest ? value : lowest;
+    value = value < highest ? value : highest;
+    *to++ = static_cast<Stored>(static_cast<std::int32_t>((value + kRounder) - kRounder));
+  }
   return y;
 }
 
 // Blended integers are rounded, and saturate where a cubic overshoots.
 Tensor narrowed(const Tensor& y, DType type) {
   if (!is_integer(type) || y.type() == type) return cast(y, type);
-  return quantize(y, make_format(type, scalar(1.0F), nullptr));
+  return bit_width(type) <= 8 ? rounded<std::uint8_t>(y, type) : rounded<std::uint16_t>(y, type);
 }
 
 Tensor resize(const Call& call) {

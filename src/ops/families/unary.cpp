@@ -26,6 +26,7 @@ struct Function {
   Formula formula;
   Parameters defaults;
   std::string_view beta_name = "beta";
+  std::string_view alpha_name = "alpha";
 };
 
 template <double (*kFunction)(double)>
@@ -57,6 +58,9 @@ double elu(double x, Parameters p) { return x < 0 ? p.alpha * std::expm1(x) : x;
 double celu(double x, Parameters p) { return x < 0 ? p.alpha * std::expm1(x / p.alpha) : x; }
 double selu(double x, Parameters p) { return p.beta * elu(x, p); }
 double swish(double x, Parameters p) { return x * sigmoid(p.alpha * x); }
+double shrink(double x, Parameters p) {
+  return std::fabs(x) > p.alpha ? x - (sign(x) * p.beta) : 0;
+}
 double hard_sigmoid(double x, Parameters p) { return std::clamp((p.alpha * x) + p.beta, 0.0, 1.0); }
 
 constexpr auto kFunctions = std::to_array<Function>({
@@ -86,6 +90,7 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"Relu", plain<relu>},
     {"Round", plain<::nearbyint>},
     {"Selu", selu, {1.67326319F, 1.05070102F}, "gamma"},
+    {"Shrink", shrink, {0.5F}, "bias", "lambd"},
     {"Sigmoid", plain<sigmoid>},
     {"Sign", plain<sign>},
     {"Sin", plain<::sin>},
@@ -115,14 +120,14 @@ Tensor mapped(const Tensor& x, Formula formula, Parameters parameters) {
 }
 
 // A double cannot hold every int64, so those that keep the magnitude stay in integers.
-Tensor integer_function(const Function& function, const Tensor& x) {
+Tensor integer_function(const Function& function, const Tensor& x, Parameters parameters) {
   const std::string_view op = function.op;
   const Tensor zero(x.type(), {});
   if (op == "Relu") return maximum(x, zero);
   if (op == "Neg") return subtract(zero, x);
   if (op == "Abs") return is_signed_integer(x.type()) ? maximum(x, subtract(zero, x)) : x;
-  if (op != "Sign" && op != "Erf") require_float(x);
-  return cast(mapped(cast(x, DType::kFloat64), function.formula, {}), x.type());
+  if (op != "Sign" && op != "Erf" && op != "Shrink") require_float(x);
+  return cast(mapped(cast(x, DType::kFloat64), function.formula, parameters), x.type());
 }
 
 Formula formula_of(const Function& function, const Node& node) {
@@ -138,10 +143,10 @@ Tensor unary(const Call& call) {
   const Node& node = call.node;
   const Function& function = *function_named(node.op);
   const Tensor& x = call.input(0);
-  if (is_integer(x.type())) return integer_function(function, x);
-  return mapped(x, formula_of(function, node),
-                {.alpha = node.real("alpha", function.defaults.alpha),
-                 .beta = node.real(function.beta_name, function.defaults.beta)});
+  const Parameters parameters{.alpha = node.real(function.alpha_name, function.defaults.alpha),
+                              .beta = node.real(function.beta_name, function.defaults.beta)};
+  if (is_integer(x.type())) return integer_function(function, x, parameters);
+  return mapped(x, formula_of(function, node), parameters);
 }
 
 template <class Predicate>
