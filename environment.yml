@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - libonnx=1.22  # which symbols it exports changes from one release to the next
+  - onnx=1.22  # for the operator tests that it holds
   - libprotobuf  # libonnx settles the version
   - libboost-headers>=1.82,<2
   - yaml-cpp=0.8

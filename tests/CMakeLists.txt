@@ -21,6 +21,7 @@ foreach(name base model kernels ops analysis executor partition advice gate)
 endforeach()
 opfit_tests(targets nlohmann_json::nlohmann_json)
 opfit_tests(cli nlohmann_json::nlohmann_json)
+add_subdirectory(conformance)
 
 add_executable(api_tests api/api_test.cpp)
 target_link_libraries(api_tests PRIVATE opfit::opfit opfit_test_main Threads::Threads)
