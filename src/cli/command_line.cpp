@@ -88,8 +88,9 @@ void add_run(CLI::App& app, RunOptions& options, std::ostream& out, std::ostream
   add_size_options(command, options.sizes);
   command.add_option("--seed", options.seed, "Seed the random inputs that run if none is given")
       ->type_name("N");
-  CLI::Option* output = command.add_option(
-      "-o,--output", options.output, "Write output_N.pb here, or the only output to FILE.npy");
+  CLI::Option* output =
+      command.add_option("-o,--output", options.output,
+                         "Write output_N.pb here, or the only output to FILE.npy or FILE.pb");
   output->type_name("DIR");
   command.add_option("--output-format", options.output_format, "With npy, write output_N.npy")
       ->check(CLI::IsMember({"pb", "npy"}))

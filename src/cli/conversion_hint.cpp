@@ -20,6 +20,7 @@ std::optional<std::string> rearrangement(Shape shape, const Type& expected) {
     shape.insert(shape.begin(), 1);
   }
   if (shape_fits(shape, expected)) return code;
+  if (shape.size() == 2 && shape_fits({shape[1], shape[0]}, expected)) return code + ".T";
   if (shape.size() < 3) return std::nullopt;
   for (const std::size_t new_second : {shape.size() - 1, std::size_t{2}}) {
     std::vector<std::size_t> axes(shape.size());

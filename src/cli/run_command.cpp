@@ -74,6 +74,7 @@ void run_command(const RunOptions& options, std::ostream& out, std::ostream* ter
       seed ? random_inputs(runner.inputs(), parse_sizes(options.sizes), *seed)
            : read_inputs(options, runner.inputs());
   const std::vector<Tensor> outputs = run_timed(runner, inputs, options, progress, timings);
+  runner.free_executors();  // writing copies each output, which would add to the peak
   write_outputs(options, runner.outputs(), outputs);
 
   progress.reset();

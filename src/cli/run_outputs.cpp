@@ -11,16 +11,20 @@
 namespace opfit {
 namespace {
 
-bool names_one_file(const RunOptions& options) {
+// "npy", "pb" or "npz" if -o names one such file, and empty if it names a folder.
+std::string kind_of_file(const RunOptions& options) {
   std::error_code ignored;
-  return options.output_format != "pb" && to_lower(options.output).ends_with(".npy") &&
-         !std::filesystem::is_directory(options.output, ignored);
+  if (std::filesystem::is_directory(options.output, ignored)) return {};
+  for (const std::string kind : {"npy", "pb", "npz"}) {
+    if (to_lower(options.output).ends_with("." + kind)) return kind;
+  }
+  return {};
 }
 
-FileWriter as_npy(const std::string& name, const Tensor& tensor) {
-  return [&](std::ostream& out) {
+FileWriter writer(std::string_view kind, const std::string& name, const Tensor& tensor) {
+  return [&, is_npy = kind == "npy"](std::ostream& out) {
     try {
-      write_npy(out, tensor);
+      is_npy ? write_npy(out, tensor) : write_tensor(out, name, tensor);
     } catch (const Error& error) {
       throw error.within(fmt::format("output '{}'", name));
     }
@@ -30,27 +34,34 @@ FileWriter as_npy(const std::string& name, const Tensor& tensor) {
 }  // namespace
 
 void require_place_for_outputs(const RunOptions& options, const std::vector<std::string>& names) {
-  if (!names_one_file(options) || names.size() == 1) return;
-  throw Error(fmt::format("a .npy file holds one array, and the model has {}",
-                          counted(names.size(), "output")),
-              options.output, "Give -o a folder, and add --output-format npy.");
+  const std::string kind = kind_of_file(options);
+  if (kind.empty()) return;
+  const std::string hint =
+      kind == "pb" ? "Give -o a folder." : "Give -o a folder, and add --output-format npy.";
+  if (kind == "npz") throw Error("opfit does not write .npz archives", options.output, hint);
+  if (!options.output_format.empty() && options.output_format != kind) {
+    throw Error(fmt::format("--output-format {} does not match the name", options.output_format),
+                options.output, "Leave the flag out, or give -o a folder.");
+  }
+  if (names.size() != 1) {
+    throw Error(fmt::format("a .{} file holds one array, and the model has {}", kind,
+                            counted(names.size(), "output")),
+                options.output, hint);
+  }
 }
 
 void write_outputs(const RunOptions& options, const std::vector<std::string>& names,
                    const std::vector<Tensor>& tensors) {
   if (options.output.empty()) return;
-  if (names_one_file(options)) {
-    write_file(options.output, as_npy(names.front(), tensors.front()));
+  if (const std::string kind = kind_of_file(options); !kind.empty()) {
+    write_file(options.output, writer(kind, names.front(), tensors.front()));
     return;
   }
+  const std::string kind = options.output_format.empty() ? "pb" : options.output_format;
   OutputFolder folder(options.output);
   for (std::size_t index = 0; index < tensors.size(); ++index) {
-    if (options.output_format == "npy") {
-      folder.add(fmt::format("output_{}.npy", index), as_npy(names[index], tensors[index]));
-    } else {
-      folder.add(fmt::format("output_{}.pb", index),
-                 [&](std::ostream& out) { write_tensor(out, names[index], tensors[index]); });
-    }
+    folder.add(fmt::format("output_{}.{}", index, kind),
+               writer(kind, names[index], tensors[index]));
   }
   folder.commit();
 }

@@ -19,6 +19,24 @@ bool fits(const Tensor& tensor, const Type& expected) {
          shape_fits(tensor.shape(), expected);
 }
 
+std::map<std::string, std::int64_t> settled_symbols(const std::vector<Type>& types,
+                                                    const std::vector<Tensor>& tensors) {
+  std::map<std::string, std::int64_t> sizes;
+  std::vector<std::string> unsettled{""};
+  for (std::size_t index = 0; index < types.size(); ++index) {
+    const Shape& shape = tensors[index].shape();
+    if (!types[index].dims || !shape_fits(shape, types[index])) continue;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      const std::string& symbol = (*types[index].dims)[axis].symbol;
+      if (sizes.emplace(symbol, shape[axis]).first->second != shape[axis]) {
+        unsettled.push_back(symbol);
+      }
+    }
+  }
+  for (const std::string& symbol : unsettled) sizes.erase(symbol);
+  return sizes;
+}
+
 std::string type_text(const Tensor& tensor) {
   if (tensor.is_sequence()) return "a sequence of " + counted(tensor.items().size(), "tensor");
   return tensor.is_nothing() ? "nothing" : to_string(Type::of(tensor.type(), tensor.shape()));

@@ -12,6 +12,9 @@ namespace opfit {
 // executor.
 bool fits(const Tensor& tensor, const Type& expected);
 bool shape_fits(const Shape& shape, const Type& expected);
+// The size of each symbol of `types` that has the same one wherever it occurs in `tensors`.
+std::map<std::string, std::int64_t> settled_symbols(const std::vector<Type>& types,
+                                                    const std::vector<Tensor>& tensors);
 
 // "float32[1, 3, 8, 8]", "a sequence of 2 tensors" or "nothing".
 std::string type_text(const Tensor& tensor);

@@ -24,9 +24,24 @@ std::vector<T> from_one_or_list(const Json& json) {
   return json.is_array() ? json.get<std::vector<T>>() : std::vector<T>{json.get<T>()};
 }
 
+[[noreturn]] void refuse_word(std::string_view kind, const Json& word) {
+  throw Error(fmt::format("the plan has the unknown {} {}", kind, word.dump()), "", kWriteItAgain);
+}
+
+bool read_is_on_target(const Json& placement) {
+  if (placement != "target" && placement != "fallback") refuse_word("placement", placement);
+  return placement == "target";
+}
+
+DType read_element_type(const Json& name) {
+  if (name.is_null()) return DType::kUnknown;
+  const DType type = dtype_named(name.get<std::string>());
+  if (type == DType::kUnknown) refuse_word("type", name);
+  return type;
+}
+
 Type read_type(const Json& tensor) {
-  Type type{tensor.at("type").is_null() ? DType::kUnknown
-                                        : dtype_named(tensor.at("type").get<std::string>())};
+  Type type{read_element_type(tensor.at("type"))};
   if (tensor.at("shape").is_null()) return type;
   type.dims.emplace();
   for (const Json& dim : tensor.at("shape")) {
@@ -52,7 +67,7 @@ PlanFile read_plan(const Json& json) {
   }
   for (const Json& entry : json.at("subgraphs")) {
     PlanFile::Subgraph& subgraph = plan.subgraphs.emplace_back();
-    subgraph.on_target = entry.at("placement") == "target";
+    subgraph.on_target = read_is_on_target(entry.at("placement"));
     entry.at("file").get_to(subgraph.file);
     entry.at("inputs").get_to(subgraph.inputs);
     entry.at("outputs").get_to(subgraph.outputs);

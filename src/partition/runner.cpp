@@ -54,7 +54,7 @@ void require_results(const std::string& file, const std::vector<NamedType>& expe
   for (std::size_t index = 0; index < given.size(); ++index) {
     const auto& [name, type] = expected[index];
     if (!given[index].is_nothing() && fits(given[index], type)) continue;
-    throw Error(fmt::format("the callback returned {} for output {} ('{}'), but the plan has {}",
+    throw Error(fmt::format("the callback returned {} for output {} ('{}'), but the plan needs {}",
                             type_text(given[index]), index, name, to_string(type)),
                 file, hint());
   }
@@ -192,11 +192,30 @@ std::vector<Tensor> Runner::run_on_target(std::size_t piece, const std::vector<T
   const Stopwatch running;
   std::vector<Tensor> results = options_.run_target(piece, inputs);
   if (observer.on_piece) observer.on_piece(piece, running.seconds());
-  std::vector<NamedType> expected;
-  for (const std::string& name : pieces_[piece].outputs)
-    expected.push_back({name, port(name).type});
-  require_results(pieces_[piece].file, expected, results);
+  require_results(pieces_[piece].file, expected_results(pieces_[piece], inputs), results);
   return results;
+}
+
+// A result for another batch size than the inputs' could be broadcast into a wrong answer. Symbols
+// stay open in the model's own outputs, where exporters reuse a name for an unrelated size.
+std::vector<NamedType> Runner::expected_results(const PlanFile::Subgraph& piece,
+                                                const std::vector<Tensor>& inputs) const {
+  std::vector<Type> declared;
+  declared.reserve(inputs.size());
+  for (const std::string& name : piece.inputs) declared.push_back(port(name).type);
+  const SizedInputs sized{.symbols = settled_symbols(declared, inputs)};
+  std::vector<NamedType> expected;
+  expected.reserve(piece.outputs.size());
+  for (const std::string& name : piece.outputs) {
+    const bool is_final = std::ranges::find(outputs_, name) != outputs_.end();
+    const Type& type = port(name).type;
+    expected.push_back({name, is_final ? type : sized.with_symbols_fixed(type)});
+  }
+  return expected;
+}
+
+void Runner::free_executors() {
+  for (const std::unique_ptr<Stage>& stage : stages_) stage->executor.reset();
 }
 
 std::vector<Tensor> Runner::run(const std::vector<Tensor>& inputs, const RunObserver& observer) {

@@ -49,6 +49,8 @@ class Runner {
 
   // Throws, naming the input or the piece and the node, if something cannot run.
   std::vector<Tensor> run(const std::vector<Tensor>& inputs, const RunObserver& observer = {});
+  // Gives back the packed weights and buffers. The next run makes them again.
+  void free_executors();
 
  private:
   struct Stage;
@@ -59,6 +61,8 @@ class Runner {
                                  const RunObserver& observer);
   std::vector<Tensor> run_on_target(std::size_t piece, const std::vector<Tensor>& inputs,
                                     const RunObserver& observer) const;
+  std::vector<NamedType> expected_results(const PlanFile::Subgraph& piece,
+                                          const std::vector<Tensor>& inputs) const;
 
   RunnerOptions options_;
   std::vector<NamedType> inputs_;

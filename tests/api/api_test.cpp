@@ -127,10 +127,23 @@ TEST_CASE("what a callback returns is checked, and the runner survives it") {
   CHECK(refusal({rows({1, 2}), rows({1, 2})}) == Contains("returned 2 tensors"));
   CHECK(refusal({Tensor()}) == Contains("returned nothing for output 0 ('t')"));
   CHECK(refusal({Tensor(ElementType::kInt8, {1, 2})}) ==
-        Contains("returned int8[1, 2] for output 0 ('t'), but the plan has float32[n, 2]"));
-  CHECK(refusal({Tensor(ElementType::kFloat32, {2, 1})}) == Contains("Return 't' float32[n, 2]"));
+        Contains("returned int8[1, 2] for output 0 ('t'), but the plan needs float32[1, 2]"));
+  CHECK(refusal({rows({1, 2, 3, 4})}) == Contains("returned float32[2, 2] for output 0"));
+  CHECK(refusal({Tensor(ElementType::kFloat32, {2, 1})}) == Contains("Return 't' float32[1, 2]"));
   CHECK(refusal({Tensor::sequence({})}) == Contains("returned a sequence"));
   CHECK(refusal({rows({1, 2})}) == "no error");
+}
+
+TEST_CASE("a plan with a misspelt word is refused, not run another way") {
+  const PlanFolder plan;
+  const auto refusal = [&](const std::string& word, const char* misspelt) {
+    std::string text = kPlan;
+    std::ofstream(plan.path / "plan.json") << text.replace(text.find(word), word.size(), misspelt);
+    return error_of([&] { Runner(plan.path); });
+  };
+  CHECK(refusal("target", "Target") == Contains(R"(the unknown placement "Target")"));
+  CHECK(refusal("int8", "i8") == Contains(R"(the unknown type "i8")"));
+  CHECK(refusal(R"(["y", "x")", R"(["z", "x")") == Contains("needs 'z', which nothing before it"));
 }
 
 TEST_CASE("a callback's own exception comes out unchanged") {

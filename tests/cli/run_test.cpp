@@ -54,6 +54,8 @@ TEST_CASE_FIXTURE(Desk, "inputs come by name or by number, from .npy or .pb") {
   CHECK(load("y.npy") == Doubles{4, 5});
   output_of({"run", m, "--inputs", path("in"), "-o", path("out")});
   CHECK(load("out/output_0.pb") == Doubles{4, 5});
+  output_of({"run", m, "--inputs", path("in"), "-o", path("y.pb")});
+  CHECK(load("y.pb") == Doubles{4, 5});
   output_of({"run", m, "--inputs", path("in"), "--input", "a=" + b, "-o", path("npy"),
              "--output-format", "npy"});
   CHECK(load("npy/output_0.npy") == Doubles{0, 0});
@@ -82,6 +84,8 @@ TEST_CASE_FIXTURE(Desk, "a wrong type or shape gets what the model expects, and 
   CHECK(with(DType::kUint8, {4, 5, 3}) ==
         Contains("array[None].transpose(0, 3, 1, 2).astype('float32'), with the values scaled"));
   CHECK(with(DType::kFloat32, {1, 3, 9, 9}) == Contains("resize or reshape it"));
+  model("(float[n,3] x) => (y) { y = Abs(x) }");
+  CHECK(with(DType::kFloat32, {3, 2}) == Contains("Try saving array.T."));
 }
 
 TEST_CASE_FIXTURE(Desk, "random inputs follow --shape and the seed") {
@@ -102,6 +106,9 @@ TEST_CASE_FIXTURE(Desk, "outputs that .npy cannot hold leave nothing behind") {
   CHECK(refusal({"run", m, "-o", path("y.npy")}) == Contains("the model has 2 outputs"));
   CHECK(refusal({"run", m, "-o", path("out"), "--output-format", "npy"}) ==
         Contains("output 'z': a .npy file cannot hold a bfloat16"));
+  CHECK(refusal({"run", m, "-o", path("y.npz")}) == Contains("does not write .npz"));
+  CHECK(refusal({"run", m, "-o", path("y.pb"), "--output-format", "npy"}) ==
+        Contains("does not match the name"));
   CHECK(list() == Files{"m.onnxtxt"});
 }
 
