@@ -38,6 +38,10 @@ std::optional<std::string> rearrangement(Shape shape, const Type& expected) {
 }  // namespace
 
 std::string conversion_hint(const Tensor& given, const Type& expected) {
+  if (!expected.container.empty()) {
+    return "Build it with onnx.numpy_helper.from_list or from_optional, and write its "
+           "SerializeToString() to a .pb file.";
+  }
   const DType type = expected.element == DType::kUnknown ? given.type() : expected.element;
   if (type != given.type() && !is_numpy_type(type)) {
     return fmt::format("NumPy has no {}: write a .pb file with onnx.save_tensor.", name_of(type));

@@ -99,10 +99,10 @@ void add_numbered_files(const fs::path& folder, const Inputs& inputs,
   }
 }
 
-Tensor read_npy_or_pb(const fs::path& path) {
+Tensor read_npy_or_pb(const fs::path& path, const Type& type) {
   const MappedFile file(path);
   if (to_lower(path.extension().string()) == ".pb" && !is_npy(file.bytes())) {
-    return read_tensor(path);
+    return read_value(path, type);
   }
   try {
     return parse_npy(file.bytes());
@@ -112,10 +112,10 @@ Tensor read_npy_or_pb(const fs::path& path) {
 }
 
 Tensor read_input(const fs::path& file, const NamedType& input) {
-  Tensor tensor = read_npy_or_pb(file);
+  Tensor tensor = read_npy_or_pb(file, input.type);
   if (fits(tensor, input.type)) return tensor;
   throw Error(fmt::format("the file holds {}, but the model expects {} for '{}'", type_text(tensor),
-                          to_string(input.type), input.name),
+                          type_text(input.type), input.name),
               file.string(), conversion_hint(tensor, input.type));
 }
 
@@ -156,7 +156,7 @@ std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const In
     const std::string& name = inputs[tensors.size()].name;
     if (!type.is_static() || !is_computable(type.element)) {
       throw Error(
-          fmt::format("opfit cannot make up the input '{}', which is {}", name, to_string(type)),
+          fmt::format("opfit cannot make up the input '{}', which is {}", name, type_text(type)),
           "", "Fix its size with --shape or --dim, or give the data with --input NAME=FILE.");
     }
     fill(tensors.emplace_back(type.element, *type.shape()), engine);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "executor/program.h"
+#include "model/container.h"
 
 namespace opfit {
 
@@ -14,9 +16,7 @@ bool shape_fits(const Shape& shape, const Type& expected) {
 }
 
 bool fits(const Tensor& tensor, const Type& expected) {
-  if (!expected.container.empty()) return true;
-  return (expected.element == DType::kUnknown || expected.element == tensor.type()) &&
-         shape_fits(tensor.shape(), expected);
+  return executor::conforms(tensor, expected);
 }
 
 std::map<std::string, std::int64_t> settled_symbols(const std::vector<Type>& types,
@@ -38,14 +38,25 @@ std::map<std::string, std::int64_t> settled_symbols(const std::vector<Type>& typ
 }
 
 std::string type_text(const Tensor& tensor) {
-  if (tensor.is_sequence()) return "a sequence of " + counted(tensor.items().size(), "tensor");
+  if (tensor.is_sequence()) {
+    const std::span<const Tensor> items = tensor.items();
+    return "a sequence of " + counted(items.size(), "tensor") +
+           (items.empty() ? "" : fmt::format(" (the first {})", type_text(items.front())));
+  }
   return tensor.is_nothing() ? "nothing" : to_string(Type::of(tensor.type(), tensor.shape()));
+}
+
+std::string type_text(const Type& type) {
+  const Container kind = container_of(type);
+  if (kind == Container::kSequence) return "a sequence of " + type_text(content_of(type));
+  if (kind == Container::kOptional) return type_text(content_of(type)) + " or nothing";
+  return to_string(type);
 }
 
 std::string listed(const std::vector<NamedType>& values) {
   std::string text;
   for (const auto& [name, type] : values) {
-    text += fmt::format("{}'{}' {}", text.empty() ? "" : ", ", name, to_string(type));
+    text += fmt::format("{}'{}' {}", text.empty() ? "" : ", ", name, type_text(type));
   }
   return text.empty() ? "nothing" : text;
 }

@@ -36,7 +36,7 @@ void require_inputs(const std::vector<NamedType>& expected, const std::vector<Te
     const auto& [name, type] = expected[index];
     if (fits(given[index], type)) continue;
     throw Error(fmt::format("input {} ('{}') is {}, but the model expects {}", index, name,
-                            type_text(given[index]), to_string(type)),
+                            type_text(given[index]), type_text(type)),
                 "", hint());
   }
 }
@@ -55,7 +55,7 @@ void require_results(const std::string& file, const std::vector<NamedType>& expe
     const auto& [name, type] = expected[index];
     if (!given[index].is_nothing() && fits(given[index], type)) continue;
     throw Error(fmt::format("the callback returned {} for output {} ('{}'), but the plan needs {}",
-                            type_text(given[index]), index, name, to_string(type)),
+                            type_text(given[index]), index, name, type_text(type)),
                 file, hint());
   }
 }
@@ -133,7 +133,9 @@ void Runner::add_piece(PlanFile::Subgraph piece) {
       std::vector<std::string> names;
       for (const ValueId id : ids) {
         const Value& value = graph.value(id);
-        ports_.try_emplace(value.name, PlanFile::Port{value.name, value.declared});
+        const auto port =
+            ports_.try_emplace(value.name, PlanFile::Port{value.name, value.declared}).first;
+        port->second.type.container = value.declared.container;  // which plan.json leaves out
         names.push_back(value.name);
       }
       return names;

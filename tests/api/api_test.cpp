@@ -192,11 +192,13 @@ TEST_CASE("a tensor that nothing else holds is refilled in place") {
   CHECK(inputs[0].mutable_data() == before);
 }
 
-TEST_CASE("a model runs as one piece") {
+TEST_CASE("a model runs as one piece, and may take and give a sequence") {
   const PlanFolder plan;
-  Runner runner(plan.write("m.onnxtxt", "(float[1,2] s) => (float[1,2] r) { r = Neg(s) }"));
+  Runner runner(plan.write("m.onnxtxt", "(seq(float[1,2]) s) => (r) { r = Identity(s) }"));
   CHECK(runner.pieces().size() == 1);
-  CHECK(floats(runner.run({rows({1, 2})}).at(0)) == Floats{-1, -2});
+  const Tensor result = runner.run({Tensor::sequence({rows({1, 2}), rows({3, 4})})}).at(0);
+  REQUIRE(result.is_sequence());
+  CHECK(floats(result.items().at(1)) == Floats{3, 4});
 }
 
 TEST_CASE("separate runners load and run at once") {

@@ -61,6 +61,19 @@ TEST_CASE_FIXTURE(Desk, "inputs come by name or by number, from .npy or .pb") {
   CHECK(load("npy/output_0.npy") == Doubles{0, 0});
 }
 
+TEST_CASE_FIXTURE(Desk, "a sequence comes from a .pb file, for a model and for its plan") {
+  const std::string m =
+      model("(seq(float[2]) s) => (y) { c = ConcatFromSequence<axis = 0>(s)  y = Neg(c) }");
+  const std::string s = save("s.pb", Tensor::sequence({pair(1, 2), pair(3, 4)}));
+  output_of({"partition", m, "-t", kDpu, "-o", path("plan")});
+  for (const std::string& source : {m, path("plan")}) {
+    output_of({"run", source, "--input", s, "-o", path("y.npy")});
+    CHECK(load("y.npy") == Doubles{-1, -2, -3, -4});
+  }
+  CHECK(refusal({"run", m, "--input", save("t.npy", pair(1, 2))}) ==
+        Contains("holds float32[2], but the model expects a sequence of float32[2]"));
+}
+
 TEST_CASE_FIXTURE(Desk, "a wrong input name gets the model's own") {
   const std::string m = model(kSubtract);
   const std::string a = save("a.npy", pair(1, 2));
