@@ -52,9 +52,9 @@ struct Executor::State {
   executor::Program program;
 };
 
-std::string_view kernel_set_name() { return "scalar"; }
+std::string_view kernel_set_name() { return kernels::chosen_set().name; }
 
-Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int /*threads*/) {
+Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int threads) {
   std::vector<Input> inputs;
   for (const ValueId id : graph.inputs()) {
     inputs.push_back({graph.value(id).name, graph.value(id).declared});
@@ -68,7 +68,9 @@ Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int 
   }
   const Analysis analysis = analyse_for_running(graph, sizes);
   executor::require_kernels(analysis);
-  state_ = std::make_unique<const State>(State{std::move(inputs), executor::Program(analysis)});
+  state_ = std::make_unique<const State>(
+      State{std::move(inputs),
+            executor::Program(analysis, std::make_shared<executor::Workspace>(threads))});
 }
 
 Executor::Executor(Executor&&) noexcept = default;

@@ -4,19 +4,22 @@
 // It refers to its Graph, which must outlive it, but not to the Analysis.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "analysis/analysis.h"
 #include "executor/executor.h"
 #include "executor/step.h"
+#include "executor/workspace.h"
 
 namespace opfit::executor {
 
 class Program {
  public:
   // Throws, naming the node, if one is invalid or a constant cannot be computed.
-  explicit Program(const Analysis& analysis);
+  explicit Program(const Analysis& analysis,
+                   const std::shared_ptr<Workspace>& workspace = std::make_shared<Workspace>(1));
 
   // `captured` holds one tensor for each of the graph's captures.
   std::vector<Tensor> run(std::span<const Tensor> inputs, std::span<const Tensor> captured = {},
@@ -25,7 +28,6 @@ class Program {
  private:
   struct Stage {
     Step step;
-    std::vector<Type> expected;    // for each write
     std::vector<ValueId> retired;  // the values that no later step reads
   };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -10,13 +11,17 @@
 
 namespace opfit::executor {
 
-// One computation from values to values: a node, or a whole layer.
+using Compute = std::function<std::vector<Tensor>(ops::Inputs)>;
+
+// One computation from values to values: a node, some fused layers, or a change of layout.
 struct Step {
   const Node* node;  // the one to name in an error
   // Either may hold kAbsent. `compute` gets null for such a read, and returns one tensor a write.
   std::vector<ValueId> reads;
   std::vector<ValueId> writes;
-  std::function<std::vector<Tensor>(ops::Inputs)> compute;
+  Compute compute;
+  std::string label;           // for a profile
+  std::vector<Type> expected;  // for each write
 };
 
 // The tensors that are alive.

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "executor/executor.h"
+#include "executor/step.h"
 #include "model/load.h"
 #include "ops/tensors.h"
 
@@ -19,6 +20,30 @@ inline Graph graph_of(std::string_view text) {
 
 inline std::vector<Tensor> outputs_of(const Graph& graph, const std::vector<Tensor>& inputs) {
   return Executor(graph, inputs).run(inputs);
+}
+
+// Every node as it is written, so that all between two conversions is float.
+inline Tensor node_by_node(const Graph& graph, const std::vector<Tensor>& inputs) {
+  executor::Values values;
+  for (ValueId id = 0; id < graph.values().size(); ++id) {
+    if (graph.value(id).stored) values[id] = graph.value(id).stored->read();
+  }
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    values[graph.inputs()[index]] = inputs[index];
+  }
+  for (const Node& node : graph.nodes()) executor::run_step(executor::operator_step(node), values);
+  return values.at(graph.outputs().front());
+}
+
+using Labels = std::vector<std::string>;
+
+// Of the steps of a run.
+inline Labels labels_of(const Graph& graph, const std::vector<Tensor>& inputs) {
+  Labels labels;
+  Executor(graph, inputs).run(inputs, [&](const StepReport& step) {
+    labels.emplace_back(step.label);
+  });
+  return labels;
 }
 
 // The Error that `action` throws, as "where: what".

@@ -17,6 +17,7 @@ struct ConvolutionJob {
   std::span<const std::int32_t> bias;  // of integer sums: one for each output, or none
   const Chain& chain;
   ChainData data;
+  std::int64_t first_row = 0;  // of the chain's matrices
 };
 
 // The chain's head is the sums of products of x and the filters, each less its zero point.

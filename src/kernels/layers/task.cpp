@@ -100,7 +100,8 @@ StripOfBiases Task::biases(Interval strip, const Band& band) const {
 
 void Task::finish(Interval pixels, Interval strip, const std::int32_t* sums,
                   const StripOfBiases& biases) const {
-  const std::int64_t row = ((image * job.x.height.output) + rows.first) * job.x.width.output;
+  const std::int64_t row =
+      job.first_row + (((image * job.x.height.output) + rows.first) * job.x.width.output);
   const std::int64_t column = group * job.filters.outputs;
   job.chain.run(set, job.data,
                 {.rows = {row + pixels.first, row + pixels.end},

@@ -28,6 +28,8 @@ struct ByteFormat {
   std::int32_t lowest = 0;
   std::int32_t highest = 0;
   Rounding rounding = Rounding::kBeforeZeroPoint;
+
+  bool operator==(const ByteFormat&) const = default;
 };
 
 struct Source {

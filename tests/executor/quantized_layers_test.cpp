@@ -1,31 +1,13 @@
-#include "executor/integer_layers.h"
-
 #include <random>
 #include <utility>
 
-#include "analysis/analysis.h"
 #include "executor/models.h"
 
 namespace opfit {
 namespace {
 
-// Every node as it is written, so that all between two conversions is float.
-Tensor node_by_node(const Graph& graph, const std::vector<Tensor>& inputs) {
-  executor::Values values;
-  for (ValueId id = 0; id < graph.values().size(); ++id) {
-    if (graph.value(id).stored) values[id] = graph.value(id).stored->read();
-  }
-  for (std::size_t index = 0; index < inputs.size(); ++index) {
-    values[graph.inputs()[index]] = inputs[index];
-  }
-  for (const Node& node : graph.nodes()) executor::run_step(executor::operator_step(node), values);
-  return values.at(graph.outputs().front());
-}
-
-bool starts_in_integers(const Graph& graph) {
-  const Analysis analysis = analyse(graph);
-  const Layers layers(analysis);
-  return executor::in_integers(analysis, layers[0]).has_value();
+bool makes_no_floats(const Graph& graph, const std::vector<Tensor>& inputs) {
+  return std::ranges::count(labels_of(graph, inputs), "DequantizeLinear") == 0;
 }
 
 // Layers of the form y = Quantize(op(a, ...)), where `a` is a dequantized input of 2x4x5x5 and `b`
@@ -101,16 +83,20 @@ void check_against_floats(const RandomLayer::Form& form, bool in_integers, doubl
     RandomLayer layer(form, seed);
     const Graph graph = layer.graph();
     const std::vector inputs{layer.input()};
-    CHECK(starts_in_integers(graph) == in_integers);
+    CHECK(makes_no_floats(graph, inputs) == in_integers);
     CHECK(outputs_of(graph, inputs)[0] == Near{node_by_node(graph, inputs), steps});
   }
 }
 
-TEST_CASE("products in integers are within one step of the float nodes") {
+TEST_CASE("products and means in integers are within one step of the float nodes") {
   check_against_floats({"Conv<pads = [1, 0, 1, 2]>(a, b, bias)", {6, 4, 3, 3}, 0}, true, 1);
   check_against_floats({"Conv<group = 2, strides = [2, 1]>(a, b)", {6, 2, 1, 2}}, true, 1);
   check_against_floats({"MatMul(a, b)", {5, 3}, 1}, true, 1);
   check_against_floats({"MatMul(a, a)"}, true, 1);
+  check_against_floats({"Conv<group = 4, dilations = [1, 2]>(a, b)", {4, 1, 2, 2}, 0}, true, 1);
+  check_against_floats({"ConvTranspose<strides = [2, 3]>(a, b, bias)", {4, 6, 3, 2}, 1}, true, 1);
+  check_against_floats({"AveragePool<kernel_shape = [3, 2], pads = [1, 1, 1, 0]>(a)"}, true, 1);
+  check_against_floats({"GlobalAveragePool(a)"}, true, 1);
 }
 
 TEST_CASE("tables, sums and selections give exactly what the float nodes do") {
@@ -122,13 +108,13 @@ TEST_CASE("tables, sums and selections give exactly what the float nodes do") {
   for (const std::string_view op : {"MaxPool<kernel_shape = [2, 2], pads = [1, 1, 0, 0]>(a)",
                                     "Transpose(a)", "Concat<axis = 1>(a, a)"}) {
     check_against_floats({.op = op, .keeps_format = true}, true, 0);
+    check_against_floats({op}, true, 0);
   }
 }
 
-TEST_CASE("layers that integers would get wrong run node by node") {
-  check_against_floats({"Transpose(a)"}, false, 0);
-  check_against_floats({"Conv(a, b)", {4, 4, 1, 1}, 1}, false, 0);
-  check_against_floats({"MatMul(a, b)", {5, 5}, 0}, false, 0);
+TEST_CASE("layers that integers would get wrong run in floats") {
+  check_against_floats({"Conv(a, b)", {4, 4, 1, 1}, 1}, false, 1);
+  check_against_floats({"MatMul(a, b)", {5, 5}, 0}, false, 1);
 }
 
 TEST_CASE("a Gemm with an 8-bit bias and quantized float weights gives floats from integer sums") {
@@ -143,7 +129,7 @@ TEST_CASE("a Gemm with an 8-bit bias and quantized float weights gives floats fr
       sums = Gemm<transB = 1, alpha = 2.0, beta = 4.0>(a, b, bias)
       y = Relu(sums)
     })");
-  CHECK(starts_in_integers(graph));
+  CHECK(labels_of(graph, {i8({1, 2}, {4, 2})}) == Labels{"Gemm + Relu"});
   CHECK(outputs_of(graph, {i8({1, 2}, {4, 2})})[0] == f32({1, 2}, {8.5, 53.5}));
 }
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "analysis/analysis.h"
+#include "executor/step.h"
+#include "executor/workspace.h"
+
+namespace opfit::executor {
+
+// The steps that compute the graph: on the kernels where they can, and else on the reference
+// operators. The choice depends on the graph alone, so that results do not depend on the CPU.
+std::vector<Step> plan_steps(const Analysis& analysis, const std::shared_ptr<Workspace>& workspace);
+
+}  // namespace opfit::executor
