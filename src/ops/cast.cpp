@@ -1,6 +1,7 @@
 #include "ops/cast.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "ops/call.h"
@@ -26,6 +27,34 @@ std::uint64_t truncated_bits(double value) {
   return static_cast<std::int64_t>(std::max(value, -0x1p63));
 }
 
+// The compiler's own conversions of half floats are a slow library call on most of x86. These two
+// give the same numbers without a branch, and so vectorise.
+constexpr std::uint32_t kExtraMantissaBits = 13;
+constexpr std::uint32_t kExtraBias = (127U - 15U) << 23U;
+
+inline float from_half(std::uint16_t half) {
+  const std::uint32_t moved = (half & 0x7fffU) << kExtraMantissaBits;
+  const std::uint32_t normal = moved + ((half & 0x7fffU) >= 0x7c00U ? 2 * kExtraBias : kExtraBias);
+  const float subnormal = static_cast<float>(half & 0x3ff) * 0x1p-24F;
+  const std::uint32_t bits =
+      (half & 0x7c00U) == 0 ? std::bit_cast<std::uint32_t>(subnormal) : normal;
+  return std::bit_cast<float>(bits | ((half & 0x8000U) << 16U));
+}
+
+inline std::uint16_t to_half(float value) {
+  const float magnitude = std::fabs(value);
+  const auto bits = std::bit_cast<std::uint32_t>(magnitude);
+  const std::uint32_t tie_to_even = 0xfffU + ((bits >> kExtraMantissaBits) & 1U);
+  const std::uint32_t normal = (bits - kExtraBias + tie_to_even) >> kExtraMantissaBits;
+  // The last place of a float just above 0.5 is that of a subnormal half.
+  const std::uint32_t subnormal =
+      std::bit_cast<std::uint32_t>(magnitude + 0.5F) - std::bit_cast<std::uint32_t>(0.5F);
+  const std::uint32_t finite = magnitude < 0x1p-14F ? subnormal : normal;
+  const std::uint32_t endless = std::isnan(value) ? 0x7e00U : 0x7c00U;
+  const std::uint32_t sign = (std::bit_cast<std::uint32_t>(value) >> 16U) & 0x8000U;
+  return static_cast<std::uint16_t>((magnitude < 0x1p16F ? finite : endless) | sign);
+}
+
 template <class To, class From>
 To converted(From value) {
   if constexpr (std::is_same_v<To, bool>) {
@@ -42,8 +71,16 @@ To converted(From value) {
 template <class To, class From>
 Tensor converted(const Tensor& tensor, DType type) {
   Tensor result = unfilled(type, tensor.shape());
-  To* to = result.mutable_values<To>().data();
-  for (const From value : tensor.values<From>()) *to++ = converted<To>(value);
+  if constexpr (std::is_same_v<From, Float16>) {
+    std::ranges::transform(tensor.values<std::uint16_t>(), result.mutable_values<float>().data(),
+                           [](std::uint16_t half) { return from_half(half); });
+  } else if constexpr (std::is_same_v<To, Float16> && std::is_same_v<From, float>) {
+    std::ranges::transform(tensor.values<float>(), result.mutable_values<std::uint16_t>().data(),
+                           [](float value) { return to_half(value); });
+  } else {
+    To* to = result.mutable_values<To>().data();
+    for (const From value : tensor.values<From>()) *to++ = converted<To>(value);
+  }
   return result;
 }
 

@@ -18,6 +18,7 @@ Total folded(std::span<const T> row, Total identity, Term term, Join join) {
     std::array<Total, kLanes> lanes;
     lanes.fill(identity);
     for (; at + kLanes <= row.size(); at += kLanes) {
+#pragma GCC unroll 4
       for (std::size_t i = 0; i < kLanes; ++i) lanes[i] = join(lanes[i], term(row[at + i]));
     }
     for (const Total lane : lanes) total = join(total, lane);

@@ -31,15 +31,30 @@ Shape concatenated_shape(std::span<const Tensor> parts, std::int64_t axis) {
   return with_extent(common, axis, total);
 }
 
-// Gives `visitor` the number as a constant if it is small, so that a memcpy of it is one move.
+// For kPart to 2 * kPart bytes: two moves, which may overlap, in place of a call.
+template <std::size_t kPart>
+struct CopyEnds {
+  void operator()(std::byte* to, const std::byte* from, std::size_t bytes) const {
+    std::memcpy(to, from, kPart);
+    std::memcpy(to + bytes - kPart, from + bytes - kPart, kPart);
+  }
+};
+
+// Gives `visitor` the quickest memcpy for that many bytes.
 template <class Visitor>
-void visit_size(std::size_t bytes, Visitor visitor) {
-  if (bytes == 1) return visitor(std::integral_constant<std::size_t, 1>{});
-  if (bytes == 2) return visitor(std::integral_constant<std::size_t, 2>{});
-  if (bytes == 4) return visitor(std::integral_constant<std::size_t, 4>{});
-  if (bytes == 8) return visitor(std::integral_constant<std::size_t, 8>{});
-  if (bytes == 16) return visitor(std::integral_constant<std::size_t, 16>{});
-  visitor(bytes);
+void visit_copier(std::size_t bytes, Visitor visitor) {
+  using std::byte;
+  if (bytes == 1) return visitor([](byte* to, const byte* from, std::size_t) { *to = *from; });
+  if (bytes == 4) {
+    return visitor([](byte* to, const byte* from, std::size_t) { std::memcpy(to, from, 4); });
+  }
+  if (bytes == 0 || bytes > 32) {
+    return visitor([](byte* to, const byte* from, std::size_t all) { std::memcpy(to, from, all); });
+  }
+  if (bytes < 4) return visitor(CopyEnds<2>{});
+  if (bytes < 8) return visitor(CopyEnds<4>{});
+  if (bytes < 16) return visitor(CopyEnds<8>{});
+  visitor(CopyEnds<16>{});
 }
 
 // Indices that follow each other, or one that is kOutside.
@@ -80,13 +95,12 @@ void take_runs(Slices from, const std::vector<Run>& runs, std::byte* to) {
 }
 
 void take_each(Slices from, std::span<const std::int64_t> indices, std::byte* to) {
-  visit_size(from.bytes, [=](auto bytes) {
-    const std::byte* row = from.row;
-    const std::byte* outside = from.outside;
+  visit_copier(from.bytes, [&](auto copy) {
+    const Slices slices = from;  // a local, which writing bytes cannot change
     std::byte* next = to;
     for (const std::int64_t index : indices) {
-      std::memcpy(next, index == kOutside ? outside : row + (index * bytes), bytes);
-      next += bytes;
+      copy(next, slices.at(index), slices.bytes);
+      next += slices.bytes;
     }
   });
 }
@@ -95,9 +109,9 @@ void take_each(Slices from, std::span<const std::int64_t> indices, std::byte* to
 
 void copy_rows(std::byte* to, std::int64_t to_stride, const std::byte* from,
                std::int64_t from_stride, std::int64_t rows, std::size_t bytes) {
-  visit_size(bytes, [=](auto size) {
+  visit_copier(bytes, [=](auto copy) {
     for (std::int64_t row = 0; row < rows; ++row) {
-      std::memcpy(to + (row * to_stride), from + (row * from_stride), size);
+      copy(to + (row * to_stride), from + (row * from_stride), bytes);
     }
   });
 }

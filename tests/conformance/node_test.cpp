@@ -72,6 +72,16 @@ std::string outcome_of(const fs::path& folder) {
   return passes ? "passes" : "differs";
 }
 
+// The suites beside "node" hold small models, most of them at opset 6.
+std::vector<fs::path> case_folders() {
+  std::vector<fs::path> folders;
+  for (const char* suite : {"node", "simple", "pytorch-converted", "pytorch-operator"}) {
+    const fs::directory_iterator entries(fs::path(OPFIT_ONNX_NODE_TESTS) / ".." / suite);
+    folders.insert(folders.end(), begin(entries), end(entries));
+  }
+  return folders;
+}
+
 class Listed {
  public:
   explicit Listed(const std::string& file)
@@ -96,9 +106,9 @@ TEST_CASE("each of ONNX's operator tests passes, unless it is listed") {
   Listed refused("refusals.txt");
   Listed differing("differences.txt");
   int passed = 0;
-  for (const fs::directory_entry& entry : fs::directory_iterator(OPFIT_ONNX_NODE_TESTS)) {
-    const std::string name = entry.path().filename();
-    const std::string outcome = outcome_of(entry.path());
+  for (const fs::path& folder : case_folders()) {
+    const std::string name = folder.filename();
+    const std::string outcome = outcome_of(folder);
     const std::string expected = refused.has(name)     ? "refused"
                                  : differing.has(name) ? "differs"
                                                        : "passes";

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "model/container.h"
 #include "model/tensor_file.h"
 #include "support/models.h"
 #include "support/scratch.h"
@@ -70,6 +71,21 @@ TEST_CASE("tensors narrower than a byte survive a file") {
   std::ostringstream out;
   write_tensor(out, "t", tensor);
   CHECK(read_tensor(scratch.write("t.pb", out.str())).to_integers() == Shape{-8, 7, -1});
+}
+
+TEST_CASE("a sequence survives its file, and a tensor's file is not taken for one") {
+  const Scratch scratch;
+  const auto written = [&](const Tensor& value) {
+    std::ostringstream out;
+    write_tensor(out, "value", value);
+    return scratch.write("value.pb", out.str());
+  };
+  const Tensor item = Tensor::of<std::int64_t>({2}, {4, 5});
+  const Type type = sequence_of({DType::kInt64});
+  const Tensor read = read_value(written(Tensor::sequence({item, item})), type);
+  REQUIRE(read.items().size() == 2);
+  CHECK(read.items()[1].to_integers() == Shape{4, 5});
+  CHECK_THROWS_WITH(read_value(written(item), type), "this is not an ONNX sequence");
 }
 
 }  // namespace opfit

@@ -117,5 +117,12 @@ TEST_CASE("products with quantized weights give floats") {
   CHECK(result(node, {a, packed, f32({1}, {1}), u8({1}, {0x09})}) == f32({1, 1}, {601}));
 }
 
+TEST_CASE("AffineGrid takes a batch of one") {
+  const Tensor theta = f32({1, 2, 3}, {2, 0, 0, 0, 1, 5});
+  CHECK(result("AffineGrid", {theta, ints({1, 1, 1, 2})}) == f32({1, 1, 2, 2}, {-1, 5, 1, 5}));
+  CHECK(refusal("AffineGrid<align_corners = 1>", {theta, ints({1, 1, 1, 2})}) ==
+        "an extent of 1 has no two corners to align");
+}
+
 }  // namespace
 }  // namespace opfit

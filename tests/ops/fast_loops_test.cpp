@@ -171,5 +171,24 @@ TEST_CASE("blended bytes are the blended floats, rounded, along any axis") {
   }
 }
 
+TEST_CASE("every half float, and every tie between two, converts as the compiler has it") {
+  Tensor halves(DType::kFloat16, {1 << 16});
+  std::uint16_t next = 0;
+  for (std::uint16_t& bits : halves.mutable_values<std::uint16_t>()) bits = next++;
+  const auto are_same = [](const Tensor& a, const Tensor& b) {
+    return std::ranges::equal(a.to_doubles(), b.to_doubles(), [](double x, double y) {
+      return std::isnan(x) ? std::isnan(y) : x == y && std::signbit(x) == std::signbit(y);
+    });
+  };
+  const Tensor floats = ops::cast(halves, DType::kFloat32);
+  CHECK(are_same(floats, halves));
+  for (const std::uint32_t nudge : {0U, 0xfffU, 0x1000U, 0x1001U, 0x2000U, 0x800000U}) {
+    Tensor nudged = ops::copy_of(floats);
+    for (std::uint32_t& bits : nudged.mutable_values<std::uint32_t>()) bits += nudge;
+    CHECK(are_same(ops::cast(nudged, DType::kFloat16),
+                   ops::cast(ops::cast(nudged, DType::kFloat64), DType::kFloat16)));
+  }
+}
+
 }  // namespace
 }  // namespace opfit

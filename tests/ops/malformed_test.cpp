@@ -15,6 +15,7 @@ constexpr int kTriesPerOperator = 300;
 // Each line is an operator, its most inputs, and the attributes to try: `name` holds an integer,
 // `name*` a list, and `name=text` that text.
 constexpr std::string_view kOperators = R"(Abs 1
+AffineGrid 2 align_corners
 ArgMax 1 axis keepdims
 AveragePool 1 kernel_shape* strides* pads* dilations* ceil_mode count_include_pad
 BatchNormalization 5 spatial

@@ -64,6 +64,15 @@ void add_defaults(const onnx::OpSchema& schema, onnx::FunctionProto& function) {
   }
 }
 
+// Within one opset, onnx 1.22 swapped what these two modes mean, and a file cannot say which it
+// had.
+void require_one_meaning(const Node& node) {
+  const std::int64_t mode = node.integer("qk_matmul_output_mode", 0);
+  if (!node.is("Attention") || node.output(3) == kAbsent || (mode != 1 && mode != 2)) return;
+  throw Error(fmt::format("ONNX's releases disagree on what qk_matmul_output_mode {} means", mode),
+              "", "Export the model with mode 0 or 3, or without Attention's fourth output.");
+}
+
 }  // namespace
 
 bool has_function_body(const Node& node) {
@@ -74,6 +83,7 @@ bool has_function_body(const Node& node) {
 }
 
 Graph function_body(const Node& node, std::span<const Type> inputs) {
+  require_one_meaning(node);
   const onnx::OpSchema& schema = *find_schema(node.op, node.opset);
   const auto source = std::make_shared<Source>();
   onnx::ModelProto& model = *source->model;

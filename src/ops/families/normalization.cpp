@@ -140,20 +140,30 @@ struct Standardized {
   std::vector<double> inverse_deviations;
 };
 
+template <class T>
+void standardize_row(std::span<const T> row, double epsilon, T* __restrict to,
+                     Standardized& result) {
+  const auto count = static_cast<double>(row.size());
+  const double mean = folded(row, 0.0, std::identity{}, std::plus<>{}) / count;
+  const auto squared_distance = [mean](T value) { return (value - mean) * (value - mean); };
+  const double variance = folded(row, 0.0, squared_distance, std::plus<>{}) / count;
+  const double inverse = 1 / std::sqrt(variance + epsilon);
+  for (const T value : row) *to++ = static_cast<T>((value - mean) * inverse);
+  result.means.push_back(mean);
+  result.inverse_deviations.push_back(inverse);
+}
+
 // To mean 0 and variance 1 over the axes from `axis` on.
 Standardized standardized(const Call& call, std::int64_t axis) {
-  const Tensor& x = call.input(0);
+  const Tensor x = widened_float(call.input(0));
   const double epsilon = call.node.real("epsilon", 1e-5F);
-  Standardized result;
-  result.values = with_rows_changed(x, volume(x.shape(), axis, x.rank()), [&](auto& row) {
-    const auto count = static_cast<double>(row.size());
-    const double mean = std::accumulate(row.begin(), row.end(), 0.0) / count;
-    for (double& value : row) value -= mean;
-    const double variance = std::inner_product(row.begin(), row.end(), row.begin(), 0.0) / count;
-    const double inverse = 1 / std::sqrt(variance + epsilon);
-    for (double& value : row) value *= inverse;
-    result.means.push_back(mean);
-    result.inverse_deviations.push_back(inverse);
+  const std::int64_t length = volume(x.shape(), axis, x.rank());
+  Standardized result{.values = unfilled(x.type(), x.shape())};
+  visit_float(x.type(), [&]<class T>(std::type_identity<T>) {
+    for (std::int64_t first = 0; first < x.size(); first += length) {
+      standardize_row(x.values<T>().subspan(first, length), epsilon,
+                      &result.values.mutable_values<T>()[first], result);
+    }
   });
   return result;
 }

@@ -134,6 +134,14 @@ Tensor range_end(DType type, bool highest) {
               type);
 }
 
+DType working_type(DType type, Reduction reduction) {
+  if (reduction >= Reduction::kL2 && !is_float(type)) return DType::kFloat64;
+  // Floats hold every byte, and unlike int64 they are compared several at a time.
+  const bool compares = reduction == Reduction::kMax || reduction == Reduction::kMin;
+  if (compares && is_8_bit_integer(type)) return DType::kFloat32;
+  return widened(Tensor(type, {})).type();
+}
+
 // `axes` are sorted, and are kept with an extent of 1.
 Tensor reduced(const Tensor& x, const Integers& axes, Reduction reduction) {
   Shape shape = x.shape();
@@ -145,13 +153,12 @@ Tensor reduced(const Tensor& x, const Integers& axes, Reduction reduction) {
   if (x.size() == 0 && (reduction == Reduction::kMax || reduction == Reduction::kMin)) {
     return expanded(range_end(x.type(), reduction == Reduction::kMin), shape);
   }
-  const bool needs_reals = reduction >= Reduction::kL2 && !is_float(x.type());
   // Axes that are not neighbours are first moved to the back.
   const std::int64_t count = std::ssize(axes);
   const bool are_neighbours = count != 0 && axes.back() - axes.front() + 1 == count;
   const std::int64_t first = are_neighbours ? axes.front() : std::ssize(kept);
   const Tensor moved = are_neighbours ? x : transposed(x, joined(kept, axes));
-  Tensor y = needs_reals ? cast(moved, DType::kFloat64) : widened(moved);
+  Tensor y = cast(moved, working_type(x.type(), reduction));
   visit_wide(y.type(), [&]<class T>(std::type_identity<T>) {
     const Columns<T> columns{.data = y.values<T>().data(),
                              .outer = volume(y.shape(), 0, first),

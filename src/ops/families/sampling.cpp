@@ -123,6 +123,39 @@ Tensor grid_sample(const Call& call) {
   return cast(y, call.input(0).type());
 }
 
+// A row (x, y, 1) or (x, y, z, 1) for each cell, with coordinates from -1 to 1.
+Tensor regular_grid(const Shape& size, bool aligns_corners) {
+  const std::int64_t axes = std::ssize(size);
+  Tensor grid(DType::kFloat64, joined(size, {axes + 1}));
+  const std::int64_t cells = grid.size() / (axes + 1);
+  double* to = grid.mutable_values<double>().data();
+  for (std::int64_t cell = 0; cell < cells; ++cell) {
+    std::int64_t rest = cell;
+    for (std::int64_t axis = axes; axis-- > 0; rest /= size[axis]) {
+      const std::int64_t span = size[axis] - (aligns_corners ? 1 : 0);
+      if (span == 0) fail("an extent of 1 has no two corners to align");
+      *to++ = static_cast<double>((2 * (rest % size[axis])) + 1 - size[axis]) /
+              static_cast<double>(span);
+    }
+    *to++ = 1;
+  }
+  return grid.reshaped({cells, axes + 1});
+}
+
+// ONNX's own definition fails on a batch of one.
+Tensor affine_grid(const Call& call) {
+  const Tensor& theta = call.input(0);
+  require_float(theta);
+  const Shape size = integers_of(call.input(1), "size");
+  const std::int64_t axes = std::ssize(size) - 2;
+  if (axes != 2 && axes != 3) fail("size must hold 4 or 5 extents");
+  require_shape(theta, {size[0], axes, axes + 1}, "theta");
+  const Shape image = extents(size, 2, axes + 2);
+  const Tensor y = matrix_product(regular_grid(image, call.node.integer("align_corners", 0) != 0),
+                                  transposed(cast(theta, DType::kFloat64), {0, 2, 1}));
+  return cast(y, theta.type()).reshaped(joined(joined({size[0]}, image), {axes}));
+}
+
 // What each weight of a DeformConv multiplies, as [batch, channels, kernel cells, output cells].
 Tensor deformed_columns(const Call& call, const Tensor& x, const Window& window) {
   const std::int64_t axes = x.rank() - 2;
@@ -189,6 +222,7 @@ Tensor deform_conv(const Call& call) {
 
 void add_sampling_operators(Table& table) {
   table.add("GridSample", grid_sample);
+  table.add("AffineGrid", affine_grid);
   table.add("DeformConv", deform_conv);
 }
 

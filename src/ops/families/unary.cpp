@@ -58,10 +58,12 @@ double elu(double x, Parameters p) { return x < 0 ? p.alpha * std::expm1(x) : x;
 double celu(double x, Parameters p) { return x < 0 ? p.alpha * std::expm1(x / p.alpha) : x; }
 double selu(double x, Parameters p) { return p.beta * elu(x, p); }
 double swish(double x, Parameters p) { return x * sigmoid(p.alpha * x); }
-double shrink(double x, Parameters p) {
-  return std::fabs(x) > p.alpha ? x - (sign(x) * p.beta) : 0;
-}
 double hard_sigmoid(double x, Parameters p) { return std::clamp((p.alpha * x) + p.beta, 0.0, 1.0); }
+
+double shrink(double x, Parameters p) {
+  if (x < -p.alpha) return x + p.beta;
+  return x > p.alpha ? x - p.beta : 0;
+}
 
 constexpr auto kFunctions = std::to_array<Function>({
     {"Abs", plain<absolute>},
