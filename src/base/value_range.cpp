@@ -13,7 +13,7 @@ ValueRange range_of(const Tensor& tensor) {
   visit_type(tensor.type(), [&]<class T>(std::type_identity<T>) {
     using Widened = std::conditional_t<std::is_same_v<T, Bfloat16>, float, double>;
     for (const T element : tensor.values<T>()) {
-      const double value = static_cast<Widened>(element);
+      const auto value = double{static_cast<Widened>(element)};
       range.nans += std::isnan(value) ? 1 : 0;
       least = std::min(least, value);
       most = std::max(most, value);

@@ -18,7 +18,7 @@
 
 #pragma GCC visibility push(default)
 
-namespace opfit {
+namespace opfit {  // NOLINT(modernize-concat-nested-namespaces): C++17 cannot, with an inline one
 inline namespace v1 {
 
 // A job that cannot be done. what() gives the place and the cause.
