@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <numeric>
-#include <random>
 #include <sstream>
 
 #include "support/scratch.h"
@@ -45,13 +44,13 @@ TEST_CASE("a .npy file is written byte for byte as NumPy writes it") {
 }
 
 TEST_CASE("every type and shape comes back from a .npy file") {
-  std::mt19937 engine(1);
+  unsigned next = 0;
   for (const std::string_view name : dtype_names()) {
     if (!is_numpy_type(dtype_named(name))) continue;
     for (const Shape& shape : {Shape{}, Shape{0}, Shape{3}, Shape{2, 0, 3}, Shape{2, 1, 3}}) {
       Tensor tensor(dtype_named(name), shape);
       for (std::byte& byte : tensor.mutable_bytes()) {
-        byte = static_cast<std::byte>(engine() % (name == "bool" ? 2 : 256));
+        byte = static_cast<std::byte>((next += 37) % (name == "bool" ? 2 : 256));
       }
       const Tensor read = parse_npy(written(tensor));
       CHECK(read.type() == tensor.type());
