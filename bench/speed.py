@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import platform
-import re
 import statistics
 import subprocess
 import sys
@@ -20,7 +19,6 @@ from pathlib import Path
 
 # This file imports no large library: a child's peak memory is never less than its parent's.
 HERE = Path(__file__).parent
-TIMES = re.compile(r"median (?P<value>[\d.]+) (?P<unit>m?s),.*\((?P<kernels>\w+) kernels")
 LEAST_REPEATS = 3
 
 
@@ -84,14 +82,10 @@ def run(*command: object) -> Finished:
 
 def time_opfit(settings: Settings, case: Case, threads: int, repeats: int) -> Cost:
     options = ["--inputs", case.inputs, "--threads", threads, "--repeat", repeats]
-    finished = run(settings.opfit, "run", case.model, *options)
-    times = TIMES.search(finished.output.rstrip().rpartition("\n")[2])
-    if times is None:
-        raise BenchError(f"{settings.opfit} printed no median time")
-    seconds = float(times["value"]) / (1000 if times["unit"] == "ms" else 1)
-    if seconds == 0:
-        raise BenchError("it does too little work to be timed")
-    return Cost(seconds, finished.peak_bytes, f"opfit's {times['kernels']} kernels")
+    finished = run(settings.opfit, "run", case.model, "--format", "json", *options)
+    result = json.loads(finished.output)
+    engine = f"opfit's {result['kernels']} kernels"
+    return Cost(result["median_ms"] / 1000, finished.peak_bytes, engine)
 
 
 def time_onnxruntime(settings: Settings, case: Case, threads: int) -> Cost:
