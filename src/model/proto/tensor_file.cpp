@@ -5,6 +5,8 @@
 // onnx_pb.h defines the macros that this one needs.
 #include <onnx/onnx-data.pb.h>
 
+#include <utility>
+
 #include "base/error.h"
 #include "model/container.h"
 #include "model/proto/convert.h"
@@ -38,7 +40,9 @@ template <class Proto>
 Tensor read_message(const std::filesystem::path& path, std::string_view kind, const char* hint) {
   const MappedFile file(path);
   Proto proto;
-  if (!proto.ParseFromString(file.bytes()) || !is_sound(proto)) {
+  const std::string_view bytes = file.bytes();
+  if (!std::in_range<int>(bytes.size()) ||
+      !proto.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) || !is_sound(proto)) {
     throw Error(fmt::format("this is not an ONNX {}", kind), path.string(), hint);
   }
   try {

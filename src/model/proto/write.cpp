@@ -36,7 +36,7 @@ void drop_external_reference(onnx::TensorProto& tensor) {
 
 void embed(onnx::TensorProto& tensor, const Source& source) {
   if (tensor.data_location() != onnx::TensorProto::EXTERNAL) return;
-  tensor.set_raw_data(external_bytes(tensor, source));
+  tensor.set_raw_data(std::string(external_bytes(tensor, source)));
   drop_external_reference(tensor);
 }
 
