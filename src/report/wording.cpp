@@ -94,7 +94,7 @@ std::string with_prefix(double amount, std::string_view unit) {
   if (amount < 1000) return fmt::format("{:.0f} {}", amount, unit);
   constexpr std::string_view kPrefixes = "kMGTPE";
   std::size_t prefix = 0;
-  for (amount /= 1000; amount >= 999.95 && prefix + 1 < kPrefixes.size(); amount /= 1000) ++prefix;
+  for (amount /= 1000; amount >= 999.95 && prefix + 1 < kPrefixes.size(); ++prefix) amount /= 1000;
   return fmt::format("{:.1f} {}{}", amount, kPrefixes[prefix], unit);
 }
 
