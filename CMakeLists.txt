@@ -18,6 +18,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/precompiled_headers.cmake)
 include(cmake/folders.cmake)
 include(cmake/kernel_sets.cmake)
 include(cmake/onnx_operators.cmake)

@@ -22,6 +22,9 @@ function(opfit_folder name)
   add_library(opfit_${name} STATIC ${sources})
   target_include_directories(opfit_${name} PUBLIC ${exported})
   target_link_libraries(opfit_${name} PUBLIC ${ARG_USES} fmt::fmt PRIVATE opfit_options ${ARG_LINKS})
+  if(NOT name STREQUAL "kernels")  # whose files each have their own instruction set
+    opfit_precompile_headers(opfit_${name} folders)
+  endif()
 endfunction()
 
 # Compiles the files in ARGN into a folder's library, behind the function `name` of `header`.

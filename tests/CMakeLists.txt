@@ -13,6 +13,7 @@ function(opfit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE opfit_${name} opfit_test_main ${ARGN})
+  opfit_precompile_headers(${name}_tests tests <random> <doctest/doctest.h>)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
