@@ -50,6 +50,7 @@ void require_inputs(const std::vector<Input>& expected, const std::vector<Tensor
 struct Executor::State {
   std::vector<Input> inputs;
   executor::Program program;
+  kernels::Machine machine;
 };
 
 std::string_view kernel_set_name() { return kernels::chosen_set().name; }
@@ -68,9 +69,9 @@ Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int 
   }
   const Analysis analysis = analyse_for_running(graph, sizes);
   executor::require_kernels(analysis);
+  const auto workspace = std::make_shared<executor::Workspace>(threads);
   state_ = std::make_unique<const State>(
-      State{std::move(inputs),
-            executor::Program(analysis, std::make_shared<executor::Workspace>(threads))});
+      State{std::move(inputs), executor::Program(analysis, workspace), workspace->machine()});
 }
 
 Executor::Executor(Executor&&) noexcept = default;
@@ -80,7 +81,9 @@ Executor::~Executor() = default;
 std::vector<Tensor> Executor::run(const std::vector<Tensor>& inputs,
                                   const StepObserver& observer) const {
   require_inputs(state_->inputs, inputs);
-  return state_->program.run(inputs, {}, observer);
+  std::vector<Tensor> outputs;
+  state_->machine.with_team([&] { outputs = state_->program.run(inputs, {}, observer); });
+  return outputs;
 }
 
 }  // namespace opfit
