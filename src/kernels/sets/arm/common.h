@@ -36,6 +36,7 @@ struct Common {
     return generic::bits_as<Words>(vmovl_u8(generic::load<uint8x8_t>(bytes)));
   }
 
+  // As a float, so that the four bytes stay in a vector register.
   static auto low_bytes(Ints x) {
     const int16x8_t words = vuzp1q_s16(vreinterpretq_s16_s32(x), vreinterpretq_s16_s32(x));
     return vget_lane_f32(vreinterpret_f32_s8(vmovn_s16(words)), 0);
