@@ -6,11 +6,12 @@ CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
 MODELS ?= samples/mobilenet_qdq.onnxtxt
 
-CPP_FILES = $(shell find src tests -name '*.cpp' -o -name '*.h')
+CPP_FILES = $(shell find cmake examples src tests -name '*.cpp' -o -name '*.h')
 SCRIPTS = .ci/run $(shell find bench scripts tests -name '*.sh')
+CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
-.PHONY: all setup demo test setup-bench bench lint format docs clean
+.PHONY: all setup demo test setup-aarch64 aarch64 test-aarch64 setup-bench bench lint format docs clean
 .NOTPARALLEL:
 
 all: setup
@@ -29,7 +30,19 @@ demo: setup
 	build/opfit run build/demo/plan
 
 test: all
-	@$(BIN)/ctest --test-dir build --output-on-failure --no-tests=error --parallel $(CORES)
+	@$(BIN)/ctest --test-dir build $(CTEST_FLAGS)
+
+setup-aarch64: setup
+	@scripts/setup_aarch64.sh
+
+aarch64: setup-aarch64
+	@$(BIN)/cmake --build build-aarch64 --target board_archive
+
+# The native program gives the results that the emulated cores must match.
+test-aarch64: aarch64
+	@$(BIN)/cmake --build build --target opfit
+	@$(BIN)/cmake --build build-aarch64 --target board_tests
+	@$(BIN)/ctest --test-dir build-aarch64 --label-regex board $(CTEST_FLAGS)
 
 setup-bench:
 	@scripts/setup_bench.sh
@@ -55,4 +68,4 @@ docs: all
 
 # Keeps .deps/, which took a download to make.
 clean:
-	rm -rf build
+	rm -rf build build-aarch64

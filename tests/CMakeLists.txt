@@ -1,5 +1,3 @@
-find_package(doctest CONFIG REQUIRED)
-
 add_library(opfit_test_main STATIC support/main.cpp)
 target_include_directories(opfit_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(opfit_test_main PUBLIC
@@ -22,7 +20,6 @@ foreach(name base model kernels ops analysis executor partition advice gate)
 endforeach()
 opfit_tests(targets nlohmann_json::nlohmann_json)
 opfit_tests(cli nlohmann_json::nlohmann_json)
-add_subdirectory(conformance)
 
 add_executable(api_tests api/api_test.cpp)
 target_link_libraries(api_tests PRIVATE opfit::opfit opfit_test_main Threads::Threads)
@@ -35,3 +32,9 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 add_test(NAME setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup/setup_test.sh)
+
+if(OPFIT_AARCH64_PREFIX)
+  add_subdirectory(board)
+else()
+  add_subdirectory(conformance)
+endif()

@@ -206,6 +206,16 @@ test_an_unsupported_machine_is_named() {
   said "this is Linux riscv64"
 }
 
+test_the_cross_build_names_what_it_lacks() {
+  mock conda protoc
+  fails run make aarch64
+  said "Debian 12 container"
+  mock apt-get
+  fails run make aarch64
+  said "apt-get install g++-aarch64-linux-gnu qemu-user"
+  [[ ! -e .deps/aarch64 ]]
+}
+
 failed=0
 for test in $(compgen -A function test_); do
   # Not in an `if` or before `||`: either would switch off `set -e` inside the test.
