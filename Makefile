@@ -3,7 +3,8 @@ BIN := .deps/env/bin
 PYTHON_BIN := .deps/bench/bin
 CORES := $(shell nproc)
 CLANG_FORMAT ?= clang-format-19
-CLANG_TIDY ?= clang-tidy-19
+# From version 22 it skips system headers, where earlier ones spend most of their time.
+CLANG_TIDY ?= clang-tidy-22
 MODELS ?= samples/mobilenet_qdq.onnxtxt
 
 CPP_FILES = $(shell find cmake examples src tests -name '*.cpp' -o -name '*.h')
@@ -52,11 +53,16 @@ bench: setup setup-bench
 	@$(PYTHON_BIN)/python bench/speed.py $(BENCH_FLAGS) $(MODELS)
 
 # Builds first, since clang-tidy needs the compile commands and any generated files.
-lint: all
+lint: all setup-aarch64 setup-bench
 	shellcheck $(SCRIPTS)
+	$(PYTHON_BIN)/ruff format --check bench
+	$(PYTHON_BIN)/ruff check bench
+	$(PYTHON_BIN)/mypy --config-file bench/pyproject.toml bench
 	@echo $(CLANG_FORMAT)
 	@$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
-	find src tests -name '*.cpp' -print0 | xargs -0 -n 1 -P $(CORES) $(CLANG_TIDY) -p build --quiet
+	@echo $(CLANG_TIDY)
+	@$(BIN)/cmake --build build-aarch64 --target build.ninja
+	@scripts/tidy.sh $(CLANG_TIDY) $(filter %.cpp,$(CPP_FILES))
 
 format:
 	@$(CLANG_FORMAT) -i $(CPP_FILES)
