@@ -72,18 +72,20 @@ class Square {
 };
 
 // The source is dense along `rows` and the copy along `columns`. Both hold a square; the last
-// square of each overlaps the one before it. Bands of a cache line keep both sides in the cache.
+// square of each overlaps the one before it. Tiles keep both sides in the second-level cache.
 template <class T>
 void transpose_plane(const T* from, Axis rows, Axis columns, T* to) {
   constexpr std::int64_t kSide = Square<T>::kSide;
-  constexpr std::int64_t kBand = 4 * kSide;
-  for (std::int64_t band = 0; band < rows.extent; band += kBand) {
-    for (std::int64_t j = 0; j < columns.extent; j += kSide) {
-      const std::int64_t column = std::min(j, columns.extent - kSide);
-      for (std::int64_t i = band; i < std::min(band + kBand, rows.extent); i += kSide) {
-        const std::int64_t row = std::min(i, rows.extent - kSide);
-        Square<T>::transpose(from + (column * columns.from) + row, columns.from,
-                             to + (row * rows.to) + column, rows.to);
+  constexpr std::int64_t kTile = 256;
+  for (std::int64_t left = 0; left < columns.extent; left += kTile) {
+    for (std::int64_t top = 0; top < rows.extent; top += kTile) {
+      for (std::int64_t j = left; j < std::min(left + kTile, columns.extent); j += kSide) {
+        const std::int64_t column = std::min(j, columns.extent - kSide);
+        for (std::int64_t i = top; i < std::min(top + kTile, rows.extent); i += kSide) {
+          const std::int64_t row = std::min(i, rows.extent - kSide);
+          Square<T>::transpose(from + (column * columns.from) + row, columns.from,
+                               to + (row * rows.to) + column, rows.to);
+        }
       }
     }
   }

@@ -190,5 +190,14 @@ TEST_CASE("every half float, and every tie between two, converts as the compiler
   }
 }
 
+TEST_CASE("a transposition spans several tiles and stretches") {
+  for (const Shape& shape : {Shape{259, 530}, Shape{3, 1100}, Shape{1100, 3}}) {
+    Shape expected = ops::first_integers(*element_count(shape));
+    for (std::int64_t& value : expected)
+      value = offset_of(value, {shape[1], shape[0]}, {1, shape[1]});
+    CHECK(result("Transpose", {counting(shape)}).to_integers() == expected);
+  }
+}
+
 }  // namespace
 }  // namespace opfit

@@ -30,7 +30,8 @@ void read_keys(const Tensor& wide, std::int64_t first, bool reversed, Keys& keys
 
 std::int64_t index_of_smallest(const Keys& keys, bool last_of_equals) {
   const std::uint64_t smallest = std::ranges::min(keys);
-  if (last_of_equals) return keys.rend() - std::find(keys.rbegin(), keys.rend(), smallest) - 1;
+  if (last_of_equals)
+    return keys.rend() - std::ranges::find(keys.rbegin(), keys.rend(), smallest) - 1;
   return std::ranges::find(keys, smallest) - keys.begin();
 }
 
@@ -51,7 +52,7 @@ void write_smallest(const Keys& keys, std::int64_t count, std::int64_t* to) {
     held.emplace_back(keys[index], index);
   }
   keep_the_best();
-  std::sort(held.begin(), held.end());
+  std::ranges::sort(held);
   for (const auto& entry : held) *to++ = entry.second;
 }
 
