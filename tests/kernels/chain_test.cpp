@@ -101,35 +101,42 @@ TEST_CASE("a term that is used twice keeps its value") {
   CHECK((result_of<float>(chain, {bytes.bytes()}, rows, columns) == expected));
 }
 
-TEST_CASE("sums are requantized as the definition says") {
-  RandomData random(2);
-  const std::int64_t columns = 59;
-  ByteFormat format = random.format(Element::kInt8);
-  format.rounding = Rounding::kBeforeZeroPoint;
-  BlockOfSums sums{};
-  std::vector<std::int32_t> biases(kStrip);
-  std::vector<float> multipliers;
-  std::vector<float> offsets;
-  std::vector<std::uint8_t> expected(kBlockRows * columns);
-  for (std::int64_t column = 0; column < columns; ++column) {
-    biases[column] = random.between(-999, 999);
-    multipliers.push_back(column % 2 == 0 ? format.scale / 64 : random.real(0, 0.002F));
-    offsets.push_back(column % 3 == 0 ? random.real(-2, 2) : 0);
-    const Rescale by{multipliers.back() / format.scale, biases[column],
-                     offsets.back() / format.scale};
-    for (std::int64_t row = 0; row < kBlockRows; ++row) {
-      const std::int32_t sum = sums[(row * kStrip) + column] = random.between(-20000, 20000);
-      expected[(row * columns) + column] = requantize(sum, by, format.zero_point, {-128, 127});
+TEST_CASE("sums are requantized as the definition says, however large they are") {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    RandomData random(seed);
+    const std::int64_t columns = random.between(1, kStrip);
+    ByteFormat format = random.format(random.byte_element());
+    format.rounding = Rounding::kBeforeZeroPoint;
+    BlockOfSums sums{};
+    std::vector<float> multipliers;
+    std::vector<float> offsets;
+    std::vector<std::uint8_t> expected(kBlockRows * columns);
+    for (std::int64_t column = 0; column < columns; ++column) {
+      const float largest = format.scale * (seed % 3 == 0 ? 3 : 0.999F);
+      multipliers.push_back(column == 0       ? largest
+                            : column % 2 == 0 ? format.scale / 64
+                                              : random.real(0, 0.002F));
+      offsets.push_back(seed % 3 == 1 ? random.real(-2, 2) : 0);
+      const Rescale by{multipliers.back() / format.scale, 0, offsets.back() / format.scale};
+      for (std::int64_t row = 0; row < kBlockRows; ++row) {
+        const std::int32_t sum = row == 0   ? INT32_MAX
+                                 : row == 1 ? INT32_MIN
+                                            : random.between(-20000, 20000);
+        sums[(row * kStrip) + column] = sum;
+        expected[(row * columns) + column] =
+            requantize(sum, by, format.zero_point, {format.lowest, format.highest});
+      }
     }
+    Chain chain;
+    chain.quantize(chain.rescale(multipliers, offsets), format);
+    chain.finish();
+    CHECK((on_every_machine<std::uint8_t>(
+               kBlockRows * columns, [&](const Machine& machine, std::byte* y) {
+                 chain.run(*machine.set, {{}, y, columns},
+                           {{0, kBlockRows}, {0, columns}, sums.bytes()});
+               }) == expected));
   }
-  Chain chain;
-  chain.quantize(chain.rescale(multipliers, offsets), format);
-  chain.finish();
-  CHECK((on_every_machine<std::uint8_t>(
-             kBlockRows * columns, [&](const Machine& machine, std::byte* y) {
-               chain.run(*machine.set, {{}, y, columns},
-                         {{0, kBlockRows}, {0, columns}, sums.bytes(), biases.data()});
-             }) == expected));
 }
 
 TEST_CASE("the sigmoid is within a few units of the last place, and keeps NaN") {

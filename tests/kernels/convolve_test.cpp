@@ -93,7 +93,7 @@ class Case {
   template <class T>
   std::vector<T> computed() const {
     Chain chain;
-    std::is_same_v<T, float> ? chain.head() : chain.add_bias();
+    chain.head();
     chain.finish();
     const Images x{x_element_,   x_.bytes(),  form_.images,
                    form_.height, form_.width, form_.groups * form_.inputs,

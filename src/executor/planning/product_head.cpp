@@ -1,6 +1,6 @@
 // Decides whether a product runs in integers or in floats, and what follows its sums.
 #include <algorithm>
-#include <cstdlib>
+#include <cmath>
 #include <utility>
 
 #include "executor/planning/byte_formats.h"
@@ -87,7 +87,7 @@ class ProductPlanner {
     const auto zero_points = constant_for_each_output(node_.input(3), form_.output_axis);
     if (!zero_points || form_.terms() * kLargestProduct > INT32_MAX) return {};
     ChainBuilder builder = new_builder();
-    const Term sums = builder.chain().add_bias();
+    const Term sums = builder.chain().head();
     return head_of(std::move(builder), sums,
                    {.weight_zero_points = {zero_points->begin(), zero_points->end()}}, x,
                    node_.input(1), zero_point);
@@ -100,8 +100,8 @@ class ProductPlanner {
     std::vector<std::int32_t> bias;
   };
 
-  // A QLinear operator's bias is in the units of the sums. Any other is taken as a real number,
-  // since AMD's has 8 bits and a scale of its own.
+  // A QLinear operator's bias is in the units of the sums. Any other is a real number, which is
+  // often a whole number of those units too.
   std::optional<Rescales> rescales(float x_scale, const std::vector<double>& weight_scales) const {
     const bool is_in_sums = ops::quantized_form(node_).has_value();
     const ValueId given = !is_in_sums                ? node_.input(2)
@@ -116,14 +116,16 @@ class ProductPlanner {
     for (std::size_t output = 0; output < bias->size(); ++output) {
       const float multiplier =
           gemm_attribute("alpha") * x_scale * static_cast<float>(weight_scales[output]);
-      // Quantizers saturate the bias of a channel whose weights are nearly 0, and the sum would
-      // wrap.
       const double value = (*bias)[output];
-      const bool joins_the_sum = is_in_sums && std::abs(value) <= room;
-      const float unit = is_in_sums ? multiplier : gemm_attribute("beta");
+      const float real =
+          (is_in_sums ? multiplier : gemm_attribute("beta")) * static_cast<float>(value);
+      const double units = is_in_sums ? value : std::nearbyint(double{real} / multiplier);
+      // Quantizers saturate the bias of a channel with tiny weights, and then the sum would wrap.
+      const bool joins_the_sum =
+          std::abs(units) <= room && static_cast<float>(units) * multiplier == real;
       result.multipliers.push_back(multiplier);
-      result.offsets.push_back(joins_the_sum ? 0 : unit * static_cast<float>(value));
-      result.bias.push_back(joins_the_sum ? static_cast<std::int32_t>(value) : 0);
+      result.offsets.push_back(joins_the_sum ? 0 : real);
+      result.bias.push_back(joins_the_sum ? static_cast<std::int32_t>(units) : 0);
     }
     return result;
   }

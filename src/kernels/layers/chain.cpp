@@ -1,6 +1,7 @@
 #include "kernels/layers/chain.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <utility>
 
@@ -64,16 +65,10 @@ Chain::Term Chain::dequantize(Term a, const ByteFormat& format) {
   return add_call({.operation = Operation::kDequantize, .a_format = format}, a, a, 4);
 }
 
-Chain::Term Chain::add_bias() {
-  const Term sums = head();
-  return apply(Operation::kAddBias, sums, add({.kind = Kind::kBias}));
-}
-
 Chain::Term Chain::rescale(std::span<const float> multipliers, std::span<const float> offsets) {
   multipliers_ = with_slack(multipliers);
   offsets_ = with_slack(offsets);
-  const Term sums = head();
-  return apply(Operation::kRescale, sums, add({.kind = Kind::kBias}));
+  return apply(Operation::kRescale, head());
 }
 
 bool Chain::is(Term term, Operation operation) const {
@@ -113,6 +108,11 @@ void Chain::fuse_quantizer(Definition& quantizer) {
 void Chain::finish() {
   if (terms_.back().kind != Kind::kResult) apply(Operation::kCopy, terms_.size() - 1);
   if (is(terms_.size() - 1, Operation::kQuantize)) fuse_quantizer(terms_.back());
+  if (std::ranges::all_of(offsets_, [](float offset) { return offset == 0; }) &&
+      std::ranges::all_of(multipliers_,
+                          [](float multiplier) { return std::abs(multiplier) < 1; })) {
+    offsets_.clear();
+  }
   // Backwards, a result takes a block of scratch at its last use, and frees it where it is made.
   std::vector<bool> needed(terms_.size());
   std::vector<std::size_t> free_blocks;
@@ -140,8 +140,6 @@ Source Chain::source(Term term, const ChainData& data, const Block& block,
   switch (definition.kind) {
     case Kind::kHead:
       return {block.head, kRowBytes};
-    case Kind::kBias:
-      return {reinterpret_cast<const std::byte*>(block.bias), 0};
     case Kind::kMatrix:
       return {data.arguments[definition.index] + (block.rows.first * stride) + skipped, stride};
     case Kind::kRow:
@@ -170,10 +168,8 @@ void Chain::run(const KernelSet& set, const ChainData& data, const Block& block)
     call.b = source(definition.b, data, block, scratch);
     call.y = term == order_.back() ? result
                                    : Target{scratch + (definition.index * kBlockBytes), kRowBytes};
-    if (!multipliers_.empty()) {
-      call.multipliers = &multipliers_[block.columns.first];
-      call.offsets = &offsets_[block.columns.first];
-    }
+    if (!multipliers_.empty()) call.multipliers = &multipliers_[block.columns.first];
+    if (!offsets_.empty()) call.offsets = &offsets_[block.columns.first];
     set.pointwise(call);
   }
 }

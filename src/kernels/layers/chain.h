@@ -22,10 +22,9 @@ struct alignas(64) BlockOfSums : std::array<std::int32_t, (kBlockRows * kStrip) 
 };
 
 struct Block {
-  Interval rows;                       // up to kBlockRows
-  Interval columns;                    // up to kStrip
-  const std::byte* head = nullptr;     // what the chain is run on: 4-byte elements, rows of kStrip
-  const std::int32_t* bias = nullptr;  // of integer sums, for the block's columns
+  Interval rows;                    // up to kBlockRows
+  Interval columns;                 // up to kStrip
+  const std::byte* head = nullptr;  // what the chain is run on: 4-byte elements, rows of kStrip
 };
 
 // The tensors of one run.
@@ -54,8 +53,7 @@ class Chain {
   Term clamp(Term a, float lowest, float highest);
   Term quantize(Term a, const ByteFormat& format);
   Term dequantize(Term a, const ByteFormat& format);
-  // These two take the head's integer sums. There is a multiplier and an offset for each column.
-  Term add_bias();
+  // Of the head's integer sums. There is a multiplier and an offset for each column.
   Term rescale(std::span<const float> multipliers, std::span<const float> offsets);
 
   // Call it once, after the last term.
@@ -67,7 +65,7 @@ class Chain {
   void run(const Machine& machine, const ChainData& data, std::int64_t rows) const;
 
  private:
-  enum class Kind : std::uint8_t { kHead, kBias, kMatrix, kRow, kConstantRow, kNumber, kResult };
+  enum class Kind : std::uint8_t { kHead, kMatrix, kRow, kConstantRow, kNumber, kResult };
 
   struct Definition {
     Kind kind = Kind::kResult;

@@ -20,7 +20,8 @@ struct ConvolutionJob {
   std::int64_t first_row = 0;  // of the chain's matrices
 };
 
-// The chain's head is the sums of products of x and the filters, each less its zero point.
+// The chain's head is the sums of products of x and the filters, each less its zero point, plus the
+// bias.
 void convolve(const Machine& machine, ConvolutionJob job);
 
 }  // namespace opfit::kernels

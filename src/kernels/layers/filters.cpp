@@ -108,12 +108,13 @@ void pack_dense_bytes(const Filters& filters, const Packing& packing, PackedFilt
 template <class T, class Get>
 void pack_depthwise(const Filters& filters, PackedFilters& packed, Get weight) {
   const std::int64_t taps = packed.height * packed.width;
-  packed.column_bytes = taps * sizeof(T);
+  const std::int64_t padded = rounded_up(taps, 2);
+  packed.column_bytes = padded * sizeof(T);
   packed.weights = Array<std::byte>(rounded_up(packed.outputs, kStrip) * packed.column_bytes);
   auto* weights = reinterpret_cast<T*>(packed.weights.bytes());
   for (std::int64_t channel = 0; channel < packed.outputs; ++channel) {
     for (std::int64_t tap = 0; tap < taps; ++tap) {
-      weights[(((channel / kStrip * taps) + tap) * kStrip) + (channel % kStrip)] =
+      weights[(((channel / kStrip * padded) + tap) * kStrip) + (channel % kStrip)] =
           weight(channel, (channel * filters.groups.stride) + tap_offset(filters, tap));
     }
   }

@@ -66,6 +66,7 @@ const std::int32_t* window_sums(const Task& task, Product product, BlockOfSums& 
   auto* totals = scratch.get<std::int32_t>(product.rows);
   product.weights = task.job.filters.ones.bytes();
   product.columns = 1;
+  product.bias = kNoBiases.data();
   for_each_block(task.set.integer_product, product, sums, [&](Interval pixels) {
     for (std::int64_t row = 0; row < pixels.size(); ++row) {
       totals[pixels.first + row] = sums[row * kStrip];
@@ -98,16 +99,14 @@ StripOfBiases Task::biases(Interval strip, const Band& band) const {
   return result;
 }
 
-void Task::finish(Interval pixels, Interval strip, const std::int32_t* sums,
-                  const StripOfBiases& biases) const {
+void Task::finish(Interval pixels, Interval strip, const std::int32_t* sums) const {
   const std::int64_t row =
       job.first_row + (((image * job.x.height.output) + rows.first) * job.x.width.output);
   const std::int64_t column = group * job.filters.outputs;
   job.chain.run(set, job.data,
                 {.rows = {row + pixels.first, row + pixels.end},
                  .columns = {column + strip.first, column + strip.end},
-                 .head = reinterpret_cast<const std::byte*>(sums),
-                 .bias = biases.data()});
+                 .head = reinterpret_cast<const std::byte*>(sums)});
 }
 
 void run_dense(const Task& task) {
@@ -125,9 +124,10 @@ void run_dense(const Task& task) {
     const StripOfBiases biases = task.biases(strip, band);
     product.weights = filters.strip(task.group, column);
     product.columns = strip.size();
+    product.bias = biases.data();
     for_each_block(kernel, product, sums, [&](Interval pixels) {
       if (totals != nullptr) subtract_zero_points(task, pixels, strip, totals, sums);
-      task.finish(pixels, strip, sums.data(), biases);
+      task.finish(pixels, strip, sums.data());
     });
   }
 }
@@ -145,8 +145,9 @@ void run_depthwise(const Task& task) {
     Product product = product_over(task, band);
     product.weights = filters.strip(0, column);
     product.columns = strip.size();
+    product.bias = biases.data();
     for_each_block(kernel, product, sums,
-                   [&](Interval pixels) { task.finish(pixels, strip, sums.data(), biases); });
+                   [&](Interval pixels) { task.finish(pixels, strip, sums.data()); });
   }
 }
 

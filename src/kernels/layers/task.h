@@ -9,7 +9,8 @@
 
 namespace opfit::kernels {
 
-using StripOfBiases = std::array<std::int32_t, kStrip + kSlack>;
+using StripOfBiases = std::array<std::int32_t, kStrip>;
+inline constexpr StripOfBiases kNoBiases{};
 
 struct Task {
   const KernelSet& set;
@@ -29,8 +30,7 @@ struct Task {
   // The job's, less what the band's zero point adds to each sum.
   StripOfBiases biases(Interval strip, const Band& band) const;
   // Runs the chain on the sums of up to kBlockRows of the task's pixels.
-  void finish(Interval pixels, Interval strip, const std::int32_t* sums,
-              const StripOfBiases& biases) const;
+  void finish(Interval pixels, Interval strip, const std::int32_t* sums) const;
 };
 
 void run_dense(const Task& task);

@@ -39,12 +39,13 @@ class WinogradTask {
     transform_inputs(band);
     for (std::int64_t first = task_.columns.first; first < task_.columns.end; first += kStrip) {
       const Interval strip = task_.strip_at(first);
+      const StripOfBiases biases = task_.biases(strip, band);
       for (std::int64_t column = first; column < strip.end; column += packing_.panel) {
         transform_weights(column);
         multiply();
-        transform_outputs(column - first);
+        transform_outputs(column - first, biases);
       }
-      finish(strip, task_.biases(strip, band));
+      finish(strip);
     }
   }
 
@@ -86,30 +87,31 @@ class WinogradTask {
            .weights = reinterpret_cast<const std::byte*>(weights_ + (plane * weight_plane_)),
            .columns = packing_.panel,
            .sums = reinterpret_cast<std::byte*>(products_ + (plane * packing_.panel)),
+           .bias = kNoBiases.data(),
            .sums_stride = product_row() * 4});
     }
   }
 
-  void transform_outputs(std::int64_t column) {
+  void transform_outputs(std::int64_t column, const StripOfBiases& biases) {
     const std::int64_t row = 2 * tile_columns_ * kStrip;
     const std::int32_t* products = products_;
     for (std::int64_t down = 0; down < tiles_ / tile_columns_; ++down) {
       for (std::int64_t across = 0; across < tile_columns_; ++across, products += product_row()) {
-        kernels_.outputs(products, packing_.panel,
+        kernels_.outputs(products, packing_.panel, &biases[column],
                          sums_ + (2 * down * row) + (2 * across * kStrip) + column, row);
       }
     }
   }
 
   // Row by row if the last tiles overhang the result's width.
-  void finish(Interval strip, const StripOfBiases& biases) {
+  void finish(Interval strip) {
     const std::int64_t width = task_.job.x.width.output;
     const std::int64_t run = width % 2 == 0 ? task_.pixels() : width;
     for (std::int64_t start = 0; start < task_.pixels(); start += run) {
       const std::int32_t* sums = sums_ + (start / width * 2 * tile_columns_ * kStrip);
       for (std::int64_t first = 0; first < run; first += kBlockRows) {
         task_.finish({start + first, start + std::min(first + kBlockRows, run)}, strip,
-                     sums + (first * kStrip), biases);
+                     sums + (first * kStrip));
       }
     }
   }

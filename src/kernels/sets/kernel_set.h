@@ -59,8 +59,7 @@ enum class Operation : std::uint8_t {
   kMultiplyBytes,
   kCentre,  // to int16, less the zero point
   kFlip,    // between int8 and uint8
-  // From int32 sums, to which b is added first.
-  kAddBias,
+  // From int32 sums.
   kRescale,
   kRequantize,
 };
@@ -79,7 +78,7 @@ struct Pointwise {
   float lowest = 0;  // of kClamp
   float highest = 0;
   const float* multipliers = nullptr;  // of each column, as in Rescale
-  const float* offsets = nullptr;
+  const float* offsets = nullptr;      // may be null if all are 0, and no multiplier reaches 1
 };
 
 // Sums of products of `rows` rows of activations and packed weights. A row is a run of `depth`
@@ -92,8 +91,9 @@ struct Product {
   std::int64_t segment_count;
   std::int64_t depth;  // a multiple of Packing::group
   const std::byte* weights;
-  std::int64_t columns;  // up to kStrip
-  std::byte* sums;       // int32 or float
+  std::int64_t columns;      // up to kStrip
+  std::byte* sums;           // int32 or float
+  const std::int32_t* bias;  // where integer sums start: one for each of kStrip columns
   std::int64_t sums_stride = kStrip * 4;
 };
 
@@ -120,8 +120,9 @@ struct WinogradKernels {
                   std::int16_t* y, std::int64_t plane);
   // As KernelSet::integer_product, on those weights.
   void (*product)(const Product&);
-  // One panel's columns of 2x2 pixels, in rows of kStrip sums.
-  void (*outputs)(const std::int32_t* sums, std::int64_t plane, std::int32_t* y, std::int64_t row);
+  // One panel's columns of 2x2 pixels, in rows of kStrip sums, with the bias added.
+  void (*outputs)(const std::int32_t* sums, std::int64_t plane, const std::int32_t* bias,
+                  std::int32_t* y, std::int64_t row);
 };
 
 // The cells of a channels-last image that lie under one window. There is at least one.
@@ -142,7 +143,7 @@ struct KernelSet {
   void (*integer_product)(const Product&);
   void (*float_product)(const Product&);
   // Here a column is a channel, each segment is a tap, `depth` is unused, and the weights are
-  // [tap][kStrip]. Integer operands and weights are int16.
+  // [tap][kStrip], with zeros up to an even number of taps. Integer operands and weights are int16.
   void (*integer_depthwise)(const Product&);
   void (*float_depthwise)(const Product&);
   // sums[row][column] -= totals[row] * zero_points[column], in rows of kStrip.

@@ -45,10 +45,20 @@ struct Scalar {
     return widened<Words, std::conditional_t<kSigned, std::int8_t, std::uint8_t>>(bytes);
   }
 
-  // Anything of kLanes bytes that holds the lowest of each lane.
-  static auto low_bytes(Ints x) {
-    using Narrow [[gnu::vector_size(4)]] = std::uint8_t;
-    return __builtin_convertvector(x, Narrow);
+  // To the nearest, ties to even, or to any that saturates the same bytes. `x` fits an int32.
+  static Ints rounded(Floats x) {
+    const Floats near = within(x, all<Floats>(-0x1p20F), all<Floats>(0x1p20F));
+    return __builtin_convertvector((near + generic::kRounder) - generic::kRounder, Ints);
+  }
+
+  // Each number plus the zero point, which is the same in each lane, as the nearest uint8.
+  static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
+    Bytes bytes{};
+    for (int lane = 0; lane < 4 * kLanes; ++lane) {
+      const std::int32_t sum = numbers[lane / kLanes][lane % kLanes] + zero_point[0];
+      bytes[lane] = sum < 0 ? 0 : generic::at_most(sum, UINT8_MAX);
+    }
+    return bytes;
   }
 
   using FloatStep = generic::BroadcastFloatStep<Scalar, 2, 2>;

@@ -36,10 +36,14 @@ struct Common {
     return generic::bits_as<Words>(vmovl_u8(generic::load<uint8x8_t>(bytes)));
   }
 
-  // As a float, so that the four bytes stay in a vector register.
-  static auto low_bytes(Ints x) {
-    const int16x8_t words = vuzp1q_s16(vreinterpretq_s16_s32(x), vreinterpretq_s16_s32(x));
-    return vget_lane_f32(vreinterpret_f32_s8(vmovn_s16(words)), 0);
+  static Ints rounded(Floats x) { return vcvtnq_s32_f32(x); }
+
+  static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
+    const auto words = [&](Ints low, Ints high) {
+      return vqaddq_s16(vqmovn_high_s32(vqmovn_s32(low), high), zero_point);
+    };
+    return vqmovun_high_s16(vqmovun_s16(words(numbers[0], numbers[1])),
+                            words(numbers[2], numbers[3]));
   }
 
   struct FloatStep : ByLane<FloatStep> {

@@ -1,10 +1,11 @@
 // Depthwise convolution: each lane is a channel, and a tile is two vectors of a few pixels.
 //
-// A `Tap` has the types Operand and Sums, `weights` and `add_product` for one tap, and `in_order`,
-// which puts the two vectors' lanes in the channels' order.
+// A `Tap` has the types Operand and Sums, `weights` and `add_product` for one tap or two, and
+// `in_order`, which puts the two vectors' lanes in the channels' order.
 #pragma once
 
 #include <array>
+#include <type_traits>
 
 #include "kernels/sets/generic/vectors.h"
 #include "kernels/sets/kernel_set.h"
@@ -40,18 +41,32 @@ template <class Tap, std::size_t kRows>
     rows[row] = product.x + product.starts[first_row + row] + (column * sizeof(Operand));
   }
   const auto* weights = reinterpret_cast<const Operand*>(product.weights) + column;
+  const auto at = [&](std::size_t row, std::int64_t tap) {
+    return reinterpret_cast<const Operand*>(rows[row] + product.segments[tap]);
+  };
   std::int64_t tap = 0;
   do {
-    const auto w = Tap::weights(weights + (tap * kStrip));
-    const std::int64_t offset = product.segments[tap];
+    const Operand* own = weights + (tap * kStrip);
+    if constexpr (requires { Tap::weights(own, own); }) {
+      const auto w = Tap::weights(own, own + kStrip);
+      const std::int64_t next = at_most(tap + 1, product.segment_count - 1);
 #pragma GCC unroll 8
-    for (std::size_t row = 0; row < kRows; ++row) {
-      Tap::add_product(tile[row], reinterpret_cast<const Operand*>(rows[row] + offset), w);
+      for (std::size_t row = 0; row < kRows; ++row)
+        Tap::add_product(tile[row], at(row, tap), at(row, next), w);
+      ++tap;
+    } else {
+      const auto w = Tap::weights(own);
+#pragma GCC unroll 8
+      for (std::size_t row = 0; row < kRows; ++row) Tap::add_product(tile[row], at(row, tap), w);
     }
   } while (++tap < product.segment_count);
 #pragma GCC unroll 8
   for (std::size_t row = 0; row < kRows; ++row) {
-    const std::array<Sums, 2> sums = Tap::in_order(tile[row]);
+    std::array<Sums, 2> sums = Tap::in_order(tile[row]);
+    if constexpr (!std::is_same_v<Operand, float>) {
+      sums[0] += load<Sums>(product.bias + column);
+      sums[1] += load<Sums>(product.bias + column + (sizeof(Sums) / 4));
+    }
     std::byte* to = product.sums + ((first_row + row) * product.sums_stride) + (column * 4);
     store(to, sums[0]);
     store(to + sizeof(Sums), sums[1]);
@@ -60,7 +75,7 @@ template <class Tap, std::size_t kRows>
 
 template <class Tap>
 void depthwise(const Product& given) {
-  constexpr std::int64_t kRows = 6;
+  constexpr std::int64_t kRows = 4;
   constexpr std::int64_t kWidth = 2 * sizeof(typename Tap::Sums) / 4;
   const Product product = given;
   std::int64_t row = 0;

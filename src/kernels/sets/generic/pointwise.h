@@ -33,15 +33,13 @@ class PointwiseKernels {
       case kLeak: binary(call, [](Floats a, Floats b) { return a < 0 ? a * b : a; }); break;
       case kClamp: clamp(call); break;
       case kSigmoid: unary(call, [](Floats a) { return sigmoid(a); }); break;
-      case kQuantize: quantize(call); break;
+      case kQuantize: quantize(call, [](At at) { return floats(at.a, at); }); break;
       case kDequantize: dequantize(call); break;
       case kAddBytes: on_bytes(call, [](Floats a, Floats b) { return a + b; }); break;
       case kMultiplyBytes: on_bytes(call, [](Floats a, Floats b) { return a * b; }); break;
       case kCentre: centre(call); break;
       case kFlip: flip(call); break;
-      case kAddBias: fill<4>(call, [](At at) { return biased(at); }); break;
-      case kRescale: fill<4>(call, Rescaler{call.multipliers, call.offsets}); break;
-      case kRequantize: requantize(call); break;
+      case kRescale: case kRequantize: call.offsets == nullptr ? rescale<false>(call) : rescale<true>(call); break;
     }
     // clang-format on
   }
@@ -99,7 +97,7 @@ class PointwiseKernels {
 
   template <class Function>
   static void unary(const Pointwise& call, Function function) {
-    fill<4>(call, [=](At at) [[gnu::always_inline]] { return function(floats(at.a, at)); });
+    fill<4>(call, [=](At at) __attribute__((always_inline)) { return function(floats(at.a, at)); });
   }
 
   template <class Function>
@@ -108,8 +106,9 @@ class PointwiseKernels {
   }
 
   // NaN stays.
-  static Floats clamped(Floats x, Floats lowest, Floats highest) {
-    const Floats raised = x < lowest ? lowest : x;
+  template <class Vector>
+  static Vector clamped(Vector x, Vector lowest, Vector highest) {
+    const Vector raised = x < lowest ? lowest : x;
     return highest < raised ? highest : raised;
   }
 
@@ -138,8 +137,8 @@ class PointwiseKernels {
 
   [[gnu::always_inline]] static Floats sigmoid(Floats x) {
     constexpr float kLimit = 87;  // e to the minus this is still a normal float
-    const Floats bounded = Isa::within(-x, all<Floats>(-kLimit), all<Floats>(kLimit));
-    const Floats y = 1 / (1 + exponential(bounded));
+    const Floats power = Isa::within(-x, all<Floats>(-kLimit), all<Floats>(kLimit));
+    const Floats y = 1 / (1 + exponential(power));
     // Far below, the result is 0, and NaN stays.
     return x >= -kLimit ? y : (x < 0 ? Floats{} : x);
   }
@@ -161,40 +160,58 @@ class PointwiseKernels {
     Floats scale;
   };
 
-  // From steps to bytes.
-  struct Rounder {
-    Rounder(const ByteFormat& format, std::int32_t still_to_add)
-        : lowest(all<Floats>(static_cast<float>(format.lowest - still_to_add))),
-          highest(all<Floats>(static_cast<float>(format.highest - still_to_add))),
-          zero_point(all<Ints>(still_to_add)) {}
-
-    auto operator()(Floats steps) const {
-      const Floats rounded = Isa::within(steps, lowest, highest) + kRounder;
-      return Isa::low_bytes(bits_as<Ints>(rounded) + zero_point);
+  // Fills the result with the bytes for the `steps` of each vector, four vectors at a time. The
+  // steps are no NaN, and round to an int32.
+  template <class Steps>
+  [[gnu::noinline]] static void fill_bytes(const Pointwise& call, std::int32_t zero_point,
+                                           const Steps given) {
+    const Steps steps = given;
+    const ByteFormat& format = call.y_format;
+    const std::int32_t shift = format.is_signed ? 128 : 0;
+    const auto to_add = all<Words>(static_cast<std::int16_t>(zero_point + shift));
+    const auto lowest = all<Bytes>(static_cast<std::uint8_t>(format.lowest + shift));
+    const auto highest = all<Bytes>(static_cast<std::uint8_t>(format.highest + shift));
+    const auto sign = all<Bytes>(static_cast<std::uint8_t>(shift));
+    const auto bytes = [&](At at, std::int64_t count) {
+      std::array<Ints, 4> whole;
+#pragma GCC unroll 4
+      for (std::int64_t v = 0; v < 4; ++v) {
+        const At part{at.a, at.b, at.column + (v * Isa::kLanes)};
+        whole[v] = v == 0 || v * Isa::kLanes < count ? Isa::rounded(steps(part)) : Ints{};
+      }
+      return clamped(Isa::saturated_bytes(whole, to_add), lowest, highest) ^ sign;
+    };
+    constexpr std::int64_t kCount = sizeof(Bytes);
+    const std::int64_t columns = call.columns;
+    const Source a = call.a;
+    const Source b = call.b;
+    const Target y = call.y;
+    for (std::int64_t row = 0, rows = call.rows; row < rows; ++row) {
+      At at{a.data + (row * a.stride), b.data + (row * b.stride), 0};
+      std::byte* to = y.data + (row * y.stride);
+      for (; at.column + kCount <= columns; at.column += kCount)
+        store(to + at.column, bytes(at, kCount));
+      if (const std::int64_t rest = columns - at.column; rest > 0)
+        store_first(to + at.column, bytes(at, rest), rest);
     }
+  }
 
-    Floats lowest;
-    Floats highest;
-    Ints zero_point;
-  };
+  // NaN becomes the lowest.
+  static Floats bounded(Floats steps) {
+    constexpr float kFar = 1000;
+    return Isa::within(steps, all<Floats>(-kFar), all<Floats>(kFar));
+  }
 
-  struct Quantizer {
-    explicit Quantizer(const ByteFormat& format)
-        : Quantizer(format, format.rounding == Rounding::kAfterZeroPoint ? format.zero_point : 0) {}
-    Quantizer(const ByteFormat& format, std::int32_t added_first)
-        : scale(all<Floats>(format.scale)),
-          shift(all<Floats>(static_cast<float>(added_first))),
-          round(format, format.zero_point - added_first) {}
-
-    auto operator()(Floats real) const { return round((real / scale) + shift); }
-
-    Floats scale;
-    Floats shift;
-    Rounder round;
-  };
-
-  static void quantize(const Pointwise& call) {
-    fill<1>(call, [y = Quantizer(call.y_format)](At at) { return y(floats(at.a, at)); });
+  template <class Real>
+  static void quantize(const Pointwise& call, Real real) {
+    const ByteFormat& format = call.y_format;
+    const std::int32_t added_first =
+        format.rounding == Rounding::kAfterZeroPoint ? format.zero_point : 0;
+    fill_bytes(call, format.zero_point - added_first,
+               [real, scale = all<Floats>(format.scale),
+                shift = all<Floats>(static_cast<float>(added_first))](At at) {
+                 return bounded((real(at) / scale) + shift);
+               });
   }
 
   static void dequantize(const Pointwise& call) {
@@ -203,10 +220,8 @@ class PointwiseKernels {
 
   template <class Function>
   static void on_bytes(const Pointwise& call, Function function) {
-    fill<1>(call, [function, a = Dequantizer(call.a_format), b = Dequantizer(call.b_format),
-                   y = Quantizer(call.y_format)](At at) {
-      return y(function(a(at.a, at), b(at.b, at)));
-    });
+    quantize(call, [function, a = Dequantizer(call.a_format), b = Dequantizer(call.b_format)](
+                       At at) { return function(a(at.a, at), b(at.b, at)); });
   }
 
   static void centre(const Pointwise& call) {
@@ -224,25 +239,19 @@ class PointwiseKernels {
     fill<1>(call, [](At at) { return load<Bytes>(at.a + at.column) ^ 0x80; });
   }
 
-  static Ints biased(At at) {
-    return load<Ints>(at.a + (at.column * 4)) + load<Ints>(at.b + (at.column * 4));
-  }
-
-  struct Rescaler {
-    Floats operator()(At at) const {
-      const Floats sums = __builtin_convertvector(biased(at), Floats);
-      return (sums * load<Floats>(multipliers + at.column)) + load<Floats>(offsets + at.column);
+  template <bool kHasOffsets>
+  static void rescale(const Pointwise& call) {
+    const auto real = [multipliers = call.multipliers, offsets = call.offsets](At at) {
+      const Floats sums = __builtin_convertvector(load<Ints>(at.a + (at.column * 4)), Floats);
+      const Floats scaled = sums * load<Floats>(multipliers + at.column);
+      return kHasOffsets ? scaled + load<Floats>(offsets + at.column) : scaled;
+    };
+    if (call.operation == Operation::kRescale) {
+      fill<4>(call, real);
+    } else {
+      fill_bytes(call, call.y_format.zero_point,
+                 [real](At at) { return kHasOffsets ? bounded(real(at)) : real(at); });
     }
-
-    const float* multipliers;
-    const float* offsets;
-  };
-
-  static void requantize(const Pointwise& call) {
-    fill<1>(call, [steps = Rescaler{call.multipliers, call.offsets},
-                   round = Rounder(call.y_format, call.y_format.zero_point)](At at) {
-      return round(steps(at));
-    });
   }
 };
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <type_traits>
 
 #include "kernels/sets/generic/vectors.h"
 #include "kernels/sets/kernel_set.h"
@@ -56,7 +57,10 @@ template <class Step, class Weight, std::size_t kRows, std::size_t kVectors>
   using Sums = typename Step::Sums;
   Tile<Sums, kRows, kVectors> tile;
 #pragma GCC unroll 32
-  for (std::size_t i = 0; i < kRows * kVectors; ++i) tile[i / kVectors][i % kVectors] = Sums{};
+  for (std::size_t i = 0; i < kRows * kVectors; ++i) {
+    const std::int32_t* bias = product.bias + (i % kVectors * kLanesOf<Step>);
+    tile[i / kVectors][i % kVectors] = std::is_same_v<Operand, float> ? Sums{} : load<Sums>(bias);
+  }
   std::int64_t segment = 0;
   do {
     const std::byte* x = product.x + product.segments[segment];
@@ -75,11 +79,14 @@ template <class Step, class Weight, std::size_t kRows, std::size_t kVectors>
   }
 }
 
-// The rows from `row` on, in tiles of kRows and then a lower one.
+// One panel's rows from `row` on, in tiles of kRows and then a lower one.
 template <class Step, class Weight, std::size_t kRows, std::size_t kVectors>
-[[gnu::noinline]] void product_rows(const Product& given, std::int64_t row, const Weight* weights,
-                                    std::byte* sums) {
-  const Product product = given;
+[[gnu::noinline]] void product_rows(const Product& given, std::int64_t row, std::int64_t column) {
+  Product product = given;
+  product.bias += column;
+  const Weight* weights = reinterpret_cast<const Weight*>(product.weights) +
+                          (column * product.segment_count * product.depth);
+  std::byte* sums = product.sums + (column * 4);
   for (; row + std::int64_t{kRows} <= product.rows; row += kRows) {
     std::byte* to = sums + (row * product.sums_stride);
     if constexpr (kRows == Step::kRows && kVectors == Step::kVectors &&
@@ -91,7 +98,7 @@ template <class Step, class Weight, std::size_t kRows, std::size_t kVectors>
   }
   if constexpr (kRows > 1) {
     if (row < product.rows) {
-      product_rows<Step, Weight, kRows - 1, kVectors>(given, row, weights, sums);
+      product_rows<Step, Weight, kRows - 1, kVectors>(given, row, column);
     }
   }
 }
@@ -100,11 +107,8 @@ template <class Step, class Weight, std::size_t kRows, std::size_t kVectors>
 template <class Step, class Weight, std::size_t kVectors>
 void product_panels(const Product& product, std::int64_t column) {
   constexpr std::int64_t kWidth = kVectors * kLanesOf<Step>;
-  const auto* weights = reinterpret_cast<const Weight*>(product.weights);
   for (; product.columns - column > kWidth - kLanesOf<Step>; column += kWidth) {
-    product_rows<Step, Weight, Step::kRows, kVectors>(
-        product, 0, weights + (column * product.segment_count * product.depth),
-        product.sums + (column * 4));
+    product_rows<Step, Weight, Step::kRows, kVectors>(product, 0, column);
   }
   if constexpr (kVectors > 1) product_panels<Step, Weight, kVectors - 1>(product, column);
 }

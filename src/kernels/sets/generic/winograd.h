@@ -76,8 +76,8 @@ void winograd_weights(const std::int8_t* panel, std::int64_t tap, const std::int
 }
 
 template <class Isa>
-void winograd_outputs(const std::int32_t* sums, std::int64_t plane, std::int32_t* y,
-                      std::int64_t row_stride) {
+void winograd_outputs(const std::int32_t* sums, std::int64_t plane, const std::int32_t* bias,
+                      std::int32_t* y, std::int64_t row_stride) {
   using Ints = typename Isa::Ints;
   for (std::int64_t lane = 0; lane < kPackingOf<typename Isa::IntegerStep>.panel;
        lane += Isa::kLanes) {
@@ -89,7 +89,8 @@ void winograd_outputs(const std::int32_t* sums, std::int64_t plane, std::int32_t
           return load<Ints>(sums + (((row * 4) + column) * plane) + lane);
         },
         [&](std::int64_t row, std::int64_t column, Ints fourfold) {
-          store(y + (row * row_stride) + (column * kStrip) + lane, fourfold >> 2);
+          store(y + (row * row_stride) + (column * kStrip) + lane,
+                (fourfold >> 2) + load<Ints>(bias + lane));
         });
   }
 }

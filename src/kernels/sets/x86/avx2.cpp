@@ -12,6 +12,7 @@ using generic::load;
 
 struct Avx2 {
   static constexpr std::int64_t kLanes = 8;
+  static constexpr std::int64_t kVectorsAtOnce = 2;
   using Floats [[gnu::vector_size(32)]] = float;
   using Ints [[gnu::vector_size(32)]] = std::int32_t;
   using Words [[gnu::vector_size(32)]] = std::int16_t;
@@ -33,11 +34,18 @@ struct Avx2 {
     return bits_as<Words>(kSigned ? _mm256_cvtepi8_epi16(narrow) : _mm256_cvtepu8_epi16(narrow));
   }
 
-  static auto low_bytes(Ints x) {
-    using Narrow [[gnu::vector_size(8)]] = std::uint8_t;
-    const __m256i halves = _mm256_shuffle_epi8(bits_as<__m256i>(x), _mm256_set1_epi32(0x0C080400));
-    return bits_as<Narrow>(_mm_cvtsi128_si64(
-        _mm_unpacklo_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1))));
+  static Ints rounded(Floats x) { return bits_as<Ints>(_mm256_cvtps_epi32(x)); }
+
+  static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
+    const auto words = [&](Ints low, Ints high) {
+      return _mm256_adds_epi16(_mm256_packs_epi32(bits_as<__m256i>(low), bits_as<__m256i>(high)),
+                               bits_as<__m256i>(zero_point));
+    };
+    // Packing works within each half of a register.
+    const __m256i mixed =
+        _mm256_packus_epi16(words(numbers[0], numbers[1]), words(numbers[2], numbers[3]));
+    return bits_as<Bytes>(
+        _mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
   }
 
   // Adds the products of each pair of words. Left to itself, g++ 12 spills the sums.
@@ -62,25 +70,30 @@ struct Avx2 {
     static Ints add_product(Ints sums, Ints x, Ints w) { return add_pairs(sums, x, w); }
   };
 
-  // One vector sums the even channels and one the odd, so that no operand needs a shuffle.
+  // Two taps at once. Interleaving works within each half of a register, which mixes the channels.
   struct IntegerTap {
     using Operand = std::int16_t;
     using Sums = Ints;
     using Pair = std::array<Ints, 2>;
 
-    static Pair weights(const Operand* from) {
-      const auto both = load<__m256i>(from);
-      return {bits_as<Ints>(_mm256_srli_epi32(_mm256_slli_epi32(both, 16), 16)),
-              bits_as<Ints>(_mm256_slli_epi32(_mm256_srli_epi32(both, 16), 16))};
+    static Pair interleaved(const Operand* first, const Operand* second) {
+      const auto a = load<__m256i>(first);
+      const auto b = load<__m256i>(second);
+      return {bits_as<Ints>(_mm256_unpacklo_epi16(a, b)),
+              bits_as<Ints>(_mm256_unpackhi_epi16(a, b))};
     }
-    static void add_product(Pair& sums, const Operand* from, const Pair& w) {
-      const auto x = load<Ints>(from);
-      sums[0] = add_pairs(sums[0], x, w[0]);
-      sums[1] = add_pairs(sums[1], x, w[1]);
+    static Pair weights(const Operand* first, const Operand* second) {
+      return interleaved(first, second);
+    }
+    static void add_product(Pair& sums, const Operand* first, const Operand* second,
+                            const Pair& w) {
+      const Pair x = interleaved(first, second);
+      sums[0] = add_pairs(sums[0], x[0], w[0]);
+      sums[1] = add_pairs(sums[1], x[1], w[1]);
     }
     static Pair in_order(const Pair& sums) {
-      return {__builtin_shufflevector(sums[0], sums[1], 0, 8, 1, 9, 2, 10, 3, 11),
-              __builtin_shufflevector(sums[0], sums[1], 4, 12, 5, 13, 6, 14, 7, 15)};
+      return {__builtin_shufflevector(sums[0], sums[1], 0, 1, 2, 3, 8, 9, 10, 11),
+              __builtin_shufflevector(sums[0], sums[1], 4, 5, 6, 7, 12, 13, 14, 15)};
     }
   };
 };

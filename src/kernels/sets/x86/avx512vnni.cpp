@@ -33,7 +33,19 @@ struct Avx512Vnni {
     return bits_as<Words>(kSigned ? _mm512_cvtepi8_epi16(narrow) : _mm512_cvtepu8_epi16(narrow));
   }
 
-  static auto low_bytes(Ints x) { return _mm512_cvtepi32_epi8(bits_as<__m512i>(x)); }
+  static Ints rounded(Floats x) { return bits_as<Ints>(_mm512_cvtps_epi32(x)); }
+
+  static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
+    const auto words = [&](Ints low, Ints high) {
+      return _mm512_adds_epi16(_mm512_packs_epi32(bits_as<__m512i>(low), bits_as<__m512i>(high)),
+                               bits_as<__m512i>(zero_point));
+    };
+    // Packing works within each quarter of a register.
+    const auto mixed = bits_as<Ints>(
+        _mm512_packus_epi16(words(numbers[0], numbers[1]), words(numbers[2], numbers[3])));
+    return bits_as<Bytes>(__builtin_shufflevector(mixed, mixed, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10,
+                                                  14, 3, 7, 11, 15));
+  }
 
   // With the intrinsics for these two, g++ 12 spills the sums and halves the speed.
   static Ints add_quads(Ints sums, Ints x, Ints w) {
