@@ -168,7 +168,11 @@ TEST_CASE("dense convolutions are exact over odd sizes, strides, dilations and p
 TEST_CASE("matrix products are exact at sizes around the tiles' and the blocks'") {
   check_forms(60, [](RandomData& random) {
     const std::int64_t rows = random.one_of({random.between(1, 14), 47, 49, 73, 200});
-    return Form{1, 1, random.between(1, 70), random.between(1, 200), with_output({.input = rows}),
+    return Form{1,
+                1,
+                random.one_of({random.between(1, 70), random.between(1, 70), 512}),
+                random.between(1, 200),
+                with_output({.input = rows}),
                 {}};
   });
 }

@@ -63,7 +63,6 @@ struct Split {
 
 Split split_for(const ConvolutionJob& job, Method method, std::int64_t threads) {
   const Images& x = job.x;
-  constexpr std::int64_t kRowsOfATile = 6;
   const std::int64_t unit = method == Method::kWinograd ? 2
                             : x.width.output == 1       ? kRowsOfATile
                                                         : 1;

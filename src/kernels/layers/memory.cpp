@@ -5,9 +5,9 @@
 namespace opfit::kernels {
 
 std::shared_ptr<std::byte> allocate(std::size_t bytes) {
-  static constexpr std::align_val_t kCacheLine{64};
-  return {static_cast<std::byte*>(::operator new(bytes + kSlack, kCacheLine)),
-          [](std::byte* memory) { ::operator delete(memory, kCacheLine); }};
+  static constexpr std::align_val_t kAlignment{kCacheLine};
+  return {static_cast<std::byte*>(::operator new(bytes + kSlack, kAlignment)),
+          [](std::byte* memory) { ::operator delete(memory, kAlignment); }};
 }
 
 }  // namespace opfit::kernels

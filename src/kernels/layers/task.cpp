@@ -26,12 +26,19 @@ Product product_over(const Task& task, const Band& band) {
   thread_local Scratch scratch;
   const Images& x = task.job.x;
   const PackedFilters& filters = task.job.filters;
-  auto* segments = scratch.get<std::int64_t>(filters.height * filters.width);
+  // Long segments are cut, since each piece brings a little of the lookahead.
+  constexpr std::int64_t kPiece = 256;
+  const std::int64_t pieces =
+      filters.depth > 0 && filters.depth % kPiece == 0 ? filters.depth / kPiece : 1;
+  auto* segments = scratch.get<std::int64_t>(filters.height * filters.width * pieces);
   std::int64_t count = 0;
   for (std::int64_t row = 0; row < filters.height; ++row) {
     for (std::int64_t column = 0; column < filters.width; column += filters.taps_per_segment) {
-      segments[count++] = (row * x.height.dilation * band.row_bytes) +
-                          (column * x.width.dilation * band.pixel_bytes);
+      const std::int64_t start = (row * x.height.dilation * band.row_bytes) +
+                                 (column * x.width.dilation * band.pixel_bytes);
+      for (std::int64_t piece = 0; piece < pieces; ++piece) {
+        segments[count++] = start + (piece * kPiece * band.pixel_bytes / filters.inputs);
+      }
     }
   }
   return {.x = band.data,
@@ -39,7 +46,7 @@ Product product_over(const Task& task, const Band& band) {
           .rows = task.pixels(),
           .segments = segments,
           .segment_count = count,
-          .depth = filters.depth};
+          .depth = filters.depth / pieces};
 }
 
 // Calls `use` with each block of pixels, once `kernel` has put its sums in `sums`.
@@ -99,6 +106,16 @@ StripOfBiases Task::biases(Interval strip, const Band& band) const {
   return result;
 }
 
+<<<<<<< Updated upstream
+=======
+Lookahead Task::lookahead(std::int64_t first, std::int64_t count, std::int64_t visits) const {
+  constexpr std::int64_t kMostInFlight = 16;
+  const std::byte* next = job.filters.strip(group, std::min(first, columns.end));
+  const std::byte* end = job.filters.strip(group, std::min(first + count, columns.end));
+  return {next, end, std::min(ceiling(end - next, visits * kCacheLine), kMostInFlight)};
+}
+
+>>>>>>> Stashed changes
 void Task::finish(Interval pixels, Interval strip, const std::int32_t* sums) const {
   const std::int64_t row =
       job.first_row + (((image * job.x.height.output) + rows.first) * job.x.width.output);
@@ -119,12 +136,22 @@ void run_dense(const Task& task) {
   const std::int32_t* totals =
       filters.zero_points.empty() ? nullptr : window_sums(task, product, sums);
   const auto kernel = filters.is_float ? task.set.float_product : task.set.integer_product;
+  const Packing& packing = filters.is_float ? task.set.float_packing : task.set.integer_packing;
+  const std::int64_t visits =
+      kStrip / packing.panel * ceiling(product.rows, kRowsOfATile) * product.segment_count;
+  constexpr std::int64_t kLeastToFetch = 512;
   for (std::int64_t column = task.columns.first; column < task.columns.end; column += kStrip) {
     const Interval strip = task.strip_at(column);
     const StripOfBiases biases = task.biases(strip, band);
     product.weights = filters.strip(task.group, column);
     product.columns = strip.size();
     product.bias = biases.data();
+<<<<<<< Updated upstream
+=======
+    Lookahead ahead = task.lookahead(strip.end, kStrip, visits);
+    product.lookahead =
+        ahead.next < ahead.end && filters.column_bytes >= kLeastToFetch ? &ahead : nullptr;
+>>>>>>> Stashed changes
     for_each_block(kernel, product, sums, [&](Interval pixels) {
       if (totals != nullptr) subtract_zero_points(task, pixels, strip, totals, sums);
       task.finish(pixels, strip, sums.data());

@@ -9,6 +9,12 @@
 
 namespace opfit::kernels {
 
+<<<<<<< Updated upstream
+=======
+// In most sets.
+inline constexpr std::int64_t kRowsOfATile = 6;
+
+>>>>>>> Stashed changes
 using StripOfBiases = std::array<std::int32_t, kStrip>;
 inline constexpr StripOfBiases kNoBiases{};
 
@@ -29,6 +35,9 @@ struct Task {
 
   // The job's, less what the band's zero point adds to each sum.
   StripOfBiases biases(Interval strip, const Band& band) const;
+  // Over the weights of the `count` columns from `first` on that are the task's, in that many
+  // visits.
+  Lookahead lookahead(std::int64_t first, std::int64_t count, std::int64_t visits) const;
   // Runs the chain on the sums of up to kBlockRows of the task's pixels.
   void finish(Interval pixels, Interval strip, const std::int32_t* sums) const;
 };

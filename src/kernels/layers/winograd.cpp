@@ -42,7 +42,11 @@ class WinogradTask {
       const StripOfBiases biases = task_.biases(strip, band);
       for (std::int64_t column = first; column < strip.end; column += packing_.panel) {
         transform_weights(column);
+<<<<<<< Updated upstream
         multiply();
+=======
+        multiply(column);
+>>>>>>> Stashed changes
         transform_outputs(column - first, biases);
       }
       finish(strip);
@@ -74,8 +78,10 @@ class WinogradTask {
                      channels_ * packing_.panel, zero_points.data(), weights_, weight_plane_);
   }
 
-  void multiply() {
+  void multiply(std::int64_t column) {
     constexpr std::int64_t kOneSegment = 0;
+    Lookahead ahead = task_.lookahead(column + packing_.panel, packing_.panel,
+                                      kPlanes * ceiling(tiles_, kRowsOfATile));
     for (std::int64_t plane = 0; plane < kPlanes; ++plane) {
       kernels_.product(
           {.x = reinterpret_cast<const std::byte*>(inputs_ + (plane * input_plane_)),
@@ -88,7 +94,12 @@ class WinogradTask {
            .columns = packing_.panel,
            .sums = reinterpret_cast<std::byte*>(products_ + (plane * packing_.panel)),
            .bias = kNoBiases.data(),
+<<<<<<< Updated upstream
            .sums_stride = product_row() * 4});
+=======
+           .sums_stride = product_row() * 4,
+           .lookahead = &ahead});
+>>>>>>> Stashed changes
     }
   }
 

@@ -15,6 +15,7 @@
 namespace opfit::kernels {
 
 inline constexpr std::int64_t kSlack = 64;
+inline constexpr std::int64_t kCacheLine = 64;
 // A product makes at most this many columns at once. Its rows of sums are this long, and it may
 // fill them to the end.
 inline constexpr std::int64_t kStrip = 64;
@@ -79,6 +80,17 @@ struct Pointwise {
   float highest = 0;
   const float* multipliers = nullptr;  // of each column, as in Rescale
   const float* offsets = nullptr;      // may be null if all are 0, and no multiplier reaches 1
+<<<<<<< Updated upstream
+=======
+};
+
+// Weights that are needed next. A product fetches a few lines of them for each segment of a tile,
+// so that the wait for memory hides behind its work.
+struct Lookahead {
+  const std::byte* next;
+  const std::byte* end;
+  std::int64_t lines;
+>>>>>>> Stashed changes
 };
 
 // Sums of products of `rows` rows of activations and packed weights. A row is a run of `depth`
@@ -95,6 +107,7 @@ struct Product {
   std::byte* sums;           // int32 or float
   const std::int32_t* bias;  // where integer sums start: one for each of kStrip columns
   std::int64_t sums_stride = kStrip * 4;
+  Lookahead* lookahead = nullptr;
 };
 
 // Weights lie in panels of `panel` columns, of which the last is cut to a multiple of `lanes`.

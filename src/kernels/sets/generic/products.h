@@ -50,6 +50,13 @@ struct ByBroadcast {
   }
 };
 
+[[gnu::always_inline]] inline void fetch(Lookahead& ahead) {
+  const std::byte* end = ahead.next + at_most(ahead.lines * kCacheLine, ahead.end - ahead.next);
+  for (const std::byte* line = ahead.next; line < end; line += kCacheLine)
+    __builtin_prefetch(line, 0, 2);
+  ahead.next = end;
+}
+
 template <class Step, class Weight, std::size_t kRows, std::size_t kVectors>
 [[gnu::always_inline]] inline void product_tile(const Product& product, const std::int64_t* starts,
                                                 const Weight* weights, std::byte* sums) {
@@ -63,6 +70,7 @@ template <class Step, class Weight, std::size_t kRows, std::size_t kVectors>
   }
   std::int64_t segment = 0;
   do {
+    if (product.lookahead != nullptr) fetch(*product.lookahead);
     const std::byte* x = product.x + product.segments[segment];
     std::array<const Operand*, kRows> rows;
 #pragma GCC unroll 8
