@@ -106,8 +106,6 @@ StripOfBiases Task::biases(Interval strip, const Band& band) const {
   return result;
 }
 
-<<<<<<< Updated upstream
-=======
 Lookahead Task::lookahead(std::int64_t first, std::int64_t count, std::int64_t visits) const {
   constexpr std::int64_t kMostInFlight = 16;
   const std::byte* next = job.filters.strip(group, std::min(first, columns.end));
@@ -115,7 +113,6 @@ Lookahead Task::lookahead(std::int64_t first, std::int64_t count, std::int64_t v
   return {next, end, std::min(ceiling(end - next, visits * kCacheLine), kMostInFlight)};
 }
 
->>>>>>> Stashed changes
 void Task::finish(Interval pixels, Interval strip, const std::int32_t* sums) const {
   const std::int64_t row =
       job.first_row + (((image * job.x.height.output) + rows.first) * job.x.width.output);
@@ -146,12 +143,9 @@ void run_dense(const Task& task) {
     product.weights = filters.strip(task.group, column);
     product.columns = strip.size();
     product.bias = biases.data();
-<<<<<<< Updated upstream
-=======
     Lookahead ahead = task.lookahead(strip.end, kStrip, visits);
     product.lookahead =
         ahead.next < ahead.end && filters.column_bytes >= kLeastToFetch ? &ahead : nullptr;
->>>>>>> Stashed changes
     for_each_block(kernel, product, sums, [&](Interval pixels) {
       if (totals != nullptr) subtract_zero_points(task, pixels, strip, totals, sums);
       task.finish(pixels, strip, sums.data());

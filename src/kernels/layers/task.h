@@ -9,12 +9,9 @@
 
 namespace opfit::kernels {
 
-<<<<<<< Updated upstream
-=======
 // In most sets.
 inline constexpr std::int64_t kRowsOfATile = 6;
 
->>>>>>> Stashed changes
 using StripOfBiases = std::array<std::int32_t, kStrip>;
 inline constexpr StripOfBiases kNoBiases{};
 

@@ -42,11 +42,7 @@ class WinogradTask {
       const StripOfBiases biases = task_.biases(strip, band);
       for (std::int64_t column = first; column < strip.end; column += packing_.panel) {
         transform_weights(column);
-<<<<<<< Updated upstream
-        multiply();
-=======
         multiply(column);
->>>>>>> Stashed changes
         transform_outputs(column - first, biases);
       }
       finish(strip);
@@ -94,12 +90,8 @@ class WinogradTask {
            .columns = packing_.panel,
            .sums = reinterpret_cast<std::byte*>(products_ + (plane * packing_.panel)),
            .bias = kNoBiases.data(),
-<<<<<<< Updated upstream
-           .sums_stride = product_row() * 4});
-=======
            .sums_stride = product_row() * 4,
            .lookahead = &ahead});
->>>>>>> Stashed changes
     }
   }
 

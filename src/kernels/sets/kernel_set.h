@@ -80,8 +80,6 @@ struct Pointwise {
   float highest = 0;
   const float* multipliers = nullptr;  // of each column, as in Rescale
   const float* offsets = nullptr;      // may be null if all are 0, and no multiplier reaches 1
-<<<<<<< Updated upstream
-=======
 };
 
 // Weights that are needed next. A product fetches a few lines of them for each segment of a tile,
@@ -90,7 +88,6 @@ struct Lookahead {
   const std::byte* next;
   const std::byte* end;
   std::int64_t lines;
->>>>>>> Stashed changes
 };
 
 // Sums of products of `rows` rows of activations and packed weights. A row is a run of `depth`
