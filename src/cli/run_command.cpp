@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <optional>
 
 #include "base/error.h"
@@ -21,6 +23,13 @@ std::optional<std::uint32_t> seed_of(const RunOptions& options) {
                 "", "Leave them out: each file has its own shape.");
   }
   return std::nullopt;
+}
+
+// Otherwise each run gives its large tensors back to the system, and the next faults them in again.
+void keep_freed_memory() {
+  constexpr int kLargestKept = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestKept);
+  mallopt(M_TRIM_THRESHOLD, 8 * kLargestKept);
 }
 
 // Returns the last run's outputs. Steps are observed only for a profile or a terminal.
@@ -63,6 +72,7 @@ std::vector<Tensor> run_timed(Runner& runner, const std::vector<Tensor>& inputs,
 
 void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal) {
   const std::optional<std::uint32_t> seed = seed_of(options);
+  keep_freed_memory();
   std::optional<Progress> progress;
   if (terminal != nullptr) progress.emplace(*terminal);
 

@@ -23,7 +23,8 @@ using Tensors = std::vector<Tensor>;
 // A step reads the node's inputs and then its captures, and a Body finds its own among them.
 class Body {
  public:
-  Body(const Analysis& outer, const Node& node, std::string_view attribute) {
+  Body(const Analysis& outer, const Node& node, std::string_view attribute,
+       const std::shared_ptr<Workspace>& workspace) {
     const Graph* graph = node.body(attribute);
     const Analysis* analysis = graph == nullptr ? nullptr : outer.body(*graph);
     if (analysis == nullptr) {
@@ -37,7 +38,7 @@ class Body {
     for (const ValueId input : graph->inputs()) input_types_.push_back(analysis->type(input));
     for (const ValueId output : graph->outputs()) output_types_.push_back(analysis->type(output));
     try {
-      program_ = std::make_shared<const Program>(*analysis);
+      program_ = std::make_shared<const Program>(*analysis, workspace);
     } catch (const Error& error) {
       failure_ = error;
     }
@@ -266,20 +267,22 @@ bool is_control_flow(const Node& node) {
 
 // A Program with the graph that it refers to.
 struct Function {
-  explicit Function(Graph body) : graph(std::move(body)), program(analyse_for_running(graph, {})) {}
+  Function(Graph body, const std::shared_ptr<Workspace>& workspace)
+      : graph(std::move(body)), program(analyse_for_running(graph, {}), workspace) {}
 
   Graph graph;
   Program program;
 };
 
-Step function_step(const Analysis& analysis, const Node& node) {
+Step function_step(const Analysis& analysis, const Node& node,
+                   const std::shared_ptr<Workspace>& workspace) {
   Step step{.node = &node, .reads = node.inputs, .writes = node.outputs};
   std::erase(step.reads, kAbsent);
   std::erase(step.writes, kAbsent);
   Graph body = function_of(analysis, node);
   try {
-    step.compute = [function =
-                        std::make_shared<const Function>(std::move(body))](ops::Inputs inputs) {
+    step.compute = [function = std::make_shared<const Function>(std::move(body), workspace)](
+                       ops::Inputs inputs) {
       Tensors given;
       for (const Tensor* input : inputs) given.push_back(*input);
       return function->program.run(given);
@@ -309,22 +312,22 @@ Graph function_of(const Analysis& analysis, const Node& node) {
   }
 }
 
-bool runs_a_body(const Analysis& /*analysis*/, const Node& node) {
-  return is_control_flow(node) || runs_as_function(node);
-}
+bool runs_a_body(const Node& node) { return is_control_flow(node) || runs_as_function(node); }
 
-Step body_step(const Analysis& analysis, const Node& node) {
-  if (!is_control_flow(node)) return function_step(analysis, node);
+Step body_step(const Analysis& analysis, const Node& node,
+               const std::shared_ptr<Workspace>& workspace) {
+  if (!is_control_flow(node)) return function_step(analysis, node, workspace);
   Step step{.node = &node, .reads = node.inputs, .writes = node.outputs};
   step.reads.insert(step.reads.end(), node.captures.begin(), node.captures.end());
   if (node.is("If")) {
-    step.compute = [&node, then = Body(analysis, node, "then_branch"),
-                    otherwise = Body(analysis, node, "else_branch")](ops::Inputs inputs) {
+    step.compute = [&node, then = Body(analysis, node, "then_branch", workspace),
+                    otherwise =
+                        Body(analysis, node, "else_branch", workspace)](ops::Inputs inputs) {
       const Call call{node, inputs};
       return (is_true(call.input(0)) ? then : otherwise).run(call, {}, node.outputs.size());
     };
   } else {
-    step.compute = [&node, body = Body(analysis, node, "body")](ops::Inputs inputs) {
+    step.compute = [&node, body = Body(analysis, node, "body", workspace)](ops::Inputs inputs) {
       return run_repeatedly({node, inputs}, body);
     };
   }

@@ -18,8 +18,7 @@ namespace opfit::executor {
 class Program {
  public:
   // Throws, naming the node, if one is invalid or a constant cannot be computed.
-  explicit Program(const Analysis& analysis,
-                   const std::shared_ptr<Workspace>& workspace = std::make_shared<Workspace>(1));
+  Program(const Analysis& analysis, const std::shared_ptr<Workspace>& workspace);
 
   // `captured` holds one tensor for each of the graph's captures.
   std::vector<Tensor> run(std::span<const Tensor> inputs, std::span<const Tensor> captured = {},

@@ -53,7 +53,7 @@ void require_computable(const Analysis& analysis, ValueId value) {
 
 void require_kernel(const Analysis& analysis, NodeId id) {
   const Node& node = analysis.graph().node(id);
-  if (!runs_a_body(analysis, node) && !ops::implements(node)) refuse_operator(node);
+  if (!runs_a_body(node) && !ops::implements(node)) refuse_operator(node);
   require_known_types(analysis, node);
   for (const ValueId read : node.reads()) require_computable(analysis, read);
   for (const Graph* body : node.bodies()) {

@@ -3,6 +3,7 @@
 
 #include "executor/models.h"
 #include "kernels/sets/kernel_set.h"
+#include "ops/cast.h"
 
 namespace opfit {
 namespace {
@@ -124,6 +125,18 @@ TEST_CASE("element-wise layers join the convolution before them, and the layout 
   CHECK(labels_of(graph, {Tensor(DType::kFloat32, {1, 2, 2, 2})}) ==
         Labels{"(to channels last)", "Conv + Sigmoid + Mul", "Conv + Add + Relu",
                "(to channels first)"});
+}
+
+TEST_CASE("float16 runs on the same kernels, and is rounded once for each step") {
+  const Graph graph = graph_of(R"(
+    g (float16[1, 1, 1, 2] x, float16[1, 1, 1, 1] w) => (float16[1, 1, 1, 1] y) {
+      a = Conv(x, w)
+      b = Sub(a, x)
+      y = MaxPool<kernel_shape = [1, 2]>(b)
+    })");
+  const auto halves = [](const Tensor& x) { return ops::cast(x, DType::kFloat16); };
+  const std::vector inputs{halves(f32({1, 1, 1, 2}, {1, 1025})), halves(f32({1, 1, 1, 1}, {3}))};
+  CHECK(outputs_of(graph, inputs)[0] == halves(f32({1, 1, 1, 1}, {2050})));
 }
 
 TEST_CASE("a result is not overwritten by a later run") {

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "executor/planning/byte_formats.h"
+#include "executor/planning/half_floats.h"
 
 namespace opfit::executor {
 namespace {
@@ -74,7 +75,7 @@ ChainBuilder::Extent ChainBuilder::extent_of(const Type& type) const {
 }
 
 Term ChainBuilder::argument(ValueId value, Extent extent) {
-  const std::int64_t bytes = bit_width(analysis_->type(value).element) / 8;
+  const std::int64_t bytes = bit_width(computed_type(analysis_->type(value).element)) / 8;
   // A row is the same in either layout.
   arguments_.push_back({value, extent == Extent::kRow ? schedule_->layout_of(value) : layout_});
   const std::size_t index = arguments_.size() - 1;
@@ -82,13 +83,13 @@ Term ChainBuilder::argument(ValueId value, Extent extent) {
 }
 
 std::optional<Term> ChainBuilder::operand(ValueId value, DType type) {
-  if (value == kAbsent || analysis_->type(value).element != type) return {};
+  if (value == kAbsent || computed_type(analysis_->type(value).element) != type) return {};
   if (const auto found = terms_.find(value); found != terms_.end()) return found->second;
   const Extent extent = extent_of(analysis_->type(value));
   if (extent == Extent::kOther || !schedule_->is_ready(value)) return {};
   if (extent != Extent::kMatrix && type == DType::kFloat32 &&
       analysis_->constants().contains(value)) {
-    return chain_.constant(analysis_->constants().compute(value).values<float>());
+    return chain_.constant(in_computed_type(analysis_->constants().compute(value)).values<float>());
   }
   if (extent == Extent::kNumber) return {};
   return terms_[value] = argument(value, extent);
@@ -121,7 +122,7 @@ std::optional<Term> ChainBuilder::term_of(NodeId id) {
 std::optional<Term> ChainBuilder::conversion(NodeId id) {
   const Node& node = analysis_->graph().node(id);
   const std::optional<kernels::ByteFormat> format = per_tensor_format(*analysis_, id);
-  if (!format) return {};
+  if (!format || analysis_->type(node.input(0)).element == DType::kFloat16) return {};
   const ops::Conversion kind = ops::conversion_of(node);
   std::optional<Term> x = operand(
       node.input(0), kind == ops::Conversion::kDequantize ? type_of(*format) : DType::kFloat32);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "executor/planning/byte_formats.h"
+#include "executor/planning/half_floats.h"
 
 namespace opfit::executor {
 namespace {
@@ -53,7 +54,8 @@ void run_alone(const FusedRun& run) {
 
 std::optional<Head> chain_head(const Schedule& schedule, std::span<const NodeId> nodes) {
   const ValueId frame = largest_operand(schedule, nodes);
-  if (frame == kAbsent || !element_of(schedule.analysis().type(frame).element)) return {};
+  if (frame == kAbsent || !element_of(computed_type(schedule.analysis().type(frame).element)))
+    return {};
   std::vector layouts{schedule.layout_of(frame)};
   if (rank_of(schedule.analysis().type(frame)) >= 3) {
     layouts.push_back(layouts[0] == Layout::kPlain ? Layout::kChannelsLast : Layout::kPlain);
@@ -74,7 +76,7 @@ std::vector<LayerId> fuse_readers(const Layers& layers, LayerId first, ChainBuil
   std::set<LayerId> candidates;
   while (members.size() < kMostFusedLayers) {
     // Bytes are cheap to store, and a chain that ends in them has its own kernels.
-    if (layers.analysis().type(extended.result()).element != DType::kFloat32) break;
+    if (computed_type(layers.analysis().type(extended.result()).element) != DType::kFloat32) break;
     const std::span<const LayerId> readers = layers.readers(extended.result());
     if (readers.size() >= kMostFusedLayers) break;
     candidates.insert(readers.begin(), readers.end());
@@ -99,9 +101,9 @@ void add_fused(Schedule& schedule, Head head, const Node& node, std::string labe
   }
   step.writes = {schedule.write(builder.result(), builder.layout())};
   builder.chain().finish();
-  step.compute = [run = std::move(head.run), own_reads = head.reads.size(),
-                  chain = std::move(builder.chain()),
-                  type = schedule.analysis().type(builder.result()).element,
+  const DType result = schedule.analysis().type(builder.result()).element;
+  auto compute = [run = std::move(head.run), own_reads = head.reads.size(),
+                  chain = std::move(builder.chain()), type = computed_type(result),
                   workspace = schedule.workspace()](ops::Inputs inputs) {
     std::vector<const std::byte*> arguments;
     for (const Tensor* argument : inputs.subspan(own_reads))
@@ -114,6 +116,7 @@ void add_fused(Schedule& schedule, Head head, const Node& node, std::string labe
          }});
     return results;
   };
+  step.compute = through_computed_types(std::move(compute), result);
   schedule.add(std::move(step));
 }
 

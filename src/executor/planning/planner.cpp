@@ -83,8 +83,8 @@ class Planner {
       const bool converts = ops::conversion_of(node) != ops::Conversion::kNone;
       // A shared DequantizeLinear is in several layers, but need run only once.
       if (converts && schedule_.is_ready(node.output(0))) continue;
-      if (runs_a_body(analysis_, node)) {
-        schedule_.add_in(Layout::kPlain, body_step(analysis_, node));
+      if (runs_a_body(node)) {
+        schedule_.add_in(Layout::kPlain, body_step(analysis_, node, schedule_.workspace()));
       } else if (std::optional<Head> head =
                      converts ? chain_head(schedule_, {&id, 1}) : std::nullopt) {
         add_fused(schedule_, std::move(*head), node, {});

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "executor/planning/byte_formats.h"
+#include "executor/planning/half_floats.h"
 #include "executor/planning/head.h"
 #include "executor/planning/windows.h"
 #include "kernels/layers/pool.h"
@@ -72,16 +73,17 @@ std::optional<ops::Window> mean_window(const Analysis& analysis, const Layer& la
 std::optional<Compute> largest_in_windows(const Schedule& schedule, const Node& node, ValueId x) {
   const Type& type = schedule.analysis().type(x);
   const std::optional<Shape> extents = image_extents(type);
-  if (!extents || !element_of(type.element) || node.outputs.size() != 1) return {};
+  if (!extents || !element_of(computed_type(type.element)) || node.outputs.size() != 1) return {};
   const std::optional<ops::Window> window = pool_window(node, *extents);
   if (!window) return {};
-  return [window = *window, workspace = schedule.workspace()](ops::Inputs in) {
+  const auto compute = [window = *window, workspace = schedule.workspace()](ops::Inputs in) {
     Tensor y =
         workspace->tensor(in[0]->type(), result_shape(*in[0], window, in[0]->shape().back()));
     kernels::pool_largest(workspace->machine(), images_of(*in[0], window),
                           y.mutable_bytes().data());
     return std::vector{std::move(y)};
   };
+  return through_computed_types(compute, type.element);
 }
 
 std::optional<Head> mean_head(const Schedule& schedule, const Layer& layer) {
@@ -91,7 +93,8 @@ std::optional<Head> mean_head(const Schedule& schedule, const Layer& layer) {
   const std::optional<ops::Window> window = mean_window(analysis, layer);
   const std::optional<kernels::ByteFormat> format = per_tensor_format(analysis, layer.inputs[0]);
   const bool is_qlinear = ops::quantized_form(node).has_value();
-  if (!window || (!is_qlinear && analysis.type(node.output(0)).element != DType::kFloat32))
+  if (!window ||
+      (!is_qlinear && computed_type(analysis.type(node.output(0)).element) != DType::kFloat32))
     return {};
 
   ChainBuilder builder(schedule, node.output(0), Layout::kChannelsLast);

@@ -4,9 +4,8 @@
 #include <utility>
 
 #include "executor/planning/byte_formats.h"
+#include "executor/planning/half_floats.h"
 #include "executor/planning/product_kernel.h"
-#include "ops/cast.h"
-
 namespace opfit::executor {
 namespace {
 
@@ -69,7 +68,8 @@ class ProductPlanner {
     ProductKernel kernel(form_, std::move(integers));
     if (analysis_.constants().contains(weights) &&
         (form_.is_convolution() || form_.weights.size() == 2)) {
-      kernel.pack(*schedule_.workspace()->machine().set, analysis_.constants().compute(weights));
+      kernel.pack(*schedule_.workspace()->machine().set,
+                  in_computed_type(analysis_.constants().compute(weights)));
       weights = kAbsent;
     }
     builder.define(node_.output(0), result);
@@ -159,8 +159,8 @@ class ProductPlanner {
   }
 
   std::optional<Head> in_floats() const {
-    if (element(node_.input(0)) != DType::kFloat32 || element(node_.input(1)) != DType::kFloat32)
-      return {};
+    const DType type = element(node_.input(0));
+    if (computed_type(type) != DType::kFloat32 || element(node_.input(1)) != type) return {};
     ChainBuilder builder = new_builder();
     kernels::Chain& chain = builder.chain();
     const auto scaled = [&](Term term, float by) {
