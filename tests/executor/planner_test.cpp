@@ -39,6 +39,8 @@ constexpr auto kStatements = std::to_array<std::string_view>({
     "{y} = LeakyRelu({a})",
     "{y} = HardSwish({a})",
     "{y} = Tanh({a})",
+    "{y} = Erf({a})",
+    "{y} = Softsign({a})",
     "{y} = Identity({a})",
     "{y}0 = Sigmoid({a}) {y} = Mul({a}, {y}0)",
     "{y} = BatchNormalization({a}, six, six, six, variances)",

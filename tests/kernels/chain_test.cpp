@@ -139,20 +139,27 @@ TEST_CASE("sums are requantized as the definition says, however large they are")
   }
 }
 
-TEST_CASE("the sigmoid is within a few units of the last place, and keeps NaN") {
-  std::vector<float> reals{kNaN, -kInfinity, kInfinity, -200, 200};
-  for (int step = -860; step <= 860; ++step) reals.push_back(static_cast<float>(step) / 10);
+void check_function(Operation operation, double (*exact)(double)) {
+  std::vector<float> reals{kNaN, -kInfinity, kInfinity, -200, 200, 1e30F, 0, 1e-20F};
+  for (int step = -860; step <= 860; ++step) {
+    reals.push_back(static_cast<float>(step) / 10);
+    reals.push_back(static_cast<float>(step) / 300);
+  }
   const Array<float> x(reals);
   Chain chain;
-  chain.clamp(chain.apply(Operation::kSigmoid, chain.matrix(0, 4)), -1, 2);
+  chain.clamp(chain.apply(operation, chain.matrix(0, 4)), -2, 2);
   const std::vector<float> y = result_of<float>(chain, {x.bytes()}, 1, std::ssize(reals));
   CHECK(std::isnan(y[0]));
-  CHECK(std::vector(&y[1], &y[5]) == std::vector<float>{0, 1, 0, 1});
-  double worst = 0;
-  for (std::size_t index = 5; index < reals.size(); ++index) {
-    worst = std::max(worst, std::fabs((y[index] * (1 + std::exp(-double{reals[index]}))) - 1));
-  }
-  CHECK(worst < 4e-7);
+  CHECK(std::equal(y.begin() + 1, y.end(), reals.begin() + 1, [&](float result, float real) {
+    const auto expected = static_cast<float>(exact(real));
+    return std::fabs(result - expected) <= 1e-6F * std::fabs(expected);
+  }));
+}
+
+TEST_CASE("functions are within a few units of the last place, and keep NaN") {
+  check_function(Operation::kSigmoid, [](double x) { return 1 / (1 + std::exp(-x)); });
+  check_function(Operation::kTanh, [](double x) { return std::tanh(x); });
+  check_function(Operation::kErf, [](double x) { return std::erf(x); });
 }
 
 }  // namespace

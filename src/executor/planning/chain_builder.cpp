@@ -31,8 +31,8 @@ std::optional<Operation> binary_operation(std::string_view op) {
 bool is_chainable(std::string_view op) {
   return binary_operation(op) ||
          is_one_of(op, {"QuantizeLinear", "DequantizeLinear", "FixNeuron", "Identity", "Dropout",
-                        "Relu", "Clip", "LeakyRelu", "Sigmoid", "HardSigmoid", "HardSwish",
-                        "BatchNormalization"});
+                        "Relu", "Clip", "LeakyRelu", "Sigmoid", "Tanh", "Erf", "HardSigmoid",
+                        "HardSwish", "BatchNormalization"});
 }
 
 ChainBuilder::ChainBuilder(const Schedule& schedule, ValueId frame, Layout layout)
@@ -170,6 +170,8 @@ std::optional<Term> ChainBuilder::activation(const Node& node, Term x) {
   if (op == "Relu") return chain_.clamp(x, 0, kInfinity);
   if (op == "Clip") return clip(node, x);
   if (op == "Sigmoid") return chain_.apply(Operation::kSigmoid, x);
+  if (op == "Tanh") return chain_.apply(Operation::kTanh, x);
+  if (op == "Erf") return chain_.apply(Operation::kErf, x);
   if (op == "LeakyRelu")
     return chain_.apply(Operation::kLeak, x, chain_.constant(node.real("alpha", 0.01F)));
   if (op == "HardSigmoid")

@@ -53,6 +53,8 @@ enum class Operation : std::uint8_t {
   kLeak,  // a, times b if it is negative
   kClamp,
   kSigmoid,
+  kTanh,
+  kErf,
   // From or to bytes.
   kQuantize,
   kDequantize,

@@ -32,7 +32,7 @@ struct Scalar {
     Vector wide{};
 #pragma GCC unroll 8
     for (std::size_t lane = 0; lane < sizeof wide / sizeof wide[0]; ++lane) {
-      wide[lane] = static_cast<const Element*>(from)[lane];
+      wide[lane] = +static_cast<const Element*>(from)[lane];
     }
     return wide;
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/sets/kernel_set.h"
 #include "ops/cast.h"
 #include "ops/number_format.h"
 #include "ops/quantized_form.h"
@@ -86,7 +87,16 @@ Outputs dynamic_quantize_linear(const Call& call) {
   }
   const Tensor scale = scalar(most == least ? 1 : (most - least) / UINT8_MAX);
   const Tensor zero_point = quantize(scalar(-least), make_format(DType::kUint8, scale, nullptr));
-  return {quantize(x, make_format(DType::kUint8, scale, &zero_point)), scale, zero_point};
+  Tensor y(DType::kUint8, x.shape());
+  kernels::chosen_set().pointwise({.operation = kernels::Operation::kQuantize,
+                                   .rows = 1,
+                                   .columns = x.size(),
+                                   .a = {x.bytes().data()},
+                                   .y = {y.mutable_bytes().data()},
+                                   .y_format = {.scale = scale.values<float>()[0],
+                                                .zero_point = zero_point.values<std::uint8_t>()[0],
+                                                .highest = UINT8_MAX}});
+  return {y, scale, zero_point};
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "kernels/sets/generic/vectors.h"
+#include "kernels/sets/generic/functions.h"
 #include "kernels/sets/kernel_set.h"
 
 namespace opfit::kernels::generic {
@@ -14,9 +14,6 @@ struct At {
   const std::byte* b;
   std::int64_t column;
 };
-
-// Adding this to a float below 2^22 leaves its nearest integer, ties to even, in the low bits.
-inline constexpr float kRounder = 0x1.8p23F;
 
 template <class Isa>
 class PointwiseKernels {
@@ -32,7 +29,9 @@ class PointwiseKernels {
       case kDivide: binary(call, [](Floats a, Floats b) { return a / b; }); break;
       case kLeak: binary(call, [](Floats a, Floats b) { return a < 0 ? a * b : a; }); break;
       case kClamp: clamp(call); break;
-      case kSigmoid: unary(call, [](Floats a) { return sigmoid(a); }); break;
+      case kSigmoid: unary(call, [](Floats a) { return Functions<Isa>::sigmoid(a); }); break;
+      case kTanh: unary(call, [](Floats a) { return Functions<Isa>::tanh(a); }); break;
+      case kErf: unary(call, [](Floats a) { return Functions<Isa>::erf(a); }); break;
       case kQuantize: quantize(call, [](At at) { return floats(at.a, at); }); break;
       case kDequantize: dequantize(call); break;
       case kAddBytes: on_bytes(call, [](Floats a, Floats b) { return a + b; }); break;
@@ -116,31 +115,6 @@ class PointwiseKernels {
     unary(call, [lowest = all<Floats>(call.lowest), highest = all<Floats>(call.highest)](Floats a) {
       return clamped(a, lowest, highest);
     });
-  }
-
-  // e^x = 2^n e^r with |r| <= ln(2) / 2, where six terms of the series are as exact as a float.
-  [[gnu::always_inline]] static Floats exponential(Floats x) {
-    constexpr float kLog2E = 1.44269504F;
-    constexpr float kLn2High = 0.693359375F;  // short, so that n times it is exact
-    constexpr float kLn2Low = -2.12194440e-4F;
-    const Floats shifted = Isa::multiply_add(x, all<Floats>(kLog2E), all<Floats>(kRounder));
-    const Floats n = shifted - kRounder;
-    const Floats r = Isa::multiply_add(n, all<Floats>(-kLn2Low),
-                                       Isa::multiply_add(n, all<Floats>(-kLn2High), x));
-    auto series = all<Floats>(1.0F / 720);
-#pragma GCC unroll 6
-    for (const float term : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
-      series = Isa::multiply_add(series, r, all<Floats>(term));
-    }
-    return series * bits_as<Floats>((bits_as<Ints>(shifted) + 127) << 23);
-  }
-
-  [[gnu::always_inline]] static Floats sigmoid(Floats x) {
-    constexpr float kLimit = 87;  // e to the minus this is still a normal float
-    const Floats power = Isa::within(-x, all<Floats>(-kLimit), all<Floats>(kLimit));
-    const Floats y = 1 / (1 + exponential(power));
-    // Far below, the result is 0, and NaN stays.
-    return x >= -kLimit ? y : (x < 0 ? Floats{} : x);
   }
 
   // Reads either kind of byte as uint8, which shifts the zero point of an int8.
