@@ -66,7 +66,7 @@ template <> inline constexpr DType kDTypeOf<std::uint64_t> = DType::kUint64;
 class Tensor {
  public:
   // This much can be read after the last element, so that a vector load needs no special last case.
-  static constexpr std::size_t kSlackBytes = 64;
+  static constexpr std::size_t kSlackBytes = 128;
 
   Tensor() = default;
   // Zero-filled. Throws if the type has no fixed width or the shape is negative or overflows.

@@ -32,6 +32,7 @@ constexpr auto kStatements = std::to_array<std::string_view>({
     "{y} = Sub(channel, {a})",
     "{y} = Mul({a}, six)",
     "{y} = Add({a}, matrix)",
+    "{y} = Mul({a}, plane)",
     "{y} = Div({a}, tenth)",
     "{y} = PRelu({a}, channel)",
     "{y} = Relu({a})",
@@ -68,6 +69,7 @@ std::string constants(std::mt19937& random) {
   for (const auto& [name, shape] : {std::pair<std::string, Shape>{"dense", {6, 6, 3, 3}},
                                     {"depthwise", {6, 1, 3, 3}},
                                     {"matrix", {6, 6}},
+                                    {"plane", {2, 1, 6, 1}},
                                     {"channel", {6, 1, 1}},
                                     {"six", {6}}}) {
     text += fmt::format(", float{} {} = {{{}}}", shape, name,
@@ -112,6 +114,36 @@ TEST_CASE("random graphs give what their nodes do one by one, and the same bits 
     }
     unsetenv("OPFIT_ISA");
   }
+}
+
+TEST_CASE("transposed convolutions are right for any stride, dilation and padding") {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::mt19937 random(seed);
+    const auto up_to = [&](std::int64_t most) {
+      return 1 + static_cast<std::int64_t>(random() % most);
+    };
+    const std::int64_t groups = up_to(2);
+    const Shape x{up_to(2), groups * up_to(2), 2 + up_to(8), 2 + up_to(8)};
+    const Shape w{x[1], up_to(3), up_to(5), up_to(5)};
+    const Shape strides{up_to(4), up_to(4)};
+    const Shape dilations{up_to(3), up_to(4)};
+    const Shape pads{up_to(2) - 1, up_to(3) - 1, up_to(2) - 1, 0};
+    const Shape extra{up_to(strides[0]) - 1, up_to(strides[1]) - 1};
+    const std::string text = fmt::format(
+        "g (float{} x, float{} w) => (float[] y) {{ y = ConvTranspose<group = {}, strides = {}, "
+        "dilations = {}, pads = {}, output_padding = {}>(x, w) }}",
+        x, w, groups, strides, dilations, pads, extra);
+    CAPTURE(text);
+    const Graph graph = graph_of(text);
+    const std::vector inputs{random_floats(x, random), random_floats(w, random)};
+    CHECK(outputs_of(graph, inputs)[0] == Near{node_by_node(graph, inputs), 1e-5});
+  }
+}
+
+TEST_CASE("an empty tensor broadcasts") {
+  const Graph graph = graph_of("g (float[1, 0] a, float[3, 0] b) => (float[] y) { y = Add(a, b) }");
+  const Tensor larger(DType::kFloat32, {3, 0});
+  CHECK(outputs_of(graph, {Tensor(DType::kFloat32, {1, 0}), larger})[0] == larger);
 }
 
 TEST_CASE("element-wise layers join the convolution before them, and the layout stays") {

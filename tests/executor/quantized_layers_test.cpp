@@ -36,7 +36,8 @@ class RandomLayer {
                                              declared("xz", bytes({}, type_)),
                                              declared("ys", reals({}, 0.05)),
                                              declared("yz", bytes({}, type_)),
-                                             declared("bias", reals({6}, 1))};
+                                             declared("bias", reals({6}, 1)),
+                                             "int64[8] pads = {0, 1, 0, 2, 0, 0, 1, 0}"};
     return graph_of(fmt::format(R"(
       g ({0}[2, 4, 5, 5] x) => ({0} y) <{1}> {{
         a = DequantizeLinear(x, xs, xz)
@@ -105,6 +106,9 @@ TEST_CASE("tables, sums and selections give exactly what the float nodes do") {
   }
   check_against_floats({"Add(a, b)", {4, 1, 1}}, true, 0);
   check_against_floats({"Mul(a, a)"}, true, 0);
+  for (const Shape& smaller : {Shape{2, 4, 1, 1}, {1, 1, 5, 5}, {}})
+    check_against_floats({"Mul(a, b)", smaller}, true, 0);
+  check_against_floats({"Pad(a, pads, ys)"}, true, 0);
   for (const std::string_view op : {"MaxPool<kernel_shape = [2, 2], pads = [1, 1, 0, 0]>(a)",
                                     "Transpose(a)", "Concat<axis = 1>(a, a)"}) {
     check_against_floats({.op = op, .keeps_format = true}, true, 0);

@@ -63,21 +63,31 @@ ChainBuilder::Extent ChainBuilder::extent_of(const Type& type) const {
   if (type.elements() == 1) return Extent::kNumber;
   const std::int64_t axis = layout_ == Layout::kPlain || rank < 3 ? rank - 1 : 1;
   const std::int64_t own_axis = axis - (rank - std::ssize(*shape));
-  if (own_axis >= 0 && (*shape)[own_axis] == type.elements() &&
+  if (own_axis >= 0 && type.elements() > 0 && (*shape)[own_axis] == type.elements() &&
       type.elements() == frame_.extent(axis)) {
     return Extent::kRow;
   }
+  const std::optional<Shape> frame = frame_.shape();
+  const auto broadcasts = [](std::int64_t own, std::int64_t full) {
+    return own == full || own == 1;
+  };
+  if (!frame || !std::equal(shape->rbegin(), shape->rend(), frame->rbegin(), broadcasts))
+    return Extent::kOther;
   // A plain operand may lack leading axes of 1.
-  const bool is_like_frame = type.elements() == frame_.elements() && type.elements() > 0 &&
-                             (std::ssize(*shape) == rank || layout_ == Layout::kPlain) &&
-                             std::equal(shape->rbegin(), shape->rend(), frame_.shape()->rbegin());
-  return is_like_frame ? Extent::kMatrix : Extent::kOther;
+  const bool has_the_layout = std::ssize(*shape) == rank || layout_ == Layout::kPlain;
+  return has_the_layout && type.elements() == frame_.elements() ? Extent::kMatrix
+                                                                : Extent::kSmaller;
 }
 
 Term ChainBuilder::argument(ValueId value, Extent extent) {
   const std::int64_t bytes = bit_width(computed_type(analysis_->type(value).element)) / 8;
-  // A row is the same in either layout.
-  arguments_.push_back({value, extent == Extent::kRow ? schedule_->layout_of(value) : layout_});
+  if (extent == Extent::kRow) {
+    arguments_.push_back({value, schedule_->layout_of(value)});  // it is the same in either
+  } else if (extent == Extent::kMatrix) {
+    arguments_.push_back({value, layout_});
+  } else {
+    arguments_.push_back({value, Layout::kPlain, frame_.shape()});
+  }
   const std::size_t index = arguments_.size() - 1;
   return extent == Extent::kRow ? chain_.row(index, bytes) : chain_.matrix(index, bytes);
 }
@@ -87,11 +97,11 @@ std::optional<Term> ChainBuilder::operand(ValueId value, DType type) {
   if (const auto found = terms_.find(value); found != terms_.end()) return found->second;
   const Extent extent = extent_of(analysis_->type(value));
   if (extent == Extent::kOther || !schedule_->is_ready(value)) return {};
-  if (extent != Extent::kMatrix && type == DType::kFloat32 &&
+  if ((extent == Extent::kNumber || extent == Extent::kRow) && type == DType::kFloat32 &&
       analysis_->constants().contains(value)) {
     return chain_.constant(in_computed_type(analysis_->constants().compute(value)).values<float>());
   }
-  if (extent == Extent::kNumber) return {};
+  if (extent == Extent::kNumber && !frame_.is_static()) return {};
   return terms_[value] = argument(value, extent);
 }
 

@@ -20,6 +20,7 @@ class ChainBuilder {
   struct Argument {
     ValueId value;
     Layout layout;
+    std::optional<Shape> spread_to;  // a plain shape, to which it must first be broadcast
   };
 
   // Every result will have the shape of the value `frame`, and be held in `layout`. The frame is
@@ -39,7 +40,7 @@ class ChainBuilder {
   Layout layout() const { return layout_; }
 
  private:
-  enum class Extent : std::uint8_t { kNumber, kRow, kMatrix, kOther };
+  enum class Extent : std::uint8_t { kNumber, kRow, kMatrix, kSmaller, kOther };
 
   Extent extent_of(const Type& type) const;
   Term argument(ValueId value, Extent extent);

@@ -7,6 +7,7 @@
 
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/half_floats.h"
+#include "ops/rearrange.h"
 
 namespace opfit::executor {
 namespace {
@@ -42,6 +43,27 @@ bool has_one_result(const Layers& layers, const std::vector<LayerId>& members) {
     const ValueId value = layers[id].outputs[0].value;
     return !layers.is_graph_output(value) && std::ranges::all_of(layers.readers(value), is_member);
   });
+}
+
+// `x` and `shape` are plain, and the result is in `layout`.
+Tensor spread(const Tensor& x, Shape shape, Layout layout) {
+  Tensor aligned = x.reshaped(ops::joined(Shape(shape.size() - x.rank(), 1), x.shape()));
+  if (layout == Layout::kChannelsLast && shape.size() >= 3) {
+    aligned = ops::with_axis_moved(aligned, 1, aligned.rank() - 1);
+    std::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
+  }
+  return ops::expanded(aligned, shape);
+}
+
+// The tensors that a chain reads, as it reads them.
+std::vector<Tensor> prepared(const std::vector<ChainBuilder::Argument>& arguments,
+                             ops::Inputs inputs, Layout layout) {
+  std::vector<Tensor> tensors;
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const std::optional<Shape>& shape = arguments[index].spread_to;
+    tensors.push_back(shape ? spread(*inputs[index], *shape, layout) : *inputs[index]);
+  }
+  return tensors;
 }
 
 void run_alone(const FusedRun& run) {
@@ -96,18 +118,20 @@ void add_fused(Schedule& schedule, Head head, const Node& node, std::string labe
   ChainBuilder& builder = head.builder;
   Step step{.node = &node, .label = std::move(label)};
   for (const auto& reads : {head.reads, builder.arguments()}) {
-    for (const auto& [value, layout] : reads)
-      step.reads.push_back(schedule.read(value, layout, node));
+    for (const auto& read : reads)
+      step.reads.push_back(schedule.read(read.value, read.layout, node));
   }
   step.writes = {schedule.write(builder.result(), builder.layout())};
   builder.chain().finish();
   const DType result = schedule.analysis().type(builder.result()).element;
   auto compute = [run = std::move(head.run), own_reads = head.reads.size(),
+                  wanted = builder.arguments(), layout = builder.layout(),
                   chain = std::move(builder.chain()), type = computed_type(result),
                   workspace = schedule.workspace()](ops::Inputs inputs) {
+    const std::vector<Tensor> tensors = prepared(wanted, inputs.subspan(own_reads), layout);
     std::vector<const std::byte*> arguments;
-    for (const Tensor* argument : inputs.subspan(own_reads))
-      arguments.push_back(argument->bytes().data());
+    arguments.reserve(tensors.size());
+    for (const Tensor& tensor : tensors) arguments.push_back(tensor.bytes().data());
     std::vector<Tensor> results;
     run({*workspace, inputs.first(own_reads), chain, [&](const Shape& shape) {
            Tensor& y = results.emplace_back(workspace->tensor(type, shape));

@@ -66,8 +66,7 @@ class ProductPlanner {
   Head head_of(ChainBuilder builder, Term result, ProductKernel::Integers integers, ValueId x,
                ValueId weights, ValueId zero_point = kAbsent) const {
     ProductKernel kernel(form_, std::move(integers));
-    if (analysis_.constants().contains(weights) &&
-        (form_.is_convolution() || form_.weights.size() == 2)) {
+    if (analysis_.constants().contains(weights)) {
       kernel.pack(*schedule_.workspace()->machine().set,
                   in_computed_type(analysis_.constants().compute(weights)));
       weights = kAbsent;

@@ -5,7 +5,6 @@
 
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/windows.h"
-#include "kernels/layers/convolve.h"
 #include "ops/rearrange.h"
 #include "ops/walk.h"
 
@@ -30,11 +29,17 @@ std::optional<ProductForm> convolution_form(ProductKind kind, const Node& node,
                            .width = {width, 1},
                            .is_dilated = width > 1 && dilations.size() == 2 && dilations[1] != 1};
   if (kind == ProductKind::kConv) return ProductForm{kind, &node, weights, 0, filters};
-  // It is a convolution of the spread-out input with the window turned round.
   std::swap(filters.outputs, filters.inputs);
-  filters.height.stride *= -1;
-  filters.width.stride *= -1;
-  return ProductForm{kind, &node, weights, 1, filters, taps - 1};
+  const Shape strides = node.integers("strides");
+  ProductForm form{kind, &node, weights, 1, filters};
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const kernels::WindowAxis window{.kernel = axis == 0 ? weights[2] : width,
+                                     .stride = axis < strides.size() ? strides[axis] : 1,
+                                     .dilation = axis < dilations.size() ? dilations[axis] : 1};
+    if (window.stride < 1 || window.dilation < 1) return {};
+    form.phases.emplace_back(window);
+  }
+  return form;
 }
 
 ProductForm matrix_form(ProductKind kind, const Node& node, const Shape& weights) {
@@ -44,11 +49,6 @@ ProductForm matrix_form(ProductKind kind, const Node& node, const Shape& weights
   const bool is_transposed = kind == ProductKind::kGemm && node.integer("transB", 0) != 0;
   if (is_transposed) std::swap(filters.outputs, filters.inputs);
   return {kind, &node, weights, is_transposed ? 0 : last, filters};
-}
-
-void spread(kernels::WindowAxis& axis, std::int64_t& spacing) {
-  spacing = std::exchange(axis.stride, 1);
-  axis.pad_begin = ((axis.kernel - 1) * axis.dilation) - axis.pad_begin;
 }
 
 }  // namespace
@@ -63,15 +63,24 @@ std::optional<ProductForm> ProductForm::of(std::string_view op, const Node& node
   return {};
 }
 
+std::int64_t ProductForm::parts() const {
+  if (!phases.empty()) return phases[0].first_taps() * phases[1].first_taps();
+  return is_convolution() ? 1 : ops::volume(weights, 0, std::ssize(weights) - 2);
+}
+
 ProductKernel::ProductKernel(ProductForm form, Integers integers)
     : form_(std::move(form)), integers_(std::move(integers)) {}
 
-std::shared_ptr<const kernels::PackedFilters> ProductKernel::packed(const kernels::KernelSet& set,
-                                                                    const Tensor& weights,
-                                                                    std::int64_t matrix) const {
+ProductKernel::Packed ProductKernel::packed(const kernels::KernelSet& set, const Tensor& weights,
+                                            std::int64_t part) const {
   ops::require_shape(weights, form_.weights, "the weights");
   kernels::Filters filters = form_.filters;
-  const std::int64_t first = form_.first_weight + (matrix * form_.outputs() * form_.terms());
+  std::int64_t first = part * form_.outputs() * form_.terms();
+  if (!form_.phases.empty()) {
+    const std::int64_t across = form_.phases[1].first_taps();
+    first = form_.phases[0].select_taps(part / across, filters.height) +
+            form_.phases[1].select_taps(part % across, filters.width);
+  }
   filters.element = *element_of(weights.type());
   filters.data = weights.bytes().data() + (first * weights.element_bytes());
   filters.zero_points = integers_.weight_zero_points;
@@ -79,7 +88,8 @@ std::shared_ptr<const kernels::PackedFilters> ProductKernel::packed(const kernel
 }
 
 void ProductKernel::pack(const kernels::KernelSet& set, const Tensor& weights) {
-  packed_ = packed(set, weights, 0);
+  for (std::int64_t part = 0; part < form_.parts(); ++part)
+    packed_.push_back(packed(set, weights, part));
 }
 
 void ProductKernel::operator()(const FusedRun& run) const {
@@ -87,14 +97,33 @@ void ProductKernel::operator()(const FusedRun& run) const {
 }
 
 void ProductKernel::sum(const FusedRun& run, kernels::Images x, const kernels::ChainData& data,
-                        std::int64_t matrix, std::int64_t first_row) const {
+                        std::int64_t part, std::int64_t first_row,
+                        const std::optional<kernels::Spread>& spread) const {
   const kernels::Machine& machine = run.workspace.machine();
   const Tensor* zero_point = run.inputs[2];
   x.zero_point = zero_point == nullptr
                      ? integers_.x_zero_point
                      : static_cast<std::int32_t>(ops::integer_of(*zero_point, "the zero point"));
-  const auto filters = packed_ ? packed_ : packed(*machine.set, *run.inputs[1], matrix);
-  kernels::convolve(machine, {x, *filters, integers_.bias, run.chain, data, first_row});
+  const Packed filters =
+      packed_.empty() ? packed(*machine.set, *run.inputs[1], part) : packed_[part];
+  kernels::convolve(machine, {x, *filters, integers_.bias, run.chain, data, first_row, spread});
+}
+
+void ProductKernel::sum_phases(const FusedRun& run, const kernels::Images& x,
+                               const kernels::ChainData& data) const {
+  const std::int64_t width = x.width.output;
+  const kernels::Spread spread{x.height.output * width, x.height.stride * width, x.width.stride};
+  kernels::Images phase = x;
+  for (std::int64_t row = 0; row < std::min(x.height.stride, x.height.output); ++row) {
+    const Phases::Phase down = form_.phases[0].at(x.height, row);
+    for (std::int64_t column = 0; column < std::min(x.width.stride, width); ++column) {
+      const Phases::Phase across = form_.phases[1].at(x.width, column);
+      phase.height = down.window;
+      phase.width = across.window;
+      sum(run, phase, data, (down.first_tap * form_.phases[1].first_taps()) + across.first_tap,
+          (row * width) + column, spread);
+    }
+  }
 }
 
 void ProductKernel::convolve(const FusedRun& run) const {
@@ -110,12 +139,8 @@ void ProductKernel::convolve(const FusedRun& run) const {
   const Shape shape = result_shape(x, window, form_.outputs());
   const kernels::ChainData data = run.make_result(shape);
   if (std::ranges::count(shape, 0) > 0) return;
-  kernels::Images images = images_of(x, window);
-  if (is_transposed) {
-    spread(images.height, images.row_spacing);
-    spread(images.width, images.column_spacing);
-  }
-  sum(run, images, data, 0, 0);
+  const kernels::Images images = images_of(x, window);
+  is_transposed ? sum_phases(run, images, data) : sum(run, images, data);
 }
 
 void ProductKernel::multiply(const FusedRun& run) const {
@@ -142,8 +167,8 @@ void ProductKernel::multiply(const FusedRun& run) const {
                            .count = count,
                            .channels = depth};
   };
-  if (weights_batch.empty()) {
-    sum(run, rows_of_x(0, x.size() / depth), data, 0, 0);
+  if (form_.parts() == 1) {
+    sum(run, rows_of_x(0, x.size() / depth), data);
     return;
   }
   ops::Walk walk(batch, {ops::broadcast_strides(x_batch, batch),

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "executor/planning/head.h"
-#include "kernels/layers/images.h"
+#include "executor/planning/phases.h"
+#include "kernels/layers/convolve.h"
 
 namespace opfit::executor {
 
@@ -28,12 +29,15 @@ struct ProductForm {
     return filters.inputs.size * filters.height.size * filters.width.size;
   }
 
+  // A part of the weights is one matrix of a stack, or the taps of one phase.
+  std::int64_t parts() const;
+
   ProductKind kind;
   const Node* node;
   Shape weights;
-  std::int64_t output_axis;  // of the weights
-  kernels::Filters filters;  // without data
-  std::int64_t first_weight = 0;
+  std::int64_t output_axis;    // of the weights
+  kernels::Filters filters;    // without data
+  std::vector<Phases> phases;  // if it is transposed: along the height and the width
 };
 
 // Its reads are x, the weights unless they are packed, and any zero point of x that is not known.
@@ -48,22 +52,25 @@ class ProductKernel {
 
   ProductKernel(ProductForm form, Integers integers);
 
-  // For weights that are the same in every run, and are not a stack of matrices.
+  // For weights that are the same in every run.
   void pack(const kernels::KernelSet& set, const Tensor& weights);
   void operator()(const FusedRun& run) const;
 
  private:
-  std::shared_ptr<const kernels::PackedFilters> packed(const kernels::KernelSet& set,
-                                                       const Tensor& weights,
-                                                       std::int64_t matrix) const;
+  using Packed = std::shared_ptr<const kernels::PackedFilters>;
+
+  Packed packed(const kernels::KernelSet& set, const Tensor& weights, std::int64_t part) const;
   void sum(const FusedRun& run, kernels::Images x, const kernels::ChainData& data,
-           std::int64_t matrix, std::int64_t first_row) const;
+           std::int64_t part = 0, std::int64_t first_row = 0,
+           const std::optional<kernels::Spread>& spread = {}) const;
+  void sum_phases(const FusedRun& run, const kernels::Images& x,
+                  const kernels::ChainData& data) const;
   void convolve(const FusedRun& run) const;
   void multiply(const FusedRun& run) const;
 
   ProductForm form_;
   Integers integers_;
-  std::shared_ptr<const kernels::PackedFilters> packed_;
+  std::vector<Packed> packed_;  // for each part, or none
 };
 
 }  // namespace opfit::executor

@@ -154,11 +154,12 @@ class Selection {
   Layout to_ = Layout::kPlain;
 };
 
-bool pads_with_zeros(const Analysis& analysis, const Node& node) {
-  if (node.input(1) == kAbsent) return false;
-  if (node.input(2) == kAbsent) return true;
+// Empty unless it is a constant.
+std::optional<float> padding_value(const Analysis& analysis, const Node& node) {
+  if (node.input(2) == kAbsent) return node.real("value", 0);
   const std::optional<Tensor> fill = analysis.constants().find(node.input(2), 1);
-  return fill && fill->to_doubles() == std::vector{0.0};
+  if (!fill || fill->size() != 1) return {};
+  return static_cast<float>(fill->to_doubles()[0]);
 }
 
 bool only_selects(const Analysis& analysis, const Layer& layer, const Node& node) {
@@ -166,7 +167,7 @@ bool only_selects(const Analysis& analysis, const Layer& layer, const Node& node
     return node.text("mode", "nearest") == "nearest" &&
            node.text("coordinate_transformation_mode", "") != "tf_crop_and_resize";
   }
-  if (layer.op == "Pad") return pads_with_zeros(analysis, node);
+  if (layer.op == "Pad") return padding_value(analysis, node).has_value();
   if (layer.op == "MaxPool") return layer.outputs.size() == 1;
   return is_one_of(layer.op,
                    {"Identity", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Slice",
@@ -196,8 +197,10 @@ bool add_byte_selection(Schedule& schedule, const Layer& layer) {
     step.reads.push_back(input.value);
   }
   Variant variant{ops::plain_node(node, node.domain.empty() ? node.op : layer.op)};
-  if (layer.op == "Pad")
-    variant.inputs[2] = ops::cast(ops::scalar(format->zero_point), type_of(*format));
+  if (layer.op == "Pad") {
+    variant.inputs[2] = ops::cast(
+        ops::scalar(kernels::quantize(*padding_value(analysis, node), *format)), type_of(*format));
+  }
   Selection(schedule, std::move(variant), std::move(step)).add(std::move(tables));
   return true;
 }

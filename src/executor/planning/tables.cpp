@@ -35,8 +35,7 @@ ByteTable ByteTable::between(const kernels::ByteFormat& from, const kernels::Byt
   ByteTable table{.type = type_of(to)};
   for (std::int32_t stored = from.lowest; stored <= from.highest; ++stored) {
     table.entries[static_cast<std::uint8_t>(stored)] =
-        kernels::quantize(kernels::dequantize(stored, from.scale, from.zero_point), to.scale,
-                          to.zero_point, {to.lowest, to.highest}, to.rounding);
+        kernels::quantize(kernels::dequantize(stored, from.scale, from.zero_point), to);
   }
   return table;
 }
@@ -58,7 +57,9 @@ bool add_table(Schedule& schedule, const Layer& layer) {
   if (!ops::is_unary_function(layer.op) && !is_one_of(layer.op, {"Clip", "QuantizeLinear"}))
     return false;
   const ValueId x = layer.inputs[0].value;
-  if (layer.reads != std::vector{x} || rounds_otherwise(analysis, layer)) return false;
+  const bool reads_x_once =
+      layer.reads == std::vector{x} && std::ranges::count(layer.inputs, x, &Operand::value) == 1;
+  if (!reads_x_once || rounds_otherwise(analysis, layer)) return false;
   if (!per_tensor_format(analysis, layer.inputs[0]) ||
       !per_tensor_format(analysis, layer.outputs[0]))
     return false;

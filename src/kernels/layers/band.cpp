@@ -54,14 +54,13 @@ struct Conversion {
 
 // One axis of a band, and the image's pixels that fall inside it.
 struct Overlap {
-  Overlap(const WindowAxis& axis, std::int64_t spacing, Interval outputs)
-      : extent(span_of(axis, outputs.size())) {
+  Overlap(const WindowAxis& axis, Interval outputs) : extent(span_of(axis, outputs.size())) {
     const std::int64_t start = (outputs.first * axis.stride) - axis.pad_begin;
     const auto pixel_from = [&](std::int64_t position) {
-      return std::min(ceiling(std::max<std::int64_t>(position, 0), spacing), axis.input);
+      return std::clamp<std::int64_t>(position, 0, axis.input);
     };
     pixels = {pixel_from(start), pixel_from(start + extent)};
-    before = (pixels.first * spacing) - start;
+    before = pixels.first - start;
   }
 
   bool is_whole() const { return pixels.size() == extent; }
@@ -72,13 +71,12 @@ struct Overlap {
 };
 
 // Fills all of the band that the pixels will not.
-void pad(const Images& x, const Overlap& rows, const Overlap& columns, const Band& band,
-         std::byte* data) {
+void pad(const Overlap& rows, const Overlap& columns, const Band& band, std::byte* data) {
   const auto fill = [&](std::int64_t from, std::int64_t to) {
     if (from < to) std::memset(data + from, band.zero_point, to - from);
   };
   std::int64_t filled = 0;
-  if (x.row_spacing == 1 && x.column_spacing == 1 && columns.pixels.size() > 0) {
+  if (columns.pixels.size() > 0) {
     for (std::int64_t row = rows.before; row < rows.before + rows.pixels.size(); ++row) {
       const std::int64_t first = (row * band.row_bytes) + (columns.before * band.pixel_bytes);
       fill(filled, first);
@@ -92,8 +90,8 @@ void pad(const Images& x, const Overlap& rows, const Overlap& columns, const Ban
 
 Band stage(const KernelSet& set, const Images& x, const BandRequest& request) {
   Conversion conversion(x, request.operands);
-  const Overlap rows(x.height, x.row_spacing, request.rows);
-  const Overlap columns(x.width, x.column_spacing, {0, request.columns});
+  const Overlap rows(x.height, request.rows);
+  const Overlap columns(x.width, {0, request.columns});
   const std::int64_t channels = request.channels.size();
   const std::int64_t image_row = x.width.input * x.pixel_bytes();
   const std::byte* from = x.pixel(request.image, rows.pixels.first, columns.pixels.first) +
@@ -107,19 +105,18 @@ Band stage(const KernelSet& set, const Images& x, const BandRequest& request) {
   const std::int64_t pixel_bytes = channels * conversion.to_bytes;
   std::byte* data = scratch.get(rows.extent * columns.extent * pixel_bytes);
   const Band band{data, columns.extent * pixel_bytes, pixel_bytes, conversion.zero_point};
-  if (!is_unpadded) pad(x, rows, columns, band, data);
+  if (!is_unpadded) pad(rows, columns, band, data);
   if (rows.pixels.size() == 0 || columns.pixels.size() == 0) return band;
   std::byte* to = data + (rows.before * band.row_bytes) + (columns.before * pixel_bytes);
-  const std::int64_t band_row = band.row_bytes * x.row_spacing;
-  if (channels == x.channels && x.column_spacing == 1) {
+  if (channels == x.channels) {
     conversion.apply(set, rows.pixels.size(), columns.pixels.size() * channels, {from, image_row},
-                     {to, band_row});
+                     {to, band.row_bytes});
     return band;
   }
   for (std::int64_t row = 0; row < rows.pixels.size(); ++row) {
     conversion.apply(set, columns.pixels.size(), channels,
                      {from + (row * image_row), x.pixel_bytes()},
-                     {to + (row * band_row), pixel_bytes * x.column_spacing});
+                     {to + (row * band.row_bytes), pixel_bytes});
   }
   return band;
 }

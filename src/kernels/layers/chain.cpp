@@ -11,11 +11,6 @@ namespace {
 constexpr std::int64_t kRowBytes = kStrip * 4;
 constexpr std::int64_t kBlockBytes = kBlockRows * kRowBytes;
 
-std::int32_t quantized(float real, const ByteFormat& format) {
-  return static_cast<std::int32_t>(quantize(real, format.scale, format.zero_point,
-                                            {format.lowest, format.highest}, format.rounding));
-}
-
 std::vector<float> with_slack(std::span<const float> values) {
   std::vector<float> padded(values.begin(), values.end());
   padded.resize(values.size() + (kSlack / sizeof(float)));
@@ -83,8 +78,9 @@ void Chain::fuse_quantizer(Definition& quantizer) {
   ByteFormat format = quantizer.call.y_format;
   if (is(real, kClamp)) {
     const Pointwise& clamp = terms_[real].call;
-    format.lowest = quantized(std::min(clamp.lowest, clamp.highest), quantizer.call.y_format);
-    format.highest = quantized(clamp.highest, quantizer.call.y_format);
+    format.lowest =
+        kernels::quantize(std::min(clamp.lowest, clamp.highest), quantizer.call.y_format);
+    format.highest = kernels::quantize(clamp.highest, quantizer.call.y_format);
     real = terms_[real].a;
   }
   const Term a = terms_[real].a;
@@ -141,7 +137,8 @@ Source Chain::source(Term term, const ChainData& data, const Block& block,
     case Kind::kHead:
       return {block.head, kRowBytes};
     case Kind::kMatrix:
-      return {data.arguments[definition.index] + (block.rows.first * stride) + skipped, stride};
+      return {data.arguments[definition.index] + (block.rows.first * stride) + skipped,
+              stride * block.row_step};
     case Kind::kRow:
       return {data.arguments[definition.index] + skipped, 0};
     case Kind::kConstantRow:
@@ -158,7 +155,8 @@ void Chain::run(const KernelSet& set, const ChainData& data, const Block& block)
   thread_local Scratch blocks;
   std::byte* scratch = blocks.get(static_cast<std::int64_t>(scratch_blocks_) * kBlockBytes);
   const std::int64_t first = (block.rows.first * data.columns) + block.columns.first;
-  const Target result{data.result + (first * result_bytes()), data.columns * result_bytes()};
+  const Target result{data.result + (first * result_bytes()),
+                      data.columns * result_bytes() * block.row_step};
   for (const Term term : order_) {
     const Definition& definition = terms_[term];
     Pointwise call = definition.call;

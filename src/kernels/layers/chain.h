@@ -25,6 +25,7 @@ struct Block {
   Interval rows;                    // up to kBlockRows
   Interval columns;                 // up to kStrip
   const std::byte* head = nullptr;  // what the chain is run on: 4-byte elements, rows of kStrip
+  std::int64_t row_step = 1;        // the rows after the first lie this far apart
 };
 
 // The tensors of one run.

@@ -15,7 +15,7 @@ bool is_pixel_by_pixel(const Images& x) {
   const auto is_identity = [](const WindowAxis& axis) {
     return axis.kernel == 1 && axis.stride == 1 && axis.pad_begin == 0 && axis.input == axis.output;
   };
-  return is_identity(x.height) && is_identity(x.width) && x.row_spacing * x.column_spacing == 1;
+  return is_identity(x.height) && is_identity(x.width);
 }
 
 Images as_one_column(Images x) {
@@ -94,7 +94,7 @@ std::int64_t cycles_of(const ConvolutionJob& job) {
 }  // namespace
 
 void convolve(const Machine& machine, ConvolutionJob job) {
-  if (is_pixel_by_pixel(job.x)) job.x = as_one_column(job.x);
+  if (!job.spread && is_pixel_by_pixel(job.x)) job.x = as_one_column(job.x);
   const Method method = method_for(job);
   const auto run = method == Method::kDense       ? run_dense
                    : method == Method::kDepthwise ? run_depthwise

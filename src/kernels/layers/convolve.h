@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "kernels/layers/chain.h"
@@ -9,6 +10,13 @@
 #include "kernels/layers/images.h"
 
 namespace opfit::kernels {
+
+// For results that are not one after another: how many of the chain's rows lie between them.
+struct Spread {
+  std::int64_t image;
+  std::int64_t row;
+  std::int64_t column;
+};
 
 // No extent is 0, and the filters were packed for the machine's set.
 struct ConvolutionJob {
@@ -18,6 +26,7 @@ struct ConvolutionJob {
   const Chain& chain;
   ChainData data;
   std::int64_t first_row = 0;  // of the chain's matrices
+  std::optional<Spread> spread;
 };
 
 // The chain's head is the sums of products of x and the filters, each less its zero point, plus the

@@ -17,9 +17,6 @@ struct Images {
   WindowAxis width;
   std::int64_t channels;
   std::int32_t zero_point = 0;
-  // The window sees the pixels this far apart, with zeros between, as in a transposed convolution.
-  std::int64_t row_spacing = 1;
-  std::int64_t column_spacing = 1;
 
   std::int64_t element_bytes() const { return element == Element::kFloat ? 4 : 1; }
   std::int64_t pixel_bytes() const { return channels * element_bytes(); }

@@ -114,13 +114,27 @@ Lookahead Task::lookahead(std::int64_t first, std::int64_t count, std::int64_t v
 }
 
 void Task::finish(Interval pixels, Interval strip, const std::int32_t* sums) const {
-  const std::int64_t row =
-      job.first_row + (((image * job.x.height.output) + rows.first) * job.x.width.output);
+  const std::int64_t width = job.x.width.output;
+  const Spread spread = job.spread.value_or(Spread{job.x.height.output * width, width, 1});
+  const std::int64_t top = job.first_row + (image * spread.image) + (rows.first * spread.row);
   const std::int64_t column = group * job.filters.outputs;
-  job.chain.run(set, job.data,
-                {.rows = {row + pixels.first, row + pixels.end},
-                 .columns = {column + strip.first, column + strip.end},
-                 .head = reinterpret_cast<const std::byte*>(sums)});
+  const auto run = [&](std::int64_t row, Interval part) {
+    job.chain.run(
+        set, job.data,
+        {.rows = {row, row + part.size()},
+         .columns = {column + strip.first, column + strip.end},
+         .head = reinterpret_cast<const std::byte*>(sums + ((part.first - pixels.first) * kStrip)),
+         .row_step = spread.column});
+  };
+  if (!job.spread) {
+    run(top + pixels.first, pixels);
+    return;
+  }
+  for (std::int64_t line = pixels.first / width; line * width < pixels.end; ++line) {
+    const Interval part{std::max(pixels.first, line * width),
+                        std::min(pixels.end, (line + 1) * width)};
+    run(top + (line * spread.row) + (part.first % width * spread.column), part);
+  }
 }
 
 void run_dense(const Task& task) {

@@ -14,7 +14,7 @@
 
 namespace opfit::kernels {
 
-inline constexpr std::int64_t kSlack = 64;
+inline constexpr std::int64_t kSlack = 128;
 inline constexpr std::int64_t kCacheLine = 64;
 // A product makes at most this many columns at once. Its rows of sums are this long, and it may
 // fill them to the end.
@@ -32,6 +32,8 @@ struct ByteFormat {
 
   bool operator==(const ByteFormat&) const = default;
 };
+
+std::int32_t quantize(float real, const ByteFormat& format);
 
 struct Source {
   const std::byte* data = nullptr;
@@ -123,7 +125,7 @@ enum class Operands : std::uint8_t { kInt16, kUint8, kInt8 };
 // Winograd's F(2x2, 3x3), which is exact in integers once the weights' transform is doubled. Each
 // transform makes or takes 16 planes that lie `plane` elements apart.
 struct WinogradKernels {
-  // The 4x4 pixels at `x`, each of `channels` operands. It may write kSlack bytes more.
+  // The 4x4 pixels at `x`, each of `channels` operands. It may write a cache line more.
   void (*inputs)(const std::int16_t* x, std::int64_t row, std::int64_t channels, std::int16_t* y,
                  std::int64_t plane);
   // A whole panel of 9 taps, each of `tap` weights. The zero points are laid out as one step of it

@@ -77,6 +77,7 @@ template <class Tap>
 void depthwise(const Product& given) {
   constexpr std::int64_t kRows = 4;
   constexpr std::int64_t kWidth = 2 * sizeof(typename Tap::Sums) / 4;
+  static_assert(kWidth * sizeof(typename Tap::Operand) <= kSlack);
   const Product product = given;
   std::int64_t row = 0;
   for (; row + kRows <= product.rows; row += kRows) {
