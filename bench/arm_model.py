@@ -62,12 +62,12 @@ MULTIPLYING = [
 ]
 # Adding and multiplying bytes share a function name. The loop that adds has more of fadd.
 POINTWISE = [
-    Kernel("Requantize", r"fill<.*::requantize\(", "fadd"),
-    Kernel("Add bytes", r"fill<.*::on_bytes<", "fadd"),
-    Kernel("Quantize", r"fill<.*::quantize\(", "fadd"),
+    Kernel("Requantize", r"fill_bytes<.*::rescale<false>", "fcvtns"),
+    Kernel("Add bytes", r"fill_bytes.*on_bytes", "fadd"),
+    Kernel("Quantize", r"fill_bytes<(?!.*on_bytes).*::quantize<", "fadd"),
 ]
-# Each of those clamps a vector of four results once.
-CLAMP = "fminnm"
+# Each of those rounds a vector of four results once.
+ROUND = "fcvtns"
 LANES = 4
 
 
@@ -141,7 +141,7 @@ def share_of_peak(kernel: Kernel, loop: Instructions, core: Core, mca: str) -> s
 
 
 def cycles_per_element(_: Kernel, loop: Instructions, core: Core, mca: str) -> str:
-    return f"{cycles_of(loop, core, mca) / (LANES * len(only(CLAMP, loop))):.1f}"
+    return f"{cycles_of(loop, core, mca) / (LANES * len(only(ROUND, loop))):.1f}"
 
 
 def print_tables(build: Path, mca: str) -> None:

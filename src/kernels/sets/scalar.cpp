@@ -82,6 +82,7 @@ struct Scalar {
     using Operand = std::int16_t;
     using Sums = Ints;
     using Pair = std::array<Ints, 2>;
+    static constexpr std::int64_t kRows = 4;
 
     static Pair weights(const Operand* from) {
       return {widened<Ints, Operand>(from), widened<Ints, Operand>(from + kLanes)};

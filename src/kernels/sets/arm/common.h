@@ -63,6 +63,7 @@ struct Common {
     using Operand = std::int16_t;
     using Sums = Ints;
     using Pair = std::array<Ints, 2>;
+    static constexpr std::int64_t kRows = 8;
 
     static int16x8_t weights(const Operand* from) { return vld1q_s16(from); }
     static void add_product(Pair& sums, const Operand* from, int16x8_t w) {

@@ -1,7 +1,7 @@
 // Depthwise convolution: each lane is a channel, and a tile is two vectors of a few pixels.
 //
-// A `Tap` has the types Operand and Sums, `weights` and `add_product` for one tap or two, and
-// `in_order`, which puts the two vectors' lanes in the channels' order.
+// A `Tap` has the types Operand and Sums, the tile's kRows, `weights` and `add_product` for one tap
+// or two, and `in_order`, which puts the two vectors' lanes in the channels' order.
 #pragma once
 
 #include <array>
@@ -17,6 +17,7 @@ struct FloatTap {
   using Operand = float;
   using Sums = typename Isa::Floats;
   using Pair = std::array<Sums, 2>;
+  static constexpr std::int64_t kRows = 6;
 
   static Pair weights(const float* from) {
     return {load<Sums>(from), load<Sums>(from + Isa::kLanes)};
@@ -75,7 +76,7 @@ template <class Tap, std::size_t kRows>
 
 template <class Tap>
 void depthwise(const Product& given) {
-  constexpr std::int64_t kRows = 4;
+  constexpr std::int64_t kRows = Tap::kRows;
   constexpr std::int64_t kWidth = 2 * sizeof(typename Tap::Sums) / 4;
   static_assert(kWidth * sizeof(typename Tap::Operand) <= kSlack);
   const Product product = given;

@@ -75,6 +75,7 @@ struct Avx2 {
     using Operand = std::int16_t;
     using Sums = Ints;
     using Pair = std::array<Ints, 2>;
+    static constexpr std::int64_t kRows = 4;
 
     static Pair interleaved(const Operand* first, const Operand* second) {
       const auto a = load<__m256i>(first);

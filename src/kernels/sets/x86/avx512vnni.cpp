@@ -76,6 +76,7 @@ struct Avx512Vnni {
     using Operand = std::int16_t;
     using Sums = Ints;
     using Pair = std::array<Ints, 2>;
+    static constexpr std::int64_t kRows = 6;
 
     static Pair weights(const Operand* from) {
       const auto both = load<Ints>(from);
