@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "partition/fit.h"
+#include "executor/fit.h"
 #include "partition/runner.h"
 
 // The installed header makes these names ambiguous, so all that uses them comes before it.

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "base/npy.h"
-#include "partition/fit.h"
+#include "executor/fit.h"
 
 namespace opfit {
 namespace {

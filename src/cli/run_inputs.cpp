@@ -10,8 +10,8 @@
 #include "base/npy.h"
 #include "base/text.h"
 #include "cli/conversion_hint.h"
+#include "executor/fit.h"
 #include "model/tensor_file.h"
-#include "partition/fit.h"
 
 namespace opfit {
 namespace {

@@ -8,35 +8,31 @@
 #include "analysis/analysis.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "executor/fit.h"
 #include "executor/program.h"
 #include "executor/refusal.h"
 
 namespace opfit {
 namespace {
 
-struct Input {
-  std::string name;
-  Type type;
-};
-
-std::string expectation(const std::vector<Input>& expected) {
+std::string expectation(const std::vector<NamedType>& expected) {
   std::vector<std::string> inputs;
   inputs.reserve(expected.size());
-  for (const Input& input : expected) {
+  for (const NamedType& input : expected) {
     inputs.push_back(fmt::format("'{}' {}", input.name, to_string(input.type)));
   }
   return inputs.empty() ? "Give it none."
                         : fmt::format("Give it {}.", fmt::join(inputs, ", then "));
 }
 
-void require_inputs(const std::vector<Input>& expected, const std::vector<Tensor>& given) {
+void require_inputs(const std::vector<NamedType>& expected, const std::vector<Tensor>& given) {
   if (given.size() != expected.size()) {
     throw Error(fmt::format("the model takes {}, but got {}", counted(expected.size(), "input"),
                             given.size()),
                 "", expectation(expected));
   }
   for (std::size_t index = 0; index < given.size(); ++index) {
-    if (executor::conforms(given[index], expected[index].type)) continue;
+    if (fits(given[index], expected[index].type)) continue;
     throw Error(
         fmt::format("input {} ('{}') is {}, but the model expects {}", index, expected[index].name,
                     to_string(Type::of(given[index].type(), given[index].shape())),
@@ -48,7 +44,7 @@ void require_inputs(const std::vector<Input>& expected, const std::vector<Tensor
 }  // namespace
 
 struct Executor::State {
-  std::vector<Input> inputs;
+  std::vector<NamedType> inputs;
   executor::Program program;
   kernels::Machine machine;
 };
@@ -56,7 +52,7 @@ struct Executor::State {
 std::string_view kernel_set_name() { return kernels::chosen_set().name; }
 
 Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int threads) {
-  std::vector<Input> inputs;
+  std::vector<NamedType> inputs;
   for (const ValueId id : graph.inputs()) {
     inputs.push_back({graph.value(id).name, graph.value(id).declared});
   }

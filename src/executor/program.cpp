@@ -2,16 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <chrono>
 #include <ranges>
 #include <unordered_set>
 #include <utility>
 
 #include "base/error.h"
+#include "base/stopwatch.h"
+#include "executor/fit.h"
 #include "executor/planning/planner.h"
 #include "executor/refusal.h"
-#include "model/container.h"
 
 namespace opfit::executor {
 namespace {
@@ -23,7 +22,7 @@ void require_as_inferred(const Step& step, const Values& values) {
   for (std::size_t index = 0; index < expected.size(); ++index) {
     if (step.writes[index] == kAbsent) continue;
     const Tensor& result = values.at(step.writes[index]);
-    if (conforms(result, expected[index])) continue;
+    if (fits(result, expected[index])) continue;
     throw Error(
         fmt::format("the result is {}, but {} was inferred",
                     to_string(Type::of(result.type(), result.shape())), to_string(expected[index])),
@@ -33,22 +32,6 @@ void require_as_inferred(const Step& step, const Values& values) {
 }
 
 }  // namespace
-
-bool conforms(const Tensor& tensor, const Type& type) {
-  if (container_of(type) == Container::kOptional) {
-    return tensor.is_nothing() || conforms(tensor, content_of(type));
-  }
-  if (container_of(type) == Container::kSequence) {
-    const auto is_item = [item = content_of(type)](const Tensor& x) { return conforms(x, item); };
-    return tensor.is_sequence() && std::ranges::all_of(tensor.items(), is_item);
-  }
-  const auto fits = [](std::int64_t extent, const Dim& dim) {
-    return dim.size.value_or(extent) == extent;
-  };
-  return type.container.empty() &&
-         (type.element == DType::kUnknown || type.element == tensor.type()) &&
-         (!type.dims || std::ranges::equal(tensor.shape(), *type.dims, fits));
-}
 
 Program::Program(const Analysis& analysis, const std::shared_ptr<Workspace>& workspace)
     : graph_(&analysis.graph()) {
@@ -93,14 +76,13 @@ std::vector<Tensor> Program::run(std::span<const Tensor> inputs, std::span<const
     values[graph_->captures()[index].inner] = captured[index];
   }
   for (const Stage& stage : stages_) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch clock;
     run_step(stage.step, values);
     require_as_inferred(stage.step, values);
     for (const ValueId value : stage.retired) values.erase(value);
     if (!observer) continue;
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     observer({*stage.step.node, stage.step.label, static_cast<std::size_t>(&stage - stages_.data()),
-              stages_.size(), taken.count()});
+              stages_.size(), clock.seconds()});
   }
   std::vector<Tensor> outputs;
   for (const ValueId output : graph_->outputs()) outputs.push_back(values.at(output));

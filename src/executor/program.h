@@ -38,7 +38,4 @@ class Program {
   std::vector<Stage> stages_;
 };
 
-// Whether the tensor has all that is known of the type.
-bool conforms(const Tensor& tensor, const Type& type);
-
 }  // namespace opfit::executor

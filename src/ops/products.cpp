@@ -32,15 +32,6 @@ Shape kernel_of(const Node& node, const Tensor& x, const Tensor& weights) {
   return kernel;
 }
 
-// `channels` is how many the weights expect of `x`.
-void require_groups(std::int64_t groups, std::int64_t channels, const Tensor& x,
-                    const Tensor& weights) {
-  if (groups < 1 || weights.shape()[0] % groups != 0 || channels != x.shape()[1]) {
-    fail("weights of {} with group = {} do not fit an input of {}", listed(weights.shape()), groups,
-         listed(x.shape()));
-  }
-}
-
 // `weights` are [out channels, in channels of a group, kernel...].
 Tensor convolved(const Tensor& x, const Tensor& weights, std::int64_t groups, const Window& window,
                  bool transposed) {
@@ -104,6 +95,18 @@ Tensor multiplied(const Matrices& a, const Matrices& b) {
 }
 
 }  // namespace
+
+void require_groups(std::int64_t groups, std::int64_t channels, const Tensor& x,
+                    const Tensor& weights) {
+  if (groups < 1 || weights.shape()[0] % groups != 0 || channels != x.shape()[1]) {
+    fail("weights of {} with group = {} do not fit an input of {}", listed(weights.shape()), groups,
+         listed(x.shape()));
+  }
+}
+
+Tensor as_factor(const Tensor& x) {
+  return is_integer(x.type()) ? cast(x, DType::kUint64) : widened_float(x);
+}
 
 Tensor convolution(const Node& node, const Tensor& x, const Tensor& weights) {
   const Window window = sliding_window(node, kernel_of(node, x, weights), spatial_extents(x));

@@ -9,6 +9,14 @@
 
 namespace opfit::ops {
 
+// Throws unless the weights split into that many groups and `x` has the `channels` that they
+// expect.
+void require_groups(std::int64_t groups, std::int64_t channels, const Tensor& x,
+                    const Tensor& weights);
+// As a matrix product takes it. In two's complement, one unsigned product serves every integer
+// type.
+Tensor as_factor(const Tensor& x);
+
 Tensor convolution(const Node& node, const Tensor& x, const Tensor& weights);
 Tensor transposed_convolution(const Node& node, const Tensor& x, const Tensor& weights);
 

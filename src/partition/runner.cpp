@@ -9,9 +9,9 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "executor/fit.h"
 #include "executor/refusal.h"
 #include "model/load.h"
-#include "partition/fit.h"
 
 namespace opfit {
 namespace {

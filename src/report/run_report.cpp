@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "base/value_range.h"
-#include "partition/fit.h"
+#include "executor/fit.h"
 #include "report/wording.h"
 
 namespace opfit {

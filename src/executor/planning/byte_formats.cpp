@@ -6,9 +6,10 @@
 namespace opfit::executor {
 namespace {
 
-bool has_other_width(const Node& node) {
-  return node.attribute("bit_width") != nullptr &&
-         ops::fixed_point_attribute(node, "bit_width") != 8;
+bool has_other_width_or_precision(const Node& node) {
+  const bool has_other_width =
+      node.attribute("bit_width") != nullptr && ops::fixed_point_attribute(node, "bit_width") != 8;
+  return has_other_width || node.integer("precision", 0) != 0;
 }
 
 }  // namespace
@@ -46,7 +47,7 @@ std::optional<kernels::ByteFormat> per_tensor_format(const Analysis& analysis,
 std::optional<kernels::ByteFormat> per_tensor_format(const Analysis& analysis, NodeId conversion) {
   const Node& node = analysis.graph().node(conversion);
   const std::optional<Quantization> stated = converted_format(analysis, conversion);
-  if (!stated || has_other_width(node) || node.integer("precision", 0) != 0) return {};
+  if (!stated || has_other_width_or_precision(node)) return {};
   const bool is_round_trip = ops::conversion_of(node) == ops::Conversion::kRoundTrip;
   if (is_round_trip && stated->type != DType::kInt8) return {};
   return per_tensor_format(analysis, Operand{node.input(0), stated, true});
@@ -55,8 +56,8 @@ std::optional<kernels::ByteFormat> per_tensor_format(const Analysis& analysis, N
 bool rounds_otherwise(const Analysis& analysis, const Layer& layer) {
   return std::ranges::any_of(layer.nodes, [&](NodeId id) {
     const Node& node = analysis.graph().node(id);
-    return ops::conversion_of(node) == ops::Conversion::kRoundTrip || has_other_width(node) ||
-           node.integer("precision", 0) != 0;
+    return ops::conversion_of(node) == ops::Conversion::kRoundTrip ||
+           has_other_width_or_precision(node);
   });
 }
 

@@ -48,12 +48,15 @@ void ChainBuilder::define(ValueId value, Term term) {
   result_ = value;
 }
 
-bool ChainBuilder::add(NodeId id) {
-  const Node& node = analysis_->graph().node(id);
-  const std::optional<Term> term =
-      node.outputs.size() == 1 || node.is("Dropout") ? term_of(id) : std::nullopt;
-  if (term) define(node.output(0), *term);
-  return term.has_value();
+bool ChainBuilder::add(std::span<const NodeId> nodes) {
+  for (const NodeId id : nodes) {
+    const Node& node = analysis_->graph().node(id);
+    if (node.outputs.size() != 1 && !node.is("Dropout")) return false;
+    const std::optional<Term> term = term_of(id);
+    if (!term) return false;
+    define(node.output(0), *term);
+  }
+  return true;
 }
 
 ChainBuilder::Extent ChainBuilder::extent_of(const Type& type) const {

@@ -27,8 +27,8 @@ class ChainBuilder {
   // either what a head makes, or else the first argument.
   ChainBuilder(const Schedule& schedule, ValueId frame, Layout layout);
 
-  // False if the chain cannot compute the node. The builder is then of no further use.
-  [[nodiscard]] bool add(NodeId id);
+  // False if the chain cannot compute one of them. The builder is then of no further use.
+  [[nodiscard]] bool add(std::span<const NodeId> nodes);
   // Says what a head makes of `value`. It becomes the result.
   void define(ValueId value, Term term);
   // A value of `type` that is in the chain, or is ready and broadcasts to the frame.

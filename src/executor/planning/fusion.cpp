@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::size_t kMostFusedLayers = 8;
 
-bool add_all(ChainBuilder& builder, std::span<const NodeId> nodes) {
-  return std::ranges::all_of(nodes, [&](NodeId id) { return builder.add(id); });
-}
-
 // The operand that the others broadcast to, if any does.
 ValueId largest_operand(const Schedule& schedule, std::span<const NodeId> nodes) {
   const Analysis& analysis = schedule.analysis();
@@ -84,7 +80,7 @@ std::optional<Head> chain_head(const Schedule& schedule, std::span<const NodeId>
   }
   for (const Layout layout : layouts) {
     ChainBuilder builder(schedule, frame, layout);
-    if (add_all(builder, nodes)) {
+    if (builder.add(nodes)) {
       return Head{std::move(builder), {{frame, layout}}, true, run_alone};
     }
   }
@@ -104,7 +100,7 @@ std::vector<LayerId> fuse_readers(const Layers& layers, LayerId first, ChainBuil
     candidates.insert(readers.begin(), readers.end());
     if (candidates.empty()) break;
     const LayerId next = candidates.extract(candidates.begin()).value();
-    if (!is_chainable(layers[next].op) || !add_all(extended, layers[next].nodes)) break;
+    if (!is_chainable(layers[next].op) || !extended.add(layers[next].nodes)) break;
     members.push_back(next);
     if (has_one_result(layers, members)) {
       best = members;

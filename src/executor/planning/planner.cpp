@@ -58,7 +58,7 @@ class Planner {
     if (!head->takes_integers) add_nodes({layer.nodes.begin(), main});
     const std::span<const NodeId> after(main + 1, layer.nodes.end());
     ChainBuilder whole = head->builder;
-    if (std::ranges::all_of(after, [&](NodeId node) { return whole.add(node); })) {
+    if (whole.add(after)) {
       head->builder = std::move(whole);
       add_with_readers(id, std::move(*head));
     } else {

@@ -1,16 +1,13 @@
 #include "kernels/layers/transpose.h"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
-#include <utility>
 
 #include "kernels/layers/memory.h"
+#include "kernels/square.h"
 
 namespace opfit::kernels {
 namespace {
 
-// Every CPU that opfit runs on has vectors of 16 bytes, so these need no kernel set.
 template <class T>
 class Transposer {
  public:
@@ -22,7 +19,8 @@ class Transposer {
     const Interval tiled_columns{columns.first, columns.end - (columns.size() % kSide)};
     for (std::int64_t row = rows.first; row < tiled_rows.end; row += kSide) {
       for (std::int64_t column = columns.first; column < tiled_columns.end; column += kSide) {
-        move_tile(row, column, std::make_index_sequence<kSide>());
+        Square<T>::transpose(x_ + (row * columns_) + column, columns_, y_ + (column * rows_) + row,
+                             rows_);
       }
     }
     for (std::int64_t row = tiled_rows.end; row < rows.end; ++row) {
@@ -34,8 +32,7 @@ class Transposer {
   }
 
  private:
-  static constexpr std::int64_t kSide = 16 / sizeof(T);
-  using Vector [[gnu::vector_size(16)]] = T;
+  static constexpr std::int64_t kSide = Square<T>::kSide;
 
   static void move_line(const T* from, std::int64_t from_step, T* to, std::int64_t to_step,
                         Interval indices) {
@@ -43,27 +40,6 @@ class Transposer {
     for (std::int64_t index = indices.first; index < indices.end; ++index) {
       to[index * to_step] = from[index * from_step];
     }
-  }
-
-  // Interleaving the upper half of the lines with the lower, log2(kSide) times, transposes them.
-  template <std::size_t... kLane>
-  void move_tile(std::int64_t row, std::int64_t column, std::index_sequence<kLane...>) const {
-    constexpr std::size_t kHalf = kSide / 2;
-    Vector lines[kSide];  // NOLINT(modernize-avoid-c-arrays): a template argument loses its size
-    (std::memcpy(&lines[kLane], x_ + ((row + kLane) * columns_) + column, 16), ...);
-#pragma GCC unroll 4
-    for (std::int64_t done = 1; done < kSide; done *= 2) {
-      const Vector before[]{lines[kLane]...};  // NOLINT(modernize-avoid-c-arrays)
-#pragma GCC unroll 8
-      for (std::size_t line = 0; line < kHalf; ++line) {
-        const Vector a = before[line];
-        const Vector b = before[line + kHalf];
-        lines[2 * line] = __builtin_shufflevector(a, b, (kLane / 2) + (kLane % 2 * kSide)...);
-        lines[(2 * line) + 1] =
-            __builtin_shufflevector(a, b, kHalf + (kLane / 2) + (kLane % 2 * kSide)...);
-      }
-    }
-    (std::memcpy(y_ + ((column + kLane) * rows_) + row, &lines[kLane], 16), ...);
   }
 
   const T* x_;

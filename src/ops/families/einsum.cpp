@@ -40,11 +40,10 @@ Labels labels_of(std::string_view text, std::int64_t ellipsis_axes) {
   return joined(labels, letters_of(text.substr(dots + kEllipsis.size())));
 }
 
-// In two's complement, one unsigned product serves every integer type.
 Term term_of(std::string_view text, const Tensor& x) {
   const Labels labels = labels_of(text, x.rank() - std::ssize(labels_of(text, 0)));
   require_rank(x, std::ssize(labels), "an operand of this equation");
-  return {is_integer(x.type()) ? cast(x, DType::kUint64) : widened_float(x), labels};
+  return {as_factor(x), labels};
 }
 
 std::vector<Term> terms_of(const Call& call, std::string_view text) {

@@ -21,11 +21,10 @@ Tensor conv(const Call& call) {
   return cast(y, x.type());
 }
 
-// In two's complement, one unsigned product serves every integer type.
 Tensor factor(const Call& call, std::size_t index) {
   const Tensor& tensor = call.input(index);
   require_same_type(call.input(0), tensor);
-  return is_integer(tensor.type()) ? cast(tensor, DType::kUint64) : widened_float(tensor);
+  return as_factor(tensor);
 }
 
 Tensor scaled(const Tensor& x, float by) {

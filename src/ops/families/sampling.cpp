@@ -204,11 +204,7 @@ Tensor deform_conv(const Call& call) {
   const Window window = sliding_window(call.node, spatial_extents(weights), spatial_extents(x));
   const std::int64_t groups = call.node.integer("group", 1);
   const std::int64_t filters = weights.shape()[0];
-  if (groups < 1 || filters % groups != 0 ||
-      checked_product(weights.shape()[1], groups) != x.shape()[1]) {
-    fail("weights of {} with group = {} do not fit an input of {}", listed(weights.shape()), groups,
-         listed(x.shape()));
-  }
+  require_groups(groups, checked_product(weights.shape()[1], groups), x, weights);
   const Tensor columns = deformed_columns(call, x, window);
   const std::int64_t depth = volume(weights.shape(), 1, weights.rank());
   Tensor y = matrix_product(weights.reshaped({groups, filters / groups, depth}),

@@ -1,9 +1,10 @@
-#include "partition/fit.h"
+#include "executor/fit.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
-#include "executor/program.h"
 #include "model/container.h"
 
 namespace opfit {
@@ -16,7 +17,16 @@ bool shape_fits(const Shape& shape, const Type& expected) {
 }
 
 bool fits(const Tensor& tensor, const Type& expected) {
-  return executor::conforms(tensor, expected);
+  if (container_of(expected) == Container::kOptional) {
+    return tensor.is_nothing() || fits(tensor, content_of(expected));
+  }
+  if (container_of(expected) == Container::kSequence) {
+    const auto is_item = [item = content_of(expected)](const Tensor& x) { return fits(x, item); };
+    return tensor.is_sequence() && std::ranges::all_of(tensor.items(), is_item);
+  }
+  return expected.container.empty() &&
+         (expected.element == DType::kUnknown || expected.element == tensor.type()) &&
+         shape_fits(tensor.shape(), expected);
 }
 
 std::map<std::string, std::int64_t> settled_symbols(const std::vector<Type>& types,

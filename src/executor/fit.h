@@ -1,6 +1,7 @@
-// Whether a tensor is what a model's input, or a piece's output, should be.
+// Whether a tensor is what an input, or the result of a step or a piece, should be.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
