@@ -21,6 +21,11 @@ endforeach()
 opfit_tests(targets nlohmann_json::nlohmann_json)
 opfit_tests(cli nlohmann_json::nlohmann_json)
 
+file(GLOB sources CONFIGURE_DEPENDS timings/*.cpp)
+add_executable(timings_tests ${sources})
+target_link_libraries(timings_tests PRIVATE opfit_advice opfit_test_main)
+add_test(NAME timings COMMAND timings_tests)
+
 add_executable(api_tests api/api_test.cpp)
 target_link_libraries(api_tests PRIVATE opfit::opfit opfit_test_main Threads::Threads)
 add_test(NAME api COMMAND api_tests)

@@ -2,15 +2,32 @@
 
 #include <algorithm>
 
+#include "advice/gains.h"
 #include "advice/size_flags.h"
+#include "analysis/macs.h"
 #include "base/text.h"
 #include "inspector/blocking.h"
 #include "inspector/builtin_rules.h"
 #include "inspector/float_islands.h"
 #include "inspector/scale_findings.h"
+#include "partition/fastest.h"
 
 namespace opfit {
 namespace {
+
+// A smaller lead of the fallback's is not worth a warning, given what estimates can tell.
+constexpr double kClearlyFaster = 0.95;
+
+bool is_slower_than_the_fallback(const Assessment& assessment) {
+  const std::optional<double> alone = assessment.fallback_alone_ms();
+  return alone && *alone < kClearlyFaster * assessment.estimate.total_ms();
+}
+
+bool is_refused(const Assessment& assessment, LayerId id) {
+  const std::span<const Reason> reasons = assessment.reasons(id);
+  return reasons.front().rule->id != "placement.fastest" &&
+         !awaits_input_sizes(assessment.layers, id, reasons);
+}
 
 bool rests_on_an_assumption(const Assessment& assessment, LayerId id) {
   const OperatorSupport& support = assessment.target.support(assessment.layers[id].op);
@@ -55,8 +72,7 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
            {.rule = &builtin_rule("op.assumed"), .shortfall = {"op", layers[id].op}}});
     } else if (std::optional<Reason> blocked = blocking_reason(layers, id)) {
       findings.push_back({Severity::kError, id, std::move(*blocked), true});
-    } else if (assessment.target.refusal_is_error &&
-               !awaits_input_sizes(layers, id, assessment.reasons(id))) {
+    } else if (assessment.target.refusal_is_error && is_refused(assessment, id)) {
       findings.push_back({Severity::kError, id, assessment.reasons(id).front(), true});
     }
   }
@@ -65,22 +81,68 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
     if (finding.reason.tensor == kAbsent && !outputs.empty())
       finding.reason.tensor = outputs[0].value;
   }
-  std::ranges::stable_sort(findings, {},
-                           [](const Finding& one) { return std::pair{one.severity, one.layer}; });
+  if (is_slower_than_the_fallback(assessment))
+    findings.push_back(
+        {Severity::kWarning, kAbsent, {.rule = &builtin_rule("perf.fallback-faster")}});
+  std::ranges::stable_sort(findings, {}, [](const Finding& one) {
+    return std::tuple{one.severity, one.layer != kAbsent, one.layer};
+  });
   return findings;
+}
+
+void make_fastest(Assessment& assessment) {
+  const Placement vendor = std::move(assessment.placement);
+  const Costs& costs = assessment.costs;
+  assessment.placement =
+      place_fastest(assessment.layers, assessment.target, assessment.verdicts, costs, vendor);
+  assessment.search = {estimate(costs, vendor.plan).total_ms(),
+                       lower_bound_ms(assessment.verdicts, costs, vendor.plan),
+                       assessment.placement.demotions.size() - vendor.demotions.size()};
 }
 
 }  // namespace
 
-Assessment assess(std::string model, const Layers& layers, const Target& target) {
+std::optional<double> Assessment::estimated_ms() const {
+  const auto is_minor = [&](LayerId id) {
+    return time_of(id).gap == LayerTime::Gap::kUnknownSize && count_macs(layers, id) == 0.0;
+  };
+  if (!has_times() || !std::ranges::all_of(estimate.left_out, is_minor)) return std::nullopt;
+  return estimate.total_ms();
+}
+
+std::optional<double> Assessment::fallback_alone_ms() const {
+  if (!has_times() || !target.fallback_timing) return std::nullopt;
+  return opfit::fallback_alone_ms(costs, placement.plan);
+}
+
+std::vector<LayerId> Assessment::costliest_layers(std::size_t most) const {
+  std::vector<LayerId> ids;
+  for (LayerId id = 0; id < layers.size(); ++id) {
+    if (time_of(id).ms() > 0) ids.push_back(id);
+  }
+  std::vector<LayerId> costliest(std::min(most, ids.size()));
+  const auto order = [&](LayerId id) { return std::pair{-time_of(id).ms(), id}; };
+  std::ranges::partial_sort_copy(ids, costliest, {}, order, order);
+  return costliest;
+}
+
+Assessment assess(std::string model, const Layers& layers, const Target& target,
+                  Strategy strategy) {
   Verdicts verdicts = judge(layers, target);
-  Placement placement = place(layers, target, verdicts);
-  Assessment result{std::move(model), layers, target, std::move(verdicts), std::move(placement)};
-  result.price = price(layers, result.placement.plan, result.verdicts.assumed_type);
-  result.nodes = node_verdicts(layers, result.placement.plan);
-  result.causes = find_causes(layers, target, result.verdicts, result.placement, result.price);
-  result.findings = gather_findings(result);
+  Costs costs = costs_of(layers, target, verdicts);
+  Placement vendor = place(layers, target, verdicts);
+  // What `fastest` leaves on the fallback by choice is nothing to change in the model.
+  std::vector<Cause> causes = find_causes(layers, verdicts, vendor);
+  Assessment result{std::move(model),    layers,           target,
+                    std::move(verdicts), std::move(costs), std::move(vendor)};
+  if (strategy == Strategy::kFastest) make_fastest(result);
+  const Plan& plan = result.placement.plan;
+  result.price = price(layers, plan, result.verdicts.assumed_type);
+  result.estimate = estimate(result.costs, plan);
+  result.nodes = node_verdicts(layers, plan);
   result.size_flags = size_flags(layers.analysis());
+  result.causes = rank_by_gain(std::move(causes), result);
+  result.findings = gather_findings(result);
   return result;
 }
 

@@ -2,24 +2,39 @@
 // Layers and the Target, which must outlive it.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "advice/causes.h"
 #include "advice/node_verdicts.h"
+#include "partition/estimate.h"
 #include "partition/placement.h"
 #include "partition/price.h"
 
 namespace opfit {
+
+enum class Strategy : std::uint8_t { kVendor, kFastest };
+
+// How the fastest placement compares.
+struct Search {
+  double vendor_ms = 0;
+  double lower_bound_ms = 0;
+  std::size_t moved = 0;  // layers that the vendor's placement has on the target
+};
 
 struct Assessment {
   std::string model;
   const Layers& layers;
   const Target& target;
   Verdicts verdicts;
+  Costs costs;
   Placement placement;
+  std::optional<Search> search;  // set if the placement is the fastest
   Price price;
+  Estimate estimate;
   std::vector<NodeVerdict> nodes;
   std::vector<Cause> causes;
   std::vector<Finding> findings;  // the most severe first
@@ -31,8 +46,27 @@ struct Assessment {
   bool is_undecided() const {
     return !causes.empty() && causes.front().kind == Cause::Kind::kOpenInputSizes;
   }
+  // Layers that are off the target by its rules, and not by choice.
+  std::size_t refused_layers() const {
+    return price.layers - price.target_layers - (search ? search->moved : 0);
+  }
+  // Whether the estimate is worth showing: open input sizes leave only scraps to add up.
+  bool has_times() const {
+    return target.timing && (estimate.left_out.empty() ||
+                             (estimate.left_out.size() < layers.size() && size_flags.empty()));
+  }
+  // The estimate's total. Empty unless all that it leaves out is light, and sized by the data.
+  std::optional<double> estimated_ms() const;
+  // Empty if it cannot be compared with the estimate.
+  std::optional<double> fallback_alone_ms() const;
+  // Those that take any time, the costliest first.
+  std::vector<LayerId> costliest_layers(std::size_t most) const;
+  const LayerTime& time_of(LayerId id) const {
+    return costs.of(id, placement.plan.is_on_target(id));
+  }
 };
 
-Assessment assess(std::string model, const Layers& layers, const Target& target);
+Assessment assess(std::string model, const Layers& layers, const Target& target,
+                  Strategy strategy = Strategy::kVendor);
 
 }  // namespace opfit

@@ -10,9 +10,17 @@
 namespace opfit {
 namespace {
 
-constexpr std::size_t kMostReplannedCauses = 10;
-
 bool is_violated(const Reason& reason) { return reason.kind == Reason::Kind::kViolated; }
+
+void add_broken(Cause& cause, const Cause::Broken& more) {
+  const auto known = std::ranges::find(cause.broken, more.example.rule,
+                                       [](const Cause::Broken& b) { return b.example.rule; });
+  if (known == cause.broken.end()) return cause.broken.push_back(more);
+  known->layers += more.layers;
+  for (const std::string& op : more.ops) {
+    if (std::ranges::count(known->ops, op) == 0) known->ops.push_back(op);
+  }
+}
 
 class CauseFinder {
  public:
@@ -127,14 +135,6 @@ class CauseFinder {
     }
   }
 
-  void note_broken(Cause& cause, LayerId id, const Reason& reason) const {
-    auto entry = std::ranges::find(cause.broken, reason.rule,
-                                   [](const Cause::Broken& b) { return b.example.rule; });
-    if (entry == cause.broken.end()) entry = cause.broken.insert(entry, {reason, id});
-    ++entry->layers;
-    if (std::ranges::count(entry->ops, layers_[id].op) == 0) entry->ops.push_back(layers_[id].op);
-  }
-
   void describe(Cause& cause) const {
     std::ranges::sort(cause.layers);
     std::ranges::sort(cause.followers);
@@ -146,11 +146,12 @@ class CauseFinder {
     cause.modules = group_by_module(layers_, cause.layers);
     for (const LayerId id : cause.layers) {
       const Reason& first = *own_reason(id);
-      note_broken(cause, id, first);
+      add_broken(cause, {first, id, {layers_[id].op}, 1});
       // A pattern says all there is to say about its members.
       if (first.rule->pattern) continue;
       for (const Reason& reason : reasons(id)) {
-        if (&reason != &first && is_violated(reason)) note_broken(cause, id, reason);
+        if (&reason != &first && is_violated(reason))
+          add_broken(cause, {reason, id, {layers_[id].op}, 1});
       }
     }
   }
@@ -162,15 +163,6 @@ class CauseFinder {
   std::vector<std::size_t> cause_of_;
   std::vector<LayerId> followed_;
 };
-
-std::size_t subgraphs_without(const Cause& cause, const Layers& layers, const Target& target,
-                              const Verdicts& verdicts) {
-  std::vector<bool> granted(layers.size());
-  for (const LayerId id : cause.layers) granted[id] = true;
-  // Followers by neighbour rules come back by themselves, if nothing else holds them.
-  for (const LayerId id : cause.followers) granted[id] = !verdicts.refusals[id].empty();
-  return place(layers, target, verdicts, granted).plan.pieces().size();
-}
 
 }  // namespace
 
@@ -202,26 +194,20 @@ bool awaits_input_sizes(const Layers& layers, LayerId id, std::span<const Reason
          std::ranges::count(reasons, Reason::Kind::kUnknown, &Reason::kind) > 0;
 }
 
-std::vector<Cause> find_causes(const Layers& layers, const Target& target, const Verdicts& verdicts,
-                               const Placement& placement, const Price& price) {
-  std::vector<Cause> causes = CauseFinder(layers, verdicts, placement).run();
-  const std::size_t subgraphs = placement.plan.pieces().size();
-  const auto rank_by = [&](auto subgraphs_of) {
-    std::ranges::stable_sort(causes, std::greater{}, [&](const Cause& cause) {
-      const double compute = price.macs > 0 ? cause.macs / price.macs : 0;
-      return std::tuple{cause.kind,
-                        (static_cast<double>(subgraphs_of(cause)) / subgraphs) + compute,
-                        cause.layers.size() + cause.followers.size()};
-    });
-  };
-  rank_by([](const Cause& cause) { return 2 * cause.places; });
-  for (Cause& cause : std::span(causes).first(std::min(causes.size(), kMostReplannedCauses))) {
-    if (cause.kind == Cause::Kind::kOpenInputSizes) continue;
-    cause.subgraphs_saved =
-        subgraphs - std::min(subgraphs, subgraphs_without(cause, layers, target, verdicts));
-  }
-  rank_by([](const Cause& cause) { return cause.subgraphs_saved.value_or(0); });
-  return causes;
+std::vector<Cause> find_causes(const Layers& layers, const Verdicts& verdicts,
+                               const Placement& placement) {
+  return CauseFinder(layers, verdicts, placement).run();
+}
+
+void join(Cause& cause, const Cause& other, const Layers& layers) {
+  std::ranges::copy(other.layers, std::back_inserter(cause.layers));
+  std::ranges::copy(other.followers, std::back_inserter(cause.followers));
+  std::ranges::sort(cause.layers);
+  std::ranges::sort(cause.followers);
+  for (const Cause::Broken& broken : other.broken) add_broken(cause, broken);
+  cause.places += other.places;
+  cause.modules = group_by_module(layers, cause.layers);
+  cause.macs += other.macs;
 }
 
 }  // namespace opfit

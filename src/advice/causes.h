@@ -8,7 +8,6 @@
 
 #include "advice/modules.h"
 #include "partition/placement.h"
-#include "partition/price.h"
 
 namespace opfit {
 
@@ -18,6 +17,13 @@ std::span<const Reason> reasons_for(LayerId id, const Verdicts& verdicts,
 
 // Whether a layer is off the target only for want of the inputs' sizes.
 bool awaits_input_sizes(const Layers& layers, LayerId id, std::span<const Reason> reasons);
+
+// What removing a cause would save.
+struct Gain {
+  std::size_t subgraphs = 0;
+  std::optional<double> ms;        // an estimate, and negative for a loss; empty without times
+  std::size_t untimed_layers = 0;  // that would move, and that `ms` leaves out
+};
 
 // One thing to change: refused layers that lie together, with all that are refused alike elsewhere.
 struct Cause {
@@ -38,15 +44,15 @@ struct Cause {
   std::vector<Broken> broken;
   std::size_t places = 0;
   std::vector<ModuleGroup> modules;
-  double macs = 0;  // with the followers', as far as they are known
-  // How many fewer subgraphs there would be without it. Only the largest causes are planned again.
-  std::optional<std::size_t> subgraphs_saved;
+  double macs = 0;           // with the followers', as far as they are known
+  std::optional<Gain> gain;  // only the largest causes are planned again
 };
 
-// Ranked by the share of subgraphs that removing each would save, plus its share of the compute.
-// Open input sizes come first, since no other verdict is final without them; then nodes that
-// no device can run.
-std::vector<Cause> find_causes(const Layers& layers, const Target& target, const Verdicts& verdicts,
-                               const Placement& placement, const Price& price);
+// Unranked, and without their gains.
+std::vector<Cause> find_causes(const Layers& layers, const Verdicts& verdicts,
+                               const Placement& placement);
+
+// Makes `other` a part of `cause`.
+void join(Cause& cause, const Cause& other, const Layers& layers);
 
 }  // namespace opfit

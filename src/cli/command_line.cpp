@@ -41,9 +41,12 @@ void add_size_options(CLI::App& command, SizeOptions& sizes) {
   add_repeatable(command, "--dim", "batch=1", "Fix a named dimension; repeatable", sizes.dims);
 }
 
-void add_placement_option(CLI::App& command) {
-  command.add_option("--placement", "vendor: predict what the vendor's compiler does")
-      ->check(CLI::IsMember({"vendor"}));
+void add_placement_option(CLI::App& command, std::string& placement) {
+  command
+      .add_option("--placement", placement,
+                  "vendor (the default): all that the vendor's compiler would take; "
+                  "fastest: only what is estimated to pay")
+      ->check(CLI::IsMember({"vendor", "fastest"}));
 }
 
 void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
@@ -54,7 +57,7 @@ void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
       ->required()
       ->allow_extra_args(false);
   add_size_options(command, options.sizes);
-  add_placement_option(command);
+  add_placement_option(command, options.placement);
   command.add_option("--format", options.format, "By default json if -o ends in .json, else text")
       ->check(CLI::IsMember({"text", "json"}));
   command.add_option("-o,--output", options.output, "Write the report to a file")
@@ -69,7 +72,7 @@ void add_partition(CLI::App& app, PartitionOptions& options, std::ostream& out) 
   command.add_option("MODEL", options.model, kModelHelp)->required();
   command.add_option("-t,--target", options.target, kTargetHelp)->required();
   add_size_options(command, options.sizes);
-  add_placement_option(command);
+  add_placement_option(command, options.placement);
   command.add_option("-o,--output", options.output, "The folder for plan.json and the pieces")
       ->required()
       ->type_name("DIR");

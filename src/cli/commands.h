@@ -19,6 +19,7 @@ struct InspectOptions {
   std::string model;
   std::vector<std::string> targets;
   SizeOptions sizes;
+  std::string placement;
   std::string format;  // empty to follow the output's extension
   std::string output;
   bool lists_nodes = false;
@@ -28,6 +29,7 @@ struct PartitionOptions {
   std::string model;
   std::string target;
   SizeOptions sizes;
+  std::string placement;
   std::string output;
 };
 

@@ -13,6 +13,7 @@
 #include "report/comparison_table.h"
 #include "report/json_report.h"
 #include "report/text_report.h"
+#include "report/time_report.h"
 #include "report/wording.h"
 #include "targets/catalog.h"
 
@@ -42,6 +43,10 @@ struct AnalysedModel {
   Analysis analysis;
   Layers layers;
 };
+
+Strategy strategy_named(std::string_view name) {
+  return name == "fastest" ? Strategy::kFastest : Strategy::kVendor;
+}
 
 void write_reports(std::ostream& out, std::span<const Assessment> assessments,
                    const InspectOptions& options) {
@@ -85,7 +90,8 @@ void inspect_command(const InspectOptions& options, std::ostream& out) {
   std::vector<Assessment> assessments;
   assessments.reserve(targets.size());
   for (const Target& target : targets)
-    assessments.push_back(assess(options.model, model.layers, target));
+    assessments.push_back(
+        assess(options.model, model.layers, target, strategy_named(options.placement)));
   if (options.output.empty()) return write_reports(out, assessments, options);
   write_file(options.output,
              [&](std::ostream& file) { write_reports(file, assessments, options); });
@@ -99,12 +105,14 @@ void partition_command(const PartitionOptions& options, std::ostream& out) {
     sizes.shapes[model.graph.value(model.graph.inputs()[0]).name] = unnamed.mapped();
   }
   const std::string name = fs::path(options.model).filename().string();
-  const Assessment assessment = assess(options.model, model.layers, target);
+  const Assessment assessment =
+      assess(options.model, model.layers, target, strategy_named(options.placement));
   const Plan& plan = assessment.placement.plan;
   const PlanFile file =
       write_pieces(options.output, options.model, model.layers, plan, {name, target.name, sizes});
   out << printable(fmt::format("{} on {}: {}", name, target.name, verdict_sentence(assessment)))
       << '\n';
+  write_time_figures(out, assessment);
   write_piece_list(out, file, plan);
   out << printable(fmt::format("Wrote {} and {}. Run them with: opfit run {}", kPlanFileName,
                                counted(file.subgraphs.size(), "piece"), shell_word(options.output)))

@@ -36,7 +36,8 @@ RuleIds fired_rules(const Document& test, const Document& values, const Target& 
     for (const Reason& reason : assessment.reasons(id)) fired.insert(reason.rule->id);
   }
   for (const Finding& finding : assessment.findings) fired.insert(finding.reason.rule->id);
-  fired.erase("shape.dynamic");  // it only sums up other rules
+  // These only sum up other rules.
+  for (const char* id : {"shape.dynamic", "perf.fallback-faster"}) fired.erase(id);
   return fired;
 }
 

@@ -10,6 +10,7 @@ namespace {
 std::vector<Rule> make_rules() {
   const Citation standard{"the ONNX standard"};
   const Citation own{"opfit"};
+  const Citation estimated{"an estimate from the spec's figures"};
   using enum Effect;
   return {
       {"op.unknown", "Neither ONNX nor opfit defines the operator",
@@ -52,6 +53,12 @@ std::vector<Rule> make_rules() {
        {"the target's spec", Basis::kAssumed},
        kWarn},
       {"fusion.partner", "Fused layers stay on one device", "", {"the target's patterns"}},
+      {"placement.fastest",
+       "The target can run it, but the model is faster with it on the fallback",
+       "Use --placement vendor to put all that is supported on the target.", estimated},
+      {"perf.fallback-faster", "The model would be faster without the target",
+       "Remove the largest causes, or let --placement fastest keep only what pays on the target.",
+       estimated, kWarn},
   };
 }
 

@@ -27,7 +27,7 @@ enum class Severity : std::uint8_t { kError, kWarning, kNote };
 
 struct Finding {
   Severity severity;
-  LayerId layer;
+  LayerId layer;  // kAbsent if it is about the whole model
   Reason reason;
   bool is_also_a_cause = false;
 };

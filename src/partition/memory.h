@@ -1,13 +1,8 @@
 #pragma once
 
-#include <optional>
-
 #include "partition/plan.h"
 
 namespace opfit {
-
-// The size of a tensor as a device holds it. Floats count as `assumed_type`, if that is known.
-std::optional<double> bytes_of(const Layers& layers, const Operand& operand, DType assumed_type);
 
 // What the target's pieces hold, without tensors of unknown size.
 struct Footprint {

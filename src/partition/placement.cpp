@@ -12,17 +12,18 @@ namespace {
 class Settler {
  public:
   Settler(const Layers& layers, const Target& target, const Verdicts& verdicts,
-          const std::vector<bool>& granted)
+          const Exceptions& exceptions)
       : layers_(layers),
         target_(target),
         verdicts_(verdicts),
-        granted_(granted),
+        granted_(exceptions.granted),
         on_target_(layers.size()),
         is_queued_(layers.size()),
         scope_(verdicts.scope(layers)) {
     scope_.on_target = &on_target_;
     for (LayerId id = 0; id < layers.size(); ++id) {
-      on_target_[id] = verdicts.refusals[id].empty() || is_granted(id);
+      const bool is_wanted = exceptions.wanted.empty() || exceptions.wanted[id];
+      on_target_[id] = is_wanted && (verdicts.refusals[id].empty() || is_granted(id));
       if (!on_target_[id] || is_granted(id)) continue;
       for (const std::size_t index : target.support(layers[id].op).rules) {
         if (target.rules[index].stage == query::Stage::kPlacement) {
@@ -156,8 +157,8 @@ class Settler {
 }  // namespace
 
 Placement place(const Layers& layers, const Target& target, const Verdicts& verdicts,
-                const std::vector<bool>& granted) {
-  return Settler(layers, target, verdicts, granted).run();
+                const Exceptions& exceptions) {
+  return Settler(layers, target, verdicts, exceptions).run();
 }
 
 }  // namespace opfit

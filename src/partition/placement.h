@@ -14,11 +14,15 @@ struct Placement {
   std::vector<Finding> findings;
 };
 
+// Departures from what the verdicts say, by layer. Either may be empty.
+struct Exceptions {
+  std::vector<bool> granted;  // taken whatever the rules say, to show what that would gain
+  std::vector<bool> wanted;   // any other layer stays on the fallback, with no reason given
+};
+
 // Predicts the vendor's compiler: all that is supported, then neighbour and partition rules, which
 // only ever demote, to a fixed point.
-//
-// Layers in `granted` stay on the target whatever the rules say, to show what that would gain.
 Placement place(const Layers& layers, const Target& target, const Verdicts& verdicts,
-                const std::vector<bool>& granted = {});
+                const Exceptions& exceptions = {});
 
 }  // namespace opfit

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/bytes.h"
 #include "analysis/macs.h"
-#include "partition/memory.h"
 
 namespace opfit {
 

@@ -24,6 +24,12 @@ std::string compute_share(const Price& price) {
   return price.macs > 0 ? "~" + percentage(price.target_macs / price.macs) : "-";
 }
 
+std::string estimated_time(const Assessment& assessment) {
+  const Estimate& estimate = assessment.estimate;
+  if (!assessment.has_times()) return "-";
+  return (estimate.left_out.empty() ? "" : "~") + duration(estimate.total_ms());
+}
+
 // The first error; else the largest cause, and the first warning.
 std::string first_trouble(const Assessment& assessment) {
   const std::vector<Finding>& findings = assessment.findings;
@@ -52,9 +58,10 @@ void write_comparison_table(std::ostream& out, std::span<const Assessment> asses
     width = std::max(width, assessment.target.name.size());
   const auto row = [&](std::string_view target, std::string_view verdict,
                        std::string_view subgraphs, std::string_view compute,
-                       std::string_view crossing, std::string_view trouble) {
-    const std::string line = fmt::format("{:<{}}  {:<9}  {:>9}  {:>7}  {:>8}  {}", target, width,
-                                         verdict, subgraphs, compute, crossing, trouble);
+                       std::string_view crossing, std::string_view time, std::string_view trouble) {
+    const std::string line =
+        fmt::format("{:<{}}  {:<9}  {:>9}  {:>7}  {:>8}  {:>9}  {}", target, width, verdict,
+                    subgraphs, compute, crossing, time, trouble);
     out << "  " << printable(trimmed(line)) << '\n';
   };
   const std::string model = std::filesystem::path(assessments.front().model).filename().string();
@@ -63,17 +70,17 @@ void write_comparison_table(std::ostream& out, std::span<const Assessment> asses
   if (undecided != assessments.end())
     out << ": add " << printable(undecided->size_flags) << " to decide them all";
   out << "\n\n";
-  row("target", "verdict", "subgraphs", "compute", "crossing", "look first at");
+  row("target", "verdict", "subgraphs", "compute", "crossing", "estimate", "look first at");
   for (const Assessment& assessment : assessments) {
     const Price& price = assessment.price;
     const std::string crossing =
         price.unsized_crossings > 0 ? "unknown" : with_prefix(price.crossing_bytes, "B");
     row(assessment.target.name, verdict_word(assessment),
         fmt::format("{} + {}", price.target_subgraphs, price.fallback_subgraphs),
-        compute_share(price), crossing, first_trouble(assessment));
+        compute_share(price), crossing, estimated_time(assessment), first_trouble(assessment));
   }
-  out << "\nSubgraphs are target + fallback. Compute is the target's share; ~ leaves out unknown "
-         "sizes.\n";
+  out << "\nSubgraphs are target + fallback. Compute is the target's share; ~ leaves out some "
+         "layers.\n";
 }
 
 }  // namespace opfit

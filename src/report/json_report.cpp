@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/sort_unique.h"
-#include "partition/json.h"
+#include "report/json_values.h"
+#include "report/time_json.h"
 #include "report/wording.h"
 
 namespace opfit {
@@ -12,28 +12,11 @@ namespace {
 
 constexpr int kSchemaVersion = 1;
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-Json or_null(DType type) { return type == DType::kUnknown ? Json() : Json(name_of(type)); }
-
-Json whole_number(double value) {
-  return value < 0x1p63 ? Json(static_cast<std::int64_t>(value)) : Json(value);
-}
-
 // Room is made first, since an ordered object copies its members when it grows.
 Json object_of(std::size_t members) {
   Json object = Json::object();
   object.get_ref<Json::object_t&>().reserve(members);
   return object;
-}
-
-Json node_index(const Assessment& assessment, LayerId id) {
-  return id == kAbsent ? Json() : Json(assessment.layers.node(id).origin);
 }
 
 Json reason_json(const Assessment& assessment, LayerId id, const Reason& reason) {
@@ -59,13 +42,14 @@ Json node_json(const Assessment& assessment, std::size_t index) {
   const Graph& graph = assessment.layers.graph();
   const FileNode& node = graph.file_nodes()[index];
   const NodeVerdict& verdict = assessment.nodes[index];
-  Json json = object_of(8);
+  Json json = object_of(9);
   json["index"] = index;
   json["name"] = node.name;
   json["op"] = node.op;
   json["domain"] = node.domain;
   json["placement"] = name_of(verdict.site);
   json["subgraph"] = or_null(verdict.subgraph);
+  json["estimated_ms"] = node_time_json(assessment, index);
   Json& reasons = json["reasons"] = Json::array();
   for (const LayerId id : verdict.layers) {
     for (const Reason& reason : assessment.reasons(id))
@@ -87,13 +71,6 @@ Json finding_json(const Assessment& assessment, const Finding& finding) {
 }
 
 Json cause_json(const Assessment& assessment, const Cause& cause) {
-  const auto indices = [&](const std::vector<LayerId>& members) {
-    std::vector<std::size_t> nodes;
-    nodes.reserve(members.size());
-    for (const LayerId id : members) nodes.push_back(assessment.layers.node(id).origin);
-    sort_unique(nodes);
-    return nodes;
-  };
   Json reasons = Json::array();
   for (const Cause::Broken& broken : cause.broken)
     reasons.push_back(reason_json(assessment, broken.layer, broken.example));
@@ -101,14 +78,17 @@ Json cause_json(const Assessment& assessment, const Cause& cause) {
   for (const ModuleGroup& group : cause.modules)
     modules.push_back({{"path", group.path}, {"layers", group.layers}});
   constexpr auto kKinds = std::to_array({"refusal", "blocked", "input-sizes"});
-  return {{"kind", kKinds[static_cast<std::size_t>(cause.kind)]},
-          {"modules", std::move(modules)},
-          {"places", cause.places},
-          {"macs", whole_number(cause.macs)},
-          {"subgraphs_saved", or_null(cause.subgraphs_saved)},
-          {"reasons", std::move(reasons)},
-          {"nodes", indices(cause.layers)},
-          {"followers", indices(cause.followers)}};
+  return {
+      {"kind", kKinds[static_cast<std::size_t>(cause.kind)]},
+      {"modules", std::move(modules)},
+      {"places", cause.places},
+      {"macs", whole_number(cause.macs)},
+      {"subgraphs_saved", cause.gain ? Json(cause.gain->subgraphs) : Json()},
+      {"ms_saved", milliseconds(cause.gain ? cause.gain->ms : std::nullopt)},
+      {"untimed_layers", cause.gain && cause.gain->ms ? Json(cause.gain->untimed_layers) : Json()},
+      {"reasons", std::move(reasons)},
+      {"nodes", node_indices(assessment, cause.layers)},
+      {"followers", node_indices(assessment, cause.followers)}};
 }
 
 std::optional<double> node_coverage(const Assessment& assessment) {
@@ -129,7 +109,8 @@ Json summary_json(const Assessment& assessment) {
       {"mac_coverage", or_null(price.mac_coverage())},
       {"node_coverage", or_null(node_coverage(assessment))},
       {"boundary_bytes", price.unsized_crossings > 0 ? Json() : whole_number(price.crossing_bytes)},
-      {"estimated_ms", nullptr},
+      {"estimated_ms", milliseconds(assessment.estimated_ms())},
+      {"untimed_layers", assessment.estimate.left_out.size()},
       {"layers", price.layers},
       {"target_layers", price.target_layers},
       {"sized_macs", whole_number(price.macs)},
@@ -141,6 +122,8 @@ void write_result(std::ostream& out, const Assessment& assessment) {
   write_open_object(out, {{"model", assessment.model},
                           {"target", assessment.target.name},
                           {"summary", summary_json(assessment)},
+                          {"estimate", estimate_json(assessment)},
+                          {"fastest", search_json(assessment)},
                           {"assumed_type", or_null(assessment.verdicts.assumed_type)},
                           {"casts_to", or_null(assessment.target.casts_to)},
                           {"size_flags", or_null(assessment.size_flags)},

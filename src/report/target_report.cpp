@@ -84,6 +84,39 @@ void write_rules(std::ostream& out, std::string_view title, std::span<const Rule
   }
 }
 
+// Each parameter's value, with its source if it has one.
+std::vector<std::pair<std::string_view, std::string>> parameters_of(const Target& target) {
+  std::vector<std::pair<std::string_view, std::string>> lines;
+  const std::span<const Figure> figures = figures_of(target.timing);
+  for (const auto& [name, value] : target.params) {
+    const auto figure = std::ranges::find(figures, name, &Figure::name);
+    lines.emplace_back(name, figure != figures.end() ? cited(*figure) : to_string(value));
+  }
+  return lines;
+}
+
+std::vector<std::pair<std::string_view, std::string>> formulas_of(const Target& target) {
+  if (!target.timing) return {};
+  const Timing& timing = *target.timing;
+  std::vector<std::pair<std::string_view, std::string>> lines{
+      {"run", to_string(query::number(timing.run_ms))},
+      {"launch", to_string(query::number(timing.launch_ms))}};
+  if (timing.transfer != nullptr) lines.emplace_back("transfer", timing.transfer->text);
+  for (const TimeFormula& formula : timing.layers) {
+    std::vector<std::string> terms;
+    if (!formula.ops.empty()) terms.push_back(fmt::format("for {}", fmt::join(formula.ops, ", ")));
+    for (const auto& [key, term] : {std::pair{"when", formula.when},
+                                    {"compute", formula.compute},
+                                    {"fill", formula.fill},
+                                    {"memory", formula.memory},
+                                    {"overhead", formula.overhead}}) {
+      if (term != nullptr) terms.push_back(fmt::format("{} {}", key, term->text));
+    }
+    lines.emplace_back(formula.name, fmt::format("{}", fmt::join(terms, "; ")));
+  }
+  return lines;
+}
+
 std::string markdown_cell(std::string_view text) {
   std::string cell;
   for (const char letter : printable(text)) {
@@ -132,8 +165,8 @@ void write_target(std::ostream& out, const Target& target) {
   for (const auto& [key, text] : heading_of(target))
     write_wrapped(out, fmt::format("  {:<13}", key), text);
   if (!target.params.empty()) out << "\nParameters\n";
-  for (const auto& [name, value] : target.params)
-    write_wrapped(out, fmt::format("  {:<24} ", name), to_string(value));
+  for (const auto& [name, text] : parameters_of(target))
+    write_wrapped(out, fmt::format("  {:<24} ", name), text);
   out << "\nOperators\n";
   for (const OperatorRow& row : operator_table(target)) {
     write_wrapped(
@@ -147,6 +180,9 @@ void write_target(std::ostream& out, const Target& target) {
   }
   write_rules(out, "Rules", target.rules);
   write_rules(out, "Partition rules", target.partition_rules);
+  if (target.timing) out << "\nTime, in ms\n";
+  for (const auto& [name, text] : formulas_of(target))
+    write_wrapped(out, fmt::format("  {:<16} ", name), text);
 }
 
 void write_target_markdown(std::ostream& out, const Target& target) {
@@ -160,12 +196,14 @@ void write_target_markdown(std::ostream& out, const Target& target) {
     write_markdown_row(out, {fmt::format("{}", fmt::join(row.ops, ", ")), row.runs, row.rules});
   }
   if (!target.params.empty()) out << "\n## Parameters\n\n| Parameter | Value |\n|-|-|\n";
-  for (const auto& [name, value] : target.params) write_markdown_row(out, {name, to_string(value)});
+  for (const auto& [name, text] : parameters_of(target)) write_markdown_row(out, {name, text});
   if (!target.fusions.empty()) out << "\n## Patterns\n\n| Fusion | Pattern | Source |\n|-|-|-|\n";
   for (const FusionPattern& fusion : target.fusions)
     write_markdown_row(out, {fusion.name, fusion.pattern.text, cited(fusion.citation)});
   write_markdown_rules(out, "Rules", target.rules);
   write_markdown_rules(out, "Partition rules", target.partition_rules);
+  if (target.timing) out << "\n## Time, in ms\n\n| Of | Formula |\n|-|-|\n";
+  for (const auto& [name, text] : formulas_of(target)) write_markdown_row(out, {name, text});
 }
 
 }  // namespace opfit

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "report/terminal.h"
+#include "report/time_report.h"
 #include "report/wording.h"
 
 namespace opfit {
@@ -34,9 +35,12 @@ class TextReport {
                                   verdict_sentence(assessment_)))
          << "\n\n";
     write_figures();
+    write_time_figures(out_, assessment_);
     write_causes();
+    write_time_spent(out_, assessment_, in_full_);
     write_findings();
     if (in_full_) write_nodes();
+    if (in_full_) write_spec_figures(out_, assessment_.target);
     write_closing();
   }
 
@@ -92,8 +96,6 @@ class TextReport {
     }
     if (cause.macs > 0)
       parts.push_back(percentage(cause.macs / assessment_.price.macs) + " of compute");
-    if (cause.subgraphs_saved.value_or(0) > 0)
-      parts.push_back("costs " + counted(*cause.subgraphs_saved, "subgraph"));
     return fmt::format("{}", fmt::join(parts, ", "));
   }
 
@@ -139,6 +141,7 @@ class TextReport {
             assessment_.size_flags + (has_blanks ? ", with your own size for each N" : ""));
       } else {
         write_wrapped(out_, lead, fmt::format("{}: {}", cause_title(cause), cause_size(cause)));
+        if (cause.gain) write_wrapped(out_, kIndent, gain_sentence(*cause.gain));
         write_broken_rules(cause);
       }
     }
@@ -160,12 +163,14 @@ class TextReport {
     out_ << "\nFindings\n";
     const std::size_t count = shown(groups.size(), kShownFindings);
     for (const auto& [finding, alike] : std::span(groups).first(count)) {
-      write_wrapped(out_, fmt::format("  {:<8} ", name_of(finding->severity)),
-                    fmt::format("{} at {}{}: {} {}", finding->reason.rule->id,
-                                describe(layers_.node(finding->layer)),
-                                alike > 1 ? fmt::format(" and {} more", alike - 1) : "",
-                                reason_message(assessment_, finding->reason) + ".",
-                                reason_hint(assessment_, finding->layer, finding->reason)));
+      write_wrapped(
+          out_, fmt::format("  {:<8} ", name_of(finding->severity)),
+          fmt::format(
+              "{}{}{}: {} {}", finding->reason.rule->id,
+              finding->layer == kAbsent ? "" : " at " + describe(layers_.node(finding->layer)),
+              alike > 1 ? fmt::format(" and {} more", alike - 1) : "",
+              reason_message(assessment_, finding->reason) + ".",
+              reason_hint(assessment_, finding->layer, finding->reason)));
     }
     if (count < groups.size())
       write_wrapped(out_, "  ", "and " + counted(groups.size() - count, "more kind"));
@@ -208,10 +213,11 @@ class TextReport {
       remarks +=
           fmt::format("By default the compiler computes float32 in {}. ", name_of(target.casts_to));
     }
-    if (target.refusal_is_error && assessment_.price.fallback_subgraphs > 0) {
+    if (target.refusal_is_error && assessment_.refused_layers() > 0) {
       remarks += "The vendor's tools have no fallback, so each refusal is an error. ";
     }
-    if (!in_full_) remarks += "--nodes lists every node and reason.";
+    remarks += time_remarks(assessment_);
+    if (!in_full_) remarks += "--nodes lists every node, reason and figure.";
     if (!remarks.empty()) write_wrapped(out_, "", trimmed(remarks));
     const std::string takes =
         target.takes.empty() ? "" : fmt::format(" The vendor's tools take {}.", target.takes);

@@ -16,6 +16,11 @@ std::string detail(const Assessment& assessment, const Reason& reason) {
     return fmt::format("{} is on the {}", describe(assessment.layers.node(reason.cause)),
                        assessment.target.fallback);
   }
+  if (reason.rule->id == "perf.fallback-faster") {
+    return fmt::format("about {} on the {} alone, against {}",
+                       duration(assessment.fallback_alone_ms().value_or(0)),
+                       assessment.target.fallback, duration(assessment.estimate.total_ms()));
+  }
   // A rule for one operator need not say which it saw.
   if (limit.empty()) return subject == "op" && reason.rule->ops.size() == 1 ? "" : seen;
   if (reason.kind == Reason::Kind::kUnknown) {
@@ -35,12 +40,16 @@ std::string placement_sentence(const Assessment& assessment) {
       blocked > 0) {
     return fmt::format("cannot run: {} blocked, in {}", counted(blocked, "node"), subgraphs);
   }
-  if (assessment.target.refusal_is_error && price.layers > price.target_layers) {
+  if (assessment.target.refusal_is_error && assessment.refused_layers() > 0) {
     return fmt::format("cannot be exported: {} refused, in {}",
-                       counted(price.layers - price.target_layers, "layer"), subgraphs);
+                       counted(assessment.refused_layers(), "layer"), subgraphs);
   }
   if (assessment.layers.size() == 0) return "computes nothing, so it has no target subgraph";
   if (price.fallback_subgraphs == 0) return "fits whole, in 1 target subgraph";
+  if (price.target_subgraphs == 0 && assessment.refused_layers() < price.layers) {
+    return fmt::format("is fastest without the {}; all is in 1 fallback subgraph",
+                       assessment.target.device);
+  }
   if (price.target_subgraphs == 0) {
     return fmt::format("nothing runs on the {}; all is in 1 fallback subgraph",
                        assessment.target.device);
@@ -54,9 +63,17 @@ std::string_view name_of(Severity severity) {
   return std::array{"error", "warning", "note"}[static_cast<std::size_t>(severity)];
 }
 
+std::string_view name_of(LayerTime::Bound bound) {
+  return std::array{"compute", "lanes", "memory", "overhead"}[static_cast<std::size_t>(bound)];
+}
+
 std::string cited(const Citation& citation) {
   if (citation.basis == Basis::kDocumented) return citation.source;
   return fmt::format("{}; {}", citation.source, name_of(citation.basis));
+}
+
+std::string cited(const Figure& figure) {
+  return fmt::format("{} ({})", to_string(query::number(figure.value)), cited(figure.citation));
 }
 
 std::string reason_message(const Assessment& assessment, const Reason& reason) {
@@ -96,6 +113,17 @@ std::string with_prefix(double amount, std::string_view unit) {
   std::size_t prefix = 0;
   for (amount /= 1000; amount >= 999.95 && prefix + 1 < kPrefixes.size(); ++prefix) amount /= 1000;
   return fmt::format("{:.1f} {}{}", amount, kPrefixes[prefix], unit);
+}
+
+std::string duration(double ms) {
+  if (ms > 0 && ms < 0.001) return "<0.001 ms";
+  const bool in_seconds = ms >= 999.5;
+  const double amount = in_seconds ? ms / 1000 : ms;
+  const int decimals = amount == 0 || amount >= 99.95 ? 0
+                       : amount >= 9.995              ? 1
+                       : amount >= 0.0995             ? 2
+                                                      : 3;
+  return fmt::format("{:.{}f} {}", amount, decimals, in_seconds ? "s" : "ms");
 }
 
 std::string percentage(double share) {

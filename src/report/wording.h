@@ -10,8 +10,12 @@ namespace opfit {
 
 std::string_view name_of(Severity severity);
 
+std::string_view name_of(LayerTime::Bound bound);
+
 // "UG1414", or "compiled models; observed".
 std::string cited(const Citation& citation);
+// "300 (PG338)".
+std::string cited(const Figure& figure);
 // What the rule asks, what the layer has, and the source.
 std::string reason_message(const Assessment& assessment, const Reason& reason);
 // The next step for one reason of one layer; may be empty.
@@ -21,6 +25,8 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
 std::string verdict_sentence(const Assessment& assessment);
 // "30.4 GMAC", "1.5 MB".
 std::string with_prefix(double amount, std::string_view unit);
+// "0.042 ms", "11.8 ms", "240 ms", "2.31 s".
+std::string duration(double ms);
 // Never rounds to 0% or 100% what is not.
 std::string percentage(double share);
 

@@ -12,8 +12,9 @@
 #include "targets/arch_file.h"
 #include "targets/builtin_specs.h"
 #include "targets/fingerprint.h"
-#include "targets/overrides.h"
+#include "targets/inheritance.h"
 #include "targets/spec_reader.h"
+#include "targets/timing_reader.h"
 
 namespace opfit {
 namespace {
@@ -23,91 +24,99 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostSpecBytes = 1 << 20;
 constexpr int kMostAncestors = 16;
 
-Document resolve(const std::string& reference, const fs::path& folder, int depth);
-
 bool is_file(const std::string& reference) {
   return is_one_of(to_lower(fs::path(reference).extension().string()),
                    {".yaml", ".yml", ".json"}) ||
          reference.find('/') != std::string::npos;
 }
 
-bool is_abstract(const Document& spec) {
-  const Document* flag = spec.find("abstract");
-  return flag != nullptr && flag->as_choice({"false", "true"}) == 1;
-}
-
 Document derive(Document parent, Document child) {
-  for (const std::string_view own : {"abstract", "fingerprint", "decode"}) parent.erase(own);
   check_overrides(parent, child);
-  merge_into(parent, std::move(child));
-  return parent;
+  return inherit(std::move(parent), std::move(child));
 }
 
-Document with_ancestors(Document spec, const fs::path& folder, int depth) {
-  prepare_spec(spec);
-  // A relative path means the same wherever the spec is extended from.
-  if (Document* fallback = spec.find("fallback");
-      fallback != nullptr && is_file(fallback->as_text())) {
-    fallback->text = (folder / fallback->text).string();
-  }
-  const Document* extends = spec.find("extends");
-  if (extends == nullptr) return spec;
-  if (depth >= kMostAncestors) {
-    extends->fail(fmt::format("the spec extends itself, or has over {} ancestors", kMostAncestors));
-  }
-  Document parent =
-      extends->placing_errors([&] { return resolve(extends->as_text(), folder, depth + 1); });
-  return derive(std::move(parent), std::move(spec));
-}
-
-Document resolve_fingerprint(std::uint64_t fingerprint, int depth) {
-  for (const BuiltinSpec& builtin : builtin_specs()) {
-    const Document spec = builtin.document();
-    if (listed_fingerprint(spec) == fingerprint) return with_ancestors(spec, {}, depth);
-  }
-  for (const BuiltinSpec& builtin : builtin_specs()) {
-    const Document family = builtin.document();
-    if (std::optional<Document> build = decode_fingerprint(family, fingerprint)) {
-      return derive(with_ancestors(family, {}, depth), std::move(*build));
+// Finds one spec, and merges its ancestors into it.
+class Resolver {
+ public:
+  Document resolve(const std::string& reference, const fs::path& folder) {
+    if (!is_file(reference)) return resolve_name(std::string(trimmed(reference)));
+    const fs::path path = folder / reference;
+    if (to_lower(path.extension().string()) == ".json") {
+      const std::string name = read_arch_file(path);
+      return Document{.place = path.string()}.placing_errors([&] { return resolve_name(name); });
     }
+    return with_ancestors(parse_document(read_file(path, kMostSpecBytes), path.string()), path);
   }
-  throw Error(
-      fmt::format("no built-in target can decode the fingerprint {:#018x}", fingerprint), "",
-      "Check its digits. `opfit targets list` shows the known families; another needs a spec.");
-}
 
-Document resolve_name(const std::string& name, int depth) {
-  for (const BuiltinSpec& builtin : builtin_specs()) {
-    if (to_lower(builtin.name) == to_lower(name))
-      return with_ancestors(builtin.document(), {}, depth);
+  // `file` is empty for a built-in spec.
+  Document with_ancestors(Document spec, const fs::path& file = {}) {
+    prepare_spec(spec, file.stem().string());
+    // A relative path means the same wherever the spec is extended from.
+    if (Document* fallback = spec.find("fallback");
+        fallback != nullptr && is_file(fallback->as_text())) {
+      fallback->text = (file.parent_path() / fallback->text).string();
+    }
+    const Document* extends = spec.find("extends");
+    if (extends == nullptr) return spec;
+    Document parents = merged_parents(*extends, file.parent_path());
+    return derive(std::move(parents), std::move(spec));
   }
-  if (const auto fingerprint = parse_fingerprint(name))
-    return resolve_fingerprint(*fingerprint, depth);
-  const std::vector<std::string> names = builtin_target_names();
-  throw Error(fmt::format("there is no target '{}'", name), "",
-              did_you_mean(name, std::vector<std::string_view>(names.begin(), names.end())) +
-                  " `opfit targets list` shows them all; a spec's file name ends in .yaml.");
-}
 
-Document resolve(const std::string& reference, const fs::path& folder, int depth) {
-  if (!is_file(reference)) return resolve_name(std::string(trimmed(reference)), depth);
-  const fs::path path = folder / reference;
-  if (to_lower(path.extension().string()) == ".json") {
-    const std::string name = read_arch_file(path);
-    return Document{.place = path.string()}.placing_errors(
-        [&] { return resolve_name(name, depth); });
+ private:
+  Document merged_parents(const Document& extends, const fs::path& folder) {
+    Document merged{.form = Document::Form::kMap};
+    const bool is_list = extends.form == Document::Form::kList;
+    for (const std::string& parent :
+         is_list ? extends.as_words() : std::vector{extends.as_text()}) {
+      if (++ancestors_ > kMostAncestors) {
+        extends.fail(
+            fmt::format("the spec extends itself, or has over {} ancestors", kMostAncestors));
+      }
+      merged = inherit(std::move(merged),
+                       extends.placing_errors([&] { return resolve(parent, folder); }));
+    }
+    return merged;
   }
-  return with_ancestors(parse_document(read_file(path, kMostSpecBytes), path.string()),
-                        path.parent_path(), depth);
-}
+
+  Document resolve_fingerprint(std::uint64_t fingerprint) {
+    for (const BuiltinSpec& builtin : builtin_specs()) {
+      const Document spec = builtin.document();
+      if (listed_fingerprint(spec) == fingerprint) return with_ancestors(spec);
+    }
+    for (const BuiltinSpec& builtin : builtin_specs()) {
+      const Document family = builtin.document();
+      if (std::optional<Document> build = decode_fingerprint(family, fingerprint))
+        return derive(with_ancestors(family), std::move(*build));
+    }
+    throw Error(
+        fmt::format("no built-in target can decode the fingerprint {:#018x}", fingerprint), "",
+        "Check its digits. `opfit targets list` shows the known families; another needs a spec.");
+  }
+
+  Document resolve_name(const std::string& name) {
+    for (const BuiltinSpec& builtin : builtin_specs()) {
+      if (to_lower(builtin.name) == to_lower(name)) return with_ancestors(builtin.document());
+    }
+    if (const auto fingerprint = parse_fingerprint(name)) return resolve_fingerprint(*fingerprint);
+    const std::vector<std::string> names = builtin_target_names();
+    throw Error(fmt::format("there is no target '{}'", name), "",
+                did_you_mean(name, std::vector<std::string_view>(names.begin(), names.end())) +
+                    " `opfit targets list` shows them all; a spec's file name ends in .yaml.");
+  }
+
+  int ancestors_ = 0;
+};
 
 Target with_fallback(const Document& spec) {
   Target target = read_target(spec);
   if (const Document* field = spec.find("fallback")) {
-    const Document fallback =
-        field->placing_errors([&] { return resolve(field->as_text(), {}, 0); });
+    Document fallback =
+        field->placing_errors([&] { return Resolver().resolve(field->as_text(), {}); });
     target.fallback_target = fallback.require("name").as_text();
     target.fallback = fallback.text_or("device", target.fallback);
+    share_figures(spec, fallback);
+    Definitions definitions(fallback);
+    target.fallback_timing = read_timing(fallback, definitions);
   }
   return target;
 }
@@ -115,7 +124,7 @@ Target with_fallback(const Document& spec) {
 }  // namespace
 
 Target load_target(const std::string& reference) {
-  const Document spec = resolve(reference, {}, 0);
+  const Document spec = Resolver().resolve(reference, {});
   if (is_abstract(spec)) {
     throw Error(fmt::format("'{}' is a family for other specs to extend, not a target", reference),
                 "", "`opfit targets list` shows its members.");
@@ -124,11 +133,11 @@ Target load_target(const std::string& reference) {
 }
 
 Target load_spec(const std::string& reference, const fs::path& folder) {
-  return with_fallback(resolve(reference, folder, 0));
+  return with_fallback(Resolver().resolve(reference, folder));
 }
 
 Target parse_target(const std::string& text, const std::string& file) {
-  return with_fallback(with_ancestors(parse_document(text, file), fs::path(file).parent_path(), 0));
+  return with_fallback(Resolver().with_ancestors(parse_document(text, file), file));
 }
 
 std::vector<Target> load_targets(const std::vector<std::string>& references) {

@@ -32,6 +32,15 @@ void check_word(std::string_view fact, const std::string& word) {
   }
 }
 
+// Formulas divide by rates and counts, so only a time may be 0.
+void check_figure(const std::string& name, const query::Datum& value, const Document& source) {
+  const bool is_time = name.ends_with("_ms");
+  const auto* number = value.as<double>();
+  if (number != nullptr && (*number > 0 || (*number == 0 && is_time))) return;
+  source.fail(fmt::format("'{}' is {}, but must be a number {}", name, to_string(value),
+                          is_time ? "of 0 or more" : "above 0"));
+}
+
 }  // namespace
 
 Definitions::Definitions(const Document& spec) {
@@ -53,7 +62,9 @@ void Definitions::declare(const Document* section, bool are_params) {
     if (std::ranges::any_of(query::layer_facts(), is_fact) || entries_.contains(entry.key)) {
       entry.fail(fmt::format("the name '{}' is taken", entry.key), "Choose another.");
     }
-    entries_[entry.key] = {&entry, are_params};
+    const bool is_cited = are_params && is_figure(entry);
+    if (is_cited) entry.allow_keys({"value", "source", "basis"});
+    entries_[entry.key] = {is_cited ? &entry.require("value") : &entry, are_params, is_cited};
     vocabulary_.names.push_back(entry.key);
   }
 }
@@ -69,6 +80,7 @@ query::Expression Definitions::lookup(const std::string& name) {
   if (entry.is_param) vocabulary.latest_stage = query::Stage::kSpec;
   entry.parsed = entry.source->placing_errors(
       [&] { return query::parse_expression(expression_text(*entry.source), vocabulary); });
+  if (entry.is_figure) check_figure(name, entry.parsed->literal, *entry.source);
   open_.erase(name);
   return entry.parsed;
 }

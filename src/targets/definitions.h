@@ -27,6 +27,7 @@ class Definitions {
   struct Entry {
     const Document* source = nullptr;
     bool is_param = false;
+    bool is_figure = false;
     query::Expression parsed;
   };
 
@@ -34,6 +35,9 @@ class Definitions {
   std::map<std::string, Entry> entries_;
   std::set<std::string> open_;
 };
+
+// Whether a parameter is given with its source.
+inline bool is_figure(const Document& param) { return param.form == Document::Form::kMap; }
 
 // A YAML list counts as the expression that it looks like.
 std::string expression_text(const Document& document);

@@ -39,30 +39,12 @@ void check_attributes(const query::Step& step) {
   for (const query::Step& part : step.parts) check_attributes(part);
 }
 
-query::Expression read_condition(const Document* field, const Vocabulary& vocabulary,
-                                 const std::vector<std::string>& ops) {
-  if (field == nullptr) return nullptr;
-  return field->placing_errors([&] {
-    query::Expression condition = query::parse_condition(field->as_text(), vocabulary);
-    check_attributes(condition, ops);
-    return condition;
-  });
-}
-
 query::Pattern read_pattern(const Document& field, const Vocabulary& vocabulary) {
   return field.placing_errors([&] {
     query::Pattern pattern = query::parse_pattern(field.as_text(), vocabulary);
     check_attributes(pattern.root);
     return pattern;
   });
-}
-
-std::vector<std::string> read_operators(const Document* field) {
-  if (field == nullptr) return {};
-  std::vector<std::string> ops = field->as_words();
-  if (ops.empty()) field->fail(fmt::format("'{}' names no operator", field->key), "Leave it out.");
-  field->placing_errors([&] { std::ranges::for_each(ops, check_operator); });
-  return ops;
 }
 
 Rule read_rule(const Document& entry, Vocabulary vocabulary) {
@@ -126,6 +108,24 @@ Citation read_citation(const Document& entry) {
     citation.basis = static_cast<Basis>(basis->as_choice({"documented", "observed", "assumed"}));
   }
   return citation;
+}
+
+query::Expression read_condition(const Document* field, const Vocabulary& vocabulary,
+                                 const std::vector<std::string>& ops) {
+  if (field == nullptr) return nullptr;
+  return field->placing_errors([&] {
+    query::Expression condition = query::parse_condition(field->as_text(), vocabulary);
+    check_attributes(condition, ops);
+    return condition;
+  });
+}
+
+std::vector<std::string> read_operators(const Document* field) {
+  if (field == nullptr) return {};
+  std::vector<std::string> ops = field->as_words();
+  if (ops.empty()) field->fail(fmt::format("'{}' names no operator", field->key), "Leave it out.");
+  field->placing_errors([&] { std::ranges::for_each(ops, check_operator); });
+  return ops;
 }
 
 std::vector<Rule> read_rules(const Document* section, const Vocabulary& vocabulary) {

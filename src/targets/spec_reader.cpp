@@ -9,6 +9,7 @@
 #include "targets/definitions.h"
 #include "targets/fingerprint.h"
 #include "targets/rule_reader.h"
+#include "targets/timing_reader.h"
 
 namespace opfit {
 namespace {
@@ -90,18 +91,20 @@ void resolve_expansions(Target& target) {
   }
 }
 
-void read_operators(const Document& spec, Target& target) {
+void read_operator_table(const Document& spec, Target& target) {
   const Document* listed = spec.find("ops");
   const Document* unlisted = spec.find("unlisted");
-  if (unlisted == nullptr) spec.require("ops");
+  if (unlisted == nullptr && !is_abstract(spec)) spec.require("ops");
   for (const Document& entry : listed != nullptr ? listed->entries() : std::vector<Document>{}) {
     entry.allow_keys({"runs", "expands_to", "rule", "says", "source", "basis", "hint"});
     target.ops[entry.key] = read_support(entry, target);
   }
   if (unlisted != nullptr)
     unlisted->allow_keys({"runs", "rule", "says", "source", "basis", "hint"});
-  target.unlisted =
-      read_support(unlisted != nullptr ? *unlisted : Document{.place = listed->place}, target);
+  target.unlisted = read_support(
+      unlisted != nullptr ? *unlisted
+                          : Document{.place = (listed != nullptr ? *listed : spec).place},
+      target);
   if (unlisted == nullptr || unlisted->find("runs") == nullptr) target.unlisted.runs = Runs::kNever;
   target.unlisted.is_listed = false;
   resolve_expansions(target);
@@ -150,7 +153,12 @@ Target read_heading(const Document& spec) {
 
 }  // namespace
 
-void prepare_spec(Document& spec) {
+bool is_abstract(const Document& spec) {
+  const Document* flag = spec.find("abstract");
+  return flag != nullptr && flag->as_choice({"false", "true"}) == 1;
+}
+
+void prepare_spec(Document& spec, const std::string& default_name) {
   if (spec.form != Document::Form::kMap) {
     spec.fail("this is not a target spec",
               "A spec starts with the lines 'schema: 1' and 'name: ...'.");
@@ -161,11 +169,15 @@ void prepare_spec(Document& spec) {
                              kSchemaVersion),
                  "Use a newer opfit.");
   }
-  spec.allow_keys({"schema",   "name",      "description", "extends", "abstract",     "fingerprint",
-                   "decode",   "device",    "fallback",    "refusal", "quantizes_to", "casts_to",
-                   "takes",    "next_step", "params",      "define",  "ops",          "unlisted",
-                   "patterns", "rules",     "partition"});
+  spec.allow_keys({"schema",       "name",     "description",    "extends",   "abstract",
+                   "fingerprint",  "decode",   "device",         "fallback",  "refusal",
+                   "quantizes_to", "casts_to", "takes",          "next_step", "params",
+                   "define",       "ops",      "unlisted",       "patterns",  "rules",
+                   "partition",    "time",     "fallback_shares"});
   if (schema == nullptr) spec.fail("the spec has no version", "Add the line 'schema: 1'.");
+  if (spec.find("name") == nullptr && spec.find("extends") != nullptr)
+    spec.children.push_back(
+        {.form = Document::Form::kText, .key = "name", .text = default_name, .place = spec.place});
   spec.require("name");
   if (Document* ops = spec.find("ops")) write_out_operators(*ops);
 }
@@ -178,11 +190,12 @@ Target read_target(const Document& spec) {
       target.params.emplace_back(entry.key, definitions.lookup(entry.key)->literal);
     }
   }
-  read_operators(spec, target);
+  read_operator_table(spec, target);
   target.fusions = read_fusions(spec.find("patterns"), definitions.vocabulary());
   target.rules = read_rules(spec.find("rules"), definitions.vocabulary());
   target.partition_rules = read_partition_rules(spec.find("partition"), definitions.vocabulary());
   assign_rules(target);
+  target.timing = read_timing(spec, definitions);
   return target;
 }
 

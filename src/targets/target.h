@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -61,6 +62,40 @@ struct FusionPattern {
   Citation citation;
 };
 
+// A parameter that states where its value comes from.
+struct Figure {
+  std::string name;
+  double value = 0;
+  Citation citation;
+};
+
+// A layer takes max(compute / fill, memory) + overhead. Times are in ms, and a null one is 0.
+struct TimeFormula {
+  std::string name;
+  std::string place;
+  std::vector<std::string> ops;  // empty for every operator
+  query::Expression when;
+  query::Expression compute;  // with every lane busy
+  query::Expression fill;     // the share of the lanes that are; null for all
+  query::Expression memory;
+  query::Expression overhead;
+};
+
+// How long a device takes.
+struct Timing {
+  std::string place;
+  std::vector<Figure> figures;
+  std::vector<TimeFormula> layers;  // of those that apply to a layer, the last one counts
+  double run_ms = 0;                // once, if anything runs on the device
+  double launch_ms = 0;             // for each subgraph
+  query::Expression transfer;       // of one tensor, from the variable `bytes`; may be null
+  std::string checked;              // how it compares with measurements; empty if it was not
+};
+
+inline std::span<const Figure> figures_of(const std::optional<Timing>& timing) {
+  return timing ? timing->figures : std::span<const Figure>();
+}
+
 // What a partition rule may ask about a segment, in the order of its variables.
 std::vector<query::Variable> segment_variables();
 
@@ -84,6 +119,8 @@ struct Target {
   std::vector<Rule> rules;
   std::vector<FusionPattern> fusions;  // in the order in which they are tried
   std::vector<Rule> partition_rules;
+  std::optional<Timing> timing;
+  std::optional<Timing> fallback_timing;
 
   const OperatorSupport& support(std::string_view op) const;
 };

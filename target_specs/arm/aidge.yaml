@@ -8,12 +8,18 @@
 #                            Pi, by a later build of unknown version
 schema: 1
 name: aidge
+extends: cpu
 abstract: true
 device: Aidge export
 refusal: error
 takes: ONNX models
 next_step: Import it with aidge_onnx and export it with aidge_export_cpp. The operator table is derived
   from the source of 0.7.0 and 0.4.1, and later versions may export more.
+fallback_shares: [clock_mhz, bandwidth_gb_per_s]
+
+params:
+  loop_macs_per_cycle: {value: 1, source: "generated loops on one core, which no source times", basis: assumed}
+  vector_steps_per_ms: loop_macs_per_cycle * cycles_per_ms
 
 define:
   depthwise: group > 1 and group == in_channels
@@ -224,3 +230,8 @@ rules:
     source: aidge_export_cpp 0.4.1
     basis: assumed
     hint: Concatenate single slices in reverse, or reorder the weights of the layer before.
+
+time:
+  layers:
+    product: {compute: macs / vector_steps_per_ms, fill: 1}
+    depthwise: off

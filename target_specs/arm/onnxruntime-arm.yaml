@@ -10,8 +10,8 @@
 # The first two come from the x86-64 build, and are taken to hold for aarch64.
 schema: 1
 name: onnxruntime-arm
+extends: cpu
 abstract: true
-device: CPU
 takes: ONNX models; the 8-bit kernels are assumed to be those of onnxruntime 1.24 on x86-64
 next_step: Run it with onnxruntime's CPU provider. Set optimized_model_filepath to see which layers
   became integer operators.

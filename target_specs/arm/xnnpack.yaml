@@ -5,13 +5,16 @@
 # rewrites come before any provider is asked.
 schema: 1
 name: xnnpack
+extends: cpu
 abstract: true
 device: XNNPACK provider
 takes: ONNX models
 next_step: Run it with a build of onnxruntime that has XnnpackExecutionProvider, and time it against
   the CPU provider alone. These rules are those of 1.21.
+fallback_shares: [clock_mhz, bandwidth_gb_per_s, threads]
 
 params:
+  launch_ms: {value: 0.02, source: waking a second pool of threads, basis: assumed}
   floats: "['float32', 'float16']"
   bytes: "['int8', 'uint8']"
 
@@ -317,3 +320,8 @@ rules:
     says: The bounds of a Clip must be constants
     source: detail/node_support_checker.cc
     hint: Export them as initializers.
+
+time:
+  launch: launch_ms
+  # XNNPACK works in NHWC and the CPU provider in NCHW, so a map that crosses is transposed.
+  transfer: 2 * bytes / bytes_per_ms

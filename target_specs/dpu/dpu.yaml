@@ -21,7 +21,10 @@ next_step: Quantize with Vitis AI, then compile with vai_c_xir and this DPU's ar
 
 params:
   # Those of a B4096; each family and size states its own.
+  pixel_parallel: 8
   channel_parallel: 16
+  output_parallel: channel_parallel
+  alu_parallel: 4
   map_banks: 8
   map_bank_depth: 2048
   weight_bank_depth: 2048
@@ -33,6 +36,7 @@ params:
   max_alu_window: 256
   max_rank: 4
   channel_max: true           # ArgMax and ReduceMax over channels
+  channel_augmentation: true  # a row of a shallow kernel shares the input lanes
   conv_leaky_relu: true
   conv_hard_activations: false
   alu_leaky_relu: false
@@ -42,6 +46,16 @@ params:
   weight_rows_reserved: 0
   free_ops: "['Reshape', 'Flatten', 'Squeeze', 'Unsqueeze', 'Transpose', 'Identity', 'Dropout',
     'QuantizeLinear', 'DequantizeLinear', 'FixNeuron']"
+
+  # These belong to a board. The bandwidth is an effective one: every map is taken to pass through memory.
+  clock_mhz: {value: 300, source: &kv260 that of the KV260, basis: assumed}
+  bandwidth_gb_per_s: {value: 7.5, source: *kv260, basis: assumed}
+  transfer_gb_per_s: {value: 0.7, source: *kv260, basis: assumed}
+  overhead_ms: {value: 0.2, source: *kv260, basis: assumed}
+  launch_ms: {value: 0.15, source: no source times a switch between the DPU and the CPU, basis: assumed}
+  cycles_per_ms: clock_mhz * 1000
+  conv_macs_per_ms: pixel_parallel * channel_parallel * output_parallel * cycles_per_ms
+  alu_steps_per_ms: alu_parallel * channel_parallel * cycles_per_ms
 
 define:
   depthwise: group > 1 and group == in_channels
@@ -72,6 +86,11 @@ define:
   # AMD's quantizers put a Mul by a scalar between an average or a HardSigmoid and its
   # QuantizeLinear, to imitate the hardware's inexact division. It is no layer of its own.
   is_correction: exists(constant_inputs) and constant_inputs.elements == 1 and live_inputs.float
+  traffic_ms: (activation_bytes + constant_bytes) / (bandwidth_gb_per_s * 1e6)
+  row_pixels: if(len(output.spatial) > 0, output.spatial[-1], 1)
+  step_depth: if(op == 'Conv' and channel_augmentation and in_channels < channel_parallel,
+    in_channels * kernel[-1], in_channels) / if(exists(group), group, 1)
+  alu_fill: occupancy(out_channels, channel_parallel) * occupancy(row_pixels, alu_parallel)
 
 ops:
   Conv, ConvTranspose, Gemm, MatMul: {source: UG1414}
@@ -802,3 +821,38 @@ partition:
     source: opfit's reading of vai_q_pytorch's inspector
     basis: assumed
     hint: Bring the layers around them onto the DPU.
+
+time:
+  run: overhead_ms
+  launch: launch_ms
+  # The CPU converts and copies each tensor that it gives to the DPU or takes from it.
+  transfer: bytes / (transfer_gb_per_s * 1e6)
+  layers:
+    streamed: {memory: traffic_ms}
+    # Their neighbours read and write in place.
+    addressing:
+      when: (op in free_ops or op in ['Concat', 'Split', 'Slice']) and not fused
+      compute: 0
+    alu_pointwise:
+      ops: [BatchNormalization, Mul, HardSigmoid, HardSwish]
+      when: not any(live_inputs.internal)
+      compute: output.elements / alu_steps_per_ms
+      fill: alu_fill
+      memory: traffic_ms
+    alu_window:
+      ops: [MaxPool, AveragePool, GlobalAveragePool, GlobalMaxPool, ReduceMean, ReduceMax]
+      compute: output.elements * prod(kernel) / alu_steps_per_ms
+      fill: alu_fill
+      memory: traffic_ms
+    product:
+      when: macs > 0
+      compute: macs / conv_macs_per_ms
+      fill: occupancy(step_depth, channel_parallel) * occupancy(out_channels, output_parallel)
+        * occupancy(row_pixels, pixel_parallel)
+      memory: traffic_ms
+    depthwise:
+      ops: [Conv, ConvTranspose]
+      when: depthwise
+      compute: macs / alu_steps_per_ms
+      fill: alu_fill
+      memory: traffic_ms

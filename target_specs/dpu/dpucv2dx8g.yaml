@@ -4,8 +4,11 @@ name: dpucv2dx8g
 description: AMD Vitis AI DPU for Versal AI Edge
 extends: dpu
 abstract: true
+fallback: versal-host
 
 params:
+  clock_mhz: {value: 1250, source: that of the VEK280's AI Engines, basis: assumed}
+  bandwidth_gb_per_s: {value: 25, source: about one DDR4-3200 channel, basis: assumed}
   pixel_parallel: 4
   channel_parallel: 32
   output_parallel: 32
@@ -47,9 +50,10 @@ rules:
 
 decode:
   bits: {family: [63, 56], isa: [55, 48], max_bit: 30, batch_engines: [15, 8], alu_cores: [7, 4],
-         conv_cores_log2: [3, 0]}
+         augmentation_bit: 26, conv_cores_log2: [3, 0]}
   when: family == 9 and isa == 1
   params:
     engines: batch_engines
     channel_max: max_bit == 1
+    channel_augmentation: augmentation_bit == 1
   name: DPUCV2DX8G_ISA1_C{2 ^ conv_cores_log2 + alu_cores}B{engines}

@@ -4,8 +4,11 @@ name: dpucvdx8g
 description: AMD Vitis AI DPU for Versal AI Core
 extends: dpu
 abstract: true
+fallback: versal-host
 
 params:
+  clock_mhz: {value: 1250, source: that of the VCK190's AI Engines, basis: assumed}
+  bandwidth_gb_per_s: {value: 25, source: about one DDR4-3200 channel, basis: assumed}
   pixel_parallel: 8
   channel_parallel: 16
   output_parallel: 32
@@ -43,7 +46,7 @@ rules:
 
 decode:
   bits: {family: [63, 56], isa: [55, 48], max_bit: 30, alu_leaky_bit: 29, conv_leaky_bit: 28,
-         banks: [15, 12], alu: [11, 8], batch_engines: [7, 4], size: [3, 0]}
+         augmentation_bit: 26, banks: [15, 12], alu: [11, 8], batch_engines: [7, 4], size: [3, 0]}
   when: family == 6 and isa == 3 and size <= 2 and banks <= 6
   params:
     output_parallel: "[16, 32, 64][size]"
@@ -52,6 +55,7 @@ decode:
     map_bank_depth: 2 ^ [13, 13, 12, 13, 12, 14, 14][banks]
     weight_bank_depth: 2 ^ [14, 13, 13, 12, 12, 14, 13][banks]
     channel_max: max_bit == 1
+    channel_augmentation: augmentation_bit == 1
     alu_leaky_relu: alu_leaky_bit == 1
     conv_leaky_relu: conv_leaky_bit == 1
   name: DPUCVDX8G_ISA3_C{output_parallel}B{engines}

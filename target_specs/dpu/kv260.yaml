@@ -3,3 +3,11 @@ schema: 1
 name: kv260
 description: AMD Kria KV260, with one B4096 DPU at 300 MHz
 extends: DPUCZDX8G_ISA1_B4096
+
+params:
+  clock_mhz: {value: 300, source: model_zoo/README.md}
+  bandwidth_gb_per_s: {value: 7.5, source: &fitted fitted to model_zoo/README.md, basis: observed}
+  transfer_gb_per_s: {value: 0.7, source: *fitted, basis: observed}
+  overhead_ms: {value: 0.2, source: *fitted, basis: observed}
+
+time: {checked: networks that fit whole come within a factor of 1.25 of AMD's timings}

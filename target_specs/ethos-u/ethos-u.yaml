@@ -20,7 +20,16 @@ params:
   max_weight_sum: 127 * 65536
   narrow_types: "['int8', 'uint8']"
 
+  # These belong to a system. Activations are taken to be in SRAM, and weights in flash or DRAM.
+  clock_mhz: {value: 1000, source: &u65 Vela's sample system for the U65, basis: assumed}
+  bandwidth_gb_per_s: {value: 16, source: *u65, basis: assumed}
+  weight_bandwidth_gb_per_s: {value: 3.75, source: *u65, basis: assumed}
+  overhead_ms: 0
+  launch_ms: {value: 0.02, source: no source gives the driver's time, basis: assumed}
+  macs_per_ms: macs_per_cycle * clock_mhz * 1000
+
 define:
+  traffic_ms: (activation_bytes / bandwidth_gb_per_s + constant_bytes / weight_bandwidth_gb_per_s) / 1e6
   # The tensors that hold data, as opposed to shapes, indices and conditions.
   operands: if(op in ['Add', 'Sub', 'Mul', 'Min', 'Max', 'Concat', 'MatMul'], live_inputs,
     if(op == 'Where', inputs[[1, 2]], if(op == 'ScatterND', inputs[[0, 2]], [input])))
@@ -402,3 +411,33 @@ rules:
     source: opfit's reading of Vela's SUPPORTED_OPS.md
     basis: assumed
     hint: It follows once they are on the NPU.
+
+# The shares of the array that each kind of layer can use are assumed. The CPU and the NPU share their
+# memory, so nothing is transferred.
+time:
+  run: overhead_ms
+  launch: launch_ms
+  layers:
+    elementwise: {compute: 32 * output.elements / macs_per_ms, memory: traffic_ms}
+    addressing:
+      ops: [Reshape, Flatten, Squeeze, Unsqueeze, Identity, Dropout, Concat, Split, Slice]
+      compute: 0
+    activation:
+      ops: [Relu, Clip]
+      when: input.producer.macs > 0 and len(input.consumers) == 1
+      compute: 0
+    pool:
+      ops: [MaxPool, AveragePool, GlobalAveragePool, GlobalMaxPool, ReduceMean]
+      compute: 8 * output.elements * prod(kernel) / macs_per_ms
+      memory: traffic_ms
+    product:
+      when: macs > 0
+      compute: macs / macs_per_ms
+      fill: occupancy(in_channels, 8) * occupancy(out_channels, 8)
+      memory: traffic_ms
+    depthwise:
+      ops: [Conv]
+      when: depthwise
+      compute: macs / macs_per_ms
+      fill: occupancy(out_channels, 8) / 8
+      memory: traffic_ms

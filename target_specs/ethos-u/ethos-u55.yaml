@@ -5,6 +5,11 @@ description: Arm Ethos-U55 microNPU, compiled by Vela
 extends: ethos-u
 abstract: true
 
+params:
+  clock_mhz: {value: 500, source: &sample Vela's sample system for the U55, basis: assumed}
+  bandwidth_gb_per_s: {value: 4, source: *sample, basis: assumed}
+  weight_bandwidth_gb_per_s: {value: 0.5, source: *sample, basis: assumed}
+
 define:
   # Vela folds columns into channels until a stride of 2 or 3 is left.
   stride_folds: any(stride_width % [2, 3] == 0 and input_width % (stride_width / [2, 3]) == 0)

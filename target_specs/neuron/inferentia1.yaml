@@ -9,6 +9,9 @@ next_step: Trace the PyTorch model with torch.neuron.trace, and compare its resu
 
 params:
   device_gib: 8
+  clock_mhz: {value: 488, source: "16 TFLOPS a core in neuron-hardware, on an array of 128 x 128", basis: assumed}
+  bandwidth_gb_per_s: {value: 50 * 2 ^ 30 / 1e9, source: neuron-hardware}
+  vector_ops_per_cycle: {value: 256, source: neuron-hardware}
   minimum_segment_size: 2
   single_fusion_ratio_threshold: 0.6
   largest_exact_integer: 256    # of bfloat16; 2048 with --fp32-cast all-fp16

@@ -9,11 +9,32 @@ schema: 1
 name: neuron
 abstract: true
 device: NeuronCore
+fallback: neuron-host
 takes: traced PyTorch models and no ONNX, so this is a prediction for the equivalent PyTorch model
 
 params:
   device_gib: 8
   device_bytes: device_gib * 2 ^ 30
+
+  # Of one core, which is what a model is compiled for by default. Each generation states its own.
+  clock_mhz: 500
+  bandwidth_gb_per_s: 50
+  vector_ops_per_cycle: 256
+  on_chip_bytes: {value: 24 * 2 ^ 20, source: that of the second generation, basis: assumed}
+  array_side: {value: 128, source: that of the second generation, basis: assumed}
+  float32_cycles: 1   # of the array, for one step of a float32 product; 1 where it is cast to 16 bits
+  transfer_gb_per_s: {value: 4, source: no source gives the host link's rate, basis: assumed}
+  overhead_ms: 0
+  launch_ms: {value: 0.45, source: that of an inf2, basis: assumed}
+  cycles_per_ms: clock_mhz * 1000
+
+define:
+  stored_share: if(input.type == 'float32' and float32_cycles == 1, 0.5, 1)
+  # Activations stay on the chip while they fit.
+  traffic_ms: (constant_bytes + if(activation_bytes * stored_share > on_chip_bytes, activation_bytes, 0))
+    * stored_share / (bandwidth_gb_per_s * 1e6)
+  # An element is taken to cost four of the vector engine's operations.
+  vector_elements_per_ms: vector_ops_per_cycle / 4 * cycles_per_ms
 
 ops:
   Conv, ConvTranspose, Gemm, MatMul, Einsum: &listed {source: neuron-cc-ops-pytorch.rst}
@@ -144,3 +165,23 @@ partition:
     says: The activations that are alive at once may not fit the memory that the weights leave
     source: neuron-hardware
     hint: Use a smaller batch or input.
+
+time:
+  run: overhead_ms
+  launch: launch_ms
+  transfer: bytes / (transfer_gb_per_s * 1e6)
+  layers:
+    vector:
+      compute: max(live_inputs.elements, outputs.elements) / vector_elements_per_ms
+      memory: traffic_ms
+    selecting:
+      ops: [Slice, Gather, GatherND]
+      compute: output.elements / vector_elements_per_ms
+    viewing:
+      ops: [Reshape, Flatten, Squeeze, Unsqueeze, Identity, Dropout]
+      compute: 0
+    product:
+      when: macs > 0
+      compute: macs * if(input.type == 'float32', float32_cycles, 1) / (array_side ^ 2 * cycles_per_ms)
+      fill: occupancy(macs / output.elements, array_side) * occupancy(out_channels, array_side)
+      memory: traffic_ms

@@ -14,6 +14,15 @@ next_step: Check the PyTorch model with torch_neuronx.analyze, then trace it. Be
 
 params:
   device_gib: 32
+  clock_mhz: {value: 2900, source: "95 TFLOPS a core in neuron-hardware, on an array of 128 x 128"}
+  bandwidth_gb_per_s: {value: 410 * 2 ^ 30 / 1e9, source: half the chip's in neuron-hardware}
+  vector_ops_per_cycle: {value: 800, source: 2.3 TFLOPS a core in neuron-hardware}
+  on_chip_bytes: {value: 24 * 2 ^ 20, source: trainium_inferentia2_arch.rst}
+  array_side: {value: 128, source: trainium_inferentia2_arch.rst}
+  float32_cycles:
+    value: 1
+    source: compiled with --auto-cast matmult, as AWS's benchmarks are; it is 4 without
+    basis: assumed
   # The defaults of PartitionerConfig; -1 is unchecked.
   model_support_percentage_threshold: 0.5
   min_subgraph_size: -1

@@ -16,9 +16,9 @@ TEST_CASE("refusals that are alike are one cause, ranked by the subgraphs that t
   const std::vector<Cause>& causes = model.assessment.causes;
   REQUIRE(causes.size() == 2);
   CHECK(causes[0].places == 2);
-  CHECK(causes[0].subgraphs_saved == 4);
+  CHECK(causes[0].gain->subgraphs == 4);
   CHECK(causes[0].modules[0].path == "/blocks.*/act");
-  CHECK(causes[1].subgraphs_saved == 1);
+  CHECK(causes[1].gain->subgraphs == 1);
 }
 
 TEST_CASE("light layers that lie together are one cause") {

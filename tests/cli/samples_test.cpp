@@ -70,13 +70,19 @@ TEST_CASE("each valid sample's pieces give the same bytes as the whole, on every
     };
     const Scratch scratch;
     output_of(sized({"run", sample(name), "-o", scratch.path("whole")}));
-    for (const char* target :
-         {kDpu, "inferentia1", "rpi5-xnnpack", "rpi5-aidge", "ethos-u55-128"}) {
-      INFO(name, " on ", std::string(target));
-      output_of(sized({"partition", sample(name), "-t", target, "-o", scratch.path("plan")}));
-      output_of({"run", scratch.path("plan"), "-o", scratch.path("pieces"), "--repeat", "2"});
-      for (const std::string& file : scratch.list("whole"))
-        CHECK((scratch.read("pieces/" + file) == scratch.read("whole/" + file)));
+    // With launches this cheap, the fastest placement keeps some of a miniature on the target.
+    const std::string eager = scratch.write(
+        "eager.yaml", "schema: 1\nextends: kv260\nparams: {launch_ms: 0.005, overhead_ms: 0}");
+    for (const std::string target :
+         {kDpu, eager.c_str(), "inferentia1", "rpi5-xnnpack", "rpi5-aidge", "ethos-u55-128"}) {
+      for (const std::string placement : {"vendor", "fastest"}) {
+        INFO(name, " on ", target, ", ", placement);
+        output_of(sized({"partition", sample(name), "-t", target, "--placement", placement, "-o",
+                         scratch.path("plan")}));
+        output_of({"run", scratch.path("plan"), "-o", scratch.path("pieces"), "--repeat", "2"});
+        for (const std::string& file : scratch.list("whole"))
+          CHECK((scratch.read("pieces/" + file) == scratch.read("whole/" + file)));
+      }
     }
   }
 }

@@ -35,8 +35,9 @@ struct Assessed : Analysed {
   std::string findings() const {
     std::string all;
     for (const Finding& finding : assessment.findings) {
-      all += fmt::format("{}{}@{}", all.empty() ? "" : " ", finding.reason.rule->id,
-                         graph.value(layers.node(finding.layer).outputs[0]).name);
+      all += (all.empty() ? "" : " ") + finding.reason.rule->id;
+      if (finding.layer != kAbsent)
+        all += "@" + graph.value(layers.node(finding.layer).outputs[0]).name;
     }
     return all;
   }

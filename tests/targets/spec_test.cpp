@@ -167,6 +167,9 @@ TEST_CASE("the JSON Schema has the keys that the reader takes") {
         {"unlisted", "unlisted: {zzz: 1}"},
         {"rule", "ops: [Conv]\nrules: {r: {zzz: 1, says: x}}"},
         {"partitionRule", "ops: [Conv]\npartition: {r: {zzz: 1, says: x}}"},
+        {"figure", "ops: [Conv]\nparams: {p: {zzz: 1}}"},
+        {"time", "ops: [Conv]\ntime: {zzz: 1}"},
+        {"formula", "ops: [Conv]\ntime: {layers: {f: {zzz: 1}}}"},
         {"fusion", "ops: [Conv]\npatterns: {p: {zzz: 1}}"}}) {
     CHECK(keys_of(schema["definitions"][definition]) == keys_in_hint(mistake(body)));
   }

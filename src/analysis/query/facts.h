@@ -30,6 +30,8 @@ Datum attribute_of(const Scope& scope, LayerId id, std::string_view name);
 // For the facts' own use.
 const Operand& operand_at(const Scope& scope, OperandRef ref);
 Datum is_on_target(const Scope& scope, LayerId id);
+Datum bytes_at(const Scope& scope, OperandRef ref);
+bool stays_in_fusion(const Scope& scope, OperandRef ref);
 Datum extent_of(const Dim& dim);
 Datum channels_of(const Scope& scope, ValueId value);
 // One number, or a list of them; unknown unless the value is a constant that can be computed.

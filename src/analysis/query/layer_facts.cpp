@@ -157,6 +157,25 @@ Datum macs(const Scope& scope, LayerId id) {
   return count ? number(*count) : Datum{Unknown{}};
 }
 
+// The bytes of a layer's constants, or of its other tensors, that pass to or from memory.
+Datum traffic(const Scope& scope, LayerId id, bool of_constants) {
+  const Layer& layer = layer_at(scope, id);
+  double total = 0;
+  for (const bool is_output : {false, true}) {
+    for (std::size_t at = 0; at < (is_output ? layer.outputs : layer.inputs).size(); ++at) {
+      const OperandRef ref{id, at, is_output};
+      const ValueId value = operand_at(scope, ref).value;
+      if (value == kAbsent || scope.layers->analysis().constants().contains(value) != of_constants)
+        continue;
+      if (!of_constants && stays_in_fusion(scope, ref)) continue;
+      Datum bytes = bytes_at(scope, ref);
+      if (!bytes.is<double>()) return bytes;
+      total += *bytes.as<double>();
+    }
+  }
+  return number(total);
+}
+
 Datum is_in_tail(const Scope& scope, LayerId id) {
   if (scope.tail.empty()) scope.tail = find_tail(*scope.layers);
   return {static_cast<bool>(scope.tail[id])};
@@ -212,6 +231,7 @@ constexpr auto kFacts = std::to_array<Fact<LayerId>>({
     {"coordinates", kText, coordinates},
     {"bounds", kNumber, bounds},
     {"macs", kNumber, macs},
+    {"constant_bytes", kNumber, [](S s, LayerId id) { return traffic(s, id, true); }},
     {"in_tail", kTruth, is_in_tail},
     {"weight_sum", kNumber, weight_sum},
     {"consumers", kLayer, consumers},
@@ -220,6 +240,8 @@ constexpr auto kFacts = std::to_array<Fact<LayerId>>({
      Stage::kFusion},
     {"fusion", kText, fusion_name, Stage::kFusion},
     {"result", kOperand, result, Stage::kFusion},
+    {"activation_bytes", kNumber, [](S s, LayerId id) { return traffic(s, id, false); },
+     Stage::kFusion},
     {"on_target", kTruth, is_on_target, Stage::kPlacement},
 });
 

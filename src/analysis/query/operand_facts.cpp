@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/bytes.h"
 #include "analysis/query/facts.h"
 #include "analysis/reach.h"
 
@@ -148,13 +149,6 @@ Datum made_on_target(const Scope& scope, OperandRef ref) {
   return is_on_target(scope, maker);
 }
 
-Datum is_internal(const Scope& scope, OperandRef ref) {
-  const Fusion* fusion = scope.fusions->of(ref.layer);
-  if (fusion == nullptr) return {false};
-  if (ref.is_output) return {fusion->members.back() != ref.layer};
-  return {scope.fusions->of(scope.layers->producer(value_at(scope, ref))) == fusion};
-}
-
 Datum reach(const Scope& scope, OperandRef ref) {
   if (scope.reach.empty()) scope.reach = find_reach(*scope.layers);
   return number(scope.reach[value_at(scope, ref)]);
@@ -169,6 +163,7 @@ constexpr auto kFacts = std::to_array<Fact<OperandRef>>({
     {"shape", kNumber, shape},
     {"rank", kNumber, rank},
     {"elements", kNumber, elements},
+    {"bytes", kNumber, bytes_at},
     {"channels", kNumber, [](S s, OperandRef r) { return channels_of(s, value_at(s, r)); }},
     {"spatial", kNumber, spatial},
     {"varies_along", kNumber, varies_along},
@@ -188,7 +183,8 @@ constexpr auto kFacts = std::to_array<Fact<OperandRef>>({
     {"graph_input", kTruth, is_graph_input},
     {"graph_output", kTruth,
      [](S s, OperandRef r) { return Datum{s.layers->is_graph_output(value_at(s, r))}; }},
-    {"internal", kTruth, is_internal, Stage::kFusion},
+    {"internal", kTruth, [](S s, OperandRef r) { return Datum{stays_in_fusion(s, r)}; },
+     Stage::kFusion},
     {"from_target", kTruth, made_on_target, Stage::kPlacement},
 });
 
@@ -199,6 +195,18 @@ std::span<const Fact<OperandRef>> operand_facts() { return kFacts; }
 const Operand& operand_at(const Scope& scope, OperandRef ref) {
   const Layer& layer = (*scope.layers)[ref.layer];
   return ref.is_output ? layer.outputs[ref.index] : layer.inputs[ref.index];
+}
+
+Datum bytes_at(const Scope& scope, OperandRef ref) {
+  const auto bytes = bytes_of(*scope.layers, operand_at(scope, ref), scope.assumed_type);
+  return bytes ? number(*bytes) : Datum{Unknown{}};
+}
+
+bool stays_in_fusion(const Scope& scope, OperandRef ref) {
+  const Fusion* fusion = scope.fusions->of(ref.layer);
+  if (fusion == nullptr) return false;
+  if (ref.is_output) return fusion->members.back() != ref.layer;
+  return scope.fusions->of(scope.layers->producer(value_at(scope, ref))) == fusion;
 }
 
 Datum extent_of(const Dim& dim) {

@@ -207,6 +207,10 @@ bool about_equal(double left, double right) {
   return std::abs(left - right) <= kAboutEqual * std::abs(right);
 }
 
+double occupancy(double items, double lanes) {
+  return items > 0 ? items / (std::ceil(items / lanes) * lanes) : 1;
+}
+
 using enum Kind;
 constexpr std::size_t kMany = 1 << 16;
 
@@ -240,6 +244,7 @@ constexpr auto kFunctions = std::to_array<Operator>({
     {"abs", 1, 1, kNumber, kNumber, on_number<[](double x) { return std::abs(x); }>},
     {"is_integer", 1, 1, kNumber, kTruth, on_number<[](double x) { return x == std::floor(x); }>},
     {"is_power_of_two", 1, 1, kNumber, kTruth, on_number<is_power_of_two>},
+    {"occupancy", 2, 2, kNumber, kNumber, on_numbers<occupancy>},
     {"sum", 1, kMany, kNumber, kNumber, reduced<std::plus<>{}, 0, false>},
     {"prod", 1, kMany, kNumber, kNumber, reduced<std::multiplies<>{}, 1, false>},
     {"min", 1, kMany, kNumber, kNumber,
