@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "base/tensor.h"
+
+namespace opfit {
+
+// How close a tensor is to a reference. No figure is ever NaN, so `sqnr_db >= floor` is a safe
+// test. The defaults are those of equal tensors.
+struct Agreement {
+  // 10 log10(sum of reference² / sum of difference²). -infinity if only the reference is all zeros.
+  double sqnr_db = std::numeric_limits<double>::infinity();
+  double cosine = 1;  // 0 if just one tensor is all zeros
+  double largest_error = 0;
+  double largest_value = 0;    // the reference's largest finite magnitude
+  std::int64_t unmatched = 0;  // elements that are NaN or infinite in one, and not so in the other
+  bool same_shape = true;
+
+  bool is_exact() const { return sqnr_db == std::numeric_limits<double>::infinity(); }
+};
+
+// Elements are compared as numbers, whatever their types; those of a type without arithmetic, such
+// as float8, only match if their bits do. Sequences are compared item by item, as one tensor.
+//
+// Empty tensors of one shape are equal, and so is a NaN or an infinity that both have in one place.
+// With different shapes or any unmatched element, the SQNR is -infinity, the cosine 0 and the
+// largest error infinite.
+Agreement agreement(const Tensor& reference, const Tensor& other);
+
+}  // namespace opfit
