@@ -20,7 +20,8 @@ constexpr double kClearlyFaster = 0.95;
 
 bool is_slower_than_the_fallback(const Assessment& assessment) {
   const std::optional<double> alone = assessment.fallback_alone_ms();
-  return alone && *alone < kClearlyFaster * assessment.estimate.total_ms();
+  return alone && assessment.estimated_ms() &&
+         *alone < kClearlyFaster * assessment.estimate.total_ms();
 }
 
 bool is_refused(const Assessment& assessment, LayerId id) {
@@ -91,20 +92,24 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
 }
 
 void make_fastest(Assessment& assessment) {
+  assessment.search.emplace();
+  if (!assessment.has_times()) return;
   const Placement vendor = std::move(assessment.placement);
   const Costs& costs = assessment.costs;
   assessment.placement =
       place_fastest(assessment.layers, assessment.target, assessment.verdicts, costs, vendor);
-  assessment.search = {estimate(costs, vendor.plan).total_ms(),
+  assessment.search = {assessment.estimate.total_ms(),
                        lower_bound_ms(assessment.verdicts, costs, vendor.plan),
                        assessment.placement.demotions.size() - vendor.demotions.size()};
+  assessment.estimate = estimate(costs, assessment.placement.plan);
 }
 
 }  // namespace
 
 std::optional<double> Assessment::estimated_ms() const {
   const auto is_minor = [&](LayerId id) {
-    return time_of(id).gap == LayerTime::Gap::kUnknownSize && count_macs(layers, id) == 0.0;
+    return time_of(id).gap == LayerTime::Gap::kUnknownSize && count_macs(layers, id) == 0.0 &&
+           layers.node(id).bodies().empty();
   };
   if (!has_times() || !std::ranges::all_of(estimate.left_out, is_minor)) return std::nullopt;
   return estimate.total_ms();
@@ -135,12 +140,12 @@ Assessment assess(std::string model, const Layers& layers, const Target& target,
   std::vector<Cause> causes = find_causes(layers, verdicts, vendor);
   Assessment result{std::move(model),    layers,           target,
                     std::move(verdicts), std::move(costs), std::move(vendor)};
+  result.size_flags = size_flags(layers.analysis());
+  result.estimate = estimate(result.costs, result.placement.plan);
   if (strategy == Strategy::kFastest) make_fastest(result);
   const Plan& plan = result.placement.plan;
   result.price = price(layers, plan, result.verdicts.assumed_type);
-  result.estimate = estimate(result.costs, plan);
   result.nodes = node_verdicts(layers, plan);
-  result.size_flags = size_flags(layers.analysis());
   result.causes = rank_by_gain(std::move(causes), result);
   result.findings = gather_findings(result);
   return result;

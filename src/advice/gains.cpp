@@ -75,7 +75,7 @@ class Ranker {
     // Followers by neighbour rules come back by themselves, if nothing else holds them.
     for (const LayerId id : cause.followers) granted[id] = !verdicts.refusals[id].empty();
     Placement vendor = place(layers, assessment_.target, verdicts, {.granted = granted});
-    if (!assessment_.search) return std::move(vendor.plan);
+    if (!assessment_.search || !has_times_) return std::move(vendor.plan);
     return place_fastest(layers, assessment_.target, verdicts, costs_, vendor, granted).plan;
   }
 
@@ -85,6 +85,8 @@ class Ranker {
     Gain gain{.subgraphs = now - std::min(now, plan.pieces().size())};
     if (!has_times_) return gain;
     gain.ms = saving(assessment_.estimate.total_ms(), estimate(costs_, plan).total_ms());
+    // The search may miss it, but leaving the layers where they are is always a choice.
+    if (assessment_.search && *gain.ms < 0) return {.ms = 0};
     for (LayerId id = 0; id < costs_.on_target.size(); ++id) {
       if (plan.is_on_target(id) != plan_.is_on_target(id) && !costs_.is_comparable(id))
         ++gain.untimed_layers;

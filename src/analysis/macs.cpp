@@ -33,14 +33,9 @@ Count total_macs(const Analysis* analysis) {
 }
 
 Count control_flow_macs(const Analysis& analysis, const Node& node) {
-  std::vector<const Graph*> bodies = node.bodies();
-  const auto condition = node.is("If") ? analysis.constants().find(node.input(0), 1) : std::nullopt;
-  if (condition && condition->size() == 1 && condition->type() == DType::kBool) {
-    bodies = {node.body(condition->values<bool>()[0] ? "then_branch" : "else_branch")};
-  }
   double most = 0;
-  for (const Graph* body : bodies) {
-    const Count own = body != nullptr ? total_macs(analysis.body(*body)) : std::nullopt;
+  for (const Analysis* body : bodies_that_may_run(analysis, node)) {
+    const Count own = total_macs(body);
     if (!own) return std::nullopt;
     most = std::max(most, *own);
   }
@@ -66,6 +61,19 @@ Count einsum_macs(const Node& node, const Type& left, const Type& right, const T
 
 }  // namespace
 
+std::vector<const Analysis*> bodies_that_may_run(const Analysis& analysis, const Node& node) {
+  std::vector<const Graph*> bodies = node.bodies();
+  const auto condition = node.is("If") ? analysis.constants().find(node.input(0), 1) : std::nullopt;
+  if (condition && condition->size() == 1 && condition->type() == DType::kBool) {
+    bodies = {node.body(condition->values<bool>()[0] ? "then_branch" : "else_branch")};
+  }
+  std::vector<const Analysis*> analyses;
+  analyses.reserve(bodies.size());
+  for (const Graph* body : bodies)
+    analyses.push_back(body != nullptr ? analysis.body(*body) : nullptr);
+  return analyses;
+}
+
 std::optional<double> count_macs(const Layers& layers, LayerId id) {
   const Layer& layer = layers[id];
   const Node& node = layers.node(id);
@@ -79,7 +87,8 @@ std::optional<double> count_macs(const Layers& layers, LayerId id) {
   const Type& weights = type(layer.inputs, 1);
   const Type& output = type(layer.outputs, 0);
   if (layer.op == "ConvTranspose") return times(input.elements(), per_row(weights));
-  if (is_convolution(layer.op)) return times(output.elements(), per_row(weights));
+  if (is_convolution(layer.op) || layer.op == "DeformConv")
+    return times(output.elements(), per_row(weights));
   if (layer.op.ends_with("Gemm") || layer.op.find("MatMul") != std::string::npos) {
     const std::int64_t depth_axis = node.integer("transA", 0) != 0 ? -2 : -1;
     return times(output.elements(), times(input.extent(depth_axis), 1));

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "analysis/layers.h"
 
 namespace opfit {
+
+// All of a node's bodies, but one branch of an If on a constant. Null for one that is malformed.
+std::vector<const Analysis*> bodies_that_may_run(const Analysis& analysis, const Node& node);
 
 // The multiply-accumulates of a layer's convolutions and matrix products, and 0 for a layer that
 // has none. Empty if a size or a number of rounds is unknown. An If counts its costlier branch.

@@ -98,7 +98,9 @@ std::vector<bool> pieces_worth_launching(const Costs& costs, const Plan& plan) {
   for (std::size_t at = 0; at < ends_in.size(); ++at) {
     const Piece& piece = plan.pieces()[at];
     if (!piece.on_target) continue;
-    double gain = -costs.launch_ms;
+    // Without it, the fallback pieces on its two sides become one.
+    const double neighbours = (at > 0 ? 1 : 0) + (at + 1 < ends_in.size() ? 1 : 0);
+    double gain = -costs.launch_ms - ((neighbours - 1) * costs.fallback_launch_ms);
     for (const LayerId id : piece.layers)
       gain += costs.on_fallback[id].ms() - costs.on_target[id].ms();
     for (const auto& [index, own] : ends_in[at]) {

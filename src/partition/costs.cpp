@@ -41,14 +41,15 @@ bool is_time(const query::Datum& value) {
 
 class LayerTimer {
  public:
-  LayerTimer(const std::optional<Timing>& timing, query::Scope scope) : scope_(std::move(scope)) {
-    if (timing) formulas_ = timing->layers;
-  }
+  LayerTimer(const std::optional<Timing>& timing, query::Scope scope)
+      : timing_(timing), scope_(std::move(scope)) {}
 
   LayerTime time(LayerId id) {
+    if (!timing_) return {Gap::kNoFormula};
+    if (scope_.layers->node(id).is("If")) return of_costlier_branch(id);
     scope_.self = id;
     const std::string& op = (*scope_.layers)[id].op;
-    for (const TimeFormula& formula : std::views::reverse(formulas_)) {
+    for (const TimeFormula& formula : std::views::reverse(timing_->layers)) {
       if (!formula.ops.empty() && std::ranges::count(formula.ops, op) == 0) continue;
       const query::Truth applies = query::applies(formula.when, scope_);
       if (applies == query::Truth::kTrue) return by(formula);
@@ -58,6 +59,26 @@ class LayerTimer {
   }
 
  private:
+  LayerTime of_costlier_branch(LayerId id) const {
+    LayerTime most;
+    for (const Analysis* body :
+         bodies_that_may_run(scope_.layers->analysis(), scope_.layers->node(id))) {
+      if (body == nullptr) return {Gap::kNoFormula};
+      const Layers layers(*body);
+      const query::Fusions unfused;
+      LayerTimer timer(timing_, {&layers, scope_.assumed_type, &unfused});
+      double total = 0;
+      for (LayerId inner = 0; inner < layers.size(); ++inner) {
+        const Gap gap = gap_on_any_device(layers, inner);
+        const LayerTime own = gap == Gap::kNone ? timer.time(inner) : LayerTime{gap};
+        if (own.gap != Gap::kNone) return own;
+        total += own.ms();
+      }
+      most.compute = most.lanes = std::max(most.lanes, total);
+    }
+    return most;
+  }
+
   LayerTime by(const TimeFormula& formula) {
     gap_ = Gap::kNone;
     const double compute = value_of(formula.compute, formula, 0);
@@ -75,7 +96,9 @@ class LayerTimer {
     const query::Datum value = evaluate(term, scope_);
     if (is_time(value)) return *value.as<double>();
     if (!value.is<query::Unknown>() && !value.is<query::Absent>()) fail(term, formula, value);
-    gap_ = value.is<query::Unknown>() ? Gap::kUnknownSize : Gap::kNoFormula;
+    if (value.is<query::Unknown>()) gap_ = Gap::kUnknownSize;
+    // A layer without the extents that `fill` asks for is still known by its other terms.
+    if (value.is<query::Absent>() && term != formula.fill) gap_ = Gap::kNoFormula;
     return otherwise;
   }
 
@@ -87,7 +110,7 @@ class LayerTimer {
                 "A time is one number of 0 or more, and a fill is above 0 and at most 1.");
   }
 
-  std::span<const TimeFormula> formulas_;
+  const std::optional<Timing>& timing_;
   query::Scope scope_;
   Gap gap_ = Gap::kNone;
 };
@@ -163,6 +186,7 @@ Costs costs_of(const Layers& layers, const Target& target, const Verdicts& verdi
     costs.on_fallback.push_back(gap == Gap::kNone ? on_fallback.time(id) : LayerTime{gap});
   }
   for (const query::Fusion& fusion : verdicts.fusions.all()) overlap(fusion, costs.on_target);
+  if (target.fallback_timing) costs.fallback_launch_ms = target.fallback_timing->launch_ms;
   if (!target.timing) return costs;
   costs.run_ms = target.timing->run_ms;
   costs.launch_ms = target.timing->launch_ms;

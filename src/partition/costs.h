@@ -45,6 +45,7 @@ struct Costs {
   std::vector<Transfer> transfers;
   double run_ms = 0;
   double launch_ms = 0;
+  double fallback_launch_ms = 0;
 
   const LayerTime& of(LayerId id, bool is_on_target) const {
     return is_on_target ? on_target[id] : on_fallback[id];

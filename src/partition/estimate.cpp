@@ -8,8 +8,9 @@ namespace opfit {
 Estimate estimate(const Costs& costs, const Plan& plan) {
   Estimate total;
   if (const std::size_t launches = plan.count(true); launches > 0)
-    total.launch_ms = costs.run_ms + (static_cast<double>(launches) * costs.launch_ms);
-  total.target_ms = total.launch_ms;
+    total.target_ms = costs.run_ms + (static_cast<double>(launches) * costs.launch_ms);
+  total.fallback_ms = static_cast<double>(plan.count(false)) * costs.fallback_launch_ms;
+  total.launch_ms = total.target_ms + total.fallback_ms;
   for (LayerId id = 0; id < costs.on_target.size(); ++id) {
     const LayerTime& time = costs.of(id, plan.is_on_target(id));
     (plan.is_on_target(id) ? total.target_ms : total.fallback_ms) += time.ms();
@@ -26,7 +27,7 @@ double saving(double before, double after) {
 }
 
 std::optional<double> fallback_alone_ms(const Costs& costs, const Plan& plan) {
-  double total = 0;
+  double total = costs.fallback_launch_ms;
   for (LayerId id = 0; id < costs.on_fallback.size(); ++id) {
     if (plan.is_on_target(id) && !costs.is_comparable(id)) return std::nullopt;
     total += costs.on_fallback[id].ms();

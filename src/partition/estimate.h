@@ -11,8 +11,8 @@ namespace opfit {
 // How long one run of a plan takes, in ms. Pieces run one after another.
 struct Estimate {
   double target_ms = 0;
-  double launch_ms = 0;  // the part of `target_ms` that is no layer's
   double fallback_ms = 0;
+  double launch_ms = 0;  // the part of those two that is no layer's
   double transfer_ms = 0;
   std::vector<LayerId> left_out;  // layers that have no time on their device
 

@@ -31,8 +31,8 @@ class Searcher {
     for (LayerId id = 0; id < layers_.size(); ++id) allowed[id] = vendor_.plan.is_on_target(id);
     const Plan settled = consider(cheapest_split(costs_, allowed, verdicts_.fusions).on_target);
     consider(pieces_worth_launching(costs_, settled));
-    if (fallback_alone_ms(costs_, vendor_.plan).value_or(best_ms_) < best_ms_)
-      consider(std::vector<bool>(layers_.size()));
+    const std::optional<double> alone = fallback_alone_ms(costs_, vendor_.plan);
+    if (alone && saving(best_ms_, *alone) >= 0) consider(std::vector<bool>(layers_.size()));
     give_reasons();
     return std::move(best_);
   }
@@ -54,7 +54,9 @@ class Searcher {
   Plan consider(const std::vector<bool>& wanted) {
     Placement placement = place(layers_, target_, verdicts_, {granted_, wanted});
     const double ms = estimate(costs_, placement.plan).total_ms();
-    if (saving(best_ms_, ms) <= 0 || !is_acceptable(placement)) return placement.plan;
+    const bool is_simpler = placement.plan.pieces().size() < best_.plan.pieces().size();
+    const bool is_better = saving(best_ms_, ms) > 0 || (saving(best_ms_, ms) == 0 && is_simpler);
+    if (!is_better || !is_acceptable(placement)) return placement.plan;
     best_ms_ = ms;
     best_ = std::move(placement);
     return best_.plan;

@@ -73,7 +73,7 @@ Json estimate_json(const Assessment& assessment) {
 }
 
 Json search_json(const Assessment& assessment) {
-  if (!assessment.search || !assessment.target.timing) return {};
+  if (!assessment.search || !assessment.has_times()) return {};
   return {{"moved_layers", assessment.search->moved},
           {"vendor_ms", rounded(assessment.search->vendor_ms)},
           {"lower_bound_ms", rounded(assessment.search->lower_bound_ms)}};

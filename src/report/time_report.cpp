@@ -32,7 +32,8 @@ std::string time_split(const Assessment& assessment) {
                                  {estimate.transfer_ms, "transfer"}}) {
     if (ms > 0) parts.push_back(fmt::format("{} {}", name, duration(ms)));
   }
-  const std::string total = duration(estimate.total_ms());
+  const std::string total =
+      (assessment.estimated_ms() ? "" : "unknown, but at least ") + duration(estimate.total_ms());
   return parts.size() < 2 ? total : fmt::format("{}: {}", total, fmt::join(parts, ", "));
 }
 
@@ -100,9 +101,8 @@ std::vector<Expense> largest_expenses(const Assessment& assessment, std::size_t 
   const Estimate& estimate = assessment.estimate;
   if (estimate.launch_ms > least) {
     expenses.push_back(
-        {estimate.launch_ms,
-         fmt::format("launching {} on the {}",
-                     counted(assessment.price.target_subgraphs, "subgraph"), target.device)});
+        {estimate.launch_ms, "overhead of the run and its " +
+                                 counted(assessment.placement.plan.pieces().size(), "subgraph")});
   }
   if (estimate.transfer_ms > least)
     expenses.push_back(
@@ -139,7 +139,7 @@ void write_time_figures(std::ostream& out, const Assessment& assessment) {
   write_figure(out, "estimated time", assessment.has_times() ? time_split(assessment) : "unknown");
   write_left_out(out, assessment);
   const std::optional<double> alone = assessment.fallback_alone_ms();
-  if (alone && assessment.price.target_subgraphs > 0)
+  if (alone && assessment.estimated_ms() && assessment.price.target_subgraphs > 0)
     write_figure(out, "  fallback alone", duration(*alone));
   if (assessment.search)
     write_figure(out, "fastest placement", search_sentence(assessment, *assessment.search));

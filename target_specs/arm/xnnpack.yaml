@@ -322,6 +322,5 @@ rules:
     hint: Export them as initializers.
 
 time:
-  launch: launch_ms
   # XNNPACK works in NHWC and the CPU provider in NCHW, so a map that crosses is transposed.
   transfer: 2 * bytes / bytes_per_ms

@@ -14,3 +14,4 @@ params:
   int8_efficiency: {value: 0.3, source: *in_order, basis: assumed}
   depthwise_efficiency: {value: 0.07, source: *in_order, basis: assumed}
   thread_scaling: {value: 0.8, source: slow cores wait less for memory, basis: assumed}
+  launch_ms: {value: 0.05, source: a runtime's cost of starting a run on a slow core, basis: assumed}

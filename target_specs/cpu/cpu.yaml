@@ -19,7 +19,8 @@ params:
   depthwise_efficiency: {value: 0.15, source: a placeholder, basis: assumed}
   thread_scaling: {value: 0.8, source: a placeholder, basis: assumed}
   layer_overhead_ms: {value: 0.003, source: a runtime's usual cost of calling a kernel, basis: assumed}
-  overhead_ms: 0
+  launch_ms: {value: 0.01, source: a runtime's usual cost of starting a run, basis: assumed}
+  overhead_ms: {value: 0, source: nothing around the run is counted}
 
   cycles_per_ms: clock_mhz * 1000
   bytes_per_ms: bandwidth_gb_per_s * 1e6
@@ -33,10 +34,11 @@ define:
   multiplies_integers: input.type in ['int8', 'uint8']
   float_lanes: if(input.type == 'float16', float16_lanes, float32_lanes)
   product_lanes: if(multiplies_integers, int8_lanes * int8_efficiency, float_lanes * float_efficiency)
-  product_depth: macs / output.elements
+  product_depth: macs / max(outputs.elements)
 
 time:
   run: overhead_ms
+  launch: launch_ms
   layers:
     simple: {compute: 2 * vector_step_ms, memory: traffic_ms, overhead: layer_overhead_ms}
     transcendental:

@@ -50,8 +50,9 @@ params:
   # These belong to a board. The bandwidth is an effective one: every map is taken to pass through memory.
   clock_mhz: {value: 300, source: &kv260 that of the KV260, basis: assumed}
   bandwidth_gb_per_s: {value: 7.5, source: *kv260, basis: assumed}
-  transfer_gb_per_s: {value: 0.7, source: *kv260, basis: assumed}
-  overhead_ms: {value: 0.2, source: *kv260, basis: assumed}
+  transfer_gb_per_s: {value: 1.5, source: *kv260, basis: assumed}
+  overhead_ms: {value: 0.05, source: *kv260, basis: assumed}
+  layer_overhead_ms: {value: 0.008, source: *kv260, basis: assumed}
   launch_ms: {value: 0.15, source: no source times a switch between the DPU and the CPU, basis: assumed}
   cycles_per_ms: clock_mhz * 1000
   conv_macs_per_ms: pixel_parallel * channel_parallel * output_parallel * cycles_per_ms
@@ -839,20 +840,24 @@ time:
       compute: output.elements / alu_steps_per_ms
       fill: alu_fill
       memory: traffic_ms
+      overhead: layer_overhead_ms
     alu_window:
       ops: [MaxPool, AveragePool, GlobalAveragePool, GlobalMaxPool, ReduceMean, ReduceMax]
       compute: output.elements * prod(kernel) / alu_steps_per_ms
       fill: alu_fill
       memory: traffic_ms
+      overhead: layer_overhead_ms
     product:
       when: macs > 0
       compute: macs / conv_macs_per_ms
       fill: occupancy(step_depth, channel_parallel) * occupancy(out_channels, output_parallel)
         * occupancy(row_pixels, pixel_parallel)
       memory: traffic_ms
+      overhead: layer_overhead_ms
     depthwise:
       ops: [Conv, ConvTranspose]
       when: depthwise
       compute: macs / alu_steps_per_ms
       fill: alu_fill
       memory: traffic_ms
+      overhead: layer_overhead_ms

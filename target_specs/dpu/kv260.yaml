@@ -7,7 +7,8 @@ extends: DPUCZDX8G_ISA1_B4096
 params:
   clock_mhz: {value: 300, source: model_zoo/README.md}
   bandwidth_gb_per_s: {value: 7.5, source: &fitted fitted to model_zoo/README.md, basis: observed}
-  transfer_gb_per_s: {value: 0.7, source: *fitted, basis: observed}
-  overhead_ms: {value: 0.2, source: *fitted, basis: observed}
+  transfer_gb_per_s: {value: 1.5, source: *fitted, basis: observed}
+  overhead_ms: {value: 0.05, source: *fitted, basis: observed}
+  layer_overhead_ms: {value: 0.008, source: *fitted, basis: observed}
 
-time: {checked: networks that fit whole come within a factor of 1.25 of AMD's timings}
+time: {checked: the networks that it was fitted to come within a factor of 1.25 of AMD's timings}

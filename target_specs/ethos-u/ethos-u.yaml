@@ -24,7 +24,7 @@ params:
   clock_mhz: {value: 1000, source: &u65 Vela's sample system for the U65, basis: assumed}
   bandwidth_gb_per_s: {value: 16, source: *u65, basis: assumed}
   weight_bandwidth_gb_per_s: {value: 3.75, source: *u65, basis: assumed}
-  overhead_ms: 0
+  overhead_ms: {value: 0, source: nothing around the run is counted}
   launch_ms: {value: 0.02, source: no source gives the driver's time, basis: assumed}
   macs_per_ms: macs_per_cycle * clock_mhz * 1000
 

@@ -24,7 +24,7 @@ params:
   array_side: {value: 128, source: that of the second generation, basis: assumed}
   float32_cycles: 1   # of the array, for one step of a float32 product; 1 where it is cast to 16 bits
   transfer_gb_per_s: {value: 4, source: no source gives the host link's rate, basis: assumed}
-  overhead_ms: 0
+  overhead_ms: {value: 0, source: nothing around the run is counted}
   launch_ms: {value: 0.45, source: that of an inf2, basis: assumed}
   cycles_per_ms: clock_mhz * 1000
 
@@ -183,5 +183,5 @@ time:
     product:
       when: macs > 0
       compute: macs * if(input.type == 'float32', float32_cycles, 1) / (array_side ^ 2 * cycles_per_ms)
-      fill: occupancy(macs / output.elements, array_side) * occupancy(out_channels, array_side)
+      fill: occupancy(macs / max(outputs.elements), array_side) * occupancy(out_channels, array_side)
       memory: traffic_ms

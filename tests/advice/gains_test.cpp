@@ -83,6 +83,15 @@ TEST_CASE("there is a warning only where the fallback alone is faster") {
   CHECK_FALSE(warns("y = Erf(x)"));
 }
 
+TEST_CASE("every built-in target times a recurrent layer that gives only its last state") {
+  const Analysed model("(float[5,1,4] x) => (y) {" + ones("w", "float", "1,8,4") +
+                       ones("r", "float", "1,8,2") + R"("", y = LSTM<hidden_size = 2>(x, w, r) })");
+  for (const Target& target : load_targets({"all"})) {
+    INFO(target.name);
+    CHECK(assess("m", model.layers, target).costs.on_target[0].ms() > 0);
+  }
+}
+
 TEST_CASE("the estimate stands for the model unless what it leaves out could outweigh it") {
   const auto estimated = [](const std::string& text) {
     return Assessed(text, chip()).assessment.estimated_ms();
@@ -91,6 +100,8 @@ TEST_CASE("the estimate stands for the model unless what it leaves out could out
   CHECK_FALSE(estimated("(float[n] x, float[2] z) => (y, w) { y = Abs(x)  w = Abs(z) }"));
   CHECK_FALSE(estimated(
       "(float[2] x) => (y) { a = Abs(x)  n = NonZero(a)  t = Transpose(n)  y = MatMul(t, n) }"));
+  CHECK_FALSE(estimated(R"((float[2] x, int64 n) => (y) { a = Abs(x)  y = Loop(n, "", a)<body = b
+    (int64 i, bool c, float[2] s) => (bool d, float[2] t) { d = Identity(c)  t = Sin(s) }> })"));
   CHECK_FALSE(
       Assessed("(float[2] x) => (y) { y = Abs(x) }", spec("ops: [Abs]")).assessment.estimated_ms());
 }

@@ -46,12 +46,14 @@ TEST_CASE("the report splits the time, names the costliest layer, and says what 
 TEST_CASE("half the clock doubles the time of a layer that is bound by compute") {
   const Scratch scratch;
   const std::string model = write_split_model(scratch);
-  const std::string slow =
-      scratch.write("slow.yaml", "schema: 1\nextends: kv260\nparams: {clock_mhz: 150}\n");
-  const auto conv_ms = [&](const std::string& target) {
-    return inspected(model, target)["nodes"][4]["estimated_ms"].get<double>();
+  const auto conv_ms = [&](int clock) {
+    const std::string board = scratch.write(
+        "board.yaml",
+        fmt::format("schema: 1\nextends: kv260\nparams: {{clock_mhz: {}, layer_overhead_ms: 0}}",
+                    clock));
+    return inspected(model, board)["nodes"][4]["estimated_ms"].get<double>();
   };
-  CHECK(conv_ms(slow) == Approx(2 * conv_ms("kv260")));
+  CHECK(conv_ms(150) == Approx(2 * conv_ms(300)));
 }
 
 TEST_CASE("the fastest placement names itself as the reason, and its pieces are those reported") {

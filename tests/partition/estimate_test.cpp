@@ -88,6 +88,14 @@ TEST_CASE("a layer that touches an unknown size is left out, even by a formula t
   CHECK(model.total.total_ms() == 1);
 }
 
+TEST_CASE("an If takes as long as its costlier branch, and the fallback has launches too") {
+  const Timed model(R"((float[10] x, bool c) => (y) { y = If(c)<
+    then_branch = one () => (float[10] a) { a = Sin(x) },
+    else_branch = two () => (float[10] b) { s = Sin(x)  b = Sin(s) }> })",
+                    kChip, "time: {launch: 7, layers: {any: {compute: activation_bytes}}}");
+  CHECK(model.total.fallback_ms == 7 + (2 * 80));
+}
+
 TEST_CASE("a layer with no formula, or on a fallback with no figures, is left out") {
   const Timed model("(float[10] x) => (y) { a = Abs(x)  n = Neg(a)  y = Sin(n) }",
                     "ops: [Abs, Neg]\ntime: {layers: {abs: {ops: [Abs], compute: 1}, neg: {ops: "

@@ -57,7 +57,8 @@ Target random_chip(std::mt19937& engine, bool has_launches_and_rules) {
   chip += fmt::format("time:\n  run: {}\n  launch: {}\n  transfer: {} * bytes / 4\n", launch / 4,
                       launch, transfer);
   chip += random_times(engine, 8);
-  return chip_with_cpu(chip, "time:\n" + random_times(engine, 20));
+  return chip_with_cpu(chip,
+                       fmt::format("time:\n  launch: {}\n", launch / 8) + random_times(engine, 20));
 }
 
 struct Searched : Analysed {
@@ -164,6 +165,13 @@ TEST_CASE("a piece that gains less than its launch is dropped, and the others st
   CHECK(model.vendor_ms() == 24);
   CHECK(model.ms() == 15);
   CHECK(model.bound() == 14);
+}
+
+TEST_CASE("of placements that take as long, the one in fewer pieces is chosen") {
+  const Searched model("(float[2] x) => (y) { a = Abs(x)  b = Sin(a)  y = Abs(b) }",
+                       lopsided_chip("launch: 1"));
+  CHECK(model.fastest.plan.pieces().size() == 1);
+  CHECK(model.ms() == model.vendor_ms());
 }
 
 TEST_CASE("a tensor with several readers across the boundary is paid for once") {
