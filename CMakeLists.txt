@@ -22,6 +22,7 @@ include(cmake/precompiled_headers.cmake)
 include(cmake/folders.cmake)
 include(cmake/kernel_sets.cmake)
 include(cmake/onnx_operators.cmake)
+include(cmake/page.cmake)
 
 add_subdirectory(src)
 if(PROJECT_IS_TOP_LEVEL)

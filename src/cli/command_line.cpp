@@ -58,8 +58,8 @@ void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
       ->allow_extra_args(false);
   add_size_options(command, options.sizes);
   add_placement_option(command, options.placement);
-  command.add_option("--format", options.format, "By default json if -o ends in .json, else text")
-      ->check(CLI::IsMember({"text", "json"}));
+  command.add_option("--format", options.format, "By default as -o ends, else text")
+      ->check(CLI::IsMember({"text", "json", "html"}));
   command.add_option("-o,--output", options.output, "Write the report to a file")
       ->type_name("FILE");
   command.add_flag("--nodes", options.lists_nodes, "List every cause, finding and node");

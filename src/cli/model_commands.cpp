@@ -11,6 +11,7 @@
 #include "model/load.h"
 #include "partition/write_pieces.h"
 #include "report/comparison_table.h"
+#include "report/html_report.h"
 #include "report/json_report.h"
 #include "report/text_report.h"
 #include "report/time_report.h"
@@ -53,6 +54,9 @@ void write_reports(std::ostream& out, std::span<const Assessment> assessments,
   const bool is_json = options.format.empty() ? to_lower(options.output).ends_with(".json")
                                               : options.format == "json";
   if (is_json) return write_json_report(out, assessments);
+  const bool is_html = options.format.empty() ? to_lower(options.output).ends_with(".html")
+                                              : options.format == "html";
+  if (is_html) return write_html_report(out, assessments, {});
   if (assessments.size() > 1) write_comparison_table(out, assessments);
   if (assessments.size() > kMostReportsInFull && !options.lists_nodes) {
     out << "Name one target with -t to see its causes and findings.\n";

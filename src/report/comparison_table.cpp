@@ -7,17 +7,11 @@
 #include <set>
 
 #include "base/text.h"
+#include "report/outline.h"
 #include "report/wording.h"
 
 namespace opfit {
 namespace {
-
-std::string_view verdict_word(const Assessment& assessment) {
-  if (assessment.fails()) return "fails";
-  if (assessment.is_undecided()) return "undecided";
-  if (assessment.price.fallback_subgraphs == 0) return "fits";
-  return assessment.price.target_subgraphs == 0 ? "nothing" : "splits";
-}
 
 std::string compute_share(const Price& price) {
   if (const std::optional<double> share = price.mac_coverage()) return percentage(*share);

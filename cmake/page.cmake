@@ -1,0 +1,29 @@
+# Bundles page/ into the one file `output`. That happens in the build tree, without the packages
+# that only test and lint it.
+function(opfit_bundle_page output)
+  set(page ${PROJECT_SOURCE_DIR}/page)
+  set(work ${PROJECT_BINARY_DIR}/page)
+  set(with_node ${PROJECT_SOURCE_DIR}/scripts/with_node.sh)
+  set(manifests ${page}/package.json ${page}/package-lock.json ${page}/.npmrc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${page}/src/*)
+  file(MAKE_DIRECTORY ${work})
+  add_custom_command(
+    OUTPUT ${work}/installed
+    COMMAND ${CMAKE_COMMAND} -E copy ${manifests} .
+    COMMAND ${with_node} npm ci --omit=dev --loglevel=error
+    COMMAND ${CMAKE_COMMAND} -E touch installed
+    DEPENDS ${manifests}
+    WORKING_DIRECTORY ${work}
+    COMMENT "Installing the HTML report's npm packages"
+    VERBATIM)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf src
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${page}/src src
+    COMMAND ${CMAKE_COMMAND} -E copy ${page}/bundle.js ${page}/tsconfig.json .
+    COMMAND ${with_node} node bundle.js ${output}
+    DEPENDS ${work}/installed ${page}/bundle.js ${page}/tsconfig.json ${sources}
+    WORKING_DIRECTORY ${work}
+    COMMENT "Bundling the HTML report"
+    VERBATIM)
+endfunction()
