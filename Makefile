@@ -1,6 +1,7 @@
 # Paths here are relative, so that the checkout's own path may hold spaces.
 BIN := .deps/env/bin
 PYTHON_BIN := .deps/bench/bin
+FORMATS_BIN := .deps/formats/bin
 CORES := $(shell nproc)
 CLANG_FORMAT ?= clang-format-19
 # From version 22 it skips system headers, where earlier ones spend most of their time.
@@ -9,10 +10,12 @@ MODELS ?= samples/mobilenet_qdq.onnxtxt
 
 CPP_FILES = $(shell find cmake examples src tests -name '*.cpp' -o -name '*.h')
 SCRIPTS = .ci/run $(shell find bench scripts tests -name '*.sh')
+PYTHON_FOLDERS := bench tests/formats
 CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
-.PHONY: all setup demo test setup-aarch64 aarch64 test-aarch64 setup-bench bench lint format docs clean
+.PHONY: all setup program demo setup-formats test test-formats
+.PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench lint format docs clean
 .NOTPARALLEL:
 
 all: setup
@@ -21,8 +24,10 @@ all: setup
 setup:
 	@scripts/setup.sh
 
-demo: setup
+program: setup
 	@$(BIN)/cmake --build build --target opfit
+
+demo: program
 	@rm -rf build/demo && mkdir build/demo && echo
 	build/opfit inspect $(DEMO)
 	@echo
@@ -30,7 +35,13 @@ demo: setup
 	@echo
 	build/opfit run build/demo/plan
 
-test: all
+setup-formats:
+	@scripts/setup_tools.sh tests/formats
+
+test-formats: program setup-formats
+	@$(FORMATS_BIN)/python -B -m unittest discover --start-directory tests/formats --pattern '*_test.py'
+
+test: all test-formats
 	@$(BIN)/ctest --test-dir build $(CTEST_FLAGS)
 
 setup-aarch64: setup
@@ -46,18 +57,19 @@ test-aarch64: aarch64
 	@$(BIN)/ctest --test-dir build-aarch64 --label-regex board $(CTEST_FLAGS)
 
 setup-bench:
-	@scripts/setup_bench.sh
+	@scripts/setup_tools.sh bench
 
 bench: setup setup-bench
 	@$(BIN)/cmake --build build --target opfit >&2
 	@$(PYTHON_BIN)/python bench/speed.py $(BENCH_FLAGS) $(MODELS)
 
 # Builds first, since clang-tidy needs the compile commands and any generated files.
-lint: all setup-aarch64 setup-bench
+lint: all setup-aarch64 setup-bench setup-formats
 	shellcheck $(SCRIPTS)
-	$(PYTHON_BIN)/ruff format --check bench
-	$(PYTHON_BIN)/ruff check bench
-	$(PYTHON_BIN)/mypy --config-file bench/pyproject.toml bench
+	scripts/lint_action.sh $(FORMATS_BIN)/actionlint
+	$(PYTHON_BIN)/ruff format --config bench/pyproject.toml --check $(PYTHON_FOLDERS)
+	$(PYTHON_BIN)/ruff check --config bench/pyproject.toml $(PYTHON_FOLDERS)
+	$(PYTHON_BIN)/mypy --config-file bench/pyproject.toml $(PYTHON_FOLDERS)
 	@echo $(CLANG_FORMAT)
 	@$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
 	@echo $(CLANG_TIDY)

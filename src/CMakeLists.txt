@@ -11,7 +11,7 @@ opfit_folder(targets USES analysis LINKS yaml-cpp::yaml-cpp nlohmann_json::nlohm
 opfit_folder(inspector USES targets)
 opfit_folder(partition USES inspector executor LINKS nlohmann_json::nlohmann_json opfit_boost)
 opfit_folder(advice USES partition)
-opfit_folder(gate USES advice)
+opfit_folder(gate USES advice LINKS nlohmann_json::nlohmann_json)
 opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json Threads::Threads)
 opfit_folder(cli USES report LINKS CLI11::CLI11)
 

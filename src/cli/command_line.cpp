@@ -7,18 +7,21 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "gate/metrics.h"
 #include "partition/runner.h"
 
 namespace opfit {
 namespace {
 
 constexpr int kDone = 0;
+constexpr int kFailed = 1;
 constexpr int kCouldNotBeDone = 2;
 constexpr const char* kModelHelp = "An ONNX model, binary or text";
 constexpr const char* kTargetHelp = "A built-in name, a YAML spec, a fingerprint or an arch.json";
 
 struct Options {
   InspectOptions inspect;
+  CheckOptions check;
   PartitionOptions partition;
   RunOptions run;
   TargetOptions targets;
@@ -49,21 +52,66 @@ void add_placement_option(CLI::App& command, std::string& placement) {
       ->check(CLI::IsMember({"vendor", "fastest"}));
 }
 
+CLI::Option* add_targets_option(CLI::App& command, std::vector<std::string>& targets) {
+  return command
+      .add_option("-t,--target", targets, kTargetHelp + std::string("; repeatable, or all"))
+      ->allow_extra_args(false);
+}
+
+void add_report_options(CLI::App& command, ReportOptions& options, std::size_t formats) {
+  command.add_option("--format", options.formats, "One for each -o; by default, its extension's")
+      ->check(CLI::IsMember(
+          std::vector<std::string>(kReportFormats.begin(), kReportFormats.begin() + formats)))
+      ->allow_extra_args(false);
+  add_repeatable(command, "-o,--output", "FILE",
+                 "Write a report to a file, or to - for standard output; repeatable",
+                 options.outputs);
+}
+
 void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
   CLI::App& command = *app.add_subcommand("inspect", "Say what runs where, and why");
   command.add_option("MODEL", options.model, kModelHelp)->required();
-  command
-      .add_option("-t,--target", options.targets, kTargetHelp + std::string("; repeatable, or all"))
-      ->required()
-      ->allow_extra_args(false);
+  add_targets_option(command, options.targets)->required();
   add_size_options(command, options.sizes);
   add_placement_option(command, options.placement);
-  command.add_option("--format", options.format, "By default as -o ends, else text")
-      ->check(CLI::IsMember({"text", "json", "html"}));
-  command.add_option("-o,--output", options.output, "Write the report to a file")
-      ->type_name("FILE");
-  command.add_flag("--nodes", options.lists_nodes, "List every cause, finding and node");
+  add_report_options(command, options.report, kReportFormats.size() - 2);
+  command.add_flag("--nodes", options.report.lists_nodes, "List every cause, finding and node");
   command.callback([&] { inspect_command(options, out); });
+}
+
+void add_limit_options(CLI::App& command, CheckOptions& options) {
+  constexpr auto kHelp = std::to_array(
+      {"The most subgraphs on the target", "The least share of compute on it, such as 0.95",
+       "The most that may cross between the devices", "The longest estimated time of one run"});
+  for (std::size_t index = 0; index < kMetrics.size(); ++index) {
+    const std::string flag(kMetrics[index].flag);
+    command
+        .add_option_function<std::string>(
+            flag, [&options, flag](const std::string& text) { options.limits[flag] = text; },
+            kHelp[index])
+        ->type_name("N");
+  }
+}
+
+void add_check(CLI::App& app, CheckOptions& options, std::ostream& out, CheckOutcome& outcome) {
+  CLI::App& command = *app.add_subcommand("check", "Fail if models break a policy, or regress");
+  command.add_option("MODEL", options.models, "Models or patterns; by default, the policy's");
+  add_targets_option(command, options.targets);
+  add_size_options(command, options.sizes);
+  add_placement_option(command, options.placement);
+  add_limit_options(command, options);
+  command.add_option("--policy", options.policy, "By default opfit.yaml, if there is one")
+      ->type_name("FILE");
+  CLI::Option* baseline = command.add_option("--baseline", options.baseline,
+                                             "By default opfit-baseline.json, likewise");
+  baseline->type_name("FILE");
+  CLI::Option* update = command.add_flag("--update-baseline", options.updates_baseline,
+                                         "Accept the models as they are now");
+  add_report_options(command, options.report, kReportFormats.size());
+  command.add_flag("--nodes", options.report.lists_nodes, "List every check, at every node");
+  command.add_flag("--init", options.writes_policy, "Write a policy of these models and flags")
+      ->excludes(baseline, update, "--output", "--format");
+  command.callback([&] { outcome = check_command(options, out); });
 }
 
 void add_partition(CLI::App& app, PartitionOptions& options, std::ostream& out) {
@@ -172,12 +220,15 @@ Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
                guess.empty() ? help : guess + " " + help);
 }
 
-void parse_and_run(std::vector<std::string> arguments, std::ostream& out, std::ostream* terminal) {
+CheckOutcome parse_and_run(std::vector<std::string> arguments, std::ostream& out,
+                           std::ostream* terminal) {
   CLI::App app("Says which parts of an ONNX model a chip will run, and why not the rest.", "opfit");
   app.set_version_flag("--version", "opfit " OPFIT_VERSION);
   app.require_subcommand(1);
   Options options;
+  CheckOutcome outcome;
   add_inspect(app, options.inspect, out);
+  add_check(app, options.check, out, outcome);
   add_partition(app, options.partition, out);
   add_run(app, options.run, out, terminal);
   add_targets(app, options.targets, out);
@@ -191,6 +242,7 @@ void parse_and_run(std::vector<std::string> arguments, std::ostream& out, std::o
     throw usage_error(app, error);
   }
   if (!out.flush()) throw Error("cannot write to standard output", "", "Check the free space.");
+  return outcome;
 }
 
 void write_error(std::ostream& err, const Error& error) {
@@ -204,8 +256,10 @@ void write_error(std::ostream& err, const Error& error) {
 int run_command_line(std::vector<std::string> arguments, std::ostream& out, std::ostream& err,
                      bool err_is_terminal) {
   try {
-    parse_and_run(std::move(arguments), out, err_is_terminal ? &err : nullptr);
-    return kDone;
+    const CheckOutcome outcome =
+        parse_and_run(std::move(arguments), out, err_is_terminal ? &err : nullptr);
+    for (const Error& error : outcome.errors) write_error(err, error);
+    if (outcome.errors.empty()) return outcome.passed ? kDone : kFailed;
   } catch (const Error& error) {
     write_error(err, error);
   } catch (const std::bad_alloc&) {

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
+
+#include "base/error.h"
 
 namespace opfit {
 
@@ -15,14 +19,40 @@ struct SizeOptions {
   std::vector<std::string> dims;
 };
 
+// Only `check` has the last two.
+inline constexpr auto kReportFormats =
+    std::to_array({"text", "json", "markdown", "html", "dot", "sarif", "junit"});
+
+struct ReportOptions {
+  std::vector<std::string> formats;  // one for each output, or none to follow their extensions
+  std::vector<std::string> outputs;
+  bool lists_nodes = false;
+};
+
 struct InspectOptions {
   std::string model;
   std::vector<std::string> targets;
   SizeOptions sizes;
   std::string placement;
-  std::string format;  // empty to follow the output's extension
-  std::string output;
-  bool lists_nodes = false;
+  ReportOptions report;
+};
+
+struct CheckOptions {
+  std::vector<std::string> models;
+  std::vector<std::string> targets;
+  SizeOptions sizes;
+  std::string placement;
+  std::map<std::string, std::string> limits;  // by flag, as typed
+  std::string policy;
+  std::string baseline;
+  bool updates_baseline = false;
+  bool writes_policy = false;
+  ReportOptions report;
+};
+
+struct CheckOutcome {
+  bool passed = true;
+  std::vector<Error> errors;  // of models that could not be checked
 };
 
 struct PartitionOptions {
@@ -61,6 +91,7 @@ struct ExplainOptions {
 };
 
 void inspect_command(const InspectOptions& options, std::ostream& out);
+CheckOutcome check_command(const CheckOptions& options, std::ostream& out);
 void partition_command(const PartitionOptions& options, std::ostream& out);
 // Progress goes to `terminal`, unless that is null.
 void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal);

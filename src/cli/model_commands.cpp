@@ -4,16 +4,12 @@
 
 #include "advice/assessment.h"
 #include "base/error.h"
-#include "base/output_files.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/report_outputs.h"
 #include "cli/size_options.h"
 #include "model/load.h"
 #include "partition/write_pieces.h"
-#include "report/comparison_table.h"
-#include "report/html_report.h"
-#include "report/json_report.h"
-#include "report/text_report.h"
 #include "report/time_report.h"
 #include "report/wording.h"
 #include "targets/catalog.h"
@@ -22,8 +18,6 @@ namespace opfit {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t kMostReportsInFull = 4;
 
 Analysis analyse_in(const std::string& file, const Graph& graph, const InputSizes& sizes) {
   try {
@@ -49,25 +43,6 @@ Strategy strategy_named(std::string_view name) {
   return name == "fastest" ? Strategy::kFastest : Strategy::kVendor;
 }
 
-void write_reports(std::ostream& out, std::span<const Assessment> assessments,
-                   const InspectOptions& options) {
-  const bool is_json = options.format.empty() ? to_lower(options.output).ends_with(".json")
-                                              : options.format == "json";
-  if (is_json) return write_json_report(out, assessments);
-  const bool is_html = options.format.empty() ? to_lower(options.output).ends_with(".html")
-                                              : options.format == "html";
-  if (is_html) return write_html_report(out, assessments, {});
-  if (assessments.size() > 1) write_comparison_table(out, assessments);
-  if (assessments.size() > kMostReportsInFull && !options.lists_nodes) {
-    out << "Name one target with -t to see its causes and findings.\n";
-    return;
-  }
-  for (const Assessment& assessment : assessments) {
-    if (assessments.size() > 1) out << '\n';
-    write_text_report(out, assessment, options.lists_nodes);
-  }
-}
-
 void write_piece_list(std::ostream& out, const PlanFile& file, const Plan& plan) {
   constexpr std::size_t kShownPieces = 12;
   for (std::size_t index = 0; index < std::min(file.subgraphs.size(), kShownPieces); ++index) {
@@ -84,11 +59,9 @@ void write_piece_list(std::ostream& out, const PlanFile& file, const Plan& plan)
 }  // namespace
 
 void inspect_command(const InspectOptions& options, std::ostream& out) {
-  std::error_code ignored;
-  if (fs::equivalent(options.model, options.output, ignored)) {
-    throw Error("the report would overwrite the model", options.output,
-                "Choose another file with -o.");
-  }
+  const ReportOutputs outputs(options.report, false);
+  outputs.protect(options.model, "model");
+  for (const std::string& target : options.targets) outputs.protect(target, "target");
   const std::vector<Target> targets = load_targets(options.targets);
   const AnalysedModel model(options.model, parse_sizes(options.sizes));
   std::vector<Assessment> assessments;
@@ -96,9 +69,7 @@ void inspect_command(const InspectOptions& options, std::ostream& out) {
   for (const Target& target : targets)
     assessments.push_back(
         assess(options.model, model.layers, target, strategy_named(options.placement)));
-  if (options.output.empty()) return write_reports(out, assessments, options);
-  write_file(options.output,
-             [&](std::ostream& file) { write_reports(file, assessments, options); });
+  outputs.write(out, assessments, nullptr);
 }
 
 void partition_command(const PartitionOptions& options, std::ostream& out) {

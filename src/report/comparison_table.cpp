@@ -13,17 +13,6 @@
 namespace opfit {
 namespace {
 
-std::string compute_share(const Price& price) {
-  if (const std::optional<double> share = price.mac_coverage()) return percentage(*share);
-  return price.macs > 0 ? "~" + percentage(price.target_macs / price.macs) : "-";
-}
-
-std::string estimated_time(const Assessment& assessment) {
-  const Estimate& estimate = assessment.estimate;
-  if (!assessment.has_times()) return "-";
-  return (estimate.left_out.empty() ? "" : "~") + duration(estimate.total_ms());
-}
-
 // The first error; else the largest cause, and the first warning.
 std::string first_trouble(const Assessment& assessment) {
   const std::vector<Finding>& findings = assessment.findings;
@@ -46,6 +35,21 @@ std::string first_trouble(const Assessment& assessment) {
 
 }  // namespace
 
+std::string compute_share(const Price& price) {
+  if (const std::optional<double> share = price.mac_coverage()) return percentage(*share);
+  return price.macs > 0 ? "~" + percentage(price.target_macs / price.macs) : "-";
+}
+
+std::string estimated_time(const Assessment& assessment) {
+  const Estimate& estimate = assessment.estimate;
+  if (!assessment.has_times()) return "-";
+  return (estimate.left_out.empty() ? "" : "~") + duration(estimate.total_ms());
+}
+
+std::string crossing_size(const Price& price) {
+  return price.unsized_crossings > 0 ? "unknown" : with_prefix(price.crossing_bytes, "B");
+}
+
 void write_comparison_table(std::ostream& out, std::span<const Assessment> assessments) {
   std::size_t width = 6;
   for (const Assessment& assessment : assessments)
@@ -67,11 +71,10 @@ void write_comparison_table(std::ostream& out, std::span<const Assessment> asses
   row("target", "verdict", "subgraphs", "compute", "crossing", "estimate", "look first at");
   for (const Assessment& assessment : assessments) {
     const Price& price = assessment.price;
-    const std::string crossing =
-        price.unsized_crossings > 0 ? "unknown" : with_prefix(price.crossing_bytes, "B");
     row(assessment.target.name, verdict_word(assessment),
         fmt::format("{} + {}", price.target_subgraphs, price.fallback_subgraphs),
-        compute_share(price), crossing, estimated_time(assessment), first_trouble(assessment));
+        compute_share(price), crossing_size(price), estimated_time(assessment),
+        first_trouble(assessment));
   }
   out << "\nSubgraphs are target + fallback. Compute is the target's share; ~ leaves out some "
          "layers.\n";

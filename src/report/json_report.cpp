@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "report/gate_json.h"
 #include "report/json_values.h"
 #include "report/time_json.h"
 #include "report/wording.h"
@@ -141,8 +142,14 @@ void write_result(std::ostream& out, const Assessment& assessment) {
 
 }  // namespace
 
-void write_json_report(std::ostream& out, std::span<const Assessment> assessments) {
-  out << R"({"schema": )" << kSchemaVersion << R"(, "results": [)";
+void write_json_report(std::ostream& out, std::span<const Assessment> assessments,
+                       const Gate* gate) {
+  out << R"({"schema": )" << kSchemaVersion;
+  if (gate != nullptr) {
+    out << R"(, "gate": )";
+    write_gate_json(out, *gate);
+  }
+  out << R"(, "results": [)";
   for (const Assessment& assessment : assessments) {
     out << (&assessment == assessments.data() ? "\n" : ",\n");
     write_result(out, assessment);

@@ -7,6 +7,10 @@
 
 namespace opfit {
 
-void write_json_report(std::ostream& out, std::span<const Assessment> assessments);
+class Gate;
+
+// `gate` is null for `inspect`.
+void write_json_report(std::ostream& out, std::span<const Assessment> assessments,
+                       const Gate* gate = nullptr);
 
 }  // namespace opfit

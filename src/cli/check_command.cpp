@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "base/output_files.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/report_outputs.h"
+#include "cli/size_options.h"
+#include "gate/policy_template.h"
+#include "targets/catalog.h"
+
+namespace opfit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kPolicyName = "opfit.yaml";
+constexpr const char* kBaselineName = "opfit-baseline.json";
+
+bool is_there(const fs::path& file) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(file, ignored));
+}
+
+Request request_of(const CheckOptions& options) {
+  Request request{options.models};
+  Settings& settings = request.settings;
+  for (const std::string& target : options.targets) settings.targets.push_back({target});
+  if (!options.placement.empty())
+    settings.placement = options.placement == "fastest" ? Strategy::kFastest : Strategy::kVendor;
+  const InputSizes sizes = parse_sizes(options.sizes);
+  if (!sizes.shapes.empty()) settings.shapes.push_back({{.shapes = sizes.shapes}});
+  if (!sizes.dims.empty()) settings.dims.push_back({{.dims = sizes.dims}});
+  for (const MetricNames& names : kMetrics) {
+    const std::string flag(names.flag);
+    if (!options.limits.contains(flag)) continue;
+    try {
+      settings.limits[names.metric] = parse_limit(names.metric, options.limits.at(flag));
+    } catch (const Error& error) {
+      throw error.within(flag);
+    }
+  }
+  return request;
+}
+
+// Here or above, as far as the repository's root: a check in a subfolder must not lose its policy.
+fs::path default_policy() {
+  fs::path found;
+  fs::path up;
+  std::error_code failure;
+  for (fs::path at = fs::current_path(failure); at.has_relative_path(); at = at.parent_path()) {
+    for (const char* name : {kPolicyName, "opfit.yml"}) {
+      if (found.empty() && is_there(up / name)) found = up / name;
+    }
+    if (is_there(up / ".git")) return found;
+    up /= "..";
+  }
+  return found.has_parent_path() ? "" : found;
+}
+
+BaselineUse baseline_use(const CheckOptions& options, const Policy& policy) {
+  if (!options.baseline.empty()) return {options.baseline, options.updates_baseline};
+  if (!policy.baseline.empty()) return {policy.baseline, options.updates_baseline};
+  const fs::path file = fs::path(policy.file).parent_path() / kBaselineName;
+  return {options.updates_baseline || is_there(file) ? file : "", options.updates_baseline};
+}
+
+void write_policy(const CheckOptions& options, const Request& request, std::ostream& out) {
+  const std::string file = options.policy.empty() ? kPolicyName : options.policy;
+  if (is_there(file))
+    throw Error("the file exists", file, "Edit it, or name another with --policy.");
+  load_targets(options.targets);
+  write_file(file, [&](std::ostream& stream) { stream << policy_template(file, request); });
+  out << printable(fmt::format("Wrote {}. {} run: opfit check{}", file,
+                               options.targets.empty() ? "Name your targets in it, and" : "Now",
+                               options.policy.empty() ? "" : " --policy " + shell_word(file)))
+      << '\n';
+}
+
+}  // namespace
+
+CheckOutcome check_command(const CheckOptions& options, std::ostream& out) {
+  const Request request = request_of(options);
+  if (options.writes_policy) {
+    write_policy(options, request, out);
+    return {};
+  }
+  const ReportOutputs outputs(options.report, true);
+  const fs::path policy_file = options.policy.empty() ? default_policy() : fs::path(options.policy);
+  const Policy policy = policy_file.empty() ? Policy() : read_policy(policy_file);
+  const BaselineUse baseline = baseline_use(options, policy);
+  Jobs jobs = plan_jobs(policy, request);
+  outputs.protect(policy.file, "policy");
+  outputs.protect(baseline.file.string(), "baseline");
+  for (const ModelJob& job : jobs.models) outputs.protect(job.path, "model");
+  for (const auto& target : jobs.targets) outputs.protect(target.first, "target");
+
+  const Gate gate(std::move(jobs), baseline);
+  outputs.write(out, gate.assessments(), &gate);
+  CheckOutcome outcome{gate.passed()};
+  for (const ModelError& error : gate.errors()) outcome.errors.push_back(error.error);
+  if (baseline.updates && !gate.baseline().updates) {
+    outcome.errors.emplace_back("the baseline is left as it was", baseline.file.string(),
+                                "Mend the errors above first.");
+  }
+  return outcome;
+}
+
+}  // namespace opfit

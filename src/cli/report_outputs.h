@@ -1,0 +1,38 @@
+// Where the reports of `inspect` and `check` go, and in which formats.
+#pragma once
+
+#include <cstdint>
+#include <ostream>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/commands.h"
+#include "gate/gate.h"
+
+namespace opfit {
+
+enum class Format : std::uint8_t { kText, kJson, kMarkdown, kHtml, kDot, kSarif, kJunit };
+
+class ReportOutputs {
+ public:
+  // Throws on outputs that contradict each other. A gate also prints its text, unless standard
+  // output is taken.
+  ReportOutputs(const ReportOptions& options, bool is_for_gate);
+
+  // Throws if a report would overwrite `file`, which the message calls `what`.
+  void protect(const std::string& file, std::string_view what) const;
+  // `gate` is null for `inspect`.
+  void write(std::ostream& out, std::span<const Assessment> assessments, const Gate* gate) const;
+
+ private:
+  struct Output {
+    std::string file;  // empty for standard output
+    Format format;
+  };
+
+  std::vector<Output> outputs_;
+  bool in_full_;
+};
+
+}  // namespace opfit

@@ -1,0 +1,38 @@
+// A Baseline records what was accepted, so that only what is worse fails.
+#pragma once
+
+#include <compare>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "gate/metrics.h"
+#include "gate/troubles.h"
+
+namespace opfit {
+
+// All of it is printable text.
+struct RecordKey {
+  std::string model;  // from the baseline's folder
+  std::string target;
+  std::string sizes;  // the inputs' shapes, if any size was given; no names, which exports change
+
+  auto operator<=>(const RecordKey&) const = default;
+};
+
+struct Record {
+  Figures figures;
+  std::vector<Mark> marks;
+};
+
+using Baseline = std::map<RecordKey, Record>;
+
+double rounded_as_recorded(double figure);
+Record record_of(const Assessment& assessment);
+
+Baseline read_baseline(const std::filesystem::path& file);
+// JSON, sorted, with a line for each mark.
+void write_baseline(const std::filesystem::path& file, const Baseline& baseline);
+
+}  // namespace opfit

@@ -1,0 +1,72 @@
+// A Gate checks every model on each of its targets, at each set of sizes, and holds the results.
+// A model that cannot be read costs its own results alone.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gate/checks.h"
+#include "gate/jobs.h"
+
+namespace opfit {
+
+// The file, and what to do with it. Without a file there is no baseline.
+struct BaselineUse {
+  std::filesystem::path file;
+  bool updates = false;  // then it need not exist, and is written unless there is an error
+};
+
+class Gate {
+ public:
+  struct Result {
+    const Assessment& assessment;
+    InputSizes sizes;
+    RecordKey key;
+    Judgement judgement;
+  };
+
+  Gate(Jobs jobs, const BaselineUse& baseline);
+  Gate(const Gate&) = delete;
+  Gate& operator=(const Gate&) = delete;
+
+  // These two are in the same order.
+  std::span<const Assessment> assessments() const { return assessments_; }
+  std::span<const Result> results() const { return results_; }
+  std::span<const ModelError> errors() const { return jobs_.errors; }
+  // The baseline's records that nothing asks for any more.
+  std::span<const RecordKey> stale() const { return stale_; }
+  const std::string& policy_file() const { return jobs_.policy_file; }
+  // `updates` tells whether it was.
+  const BaselineUse& baseline() const { return baseline_; }
+  std::size_t failures() const;
+  bool passed() const { return failures() == 0 && errors().empty(); }
+
+ private:
+  struct Sizing {
+    const Settings* settings;
+    InputSizes sizes;
+  };
+  // Whether some model has each input or dimension that sizes name: by place, kind and name.
+  using NameUses = std::map<std::array<std::string, 3>, bool>;
+
+  void assess_model(const ModelJob& job, NameUses& uses);
+  void require_names_used(const NameUses& uses);
+  RecordKey key_of(std::size_t index) const;
+  void find_stale(const Baseline& baseline);
+
+  BaselineUse baseline_;
+  Jobs jobs_;
+  std::deque<Graph> graphs_;
+  std::deque<Analysis> analyses_;
+  std::deque<Layers> layers_;
+  std::vector<Assessment> assessments_;
+  std::vector<Sizing> sizings_;  // for each assessment
+  std::vector<Result> results_;
+  std::vector<RecordKey> stale_;
+};
+
+}  // namespace opfit

@@ -1,0 +1,313 @@
+#include "report/check_wording.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/text.h"
+#include "report/wording.h"
+
+namespace opfit {
+namespace {
+
+using Kind = Check::Kind;
+
+constexpr std::size_t kNamedPlaces = 3;
+constexpr const char* kAcceptIt = "If this is meant, record it with --update-baseline.";
+
+std::string short_amount(Metric metric, double value) {
+  if (metric == Metric::kMacCoverage) return percentage(value);
+  if (metric == Metric::kBoundaryBytes) return with_prefix(value, "B");
+  return metric == Metric::kEstimatedMs ? duration(value) : fmt::format("{:.0f}", value);
+}
+
+// With more digits where it would read the same as a different `other`.
+std::string amount(Metric metric, double value, std::optional<double> other) {
+  std::string text = short_amount(metric, value);
+  if (!other || text != short_amount(metric, *other) ||
+      rounded_as_recorded(value) == rounded_as_recorded(*other))
+    return text;
+  if (metric == Metric::kMacCoverage) return fmt::format("{:.4f}%", value * 100);
+  return metric == Metric::kEstimatedMs ? fmt::format("{:.6f} ms", value)
+                                        : fmt::format("{:.0f} B", value);
+}
+
+std::string_view noun_of(Metric metric) {
+  return std::array{"the number of subgraphs", "the share of compute on the target",
+                    "the size of what crosses",
+                    "the estimated time"}[static_cast<std::size_t>(metric)];
+}
+
+std::string why_unknown(const Assessment& assessment, Metric metric) {
+  if (metric == Metric::kEstimatedMs && !assessment.target.timing)
+    return "the target's spec has no 'time' section";
+  if (!assessment.size_flags.empty()) return "the input sizes are open";
+  const Price& price = assessment.price;
+  if (metric == Metric::kEstimatedMs)
+    return "it would leave out " + counted(assessment.estimate.left_out.size(), "layer");
+  if (metric == Metric::kBoundaryBytes)
+    return "it holds " + counted(price.unsized_crossings, "tensor") + " of unknown size";
+  const std::size_t unsized = price.unsized_target_layers + price.unsized_fallback_layers;
+  return unsized == 0 ? "the model has no convolution or matrix product"
+                      : "the model has " + counted(unsized, "layer") + " of unknown size";
+}
+
+std::string figure_phrase(const Assessment& assessment, const Check& check,
+                          std::optional<double> other) {
+  if (!check.seen) {
+    return fmt::format("{} is unknown, since {}", noun_of(check.metric),
+                       why_unknown(assessment, check.metric));
+  }
+  if (check.metric == Metric::kSubgraphs) return counted(*check.seen, "subgraph");
+  const std::string text = amount(check.metric, *check.seen, other);
+  if (check.metric == Metric::kEstimatedMs) return "about " + text;
+  return text + (check.metric == Metric::kMacCoverage ? " of the compute" : " crossing");
+}
+
+std::string some_of(std::size_t count, const auto& name) {
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < std::min(count, kNamedPlaces); ++index)
+    names.push_back(name(index));
+  return fmt::format("{}{}", fmt::join(names, ", "),
+                     count > names.size() ? fmt::format(" and {} more", count - names.size()) : "");
+}
+
+std::string layer_phrase(const Assessment& assessment, LayerId id) {
+  return fmt::format("{} at {}", assessment.layers[id].op, place_of(assessment.layers.node(id)));
+}
+
+std::string what_is_new(const Gate::Result& result) {
+  const std::vector<LayerId>& ids = result.judgement.newly_off;
+  if (ids.empty()) return "";
+  const std::size_t followers = result.judgement.new_followers;
+  const bool has_both = followers > 0 && followers < ids.size();
+  return fmt::format(
+      ": new {}{}",
+      some_of(ids.size() - (has_both ? followers : 0),
+              [&](std::size_t at) { return layer_phrase(result.assessment, ids[at]); }),
+      has_both ? fmt::format(", with {} following", counted(followers, "layer")) : "");
+}
+
+// Null where the causes explain nothing.
+const Cause::Broken* largest_cause(const Assessment& assessment) {
+  if (assessment.causes.empty() || assessment.is_undecided()) return nullptr;
+  return &assessment.causes[0].broken[0];
+}
+
+std::string what_is_to_blame(const Assessment& assessment) {
+  const Cause::Broken* cause = largest_cause(assessment);
+  if (cause == nullptr) return "";
+  return fmt::format(". The largest cause is {}: {}", layer_phrase(assessment, cause->layer),
+                     reason_message(assessment, cause->example));
+}
+
+std::string limit_message(const Gate::Result& result, const Check& check) {
+  const Assessment& assessment = result.assessment;
+  const bool is_placed =
+      check.seen && (check.metric == Metric::kSubgraphs || check.metric == Metric::kMacCoverage);
+  const std::string text =
+      fmt::format("{}{}; the limit is {} {}", figure_phrase(assessment, check, check.limit),
+                  is_placed ? " on the " + assessment.target.device : "",
+                  check.metric == Metric::kMacCoverage ? "at least" : "at most",
+                  amount(check.metric, *check.limit, check.seen));
+  if (check.status == Status::kPassed || !check.seen) return text;
+  if (!is_worse(check.metric, *check.seen, *check.limit)) {
+    return fmt::format("{}, but this leaves out {} whose size depends on the data", text,
+                       counted(assessment.estimate.left_out.size(), "layer"));
+  }
+  const std::string news = check.was ? what_is_new(result) : "";
+  return text + (news.empty() ? what_is_to_blame(assessment) : news);
+}
+
+std::string change_message(const Gate::Result& result, const Check& check) {
+  return fmt::format("{}, was {}{}", figure_phrase(result.assessment, check, check.was),
+                     amount(check.metric, *check.was, check.seen),
+                     check.status == Status::kFailed ? what_is_new(result) : "");
+}
+
+std::string demand_message(const Assessment& assessment, const Check& check,
+                           std::string_view others) {
+  const std::string& device = assessment.target.device;
+  if (check.reason != nullptr) {
+    return fmt::format("'{}' must be on the {}, unlike {}{}: {}", check.demand, device,
+                       describe(assessment.layers.node(check.layer)), others,
+                       reason_message(assessment, *check.reason));
+  }
+  if (check.seen == 0.0) return fmt::format("'{}' matches no layer of this model", check.demand);
+  return fmt::format("'{}' is on the {}: {}", check.demand, device, counted(*check.seen, "layer"));
+}
+
+std::string trouble_message(const Assessment& assessment, const Check& check,
+                            std::string_view others) {
+  const std::string why = reason_message(assessment, *check.reason);
+  if (check.layer == kAbsent) return why;
+  return fmt::format("{}{}{}: {}", check.is_new.value_or(false) ? "new at " : "",
+                     describe(assessment.layers.node(check.layer)), others, why);
+}
+
+std::string use_message(const Assessment& assessment, const Check& check) {
+  if (check.status == Status::kPassed) return "the model uses the " + assessment.target.device;
+  return fmt::format(
+      "nothing runs on the {}{}", assessment.target.device,
+      assessment.is_undecided() ? " while the input sizes are open" : what_is_to_blame(assessment));
+}
+
+std::string gone_message(const std::vector<Mark>& gone) {
+  return "the baseline lists what is gone: " + some_of(gone.size(), [&](std::size_t index) {
+           const Mark& mark = gone[index];
+           if (mark.op.empty()) return mark.rule;
+           return fmt::format("{} at {}", mark.is_finding ? mark.rule : mark.op, mark.at);
+         });
+}
+
+std::string bare_message(const Gate::Result& result, const Check& check, std::string_view others) {
+  switch (check.kind) {
+    case Kind::kTrouble:
+      return trouble_message(result.assessment, check, others);
+    case Kind::kNoErrors:
+      return "no finding or refusal fails";
+    case Kind::kUsesTarget:
+      return use_message(result.assessment, check);
+    case Kind::kLimit:
+      return limit_message(result, check);
+    case Kind::kOnTarget:
+      return demand_message(result.assessment, check, others);
+    case Kind::kChange:
+      return change_message(result, check);
+    case Kind::kNotRecorded:
+      return "the baseline has no record of this, so all of it is new";
+    case Kind::kStale:
+      return gone_message(result.judgement.gone);
+  }
+  return {};
+}
+
+std::string figure_hint(const Gate::Result& result, const Check& check) {
+  const Assessment& assessment = result.assessment;
+  const bool is_unknown = check.kind == Kind::kUsesTarget ? assessment.is_undecided() : !check.seen;
+  const bool lacks_times = check.metric == Metric::kEstimatedMs && !assessment.target.timing;
+  if (is_unknown && !lacks_times && !assessment.size_flags.empty()) {
+    return fmt::format("Fix the input sizes with {}, or with 'dims' and 'shapes' in the policy.",
+                       assessment.size_flags);
+  }
+  if (check.kind == Kind::kChange) return check.status == Status::kFailed ? kAcceptIt : "";
+  if (is_unknown) return "Lift the limit for this model with 'none', or waive it with a reason.";
+  if (check.kind == Kind::kLimit && !is_worse(check.metric, *check.seen, *check.limit)) return "";
+  const Cause::Broken* cause = largest_cause(assessment);
+  if (cause == nullptr || (check.was && !result.judgement.newly_off.empty())) return "";
+  return reason_hint(assessment, cause->layer, cause->example);
+}
+
+bool is_known(const Check& check) { return check.is_new == false; }
+
+}  // namespace
+
+std::string_view name_of(Status status) {
+  return std::array{"failed", "warned", "waived", "passed"}[static_cast<std::size_t>(status)];
+}
+
+std::string target_title(const RecordKey& key) {
+  return key.sizes.empty() ? key.target : fmt::format("{} at {}", key.target, key.sizes);
+}
+
+std::string result_title(const Gate::Result& result) {
+  return fmt::format("{} on {}", result.assessment.model, target_title(result.key));
+}
+
+std::string check_message(const Gate::Result& result, const Check& check) {
+  return group_message(result, {&check, 1});
+}
+
+std::string group_message(const Gate::Result& result, const CheckGroup& group) {
+  const Check& check = *group.first;
+  std::string text = bare_message(
+      result, check, group.size > 1 ? fmt::format(" and {} more", group.size - 1) : "");
+  if (is_known(check)) return text + ". The baseline has it";
+  return check.excuse.empty() ? text : fmt::format("{}. The policy says: {}", text, check.excuse);
+}
+
+std::string check_hint(const Gate::Result& result, const Check& check) {
+  if (check.status == Status::kPassed || check.status == Status::kWaived) return "";
+  if (check.reason != nullptr) return reason_hint(result.assessment, check.layer, *check.reason);
+  if (check.kind == Kind::kOnTarget)
+    return "Mend the pattern; `opfit inspect --nodes` lists names.";
+  if (check.kind == Kind::kNotRecorded) return "Record it with --update-baseline.";
+  if (check.kind == Kind::kStale) return "Keep the gain with --update-baseline.";
+  return figure_hint(result, check);
+}
+
+std::string check_purpose(const Check& check) {
+  switch (check.kind) {
+    case Kind::kTrouble:
+      return check.reason->rule->says.empty() ? check.id : check.reason->rule->says;
+    case Kind::kNoErrors:
+      return "No finding or refusal may be an error";
+    case Kind::kUsesTarget:
+      return "Some of the model must run on the target";
+    case Kind::kLimit:
+      return fmt::format("The policy limits {}", noun_of(check.metric));
+    case Kind::kOnTarget:
+      return "The policy wants these layers on the target";
+    case Kind::kChange:
+      return fmt::format("The baseline limits {}", noun_of(check.metric));
+    case Kind::kNotRecorded:
+      return "The baseline should have every model and target";
+    case Kind::kStale:
+      return "The baseline should list nothing that is gone";
+  }
+  return {};
+}
+
+std::string error_message(const ModelError& error) {
+  const std::string& where = error.error.where();
+  return (where.empty() ? "" : where + ": ") + error.error.what();
+}
+
+std::string stale_message(const RecordKey& key) {
+  return fmt::format("the baseline has {} on {}, which is no longer checked", key.model,
+                     target_title(key));
+}
+
+std::string gate_sentence(const Gate& gate) {
+  const std::size_t failures = gate.failures();
+  const std::string tally =
+      fmt::format("{} passed, {} failed", gate.results().size() - failures, failures);
+  if (gate.errors().empty())
+    return fmt::format("{} ({})", failures > 0 ? "failed" : "passed", tally);
+  return fmt::format("incomplete ({}, {})", tally, counted(gate.errors().size(), "error"));
+}
+
+std::string sources_sentence(const Gate& gate) {
+  std::vector<std::string> parts;
+  if (!gate.policy_file().empty()) parts.push_back(fmt::format("Policy: {}.", gate.policy_file()));
+  if (const BaselineUse& baseline = gate.baseline(); !baseline.file.empty()) {
+    parts.push_back(fmt::format("{}: {}.", baseline.updates ? "Wrote the baseline" : "Baseline",
+                                baseline.file.string()));
+  }
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+std::vector<CheckGroup> notable_checks(const Judgement& judgement) {
+  std::vector<CheckGroup> groups;
+  std::map<std::tuple<Status, std::string_view, std::string_view, std::string_view, const Rule*>,
+           std::size_t>
+      group_of;
+  for (const Check& check : judgement.checks) {
+    if (check.status == Status::kPassed || is_known(check)) continue;
+    const Rule* rule = check.reason == nullptr ? nullptr : check.reason->rule;
+    const auto [found, is_first] = group_of.try_emplace(
+        {check.status, check.id, check.demand, check.excuse, rule}, groups.size());
+    if (is_first) groups.push_back({&check, 0});
+    ++groups[found->second].size;
+  }
+  return groups;
+}
+
+std::size_t known_checks(const Judgement& judgement) {
+  return std::ranges::count_if(judgement.checks, is_known);
+}
+
+}  // namespace opfit

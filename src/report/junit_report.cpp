@@ -1,0 +1,83 @@
+#include "report/junit_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "report/check_wording.h"
+#include "report/markup.h"
+
+namespace opfit {
+namespace {
+
+constexpr std::size_t kLongestText = 4000;
+
+struct Case {
+  std::string name;
+  std::string_view child;  // the element that holds the message
+  std::string message;
+  std::string hint;
+};
+
+std::string safe(std::string_view text) { return xml_text(clipped(text, kLongestText)); }
+
+std::string case_name(const Gate::Result& result, const Check& check) {
+  std::string name = check.demand.empty() ? check.id : fmt::format("{} {}", check.id, check.demand);
+  if (check.reason == nullptr || check.layer == kAbsent) return name;
+  return fmt::format("{} at {}", name, place_of(result.assessment.layers.node(check.layer)));
+}
+
+std::vector<Case> cases_of(const Gate::Result& result) {
+  constexpr auto kChildren = std::to_array({"failure", "system-out", "skipped", "system-out"});
+  std::vector<Case> cases;
+  cases.reserve(result.judgement.checks.size());
+  for (const Check& check : result.judgement.checks) {
+    cases.push_back(
+        {case_name(result, check), kChildren[static_cast<std::size_t>(check.status)],
+         (check.status == Status::kWarned ? "warning: " : "") + check_message(result, check),
+         check_hint(result, check)});
+  }
+  return cases;
+}
+
+void write_suite(std::ostream& out, std::string title, const std::vector<Case>& cases) {
+  const auto count = [&](std::string_view child) {
+    return std::ranges::count(cases, child, &Case::child);
+  };
+  out << fmt::format(
+      R"(  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}" time="0">)",
+      safe(title), cases.size(), count("failure"), count("error"), count("skipped"));
+  // Jenkins takes all before the last dot for a package, and GitLab drops cases of the same name.
+  std::ranges::replace(title, '.', '_');
+  std::map<std::string, std::size_t> seen;
+  for (const Case& one : cases) {
+    const std::string name = safe(one.name);
+    const std::size_t number = ++seen[name];
+    out << fmt::format("\n    <testcase classname=\"opfit.{}\" name=\"{}{}\" time=\"0\">",
+                       safe(title), name, number > 1 ? fmt::format(" #{}", number) : "");
+    out << fmt::format(
+        "<{0}{1}>{2}{3}</{0}></testcase>", one.child,
+        one.child == "system-out" ? "" : fmt::format(" message=\"{}\"", safe(one.message)),
+        safe(one.message), one.hint.empty() ? "" : "\nTry: " + safe(trimmed(one.hint)));
+  }
+  out << "\n  </testsuite>\n";
+}
+
+}  // namespace
+
+void write_junit_report(std::ostream& out, const Gate& gate) {
+  out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"opfit\">\n";
+  for (const Gate::Result& result : gate.results())
+    write_suite(out, result_title(result), cases_of(result));
+  std::vector<Case> rest;
+  for (const ModelError& error : gate.errors())
+    rest.push_back({error.model, "error", error_message(error), error.error.hint()});
+  for (const RecordKey& key : gate.stale())
+    rest.push_back({"baseline.stale", "system-out", "warning: " + stale_message(key)});
+  if (!rest.empty()) write_suite(out, "not checked", rest);
+  out << "</testsuites>\n";
+}
+
+}  // namespace opfit
