@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Times `opfit inspect` on graphs of 10,000 and 100,000 nodes. docs/benchmarks.md has the results.
 set -euo pipefail
+# shellcheck source=bench/timing.sh
+source "$(dirname "$0")/timing.sh"
 opfit=${OPFIT:-build/opfit}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -22,14 +24,6 @@ model_text() {
     if (kind == "fanout") for (b = 1; b < blocks; b++) printf ", t%d", b
     print ") }"
   }'
-}
-
-best_of_five_ms() {
-  for _ in 1 2 3 4 5; do
-    start=$(date +%s%N)
-    "$@" >/dev/null
-    echo $((($(date +%s%N) - start) / 1000000))
-  done | sort -n | head -n 1
 }
 
 inspect_ms() {

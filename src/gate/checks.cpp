@@ -93,19 +93,13 @@ class Gatekeeper {
     std::vector<LayerId> followers;
     for (std::size_t index = 0; index < troubles_.size(); ++index) {
       const Trouble& trouble = troubles_[index];
-      if (!is_refusal(trouble)) continue;
+      if (!trouble.is_refusal) continue;
       const bool follows = trouble.reason->kind == Reason::Kind::kFollows;
       is_known_off_[trouble.layer] = is_known_[index];
       if (!is_known_[index]) (follows ? followers : result_.newly_off).push_back(trouble.layer);
     }
     result_.new_followers = followers.size();
     std::ranges::copy(followers, std::back_inserter(result_.newly_off));
-  }
-
-  bool is_refusal(const Trouble& trouble) const {
-    if (!trouble.severity) return true;
-    return trouble.layer != kAbsent && std::ranges::count(assessment_.reasons(trouble.layer),
-                                                          trouble.reason->rule, &Reason::rule) > 0;
   }
 
   void check_change(const MetricNames& names) {
@@ -220,7 +214,9 @@ class Gatekeeper {
       object({.id = reason->rule->id,
               .layer = trouble.layer,
               .reason = reason,
-              .identity = fmt::format("{} {} {}", mark.op, mark.shape, mark.between)},
+              .identity = trouble.is_about_a_region
+                              ? ""
+                              : fmt::format("{} {} {}", mark.op, mark.shape, mark.between)},
              level.value_or(Level::kError), is_known);
     }
     const std::span<Check> added = std::span(result_.checks).subspan(first);

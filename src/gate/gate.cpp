@@ -104,6 +104,14 @@ std::size_t Gate::failures() const {
   return std::ranges::count_if(results_, [](const Result& one) { return !one.judgement.passed(); });
 }
 
+std::set<std::string> Gate::target_names() const {
+  std::set<std::string> names;
+  for (const ModelJob& job : jobs_.models) {
+    for (const ModelJob::OnTarget& one : job.targets) names.insert(one.target->name);
+  }
+  return names;
+}
+
 void Gate::assess_model(const ModelJob& job, NameUses& uses) {
   const Graph& graph = graphs_.emplace_back(load_model(job.path));
   const std::vector<NamedType> inputs = declared_inputs(graph);

@@ -39,6 +39,8 @@ class Gate {
   std::span<const ModelError> errors() const { return jobs_.errors; }
   // The baseline's records that nothing asks for any more.
   std::span<const RecordKey> stale() const { return stale_; }
+  // Of all the models, read or not.
+  std::set<std::string> target_names() const;
   const std::string& policy_file() const { return jobs_.policy_file; }
   // `updates` tells whether it was.
   const BaselineUse& baseline() const { return baseline_; }

@@ -47,13 +47,21 @@ Trouble make_trouble(const Layers& layers, LayerId id, const Reason& reason,
     mark.shape = shape_of(layers, layers[id]);
     mark.between = printable(neighbours_of(layers, layers[id]));
   }
-  return {id, &reason, severity, std::move(mark)};
+  return {id, &reason, severity, std::move(mark), !severity};
+}
+
+bool is_about_a_region(const Finding& finding, const Target& target) {
+  const Rule* rule = finding.reason.rule;
+  if (is_one_of(rule->id, {"shape.dynamic", "quant.float-island"})) return true;
+  return !finding.is_also_a_cause &&
+         std::ranges::count(target.partition_rules, rule->id, &Rule::id) > 0;
 }
 
 struct Likeness {
   bool at;
   bool shape;
   bool between;
+  bool op = true;
 };
 
 // Structure goes before names, since renumbering hands one node's name to another.
@@ -63,13 +71,14 @@ constexpr auto kLikenesses = std::to_array<Likeness>({{true, true, true},
                                                       {true, false, true},
                                                       {true, false, false},
                                                       {false, false, true},
-                                                      {false, true, false}});
+                                                      {false, true, false},
+                                                      {false, false, false, false}});
 
 using Key = std::array<std::string_view, 5>;
 
 Key key_of(const Mark& mark, Likeness likeness) {
   const auto part = [](bool counts, std::string_view text) { return counts ? text : ""; };
-  return {part(mark.is_finding, mark.rule), mark.op, part(likeness.at, mark.at),
+  return {part(mark.is_finding, mark.rule), part(likeness.op, mark.op), part(likeness.at, mark.at),
           part(likeness.shape, mark.shape), part(likeness.between, mark.between)};
 }
 
@@ -85,8 +94,11 @@ std::vector<Trouble> troubles_of(const Assessment& assessment) {
   std::vector<Trouble> troubles;
   std::vector<bool> is_covered(layers.size());
   for (const Finding& finding : assessment.findings) {
-    troubles.push_back(make_trouble(layers, finding.layer, finding.reason, finding.severity));
-    if (finding.is_also_a_cause) is_covered[finding.layer] = true;
+    Trouble& trouble = troubles.emplace_back(
+        make_trouble(layers, finding.layer, finding.reason, finding.severity));
+    trouble.is_about_a_region = is_about_a_region(finding, assessment.target);
+    trouble.is_refusal = finding.is_also_a_cause && !trouble.is_about_a_region;
+    if (trouble.is_refusal) is_covered[finding.layer] = true;
   }
   for (LayerId id = 0; id < layers.size(); ++id) {
     const std::span<const Reason> reasons = assessment.reasons(id);
@@ -107,7 +119,7 @@ Recognition recognise(std::span<const Trouble> troubles, std::span<const Mark> m
       if (!is_taken[index]) free[key_of(marks[index], likeness)].push_back(index);
     }
     for (std::size_t index = 0; index < troubles.size(); ++index) {
-      if (result.is_known[index]) continue;
+      if (result.is_known[index] || (!likeness.op && !troubles[index].is_about_a_region)) continue;
       const auto alike = free.find(key_of(troubles[index].mark, likeness));
       if (alike == free.end() || alike->second.empty()) continue;
       result.is_known[index] = true;

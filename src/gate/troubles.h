@@ -29,6 +29,8 @@ struct Trouble {
   const Reason* reason;
   std::optional<Severity> severity;  // empty for a refusal that is no finding
   Mark mark;
+  bool is_refusal = false;
+  bool is_about_a_region = false;  // so the order of the file's nodes decides its layer
 };
 
 // Findings first. A refusal that is also a finding comes once.
@@ -43,7 +45,8 @@ struct Recognition {
 };
 
 // Pairs troubles with marks of the same operator, and for findings the same rule, that agree in at
-// least one of place, shape and neighbours. The closest pair first, and each mark once.
+// least one of place, shape and neighbours. The closest pair first, and each mark once. For a
+// finding about a region, the rule is enough.
 Recognition recognise(std::span<const Trouble> troubles, std::span<const Mark> marks);
 
 }  // namespace opfit

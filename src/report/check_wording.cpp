@@ -69,6 +69,7 @@ std::string figure_phrase(const Assessment& assessment, const Check& check,
 
 std::string some_of(std::size_t count, const auto& name) {
   std::vector<std::string> names;
+  names.reserve(kNamedPlaces);
   for (std::size_t index = 0; index < std::min(count, kNamedPlaces); ++index)
     names.push_back(name(index));
   return fmt::format("{}{}", fmt::join(names, ", "),
@@ -108,7 +109,7 @@ std::string limit_message(const Gate::Result& result, const Check& check) {
   const Assessment& assessment = result.assessment;
   const bool is_placed =
       check.seen && (check.metric == Metric::kSubgraphs || check.metric == Metric::kMacCoverage);
-  const std::string text =
+  std::string text =
       fmt::format("{}{}; the limit is {} {}", figure_phrase(assessment, check, check.limit),
                   is_placed ? " on the " + assessment.target.device : "",
                   check.metric == Metric::kMacCoverage ? "at least" : "at most",
@@ -142,7 +143,7 @@ std::string demand_message(const Assessment& assessment, const Check& check,
 
 std::string trouble_message(const Assessment& assessment, const Check& check,
                             std::string_view others) {
-  const std::string why = reason_message(assessment, *check.reason);
+  std::string why = reason_message(assessment, *check.reason);
   if (check.layer == kAbsent) return why;
   return fmt::format("{}{}{}: {}", check.is_new.value_or(false) ? "new at " : "",
                      describe(assessment.layers.node(check.layer)), others, why);

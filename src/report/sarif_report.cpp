@@ -1,6 +1,7 @@
 #include "report/sarif_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -103,9 +104,12 @@ Run run_of(const Gate::Result& result) {
   return run;
 }
 
-// It is there even when empty, so that an upload closes the alerts of the one before.
+// It is there even when empty, so that an upload closes the alerts of the one before. Jobs that
+// check different targets must not close each other's.
 Run run_of_the_rest(const Gate& gate) {
-  Run run{.category = "opfit/", .is_successful = gate.errors().empty()};
+  const std::string targets = fmt::format("{}", fmt::join(gate.target_names(), " "));
+  Run run{.category = fmt::format("opfit/{}/", fingerprint(targets)),
+          .is_successful = gate.errors().empty()};
   for (const ModelError& error : gate.errors()) {
     run.alerts.push_back({"gate.unchecked", "Every model must be found and read",
                           uri_of(error.model), error.model,

@@ -303,16 +303,33 @@ TEST_CASE("whatever the names, a baseline passes the same graph and names one mo
   }
 }
 
+TEST_CASE("a finding about a region is known again when the nodes come in another order") {
+  const Project project;
+  const auto write = [&](std::string_view nodes) {
+    project.write("a.onnxtxt",
+                  model_text(fmt::format(
+                      "(float[n,8] x, float[1,8] y) => (a, b, c) {{ {} c = Relu(y) }}", nodes)));
+  };
+  project.policy("models: a.onnxtxt");
+  write("a = Relu(x) b = Tanh(x)");
+  check(0, {"-t", "rpi5-aidge", "--update-baseline"});
+  CHECK(project.read("opfit-baseline.json") == Contains("shape.dynamic"));
+  write("b = Tanh(x) a = Relu(x)");
+  CHECK(check(0, {"-t", "rpi5-aidge"}).find("warned") == std::string::npos);
+}
+
 TEST_CASE("one run writes several formats, each by its extension unless --format says otherwise") {
   const Project project;
   project.write("a.onnxtxt", chain({}));
   project.policy("models: a.onnxtxt");
-  CHECK(check(0, {"-o", "r.JSON", "-o", "r.sarif.json", "-o", "r.md", "-o", "r.xml", "-o", "r.dot"})
+  CHECK(check(0, {"-o", "r.JSON", "-o", "r.sarif.json", "-o", "r.md", "-o", "r.xml", "-o", "r.dot",
+                  "-o", "r.html"})
             .starts_with("PASS"));
   CHECK(nlohmann::json::parse(project.read("r.JSON"))["gate"]["passed"] == true);
   CHECK(nlohmann::json::parse(project.read("r.sarif.json"))["version"] == "2.1.0");
   CHECK(project.read("r.md").starts_with("## opfit check passed"));
   CHECK(project.read("r.xml").starts_with("<?xml"));
+  CHECK(project.read("r.html").find("gate.uses-target") != std::string::npos);
   CHECK(project.read("r.dot").starts_with("digraph"));
   CHECK(check(0, {"-o", "r.md", "--format", "junit", "-o", "-", "--format", "dot"})
             .starts_with("digraph"));

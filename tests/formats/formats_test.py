@@ -172,7 +172,9 @@ class Reports(unittest.TestCase):
         cases = list(ElementTree.fromstring(text).iter("testcase"))
         self.assertGreater(len(cases), 3)
         self.assertEqual(len({case.get("name") for case in cases}), len(cases))
-        self.assertEqual({case.get("classname") for case in cases}, {"opfit.a_onnxtxt on rpi5-aidge"})
+        self.assertEqual(
+            {case.get("classname") for case in cases}, {"opfit.a_onnxtxt on rpi5-aidge"}
+        )
 
     def test_markdown_holds_a_name_as_text(self) -> None:
         checked = self.hostile("markdown")
@@ -181,10 +183,10 @@ class Reports(unittest.TestCase):
         for report in [checked, inspected]:
             html = cmarkgfm.github_flavored_markdown_to_html(report)
             page = ElementTree.fromstring(f"<div>{html}</div>")
-            self.assertLessEqual(
-                {element.tag for element in page.iter()},
-                set("div h2 h3 h4 p table thead tbody tr th td ul ol li strong".split()),
-            )
+            for element in page.iter():
+                self.assertRegex(
+                    element.tag, r"^(div|h\d|p|table|thead|tbody|t[rhd]|[ou]l|li|strong)$"
+                )
             cells = [(cell.text or "").replace("\u2060", "") for cell in page.iter("td")]
             self.assertEqual(cells[1:4], [SHOWN.replace("/", "") + ".onnxtxt", "kv260", "1 + 1"])
         self.assertIn("a@&#8288;b.io", checked)

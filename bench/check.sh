@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Usage: PEER_PYTHON=python3 check.sh MODEL...
+# Times `opfit check` on all the models and three targets, beside onnxruntime's checker on the first
+# model alone. docs/benchmarks.md has the results.
+set -euo pipefail
+# shellcheck source=bench/timing.sh
+source "$(dirname "$0")/timing.sh"
+
+# A model that fails its checks has still been checked.
+check() { "${OPFIT:-build/opfit}" check -t kv260 -t rpi5 -t inferentia2 "$@" || (($? == 1)); }
+peer() { "$PEER_PYTHON" -m onnxruntime.tools.check_onnx_model_mobile_usability "$1" 2>&1; }
+
+check "$@" >/dev/null
+peer "$1" >/dev/null
+ours=$(best_of_five_ms check "$@")
+theirs=$(best_of_five_ms peer "$1")
+awk -v n=$# -v o="$ours" -v t="$theirs" 'BEGIN {
+  printf "opfit, %d models: %d ms. onnxruntime, one model: %d ms, %.1f times as long.\n", n, o, t, t / o }'
