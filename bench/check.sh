@@ -11,7 +11,7 @@ check() { "${OPFIT:-build/opfit}" check -t kv260 -t rpi5 -t inferentia2 "$@" || 
 peer() { "$PEER_PYTHON" -m onnxruntime.tools.check_onnx_model_mobile_usability "$1" 2>&1; }
 
 check "$@" >/dev/null
-peer "$1" >/dev/null
+complaint=$(peer "$1") || { echo "$complaint" >&2 && exit 1; }
 ours=$(best_of_five_ms check "$@")
 theirs=$(best_of_five_ms peer "$1")
 awk -v n=$# -v o="$ours" -v t="$theirs" 'BEGIN {
