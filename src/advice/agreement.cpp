@@ -19,6 +19,7 @@ struct Sums {
   double largest_error = 0;
   double largest_value = 0;
   std::int64_t unmatched = 0;
+  std::int64_t differing = 0;  // besides those
   bool same_shape = true;
 };
 
@@ -40,6 +41,7 @@ Sums with_block(Sums sums, std::span<const double> reference, std::span<const do
       sums.unmatched += x == y || (std::isnan(x) && std::isnan(y)) ? 0 : 1;
       continue;
     }
+    sums.differing += error > 0 ? 1 : 0;
     sums.signal += x * x;
     sums.other += y * y;
     sums.product += x * y;
@@ -94,12 +96,21 @@ Agreement agreement(const Tensor& reference, const Tensor& other) {
   Sums sums;
   add(sums, reference, other);
   if (!sums.same_shape || sums.unmatched > 0)
-    return {-kInfinity, 0, kInfinity, sums.largest_value, sums.unmatched, sums.same_shape};
+    return {-kInfinity,
+            0,
+            kInfinity,
+            sums.largest_value,
+            sums.unmatched,
+            sums.same_shape,
+            sums.differing + sums.unmatched};
   if (sums.largest_error == 0) return {.largest_value = sums.largest_value};
   const double noise = std::max(sums.noise, std::numeric_limits<double>::denorm_min());
   const double cosine = sums.product / (std::sqrt(sums.signal) * std::sqrt(sums.other));
-  return {or_else(10 * (std::log10(sums.signal) - std::log10(noise)), -kInfinity),
-          std::clamp(or_else(cosine, 0), -1.0, 1.0), sums.largest_error, sums.largest_value};
+  return {.sqnr_db = or_else(10 * (std::log10(sums.signal) - std::log10(noise)), -kInfinity),
+          .cosine = std::clamp(or_else(cosine, 0), -1.0, 1.0),
+          .largest_error = sums.largest_error,
+          .largest_value = sums.largest_value,
+          .differing = sums.differing};
 }
 
 }  // namespace opfit

@@ -17,6 +17,7 @@ struct Agreement {
   double largest_value = 0;    // the reference's largest finite magnitude
   std::int64_t unmatched = 0;  // elements that are NaN or infinite in one, and not so in the other
   bool same_shape = true;
+  std::int64_t differing = 0;  // elements, with the unmatched ones
 
   bool is_exact() const { return sqnr_db == std::numeric_limits<double>::infinity(); }
 };

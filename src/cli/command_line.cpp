@@ -24,6 +24,7 @@ struct Options {
   CheckOptions check;
   PartitionOptions partition;
   RunOptions run;
+  CompareOptions compare;
   TargetOptions targets;
   ExplainOptions explain;
 };
@@ -42,6 +43,16 @@ void add_size_options(CLI::App& command, SizeOptions& sizes) {
   add_repeatable(command, "--shape", "NAME=1x3x224x224", "Fix an input's shape; repeatable",
                  sizes.shapes);
   add_repeatable(command, "--dim", "batch=1", "Fix a named dimension; repeatable", sizes.dims);
+}
+
+void add_input_options(CLI::App& command, InputOptions& options) {
+  add_repeatable(command, "--input", "NAME=FILE", "Read an input from .npy or .pb; repeatable",
+                 options.flags);
+  command.add_option("--inputs", options.folder, "Read input_N.pb or input_N.npy from here")
+      ->type_name("DIR");
+  add_size_options(command, options.sizes);
+  command.add_option("--seed", options.seed, "Seed the random inputs that run if none is given")
+      ->type_name("N");
 }
 
 void add_placement_option(CLI::App& command, std::string& placement) {
@@ -66,6 +77,11 @@ void add_report_options(CLI::App& command, ReportOptions& options, std::size_t f
   add_repeatable(command, "-o,--output", "FILE",
                  "Write a report to a file, or to - for standard output; repeatable",
                  options.outputs);
+}
+
+void add_threads_option(CLI::App& command, int& threads) {
+  command.add_option("--threads", threads, "By default, one for each usable core")
+      ->check(CLI::Range(1, kMostThreads));
 }
 
 void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
@@ -132,13 +148,7 @@ void add_run(CLI::App& app, RunOptions& options, std::ostream& out, std::ostream
       *app.add_subcommand("run", "Run a model, or the pieces of a plan, on the CPU");
   command.add_option("MODEL_OR_DIR", options.source, "A model, or a folder that partition wrote")
       ->required();
-  add_repeatable(command, "--input", "NAME=FILE", "Read an input from .npy or .pb; repeatable",
-                 options.input_flags);
-  command.add_option("--inputs", options.input_folder, "Read input_N.pb or input_N.npy from here")
-      ->type_name("DIR");
-  add_size_options(command, options.sizes);
-  command.add_option("--seed", options.seed, "Seed the random inputs that run if none is given")
-      ->type_name("N");
+  add_input_options(command, options.inputs);
   CLI::Option* output =
       command.add_option("-o,--output", options.output,
                          "Write output_N.pb here, or the only output to FILE.npy or FILE.pb");
@@ -146,8 +156,7 @@ void add_run(CLI::App& app, RunOptions& options, std::ostream& out, std::ostream
   command.add_option("--output-format", options.output_format, "With npy, write output_N.npy")
       ->check(CLI::IsMember({"pb", "npy"}))
       ->needs(output);
-  command.add_option("--threads", options.threads, "By default, one for each usable core")
-      ->check(CLI::Range(1, kMostThreads));
+  add_threads_option(command, options.threads);
   command.add_option("--repeat", options.repeat, "Time this many runs, and keep the last results")
       ->check(CLI::Range(1, 1'000'000'000));
   CLI::Option* profile =
@@ -157,6 +166,27 @@ void add_run(CLI::App& app, RunOptions& options, std::ostream& out, std::ostream
   command.add_option("--format", options.format, "Print the summary and profile as text or json")
       ->check(CLI::IsMember({"text", "json"}));
   command.callback([&, terminal] { run_command(options, out, terminal); });
+}
+
+void add_compare(CLI::App& app, CompareOptions& options, std::ostream& out, std::ostream* terminal,
+                 bool& passed) {
+  CLI::App& command = *app.add_subcommand(
+      "compare", "Show where two models part, or a model and itself on a target");
+  command.add_option("MODEL", options.reference, "The reference, such as the float model")
+      ->required();
+  command.add_option("OTHER", options.other, "The model to measure; by default, MODEL itself");
+  command.add_option("-t,--target", options.target, "Run OTHER under this target's arithmetic");
+  add_placement_option(command, options.placement);
+  add_input_options(command, options.inputs);
+  command.add_option("--min-sqnr", options.min_sqnr_db, "Exit 1 if an output's SQNR is under this")
+      ->type_name("DB");
+  command.add_option("--format", options.format, "By default as -o ends, else text")
+      ->check(CLI::IsMember({"text", "json", "html"}));
+  command.add_option("-o,--output", options.output, "Write the report to a file")
+      ->type_name("FILE");
+  command.add_flag("--nodes", options.lists_nodes, "List every layer, and all that is unmatched");
+  add_threads_option(command, options.threads);
+  command.callback([&, terminal] { passed = compare_command(options, out, terminal); });
 }
 
 void add_targets(CLI::App& app, TargetOptions& options, std::ostream& out) {
@@ -231,6 +261,7 @@ CheckOutcome parse_and_run(std::vector<std::string> arguments, std::ostream& out
   add_check(app, options.check, out, outcome);
   add_partition(app, options.partition, out);
   add_run(app, options.run, out, terminal);
+  add_compare(app, options.compare, out, terminal, outcome.passed);
   add_targets(app, options.targets, out);
   add_explain(app, options.explain, out);
   std::ranges::reverse(arguments);

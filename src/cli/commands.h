@@ -63,18 +63,36 @@ struct PartitionOptions {
   std::string output;
 };
 
-struct RunOptions {
-  std::string source;
-  std::vector<std::string> input_flags;  // NAME=FILE, as typed
-  std::string input_folder;
+// Where the data for a model's inputs come from.
+struct InputOptions {
+  std::vector<std::string> flags;  // NAME=FILE, as typed
+  std::string folder;
   SizeOptions sizes;
   std::optional<std::uint32_t> seed;
+};
+
+struct RunOptions {
+  std::string source;
+  InputOptions inputs;
   std::string output;
   std::string output_format;  // empty to follow the output's extension
   std::string format;         // of what is printed
   int threads = 0;            // 0 for every usable core
   int repeat = 1;
   bool profiles = false;
+  bool lists_nodes = false;
+};
+
+struct CompareOptions {
+  std::string reference;
+  std::string other;  // empty to compare the reference with itself
+  std::string target;
+  std::string placement;
+  InputOptions inputs;
+  std::optional<double> min_sqnr_db;
+  std::string format;  // empty to follow the output's extension
+  std::string output;
+  int threads = 0;  // 0 for every usable core
   bool lists_nodes = false;
 };
 
@@ -95,6 +113,8 @@ CheckOutcome check_command(const CheckOptions& options, std::ostream& out);
 void partition_command(const PartitionOptions& options, std::ostream& out);
 // Progress goes to `terminal`, unless that is null.
 void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal);
+// Returns false if an output is under --min-sqnr.
+bool compare_command(const CompareOptions& options, std::ostream& out, std::ostream* terminal);
 void list_targets_command(std::ostream& out);
 void show_target_command(const TargetOptions& options, std::ostream& out);
 void validate_target_command(const std::string& file, std::ostream& out);

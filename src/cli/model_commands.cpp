@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/report_outputs.h"
 #include "cli/size_options.h"
+#include "cli/strategy.h"
 #include "model/load.h"
 #include "partition/write_pieces.h"
 #include "report/time_report.h"
@@ -38,10 +39,6 @@ struct AnalysedModel {
   Analysis analysis;
   Layers layers;
 };
-
-Strategy strategy_named(std::string_view name) {
-  return name == "fastest" ? Strategy::kFastest : Strategy::kVendor;
-}
 
 void write_piece_list(std::ostream& out, const PlanFile& file, const Plan& plan) {
   constexpr std::size_t kShownPieces = 12;

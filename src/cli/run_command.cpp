@@ -2,28 +2,16 @@
 
 #include <optional>
 
-#include "base/error.h"
 #include "base/stopwatch.h"
 #include "cli/commands.h"
 #include "cli/run_inputs.h"
 #include "cli/run_outputs.h"
-#include "cli/size_options.h"
 #include "report/progress.h"
 #include "report/run_json.h"
 #include "report/run_report.h"
 
 namespace opfit {
 namespace {
-
-// Empty if the inputs come from files.
-std::optional<std::uint32_t> seed_of(const RunOptions& options) {
-  if (options.input_flags.empty() && options.input_folder.empty()) return options.seed.value_or(0);
-  if (options.seed || !options.sizes.shapes.empty() || !options.sizes.dims.empty()) {
-    throw Error("--shape, --dim and --seed are for random inputs, but the inputs come from files",
-                "", "Leave them out: each file has its own shape.");
-  }
-  return std::nullopt;
-}
 
 // Otherwise each run gives its large tensors back to the system, and the next faults them in again.
 void keep_freed_memory() {
@@ -71,7 +59,7 @@ std::vector<Tensor> run_timed(Runner& runner, const std::vector<Tensor>& inputs,
 }  // namespace
 
 void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal) {
-  const std::optional<std::uint32_t> seed = seed_of(options);
+  const std::optional<std::uint32_t> seed = seed_of(options.inputs);
   keep_freed_memory();
   std::optional<Progress> progress;
   if (terminal != nullptr) progress.emplace(*terminal);
@@ -80,9 +68,7 @@ void run_command(const RunOptions& options, std::ostream& out, std::ostream* ter
   Runner runner(options.source, {.threads = options.threads});
   Timings timings{.loading = clock.seconds()};
   require_place_for_outputs(options, runner.outputs());
-  const std::vector<Tensor> inputs =
-      seed ? random_inputs(runner.inputs(), parse_sizes(options.sizes), *seed)
-           : read_inputs(options, runner.inputs());
+  const std::vector<Tensor> inputs = inputs_for(options.inputs, runner.inputs());
   const std::vector<Tensor> outputs = run_timed(runner, inputs, options, progress, timings);
   runner.free_executors();  // writing copies each output, which would add to the peak
   write_outputs(options, runner.outputs(), outputs);

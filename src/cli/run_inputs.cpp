@@ -10,6 +10,7 @@
 #include "base/npy.h"
 #include "base/text.h"
 #include "cli/conversion_hint.h"
+#include "cli/size_options.h"
 #include "executor/fit.h"
 #include "model/tensor_file.h"
 
@@ -134,9 +135,24 @@ void fill(Tensor& tensor, std::mt19937& engine) {
 
 }  // namespace
 
-std::vector<Tensor> read_inputs(const RunOptions& options, const Inputs& inputs) {
-  std::vector<fs::path> files = named_files(options.input_flags, inputs);
-  if (!options.input_folder.empty()) add_numbered_files(options.input_folder, inputs, files);
+std::optional<std::uint32_t> seed_of(const InputOptions& options) {
+  if (options.flags.empty() && options.folder.empty()) return options.seed.value_or(0);
+  if (options.seed || !options.sizes.shapes.empty() || !options.sizes.dims.empty()) {
+    throw Error("--shape, --dim and --seed are for random inputs, but the inputs come from files",
+                "", "Leave them out: each file has its own shape.");
+  }
+  return std::nullopt;
+}
+
+std::vector<Tensor> inputs_for(const InputOptions& options, const Inputs& inputs) {
+  const std::optional<std::uint32_t> seed = seed_of(options);
+  return seed ? random_inputs(inputs, parse_sizes(options.sizes), *seed)
+              : read_inputs(options, inputs);
+}
+
+std::vector<Tensor> read_inputs(const InputOptions& options, const Inputs& inputs) {
+  std::vector<fs::path> files = named_files(options.flags, inputs);
+  if (!options.folder.empty()) add_numbered_files(options.folder, inputs, files);
   std::vector<Tensor> tensors;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     if (files[index].empty()) {

@@ -7,9 +7,15 @@
 
 namespace opfit {
 
+// Empty if the inputs come from files. Throws if flags for both kinds are given.
+std::optional<std::uint32_t> seed_of(const InputOptions& options);
+
+// From the files that `options` names, or else random.
+std::vector<Tensor> inputs_for(const InputOptions& options, const std::vector<NamedType>& inputs);
+
 // One tensor for each input, from the files that --input and --inputs name. Throws, naming the file
 // and what the model expects, unless each fits.
-std::vector<Tensor> read_inputs(const RunOptions& options, const std::vector<NamedType>& inputs);
+std::vector<Tensor> read_inputs(const InputOptions& options, const std::vector<NamedType>& inputs);
 
 // The same on every machine: floats from 0 to 1, 8-bit integers over their range, others 0 or 1.
 std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const InputSizes& sizes,

@@ -8,30 +8,10 @@
 
 #include "base/error.h"
 #include "base/stopwatch.h"
-#include "executor/fit.h"
 #include "executor/planning/planner.h"
 #include "executor/refusal.h"
 
 namespace opfit::executor {
-namespace {
-
-// Shape arithmetic was folded on the strength of the inferred types, so a result that has another
-// would make later ones silently wrong.
-void require_as_inferred(const Step& step, const Values& values) {
-  const std::vector<Type>& expected = step.expected;
-  for (std::size_t index = 0; index < expected.size(); ++index) {
-    if (step.writes[index] == kAbsent) continue;
-    const Tensor& result = values.at(step.writes[index]);
-    if (fits(result, expected[index])) continue;
-    throw Error(
-        fmt::format("the result is {}, but {} was inferred",
-                    to_string(Type::of(result.type(), result.shape())), to_string(expected[index])),
-        describe(*step.node),
-        "If ONNX's checker accepts the model, report this as a fault in opfit.");
-  }
-}
-
-}  // namespace
 
 Program::Program(const Analysis& analysis, const std::shared_ptr<Workspace>& workspace)
     : graph_(&analysis.graph()) {

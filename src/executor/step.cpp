@@ -1,8 +1,11 @@
 #include "executor/step.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "base/error.h"
+#include "executor/fit.h"
 
 namespace opfit::executor {
 
@@ -25,6 +28,20 @@ void run_step(const Step& step, Values& values) {
     }
   } catch (const Error& error) {
     throw error.within(describe(*step.node));
+  }
+}
+
+void require_as_inferred(const Step& step, const Values& values) {
+  const std::vector<Type>& expected = step.expected;
+  for (std::size_t index = 0; index < expected.size(); ++index) {
+    if (step.writes[index] == kAbsent) continue;
+    const Tensor& result = values.at(step.writes[index]);
+    if (fits(result, expected[index])) continue;
+    throw Error(
+        fmt::format("the result is {}, but {} was inferred",
+                    to_string(Type::of(result.type(), result.shape())), to_string(expected[index])),
+        describe(*step.node),
+        "If ONNX's checker accepts the model, report this as a fault in opfit.");
   }
 }
 

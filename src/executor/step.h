@@ -32,5 +32,8 @@ Step operator_step(const Node& node);
 
 // Throws, naming the node.
 void run_step(const Step& step, Values& values);
+// Shape arithmetic was folded on the strength of the inferred types, so a result that has another
+// would make later ones silently wrong.
+void require_as_inferred(const Step& step, const Values& values);
 
 }  // namespace opfit::executor

@@ -147,6 +147,9 @@ Target read_heading(const Document& spec) {
     target.refusal_is_error = refusal->as_choice({"fallback", "error"}) == 1;
   }
   target.integer_type = read_element_type(spec.find("quantizes_to"));
+  if (const Document* scales = spec.find("scales")) {
+    target.scales = static_cast<Scales>(scales->as_choice({"affine", "power_of_two"}));
+  }
   target.casts_to = read_element_type(spec.find("casts_to"));
   return target;
 }
@@ -169,11 +172,11 @@ void prepare_spec(Document& spec, const std::string& default_name) {
                              kSchemaVersion),
                  "Use a newer opfit.");
   }
-  spec.allow_keys({"schema",       "name",     "description",    "extends",   "abstract",
-                   "fingerprint",  "decode",   "device",         "fallback",  "refusal",
-                   "quantizes_to", "casts_to", "takes",          "next_step", "params",
-                   "define",       "ops",      "unlisted",       "patterns",  "rules",
-                   "partition",    "time",     "fallback_shares"});
+  spec.allow_keys({"schema",       "name",     "description",     "extends",   "abstract",
+                   "fingerprint",  "decode",   "device",          "fallback",  "refusal",
+                   "quantizes_to", "casts_to", "takes",           "next_step", "params",
+                   "define",       "ops",      "unlisted",        "patterns",  "rules",
+                   "partition",    "time",     "fallback_shares", "scales"});
   if (schema == nullptr) spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)
     spec.children.push_back(

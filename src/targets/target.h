@@ -21,6 +21,9 @@ enum class Basis : std::uint8_t { kDocumented, kObserved, kAssumed };
 enum class Effect : std::uint8_t { kRefuse, kWarn, kError };
 enum class Runs : std::uint8_t { kAlone, kFused, kNever };
 
+// How the scales of a float model are chosen, for a chip that has only integers.
+enum class Scales : std::uint8_t { kAffine, kPowerOfTwo };
+
 std::string_view name_of(Basis basis);
 std::string_view name_of(Effect effect);
 std::string_view name_of(Runs runs);
@@ -108,8 +111,9 @@ struct Target {
   std::string fallback_target;  // the spec of that device, if there is one
   bool refusal_is_error = false;
   DType integer_type = DType::kUnknown;  // set if it computes in nothing else
-  DType casts_to = DType::kUnknown;      // set if it silently narrows float32
-  std::string takes;                     // what the vendor's tools read
+  Scales scales = Scales::kAffine;
+  DType casts_to = DType::kUnknown;  // set if it silently narrows float32
+  std::string takes;                 // what the vendor's tools read
   std::string next_step;
   std::vector<std::pair<std::string, query::Datum>> params;
 

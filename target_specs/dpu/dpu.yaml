@@ -16,6 +16,7 @@ name: dpu
 abstract: true
 device: DPU
 quantizes_to: int8
+scales: power_of_two
 takes: PyTorch, TensorFlow and ONNX models
 next_step: Quantize with Vitis AI, then compile with vai_c_xir and this DPU's arch.json.
 

@@ -20,6 +20,7 @@ TEST_CASE("agreement gives SQNR, cosine and largest error") {
   CHECK(found.cosine == doctest::Approx(23 / (5 * std::sqrt(21.25))));
   CHECK(found.largest_error == 0.5);
   CHECK(found.largest_value == 4);
+  CHECK(found.differing == 1);
 }
 
 TEST_CASE("agreement reaches the last element of a long tensor") {

@@ -102,7 +102,7 @@ std::optional<Term> ChainBuilder::operand(ValueId value, DType type) {
   if (extent == Extent::kOther || !schedule_->is_ready(value)) return {};
   if ((extent == Extent::kNumber || extent == Extent::kRow) && type == DType::kFloat32 &&
       analysis_->constants().contains(value)) {
-    return chain_.constant(in_computed_type(analysis_->constants().compute(value)).values<float>());
+    return chain_.constant(in_computed_type(schedule_->constant(value)).values<float>());
   }
   if (extent == Extent::kNumber && !frame_.is_static()) return {};
   return terms_[value] = argument(value, extent);

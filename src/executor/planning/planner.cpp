@@ -15,22 +15,25 @@ namespace {
 
 class Planner {
  public:
-  Planner(const Analysis& analysis, const std::shared_ptr<Workspace>& workspace)
-      : analysis_(analysis),
-        graph_(analysis.graph()),
-        layers_(analysis),
-        schedule_(analysis, workspace),
-        fused_(layers_.size()) {}
+  Planner(const Layers& layers, Schedule& schedule)
+      : analysis_(layers.analysis()),
+        graph_(layers.graph()),
+        layers_(layers),
+        schedule_(schedule) {}
 
-  std::vector<Step> plan() && {
+  void add_all() {
+    fused_.resize(layers_.size());
     for (LayerId id = 0; id < layers_.size(); ++id) {
-      try {
-        if (!fused_[id]) add_layer(id);
-      } catch (const Error& error) {
-        throw error.where().empty() ? error.within(describe(layers_.node(id))) : error;
-      }
+      if (!fused_[id]) add(id);
     }
-    return std::move(schedule_).finish();
+  }
+
+  void add(LayerId id) {
+    try {
+      add_layer(id);
+    } catch (const Error& error) {
+      throw error.where().empty() ? error.within(describe(layers_.node(id))) : error;
+    }
   }
 
  private:
@@ -69,6 +72,7 @@ class Planner {
   }
 
   void add_with_readers(LayerId id, Head head) {
+    if (fused_.empty()) return add_fused(schedule_, std::move(head), layers_.node(id), {});
     std::string label;
     for (const LayerId member : fuse_readers(layers_, id, head.builder)) {
       fused_[member] = true;
@@ -96,16 +100,28 @@ class Planner {
 
   const Analysis& analysis_;
   const Graph& graph_;
-  Layers layers_;
-  Schedule schedule_;
-  std::vector<bool> fused_;
+  const Layers& layers_;
+  Schedule& schedule_;
+  std::vector<bool> fused_;  // empty if layers stay apart
 };
 
 }  // namespace
 
 std::vector<Step> plan_steps(const Analysis& analysis,
                              const std::shared_ptr<Workspace>& workspace) {
-  return Planner(analysis, workspace).plan();
+  const Layers layers(analysis);
+  Schedule schedule(analysis, workspace);
+  Planner(layers, schedule).add_all();
+  return std::move(schedule).finish();
+}
+
+std::vector<Step> plan_layer(const Layers& layers, LayerId id, Schedule& schedule) {
+  Planner(layers, schedule).add(id);
+  std::vector<ValueId> results;
+  for (const Operand& output : layers[id].outputs) {
+    if (output.value != kAbsent) results.push_back(output.value);
+  }
+  return schedule.take_steps(results);
 }
 
 }  // namespace opfit::executor

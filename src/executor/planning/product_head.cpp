@@ -60,7 +60,7 @@ class ProductPlanner {
                                                               std::int64_t axis) const {
     if (value == kAbsent) return std::vector<double>(form_.outputs());
     if (!analysis_.constants().contains(value)) return {};
-    return for_each_output(analysis_.constants().compute(value), axis);
+    return for_each_output(schedule_.constant(value), axis);
   }
 
   Head head_of(ChainBuilder builder, Term result, ProductKernel::Integers integers, ValueId x,
@@ -68,7 +68,7 @@ class ProductPlanner {
     ProductKernel kernel(form_, std::move(integers));
     if (analysis_.constants().contains(weights)) {
       kernel.pack(*schedule_.workspace()->machine().set,
-                  in_computed_type(analysis_.constants().compute(weights)));
+                  in_computed_type(schedule_.constant(weights)));
       weights = kAbsent;
     }
     builder.define(node_.output(0), result);

@@ -34,9 +34,11 @@ std::int64_t axis_in(Layout layout, std::int64_t axis, std::int64_t rank) {
 
 std::int64_t rank_of(const Type& type) { return type.dims ? std::ssize(*type.dims) : -1; }
 
-Schedule::Schedule(const Analysis& analysis, std::shared_ptr<Workspace> workspace)
+Schedule::Schedule(const Analysis& analysis, std::shared_ptr<Workspace> workspace,
+                   ConstantSource constants)
     : analysis_(analysis),
       workspace_(std::move(workspace)),
+      constants_(std::move(constants)),
       values_(analysis.graph().values().size()),
       filled_(2 * values_),
       made_channels_last_(values_) {}
@@ -99,13 +101,30 @@ void Schedule::add_in(Layout layout, Step step) {
   add(std::move(step));
 }
 
-std::vector<Step> Schedule::finish() && {
+void Schedule::make_plain(std::span<const ValueId> values) {
   const Graph& graph = analysis_.graph();
-  for (const ValueId output : graph.outputs()) {
-    if (is_channels_last(output))
-      read(output, Layout::kPlain, graph.node(graph.value(output).producer));
+  for (const ValueId value : values) {
+    if (is_channels_last(value))
+      read(value, Layout::kPlain, graph.node(graph.value(value).producer));
   }
+}
+
+std::vector<Step> Schedule::finish() && {
+  make_plain(analysis_.graph().outputs());
   return std::move(steps_);
+}
+
+std::vector<Step> Schedule::take_steps(std::span<const ValueId> results) {
+  make_plain(results);
+  for (const Step& step : steps_) {
+    for (const ValueId written : step.writes) {
+      if (written == kAbsent) continue;
+      filled_[written] = false;
+      made_channels_last_[written % values_] = false;
+    }
+  }
+  for (const ValueId result : results) filled_[result] = true;
+  return std::exchange(steps_, {});
 }
 
 }  // namespace opfit::executor

@@ -5,7 +5,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -20,12 +22,21 @@ enum class Layout : std::uint8_t {
   kChannelsLast,  // with axis 1 moved to the end
 };
 
+// Gives a constant as the steps are to see it.
+using ConstantSource = std::function<Tensor(ValueId)>;
+
 class Schedule {
  public:
-  Schedule(const Analysis& analysis, std::shared_ptr<Workspace> workspace);
+  Schedule(const Analysis& analysis, std::shared_ptr<Workspace> workspace,
+           ConstantSource constants = {});
 
   const Analysis& analysis() const { return analysis_; }
   const std::shared_ptr<Workspace>& workspace() const { return workspace_; }
+
+  // A weight or another constant operand, to be built into a step.
+  Tensor constant(ValueId value) const {
+    return constants_ ? constants_(value) : analysis_.constants().compute(value);
+  }
 
   bool is_ready(ValueId value) const {
     return holds(value, Layout::kPlain) || is_channels_last(value);
@@ -46,15 +57,20 @@ class Schedule {
 
   // With the graph's outputs in their plain slots.
   std::vector<Step> finish() &&;
+  // The steps so far, with `results` in their plain slots. Later steps rely on nothing else of
+  // theirs.
+  std::vector<Step> take_steps(std::span<const ValueId> results);
 
  private:
   ValueId slot(ValueId value, Layout layout) const;
   bool holds(ValueId value, Layout layout) const;
   bool is_channels_last(ValueId value) const { return made_channels_last_[value]; }
   Type type_in(ValueId slot) const;
+  void make_plain(std::span<const ValueId> values);
 
   const Analysis& analysis_;
   std::shared_ptr<Workspace> workspace_;
+  ConstantSource constants_;
   std::size_t values_;
   std::vector<bool> filled_;
   std::vector<bool> made_channels_last_;

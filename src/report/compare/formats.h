@@ -1,0 +1,17 @@
+#pragma once
+
+#include <ostream>
+
+#include "report/compare/figures.h"
+
+namespace opfit {
+
+// The head of the text: the verdict, and where the two part.
+void write_comparison_summary(std::ostream& out, const ComparisonReport& report);
+// A long list of layers is left out unless `in_full`.
+void write_comparison_text(std::ostream& out, const ComparisonReport& report, bool in_full);
+void write_comparison_json(std::ostream& out, const ComparisonReport& report);
+// One page with no script, which loads nothing.
+void write_comparison_html(std::ostream& out, const ComparisonReport& report);
+
+}  // namespace opfit

@@ -1,0 +1,91 @@
+#include "cli/command.h"
+#include "support/models.h"
+
+namespace opfit {
+namespace {
+
+bool has(const std::string& text, std::string_view part) {
+  return text.find(part) != std::string::npos;
+}
+
+// Two models that differ by a tenth, from the tensor `name` on.
+struct Pair {
+  explicit Pair(std::string_view name = "m") {
+    constexpr std::string_view kModel =
+        R"((float[n] x) => (y) <float k = {{{0}}}> {{ a = Abs(x) "{1}" = Mul(a, k) y = Neg("{1}") }})";
+    first = scratch.write("a/model.onnxtxt", model_text(fmt::format(kModel, 10, name)));
+    second = scratch.write("b/model.onnxtxt", model_text(fmt::format(kModel, 9, name)));
+  }
+
+  std::vector<std::string> with(std::vector<std::string> flags) const {
+    flags.insert(flags.begin(), {"compare", first, second, "--dim", "n=8"});
+    return flags;
+  }
+
+  Scratch scratch;
+  std::string first;
+  std::string second;
+};
+
+TEST_CASE("compare names the layer, and exits 1 under --min-sqnr") {
+  const Pair pair;
+  const std::string text = output_of(pair.with({"--min-sqnr", "19.9"}));
+  CHECK(text.starts_with(
+      "b/model.onnxtxt against a/model.onnxtxt: the output has an SQNR of 20.0 dB"));
+  CHECK(has(text, "largest drop           'm' (Mul, node 1), from exact to 20.0 dB"));
+  const Outcome failed = opfit_with(pair.with({"--min-sqnr", "20.1"}));
+  CHECK(failed.code == 1);
+  CHECK(has(failed.out, "failed at 'y': 20.0 dB, under 20.1 dB"));
+}
+
+TEST_CASE("compare's JSON follows the file's ending, and is written when the gate fails") {
+  const Pair pair;
+  const Outcome outcome =
+      opfit_with(pair.with({"-o", pair.scratch.path("c.JSON"), "--min-sqnr", "30"}));
+  CHECK(outcome.code == 1);
+  CHECK(has(outcome.out, "failed at 'y'"));
+  const auto json = nlohmann::json::parse(pair.scratch.read("c.JSON"));
+  CHECK(json.at("passed") == false);
+  CHECK(json.at("largest_drop").at("name") == "m");
+  CHECK(json.at("layers").at(0).at("status") == "exact");
+  CHECK(json.at("layers").at(0).at("sqnr_db").is_null());
+  CHECK(json.at("outputs").at(0).at("sqnr_db").get<double>() == doctest::Approx(20));
+  CHECK(json.at("outputs").at(0).at("shape") == std::vector{8});
+}
+
+TEST_CASE("a tensor's name stays text on compare's page and in its terminal") {
+  const Pair pair("<img src='x'>&\x1b[2J");
+  const std::string page = output_of(pair.with({"--format", "html"}));
+  CHECK(has(page, "<title>&lt;img src='x'&gt;&amp;"));
+  CHECK(has(page, R"(href="#row-2")"));
+  CHECK(has(page, R"(id="row-2")"));
+  for (const char* unwanted : {"<img", "\x1b", "nan", "inf"}) CHECK_FALSE(has(page, unwanted));
+  CHECK_FALSE(has(output_of(pair.with({"--nodes"})), "\x1b"));
+}
+
+TEST_CASE("compare -t rounds as the target's spec says, whatever the threads") {
+  const auto on = [](const char* target, const char* threads = "1") {
+    return output_of(
+        {"compare", sample("ssd_l2norm"), "-t", target, "--dim", "batch=1", "--threads", threads});
+  };
+  CHECK(has(on(kDpu), "power-of-two"));
+  CHECK_FALSE(has(on(kDpu), "the outputs are the same"));
+  CHECK(on(kDpu) == on(kDpu, "3"));
+  CHECK(has(on("inferentia1"), "bfloat16"));
+  CHECK(has(on("inferentia2"), "the outputs are the same"));
+  CHECK(has(on("inferentia2"), "Nothing is rounded"));
+}
+
+TEST_CASE("compare says why it cannot, and loses nothing") {
+  const Pair pair;
+  CHECK(has(refusal({"compare", pair.first}), "nothing to compare"));
+  CHECK(has(refusal({"compare", pair.first, pair.second}), "--shape or --dim"));
+  CHECK(has(refusal(pair.with({"--min-sqnr", "nan"})), "--min-sqnr"));
+  CHECK(has(refusal(pair.with({"-o", pair.second})), "overwrite"));
+  CHECK(has(pair.scratch.read("b/model.onnxtxt"), "Mul"));
+  const std::string broken = sample("fpn_missing_dequantize");
+  CHECK(has(refusal({"compare", broken, broken}), "fpn_missing_dequantize.onnxtxt: node"));
+}
+
+}  // namespace
+}  // namespace opfit
