@@ -69,10 +69,10 @@ CLI::Option* add_targets_option(CLI::App& command, std::vector<std::string>& tar
       ->allow_extra_args(false);
 }
 
-void add_report_options(CLI::App& command, ReportOptions& options, std::size_t formats) {
+void add_report_options(CLI::App& command, ReportOptions& options,
+                        const std::vector<std::string>& formats) {
   command.add_option("--format", options.formats, "One for each -o; by default, its extension's")
-      ->check(CLI::IsMember(
-          std::vector<std::string>(kReportFormats.begin(), kReportFormats.begin() + formats)))
+      ->check(CLI::IsMember(formats))
       ->allow_extra_args(false);
   add_repeatable(command, "-o,--output", "FILE",
                  "Write a report to a file, or to - for standard output; repeatable",
@@ -90,7 +90,7 @@ void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
   add_targets_option(command, options.targets)->required();
   add_size_options(command, options.sizes);
   add_placement_option(command, options.placement);
-  add_report_options(command, options.report, kReportFormats.size() - 2);
+  add_report_options(command, options.report, {kReportFormats.begin(), kReportFormats.end() - 2});
   command.add_flag("--nodes", options.report.lists_nodes, "List every cause, finding and node");
   command.callback([&] { inspect_command(options, out); });
 }
@@ -123,7 +123,7 @@ void add_check(CLI::App& app, CheckOptions& options, std::ostream& out, CheckOut
   baseline->type_name("FILE");
   CLI::Option* update = command.add_flag("--update-baseline", options.updates_baseline,
                                          "Accept the models as they are now");
-  add_report_options(command, options.report, kReportFormats.size());
+  add_report_options(command, options.report, {kReportFormats.begin(), kReportFormats.end()});
   command.add_flag("--nodes", options.report.lists_nodes, "List every check, at every node");
   command.add_flag("--init", options.writes_policy, "Write a policy of these models and flags")
       ->excludes(baseline, update, "--output", "--format");
@@ -180,11 +180,9 @@ void add_compare(CLI::App& app, CompareOptions& options, std::ostream& out, std:
   add_input_options(command, options.inputs);
   command.add_option("--min-sqnr", options.min_sqnr_db, "Exit 1 if an output's SQNR is under this")
       ->type_name("DB");
-  command.add_option("--format", options.format, "By default as -o ends, else text")
-      ->check(CLI::IsMember({"text", "json", "html"}));
-  command.add_option("-o,--output", options.output, "Write the report to a file")
-      ->type_name("FILE");
-  command.add_flag("--nodes", options.lists_nodes, "List every layer, and all that is unmatched");
+  add_report_options(command, options.report, {"text", "json", "html"});
+  command.add_flag("--nodes", options.report.lists_nodes,
+                   "List every layer, and all that is unmatched");
   add_threads_option(command, options.threads);
   command.callback([&, terminal] { passed = compare_command(options, out, terminal); });
 }

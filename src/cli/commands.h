@@ -90,10 +90,8 @@ struct CompareOptions {
   std::string placement;
   InputOptions inputs;
   std::optional<double> min_sqnr_db;
-  std::string format;  // empty to follow the output's extension
-  std::string output;
+  ReportOptions report;
   int threads = 0;  // 0 for every usable core
-  bool lists_nodes = false;
 };
 
 struct TargetOptions {

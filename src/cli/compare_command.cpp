@@ -1,13 +1,11 @@
 #include <cmath>
-#include <filesystem>
 #include <optional>
 
 #include "advice/compare/losses.h"
 #include "base/cores.h"
 #include "base/error.h"
-#include "base/output_files.h"
-#include "base/text.h"
 #include "cli/commands.h"
+#include "cli/report_outputs.h"
 #include "cli/run_inputs.h"
 #include "cli/strategy.h"
 #include "model/load.h"
@@ -26,13 +24,19 @@ void require_a_job(const CompareOptions& options) {
   constexpr double kWidestDb = 1000;
   if (options.min_sqnr_db && !std::islessequal(std::abs(*options.min_sqnr_db), kWidestDb))
     throw Error("--min-sqnr is not a usable number of decibels", "", "Give one such as 20.");
-  for (const std::string& file : {options.reference, options.other, options.target}) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(file, options.output, ignored)) {
-      throw Error("the report would overwrite a file that it is made from", options.output,
-                  "Choose another file with -o.");
-    }
+}
+
+ReportOutputs outputs_of(const CompareOptions& options) {
+  ReportOutputs outputs(options.report, true);
+  for (const Format format : {Format::kMarkdown, Format::kDot, Format::kSarif, Format::kJunit}) {
+    if (!outputs.has(format)) continue;
+    throw Error("`opfit compare` writes only text, JSON and HTML", "",
+                "End the file in .txt, .json or .html, or choose with --format.");
   }
+  outputs.protect(options.reference, "model");
+  outputs.protect(options.other, "model");
+  outputs.protect(options.target, "target's spec");
+  return outputs;
 }
 
 Comparison run_comparison(const CompareOptions& options, std::ostream* terminal) {
@@ -55,29 +59,19 @@ Comparison run_comparison(const CompareOptions& options, std::ostream* terminal)
                   .on_progress = on_progress});
 }
 
-void write_report(std::ostream& out, const ComparisonReport& report,
-                  const CompareOptions& options) {
-  const std::string ending = to_lower(std::filesystem::path(options.output).extension().string());
-  const std::string format = options.format.empty() ? ending : "." + options.format;
-  if (format == ".json") return write_comparison_json(out, report);
-  if (is_one_of(format, {".html", ".htm"})) return write_comparison_html(out, report);
-  write_comparison_text(out, report, options.lists_nodes);
-}
-
 }  // namespace
 
 bool compare_command(const CompareOptions& options, std::ostream& out, std::ostream* terminal) {
   require_a_job(options);
+  const ReportOutputs outputs = outputs_of(options);
   const std::optional<std::uint32_t> seed = seed_of(options.inputs);
   const Comparison comparison = run_comparison(options, terminal);
   const ComparisonReport report{comparison, seed, options.min_sqnr_db};
-  if (options.output.empty()) {
-    write_report(out, report, options);
-  } else {
-    write_file(options.output, [&](std::ostream& file) { write_report(file, report, options); });
-    if (std::error_code ignored; std::filesystem::is_regular_file(options.output, ignored))
-      write_comparison_summary(out, report);
-  }
+  outputs.write_each(out, [&](std::ostream& stream, Format format) {
+    if (format == Format::kJson) return write_comparison_json(stream, report);
+    if (format == Format::kHtml) return write_comparison_html(stream, report);
+    write_comparison_text(stream, report, options.report.lists_nodes);
+  });
   return !options.min_sqnr_db || reaches(comparison, *options.min_sqnr_db);
 }
 

@@ -126,10 +126,19 @@ void ReportOutputs::protect(const std::string& file, std::string_view what) cons
 
 void ReportOutputs::write(std::ostream& out, std::span<const Assessment> assessments,
                           const Gate* gate) const {
+  write_each(out, [&](std::ostream& stream, Format format) {
+    write_report(stream, format, assessments, gate, in_full_);
+  });
+}
+
+bool ReportOutputs::has(Format format) const {
+  return std::ranges::count(outputs_, format, &Output::format) > 0;
+}
+
+void ReportOutputs::write_each(std::ostream& out,
+                               const std::function<void(std::ostream&, Format)>& write) const {
   for (const Output& output : outputs_) {
-    const auto write_to = [&](std::ostream& stream) {
-      write_report(stream, output.format, assessments, gate, in_full_);
-    };
+    const auto write_to = [&](std::ostream& stream) { write(stream, output.format); };
     if (output.file.empty()) {
       write_to(out);
     } else {

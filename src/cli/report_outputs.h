@@ -1,7 +1,8 @@
-// Where the reports of `inspect` and `check` go, and in which formats.
+// Where the reports of `inspect`, `check` and `compare` go, and in which formats.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <ostream>
 #include <span>
 #include <string>
@@ -22,6 +23,8 @@ class ReportOutputs {
 
   // Throws if a report would overwrite `file`, which the message calls `what`.
   void protect(const std::string& file, std::string_view what) const;
+  bool has(Format format) const;
+  void write_each(std::ostream& out, const std::function<void(std::ostream&, Format)>& write) const;
   // `gate` is null for `inspect`.
   void write(std::ostream& out, std::span<const Assessment> assessments, const Gate* gate) const;
 

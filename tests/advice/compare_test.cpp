@@ -142,6 +142,18 @@ TEST_CASE("a folded BatchNormalization is seen through") {
   CHECK(lowest_sqnr(found) == INFINITY);
 }
 
+TEST_CASE("a BatchNormalization that took its Relu's name is not folded into the Conv") {
+  constexpr std::string_view kModel = R"(
+    (float[1,2,1,2] x) => (y) <float[1,2,1,1] w = {{1, 2}}, float[1] k = {{2}}, float s = {{0.1}}> {{
+      c = Conv(x, w)  {} = BatchNormalization(c, k, k, k, k)  {}
+    }})";
+  CHECK(
+      pairs(compared(fmt::format(kModel, "n", "r = Relu(n) y = Tanh(r)"),
+                     fmt::format(kModel, "r",
+                                 "q = QuantizeLinear(r, s) d = DequantizeLinear(q, s) y = Tanh(d)"),
+                     image())) == "c=c r=r y=y");
+}
+
 TEST_CASE("the layer that brings in NaN leads, and fails any floor") {
   const Comparison found =
       compared("(float[2] x) => (y) { a = Abs(x) b = Sqrt(a) y = Exp(b) }",

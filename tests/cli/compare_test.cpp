@@ -81,6 +81,7 @@ TEST_CASE("compare says why it cannot, and loses nothing") {
   CHECK(has(refusal({"compare", pair.first}), "nothing to compare"));
   CHECK(has(refusal({"compare", pair.first, pair.second}), "--shape or --dim"));
   CHECK(has(refusal(pair.with({"--min-sqnr", "nan"})), "--min-sqnr"));
+  CHECK(has(refusal(pair.with({"-o", pair.scratch.path("c.md")})), "only text, JSON and HTML"));
   CHECK(has(refusal(pair.with({"-o", pair.second})), "overwrite"));
   CHECK(has(pair.scratch.read("b/model.onnxtxt"), "Mul"));
   const std::string broken = sample("fpn_missing_dequantize");

@@ -246,6 +246,8 @@ class Matcher {
   static bool is_folded_into(const Side& side, SignalId follower, const Side& folded,
                              SignalId whole) {
     const std::string_view op = side.signals.op(follower);
+    const SignalId next = folded.signals[whole].follower;
+    if (next != kAbsent && folded.signals.op(next) == op) return false;
     if (op == "BatchNormalization") return folded.is_weighted(whole);
     if (op == "Add") return folded.has_bias(whole) && !side.has_bias(side.signals[follower].leader);
     return folded.signals.is_quantized(folded.signals[whole].values.back());

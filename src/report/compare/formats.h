@@ -6,8 +6,6 @@
 
 namespace opfit {
 
-// The head of the text: the verdict, and where the two part.
-void write_comparison_summary(std::ostream& out, const ComparisonReport& report);
 // A long list of layers is left out unless `in_full`.
 void write_comparison_text(std::ostream& out, const ComparisonReport& report, bool in_full);
 void write_comparison_json(std::ostream& out, const ComparisonReport& report);

@@ -47,9 +47,7 @@ void write_unmatched(std::ostream& out, std::string_view title, const Unmatched&
     out << printable(fmt::format("  {} ({})", place.name, place.op)) << '\n';
 }
 
-}  // namespace
-
-void write_comparison_summary(std::ostream& out, const ComparisonReport& report) {
+void write_summary(std::ostream& out, const ComparisonReport& report) {
   const Comparison& comparison = report.comparison;
   write_wrapped(out, "", title_of(comparison) + ": " + verdict_of(comparison));
   out << '\n';
@@ -57,9 +55,11 @@ void write_comparison_summary(std::ostream& out, const ComparisonReport& report)
     write_wrapped(out, fmt::format("  {:<23}", statement.label), statement.text);
 }
 
+}  // namespace
+
 void write_comparison_text(std::ostream& out, const ComparisonReport& report, bool in_full) {
   const Comparison& comparison = report.comparison;
-  write_comparison_summary(out, report);
+  write_summary(out, report);
   write_table(out, "Outputs", comparison.outputs);
   write_drops(out, comparison);
   const bool lists_layers = in_full || comparison.layers.size() <= kMostLayersUnasked;
