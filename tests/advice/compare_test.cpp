@@ -129,6 +129,13 @@ TEST_CASE("numbers for names, and names of tensors with other shapes, mislead no
         "y=y");
 }
 
+TEST_CASE("numbers that have not shifted are names, across a rewritten stretch too") {
+  CHECK(pairs(compared(
+            R"((float[1] x) => (y) { "1" = Abs(x) "2" = Exp("1") "3" = Neg("2") y = Sin("3") })",
+            R"((float[1] x) => (y) { "1" = Abs(x) "2" = Cos("1") "3" = Tan("2") y = Erf("3") })",
+            floats({1}))) == "1=1 2=2 3=3 y=y");
+}
+
 TEST_CASE("a folded BatchNormalization is seen through") {
   const Comparison found = compared(R"(
     (float[1,2,1,2] x) => (y)

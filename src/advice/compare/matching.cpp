@@ -48,6 +48,13 @@ struct Side {
   const Analysis& analysis() const { return signals.layers().analysis(); }
   ValueId value(SignalId id) const { return signals[id].values.front(); }
 
+  std::string_view name(SignalId id) const {
+    const Signal& signal = signals[id];
+    const ValueId named = signal.layer == kAbsent
+                              ? value(id)
+                              : signals.layers().node(signal.layer).output(signal.result);
+    return before_quantizing(analysis().graph().value(named).name);
+  }
   std::string_view family(SignalId id) const {
     return signals.op(id) == "Gemm" ? "MatMul" : signals.op(id);
   }
@@ -87,10 +94,11 @@ class Matcher {
 
   void run() {
     match_ends(&Graph::inputs);
-    match_names(as_written);
-    match_names(before_quantizing);
+    match_names(as_written, false);
+    match_names(before_quantizing, false);
     match_ends(&Graph::outputs);
     match_forwards();
+    if (!is_renumbered()) match_names(before_quantizing, true);
     match_backwards();
     move_past_folded_layers(reference_, other_);
     move_past_folded_layers(other_, reference_);
@@ -112,6 +120,7 @@ class Matcher {
 
   void try_pair(SignalId reference, SignalId other, MatchedBy by) {
     if (!can_pair(reference, other)) return;
+    if (reference_.name(reference) == other_.name(other)) by = MatchedBy::kName;
     reference_.partners[reference] = {other, by};
     other_.partners[other] = {reference, by};
   }
@@ -129,13 +138,22 @@ class Matcher {
     }
   }
 
-  // Old exporters number their tensors, and one more layer shifts every number, so those are left
-  // to the structure.
-  void match_names(std::string_view (*key)(std::string_view)) {
+  // Old exporters number their tensors, and one more layer shifts every later number. So numbers
+  // count only once the structure has shown no such shift.
+  bool is_renumbered() const {
+    for (SignalId id = 0; id < other_.signals.size(); ++id) {
+      if (other_.is_free(id) || other_.partners[id].by == MatchedBy::kName) continue;
+      if (is_number(other_.name(id)) && is_number(reference_.name(other_.partners[id].signal)))
+        return true;
+    }
+    return false;
+  }
+
+  void match_names(std::string_view (*key)(std::string_view), bool of_numbers) {
     std::unordered_map<std::string_view, SignalId> named;
     const std::span<const Value> references = reference_.analysis().graph().values();
     for (ValueId id = 0; id < references.size(); ++id) {
-      if (reference_.signals.of(id) != kAbsent && !is_number(key(references[id].name)))
+      if (reference_.signals.of(id) != kAbsent && is_number(key(references[id].name)) == of_numbers)
         named.emplace(key(references[id].name), reference_.signals.of(id));
     }
     const std::span<const Value> others = other_.analysis().graph().values();
@@ -170,7 +188,10 @@ class Matcher {
     double best_db = 0;
     for (const SignalId id : found) {
       const Agreement likeness = agreement(reference_.first_constant(id), weights);
-      if (likeness.cosine < least || (best != kAbsent && likeness.sqnr_db <= best_db)) continue;
+      const bool is_better =
+          best == kAbsent || likeness.sqnr_db > best_db ||
+          (likeness.sqnr_db == best_db && reference_.name(id) == other_.name(other));
+      if (likeness.cosine < least || !is_better) continue;
       best = id;
       best_db = likeness.sqnr_db;
     }

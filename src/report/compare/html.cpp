@@ -20,7 +20,7 @@ constexpr std::string_view kHead = R"(<!doctype html>
 body { margin: 0 auto; padding: 16px 24px 48px; max-width: 1040px; background: var(--paper);
   color: var(--ink); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
 h1 { font-size: 22px; margin-bottom: 0 } h2 { font-size: 17px; margin: 32px 0 8px }
-h1 + p { font-size: 18px; margin-top: 4px } dt, th, small { color: var(--quiet) }
+h1 + p { font-size: 18px; margin-top: 4px } h1 + p::first-letter { text-transform: uppercase } dt, th, small { color: var(--quiet) }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 4px 20px } dd { margin: 0 }
 .wide { overflow-x: auto } svg, table { width: 100%; min-width: 720px }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
@@ -28,7 +28,8 @@ th, td { padding: 3px 8px; border-bottom: 1px solid var(--rule); text-align: rig
   white-space: nowrap; font-weight: 400; vertical-align: top }
 .op, .name { text-align: left } .name { white-space: normal; width: 100% } small { display: block }
 tr:target { background: var(--chosen) } tr { scroll-margin-top: 40vh }
-svg text { fill: var(--quiet); font-size: 12px } svg path { fill: none; stroke: var(--rule) }
+svg text { fill: var(--quiet); font-size: 12px; stroke: var(--paper); stroke-width: 3; paint-order: stroke }
+svg path { fill: none; stroke: var(--rule) }
 svg .rail { stroke-dasharray: 2 4; stroke: var(--quiet) }
 svg .limit { stroke: var(--ink); stroke-dasharray: 6 4 }
 svg .line { stroke: var(--data); opacity: .45 } svg .mark { stroke: var(--worst) }
@@ -95,7 +96,7 @@ void write_unmatched(std::ostream& out, std::string_view title, const Unmatched&
 void write_comparison_html(std::ostream& out, const ComparisonReport& report) {
   const Comparison& comparison = report.comparison;
   out << kHead
-      << fmt::format("<title>{0}</title></head><body><main>\n<h1>{0}</h1><p>Here {1}.</p><dl>\n",
+      << fmt::format("<title>{0}</title></head><body><main>\n<h1>{0}</h1><p>{1}.</p><dl>\n",
                      xml_text(title_of(comparison)), verdict_of(comparison));
   for (const Statement& statement : statements_of(report))
     out << fmt::format("<dt>{}<dd>{}\n", statement.label, xml_text(statement.text));

@@ -93,7 +93,7 @@ class Plot {
     }
     if (!chart_.limit) return;
     write_level(y(*chart_.limit), "limit", "");
-    out_ << fmt::format(R"(<text x="{}" y="{:.1f}">--min-sqnr {}</text>)", kLeft + 4,
+    out_ << fmt::format(R"(<text x="{}" y="{:.1f}" text-anchor="end">--min-sqnr {}</text>)", kRight,
                         y(*chart_.limit) - 5, *chart_.limit);
   }
 
@@ -154,7 +154,7 @@ void write_sqnr_plot(std::ostream& out, const ComparisonReport& report) {
        {.title = "SQNR by layer",
         .height = 340,
         .above = "exact",
-        .below = "no match",
+        .below = "no figure",
         .figure = [](const ComparedTensor& row) { return row.agreement.sqnr_db; },
         .label = [](double figure) { return fmt::format("{:g} dB", figure); },
         .limit = report.min_sqnr_db})
@@ -165,7 +165,7 @@ void write_error_plot(std::ostream& out, const Comparison& comparison) {
   Plot(out, comparison,
        {.title = "Largest error by layer",
         .height = 280,
-        .above = "no match",
+        .above = "no figure",
         .below = "0",
         .figure = [](const ComparedTensor& row) { return std::log10(row.agreement.largest_error); },
         .label = [](double figure) { return fmt::format("{:g}", std::pow(10, figure)); }})
