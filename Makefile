@@ -66,6 +66,7 @@ bench: setup setup-bench
 # Builds first, since clang-tidy needs the compile commands and any generated files.
 lint: all setup-aarch64 setup-bench setup-formats
 	shellcheck $(SCRIPTS)
+	scripts/page.sh lint
 	scripts/lint_action.sh $(FORMATS_BIN)/actionlint
 	$(PYTHON_BIN)/ruff format --config bench/pyproject.toml --check $(PYTHON_FOLDERS)
 	$(PYTHON_BIN)/ruff check --config bench/pyproject.toml $(PYTHON_FOLDERS)
@@ -78,6 +79,7 @@ lint: all setup-aarch64 setup-bench setup-formats
 
 format:
 	@$(CLANG_FORMAT) -i $(CPP_FILES)
+	@scripts/page.sh format
 
 # Each page of docs/targets/ but the index is named after the target that it is made from.
 docs: all

@@ -36,6 +36,12 @@ if(NOT CMAKE_CROSSCOMPILING)
       -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
 endif()
 
+if(NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME page_in_chromium
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page/browser_test.sh $<TARGET_FILE:opfit>)
+  set_tests_properties(page_in_chromium PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 add_test(NAME setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup/setup_test.sh)
 
 if(OPFIT_AARCH64_PREFIX)

@@ -77,7 +77,9 @@ export function CoverageBar({ share }: { share: number }) {
 export function LayerLink({ subject, show, layer }: SectionProps & { layer: number }) {
   return (
     <button class="link" onClick={() => show({ layer })}>
-      {layerName(at(subject.model.layers, layer))}
+      {layerName(at(subject.model.layers, layer))
+        .split(/(?=\/)/)
+        .map((part) => [<wbr />, part])}
     </button>
   );
 }

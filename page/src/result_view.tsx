@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { Explorer } from "./graph/explorer";
 import { type Show, useView } from "./graph/view";
 import { Section } from "./parts";
-import type { Gate, Subject } from "./report";
+import { at, type Gate, type Subject } from "./report";
 import { Causes } from "./sections/causes";
 import { Checks } from "./sections/checks";
 import { Findings } from "./sections/findings";
@@ -42,14 +42,18 @@ export function ResultView({ index, subject, gate }: Props) {
     </Section>
   );
   // An error that is no cause would otherwise leave the verdict unexplained.
-  const findingsLead = result.verdict === "fails" && result.causes.length === 0;
+  const findingsLead = result.findings.some(
+    ({ severity, layer, reason }) =>
+      severity === "error" &&
+      (layer === null || !at(result.placements, layer).reasons.includes(reason)),
+  );
 
   return (
     <>
       <Headline {...subject} />
       {gate && <Checks {...shared} checks={gate.checks.filter((c) => c.result === index)} />}
       <Figures result={result} />
-      <Sequence {...shared} />
+      {result.subgraphs.length > 0 && <Sequence {...shared} />}
       {findingsLead && findings}
       <Section id={id("causes")} title="What to change" note="Causes, the largest gain first">
         <Causes {...shared} />
@@ -69,14 +73,11 @@ export function ResultView({ index, subject, gate }: Props) {
       <Section id={id("layers")} title="Layers" note="Each is an operator with its quantizers">
         <LayerTable {...shared} filter={filter} setFilter={setFilter} />
       </Section>
-      <footer>
-        {result.next && (
-          <p>
-            <strong>Next:</strong> {result.next}
-          </p>
-        )}
-        <p>{result.remarks}</p>
-      </footer>
+      {result.next && (
+        <footer>
+          <strong>Next:</strong> {result.next}
+        </footer>
+      )}
     </>
   );
 }

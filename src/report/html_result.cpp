@@ -65,7 +65,7 @@ Json crossing_figure(const Price& price) {
   return figure(Total{price.crossing_bytes, price.unsized_crossings}.text("B"),
                 price.unsized_crossings > 0
                     ? "without " + counted(price.unsized_crossings, "tensor") + " of unknown size"
-                    : "made on one device and read on the other");
+                    : "in each run");
 }
 
 std::vector<std::pair<std::string_view, double>> time_parts(const Assessment& assessment) {
@@ -174,16 +174,30 @@ Traffic traffic_of(const Assessment& assessment) {
   return traffic;
 }
 
+bool is_blocked(const Assessment& assessment, LayerId id) {
+  return assessment.nodes[assessment.layers.node(id).origin].site == Site::kBlocked &&
+         !assessment.reasons(id).empty();
+}
+
+std::string subgraph_size(const Assessment& assessment, const Piece& piece) {
+  Total macs;
+  std::size_t blocked = 0;
+  for (const LayerId id : piece.layers) {
+    macs.add(count_macs(assessment.layers, id));
+    blocked += is_blocked(assessment, id) ? 1 : 0;
+  }
+  std::string size = counted(piece.layers.size(), "layer");
+  if (blocked > 0) return fmt::format("{}, {} blocked", size, blocked);
+  return macs.known > 0 ? size + ", " + macs.text("MAC") : size;
+}
+
 Json subgraphs_data(const Assessment& assessment, const Traffic& traffic) {
   Json subgraphs = Json::array();
   for (const Piece& piece : assessment.placement.plan.pieces()) {
-    Total macs;
-    for (const LayerId id : piece.layers) macs.add(count_macs(assessment.layers, id));
     subgraphs.push_back(
         {{"site", piece.on_target ? "target" : "fallback"},
          {"layers", piece.layers},
-         {"size",
-          counted(piece.layers.size(), "layer") + (macs.known > 0 ? ", " + macs.text("MAC") : "")},
+         {"size", subgraph_size(assessment, piece)},
          {"operators", operators_of(assessment.layers, piece.layers, kShownOperators)},
          {"receives", traffic.received[subgraphs.size()].text("B")}});
   }
@@ -278,14 +292,12 @@ Json placement_data(const Assessment& assessment, LayerId id, ReasonList& list) 
   const Plan& plan = assessment.placement.plan;
   Json reasons = Json::array();
   for (const Reason& reason : assessment.reasons(id)) reasons.push_back(list.index_of(id, reason));
-  const bool is_blocked =
-      assessment.nodes[assessment.layers.node(id).origin].site == Site::kBlocked &&
-      !reasons.empty();
+
   const Site site = plan.is_on_target(id) ? Site::kTarget : Site::kFallback;
   const LayerTime& time = assessment.time_of(id);
   const bool is_timed = assessment.has_times() && time.gap == LayerTime::Gap::kNone;
   const double ms = is_timed ? time.ms() : 0;
-  return {{"site", name_of(is_blocked ? Site::kBlocked : site)},
+  return {{"site", name_of(is_blocked(assessment, id) ? Site::kBlocked : site)},
           {"subgraph", plan.piece_of(id)},
           {"time", amount_data(milliseconds(ms), is_timed ? duration(ms) : "unknown")},
           {"bound", ms > 0 ? bound_phrase(time) : ""},

@@ -13,6 +13,7 @@ case $name in
     mkdir -p "$2/bin"
     cp "$0" "$2/bin/cmake"
     cp "$0" "$2/bin/ctest"
+    if [[ $* == *nodejs=* ]]; then cp "$0" "$2/bin/npm"; fi
     if [[ $* == *gxx=* ]]; then
       mkdir -p "$2/lib/gcc/linux/14"
       echo "-rpath $2/lib" >"$2/lib/gcc/linux/14/specs"
@@ -23,6 +24,7 @@ case $name in
     if [[ $1 == --build ]]; then cp "$0" build/opfit; fi
     if [[ $1 != --build && ${FAILING:-} != cmake ]]; then touch build/build.ninja; fi
     ;;
+  node) echo "$NODE_VERSION" ;;
   uname) echo "${MACHINE:-Linux x86_64}" ;;
   wget) cp "${4#file://}" "$3" ;;
 esac

@@ -235,6 +235,38 @@ test_each_file_is_tidied_with_the_flags_of_its_builds() {
   said "No build compiles stray.cpp"
 }
 
+test_the_systems_node_is_used_if_it_is_new_enough() {
+  mock conda node npm
+  for version in v20.19.0 v22.13.1 v24.0.0; do
+    run NODE_VERSION=$version scripts/with_node.sh npm ci
+    called "npm [ci]"
+    fails called "[create]"
+  done
+}
+
+test_node_is_installed_once_if_it_is_missing_or_old() {
+  mock conda
+  run scripts/with_node.sh npm ci
+  called "[--prefix][$PWD/.deps/node][--override-channels][--channel][conda-forge][nodejs"
+  called "npm [ci]"
+  mock node npm
+  for version in v18.20.0 v20.18.0 v21.7.0 v22.12.0; do
+    run NODE_VERSION=$version scripts/with_node.sh bash -c 'type -P npm'
+    said "$PWD/.deps/node/bin/npm"
+    fails called "[create]"
+  done
+}
+
+test_the_browser_tests_are_skipped_only_if_no_browser_is_named() {
+  local script=$source_dir/tests/page/browser_test.sh status=0
+  run "$script" opfit || status=$?
+  ((status == skip))
+  said "were not run"
+  run OPFIT_CHROMIUM=my-browser "$script" opfit || status=$?
+  ((status == 1))
+  said "OPFIT_CHROMIUM=my-browser"
+}
+
 failed=0
 for test in $(compgen -A function test_); do
   # Not in an `if` or before `||`: either would switch off `set -e` inside the test.

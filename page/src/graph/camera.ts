@@ -3,7 +3,9 @@ import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { Rect } from "./layout";
 
 const padding = 20;
-const leastLegibleScale = 0.62;
+const leastLegibleScale = 0.72;
+// Room above a layer for the title of its group.
+const headroom = 90;
 const step = 80;
 
 function union(rects: Rect[]): Rect {
@@ -45,7 +47,7 @@ export class Camera {
   frame(rects: Rect[]): void {
     const [first] = rects;
     if (!first) return;
-    let shown = first;
+    let shown = { ...first, y: first.y - headroom, height: first.height + headroom };
     for (const rect of rects) {
       const wider = union([shown, rect]);
       if (this.scaleToFit(wider) >= leastLegibleScale) shown = wider;

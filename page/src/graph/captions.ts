@@ -32,16 +32,17 @@ export function captionOf({ model, result }: Subject, item: Item): Caption {
 
 export function portCaption({ model, result }: Subject, { isInput, ends }: Port): string {
   const end = at(ends, 0);
-  const others = ends.length > 1 ? ` +${ends.length - 1}` : "";
+  const others = ends.length > 1 ? ` and ${ends.length - 1} more` : "";
   if ("tensor" in end) return at(model.tensors, end.tensor).name + others;
   const { subgraph } = at(result.placements, end.layer);
-  return `${isInput ? "from" : "to"} #${subgraph} ${at(model.layers, end.layer).op}${others}`;
+  return `${isInput ? "from" : "to"} ${at(model.layers, end.layer).op} in #${subgraph}${others && ", …"}`;
 }
 
-/** Cuts out the middle, since names tend to differ at their ends. */
+/** Keeps the start of a phrase, and mostly the end of a name, since names differ there. */
 export function shortened(text: string, length: number): string {
   const letters = Array.from(text);
   if (letters.length <= length) return text;
+  if (text.includes(", ")) return `${letters.slice(0, length - 1).join("")}…`;
   const head = Math.floor(length / 3);
   return [...letters.slice(0, head), "…", ...letters.slice(head + 1 - length)].join("");
 }

@@ -1,6 +1,14 @@
 // The panel beside the graph: the selected layer or group, or else the marked layers.
-import { Badge, Device, Facts, Hint, LayerLink, LayerList, type SectionProps } from "../parts";
-import { useHead } from "../parts";
+import {
+  Badge,
+  Device,
+  Facts,
+  Hint,
+  LayerLink,
+  LayerList,
+  type SectionProps,
+  useHead,
+} from "../parts";
 import { at, layerName, type Operand, type Reason } from "../report";
 import { captionOf } from "./captions";
 import type { Marks, View } from "./view";
@@ -15,7 +23,7 @@ function ReasonCard(props: SectionProps & { reason: Reason; severity?: string })
       <p>{message}</p>
       <Facts
         rows={[
-          ["Checks", limit && subject],
+          ["Property", limit && subject],
           ["Value", seen],
           ["Limit", limit],
           ["Follows", follows !== null && <LayerLink {...props} layer={follows} />],
@@ -112,6 +120,7 @@ function Guide({ subject: { result } }: SectionProps) {
           ["Target", <Device result={result} site="target" />],
           ["Fallback", <Device result={result} site="fallback" />],
           ["Neither", <Device result={result} site="blocked" />],
+          ["!", "A layer with an error or a warning"],
         ]}
       />
       <p>Choose a subgraph to open it, and a layer to see its shapes, formats and reasons.</p>
@@ -125,7 +134,8 @@ function Guide({ subject: { result } }: SectionProps) {
 
 export function Details({ view, ...shared }: SectionProps & { view: View }) {
   const { selected, marks } = view;
-  if (!selected) return marks ? <MarkedLayers {...shared} marks={marks} /> : <Guide {...shared} />;
+  if (!selected)
+    return marks ? <MarkedLayers key={marks} {...shared} marks={marks} /> : <Guide {...shared} />;
   const back = marks && (
     <button class="link" onClick={() => shared.show({ marks })}>
       ← All marked layers

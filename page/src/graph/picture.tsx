@@ -13,8 +13,12 @@ export interface PictureProps {
   actions: Actions;
 }
 
-/** With the number of marked layers in each item. */
-type Scene = PictureProps & { marked: Map<Item, number> };
+interface Scene extends PictureProps {
+  /** The number of marked layers in each item. */
+  marked: Map<Item, number>;
+  /** The layers that have an error or a warning. */
+  flagged: Set<number | null>;
+}
 
 function countMarks({ tree, marks }: View): Map<Item, number> {
   const counts = new Map<Item, number>();
@@ -120,12 +124,24 @@ function ItemBox({ scene, item, rect }: { scene: Scene; item: Item; rect: Rect }
   const count = marked.get(item) ?? 0;
   const marking = count > 0 ? "marked" : marked.size > 0 ? "unmarked" : "";
   const states = [isOpen && "open", view.selected === item && "selected", !isOpen && marking];
+  const flag = scene.flagged.has(item.first) && "!";
+  const toggle = isOpen ? "−" : "+";
   const [top, leading] = isLayer ? [18, 15] : [23, 21];
   return (
     <g
       class={["box", isLayer ? "layer" : "group", site, ...states.filter(Boolean)].join(" ")}
       transform={`translate(${rect.x},${rect.y})`}
     >
+      {isLayer && count > 0 && (
+        <rect
+          class="halo"
+          x={-5}
+          y={-5}
+          width={rect.width + 10}
+          height={rect.height + 10}
+          rx={10}
+        />
+      )}
       {isOpen && <rect class="frame" width={rect.width} height={rect.height} rx={8} />}
       <Pressable
         label={[title, ...lines].join(", ")}
@@ -139,13 +155,11 @@ function ItemBox({ scene, item, rect }: { scene: Scene; item: Item; rect: Rect }
           rx={isLayer ? 6 : 8}
         />
         <text class="title" x={10} y={top}>
-          {shortened(title, 20)}
+          {shortened(title, 21)}
         </text>
-        {!isLayer && (
-          <text class="title" x={rect.width - 22} y={top}>
-            {isOpen ? "−" : "+"}
-          </text>
-        )}
+        <text class="title sign" x={rect.width - 10} y={top}>
+          {isLayer ? flag : toggle}
+        </text>
         {!isOpen &&
           lines.map((line, row) => (
             <text x={10} y={top + leading * (row + 1)}>
@@ -177,7 +191,9 @@ function Inside({ scene, group, top }: { scene: Scene; group: Item; top: number 
 }
 
 export function Picture(props: PictureProps) {
-  const scene = { ...props, marked: countMarks(props.view) };
+  const serious = props.subject.result.findings.filter(({ severity }) => severity !== "note");
+  const flagged = new Set(serious.map(({ layer }) => layer));
+  const scene = { ...props, marked: countMarks(props.view), flagged };
   return (
     <>
       <marker

@@ -4,7 +4,7 @@
 // Invariant: a group's layers are consecutive in running order, so its children form no cycle.
 import { at, type Subject } from "../report";
 
-const mostChildren = 128;
+const mostChildren = 200;
 
 export interface Item {
   kind: "model" | "subgraphs" | "subgraph" | "layers" | "layer";

@@ -55,7 +55,7 @@ function withOpen(view: View, groups: Item[]): Set<Item> {
 
 function opening(view: View, group: Item): View {
   const open = withOpen(view, [group, ...ancestors(group)]);
-  return { ...view, open, selected: group, aim: [group] };
+  return { ...view, open, selected: group, aim: [...group.children, group] };
 }
 
 function closing(view: View, group: Item): View {
@@ -72,16 +72,18 @@ function showing(view: View, request: Request): View {
   }
   const { marks } = request;
   const items = [...marks.layers, ...marks.followers].map((layer) => at(tree.leaves, layer));
-  const aim = items.length > 0 ? items.slice(0, mostRevealed) : [tree.root];
+  if (items.length === 0) return { ...view, marks, selected: undefined };
+  const aim = items.slice(0, mostRevealed);
   return { ...view, open: revealing(tree, items), marks, selected: undefined, aim };
 }
 
 export function useView(subject: Subject): [View, Show, Actions] {
   const start = useMemo(() => {
     const tree = buildTree(subject);
-    return { tree, layouts: new Layouts(subject, tree), open: new Set([tree.root]) };
+    const open = new Set([tree.root, ...tree.subgraphs.slice(0, 1).flatMap(ancestors)]);
+    return { tree, layouts: new Layouts(subject, tree), open };
   }, [subject.result]);
-  const overview = (): View => ({ ...start, aim: [start.tree.root] });
+  const overview = (): View => ({ ...start, aim: [...start.tree.root.children, start.tree.root] });
   const [view, setView] = useState(overview);
   return [
     view,

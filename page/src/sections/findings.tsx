@@ -25,7 +25,7 @@ function FindingGroup({ subject, show, group }: SectionProps & { group: Finding[
       <div>
         {head.map(({ layer, reason }) => (
           <p>
-            {layer !== null && <LayerLink subject={subject} show={show} layer={layer} />}{" "}
+            {layer !== null && [<LayerLink subject={subject} show={show} layer={layer} />, ": "]}
             {at(subject.result.reasons, reason).message}
           </p>
         ))}

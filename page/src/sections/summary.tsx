@@ -18,6 +18,7 @@ export function Headline({ model, result }: Subject) {
         <Badge word={result.verdict} /> <span>{result.sentence}</span>
       </p>
       <p class="muted">{[result.description, model.inputs].filter(Boolean).join(" · ")}</p>
+      <p class="muted">{result.remarks}</p>
     </div>
   );
 }
@@ -34,7 +35,11 @@ export function Figures({ result }: { result: Result }) {
               <strong>{value}</strong>
               {share !== null && <CoverageBar share={share} />}
               {key === "time" && result.time.parts.length > 0 && <Bar parts={result.time.parts} />}
-              <span class="muted">{note}</span>
+              <span class="muted clauses">
+                {note.split(/(?<=, )/).map((clause) => (
+                  <span>{clause}</span>
+                ))}
+              </span>
             </dd>
           </div>
         );

@@ -1,4 +1,4 @@
-import { Badge, Bar, Facts, type SectionProps, Table } from "../parts";
+import { Badge, Bar, Device, Facts, LayerLink, type SectionProps, Table } from "../parts";
 import { at, type Time } from "../report";
 
 function SpecFigures({ figures }: Pick<Time, "figures">) {
@@ -34,37 +34,41 @@ function SpecFigures({ figures }: Pick<Time, "figures">) {
   );
 }
 
-function Expenses({ subject: { result }, show }: SectionProps) {
-  const { expenses } = result.time;
-  const largest = at(expenses, 0).share[0];
+function Expenses({ subject, show }: SectionProps) {
+  const { result } = subject;
+  const largest = at(result.time.expenses, 0).share[0];
   return (
     <Table label="Largest costs">
       <thead>
         <tr>
           <th class="number">Estimate</th>
           <th colSpan={2}>Share</th>
-          <th>Cost, and what bounds it</th>
+          <th>Cost</th>
+          <th>On</th>
+          <th>Bound</th>
         </tr>
       </thead>
       <tbody>
-        {expenses.map(({ layer, what, time, share: [share, percentage] }) => {
-          const name = layer === null ? "transfer" : at(result.placements, layer).site;
+        {result.time.expenses.map(({ layer, what, time, share: [share, percentage] }) => {
+          const placement = layer === null ? undefined : at(result.placements, layer);
           return (
             <tr>
               <td class="number">{time}</td>
               <td class="number">{percentage}</td>
               <td class="gauge">
-                <Bar parts={[{ name, share: share / largest }]} />
+                <Bar parts={[{ name: placement?.site ?? "transfer", share: share / largest }]} />
               </td>
-              <td class="wide">
-                {layer === null ? (
-                  what
-                ) : (
-                  <button class="link" onClick={() => show({ layer })}>
-                    {what}
-                  </button>
-                )}
+              <td class="wide" colSpan={placement ? 1 : 3}>
+                {layer === null ? what : <LayerLink subject={subject} show={show} layer={layer} />}
               </td>
+              {placement && (
+                <>
+                  <td>
+                    <Device result={result} site={placement.site} />
+                  </td>
+                  <td>{placement.bound}</td>
+                </>
+              )}
             </tr>
           );
         })}
