@@ -27,7 +27,8 @@ const sections = ["Causes", "Graph", "Findings", "Time", "Operators", "Layers"];
 /** Shows the result that the address names, as in #r2 or #r2-graph, or else the matrix. */
 export function App({ report }: { report: Report }) {
   const hash = useHash();
-  const hasMatrix = report.results.length !== 1 || Boolean(report.gate?.errors.length);
+  const { errors = [], stale = [] } = report.gate ?? {};
+  const hasMatrix = report.results.length !== 1 || errors.length + stale.length > 0;
   const index = hasMatrix ? Number(/^#r(\d+)/.exec(hash)?.[1]) : 0;
   const result = report.results[index];
   const model = result && at(report.models, result.model);

@@ -74,12 +74,15 @@ export function CoverageBar({ share }: { share: number }) {
   return <Bar parts={parts} />;
 }
 
+/** Lets a long name wrap before a slash, rather than anywhere. */
+export function Path({ text }: { text: string }) {
+  return text.split(/(?=\/)/).map((part) => [<wbr />, part]);
+}
+
 export function LayerLink({ subject, show, layer }: SectionProps & { layer: number }) {
   return (
     <button class="link" onClick={() => show({ layer })}>
-      {layerName(at(subject.model.layers, layer))
-        .split(/(?=\/)/)
-        .map((part) => [<wbr />, part])}
+      <Path text={layerName(at(subject.model.layers, layer))} />
     </button>
   );
 }
@@ -114,7 +117,7 @@ export function LayerList(props: SectionProps & { layers: readonly number[]; len
   );
 }
 
-export function Hint({ text }: { text: string }) {
+export function Hint({ text }: { text: string | null }) {
   return (
     text && (
       <p class="hint">

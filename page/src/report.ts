@@ -9,7 +9,6 @@ export interface Report {
 
 /** A model at one set of input sizes, shared by its results on every target. */
 export interface Model {
-  path: string;
   name: string;
   inputs: string;
   tensors: Tensor[];
@@ -136,17 +135,22 @@ export interface Operator {
   compute: string;
 }
 
+/** As in the JSON of `opfit check`. */
 export interface Gate {
   passed: boolean;
   checks: Check[];
-  errors: { model: string; message: string }[];
+  policy: string | null;
+  baseline: string | null;
+  errors: { message: string; hint: string | null }[];
+  stale: { model: string; target: string; sizes: string | null }[];
 }
 
 export interface Check {
-  result: number | null;
+  result: number;
   check: string;
   status: "passed" | "failed" | "waived" | "warned";
   message: string;
+  hint: string | null;
   node: number | null;
 }
 

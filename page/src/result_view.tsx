@@ -51,7 +51,7 @@ export function ResultView({ index, subject, gate }: Props) {
   return (
     <>
       <Headline {...subject} />
-      {gate && <Checks {...shared} checks={gate.checks.filter((c) => c.result === index)} />}
+      {gate && <Checks {...shared} gate={gate} index={index} />}
       <Figures result={result} />
       {result.subgraphs.length > 0 && <Sequence {...shared} />}
       {findingsLead && findings}

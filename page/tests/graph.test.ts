@@ -10,6 +10,7 @@ import {
   liesWithin,
   modelText,
   openReport,
+  pool,
   region,
   sample,
   saved,
@@ -86,8 +87,14 @@ test("a search marks its matches, and Enter steps through them", async (t) => {
   await shows(markedLayers(page), "/l2norm/Add");
   await search.fill("(.*");
   await shows(status, "0 found");
+  await search.fill("pool");
+  await shows(status, "2 found");
   await search.fill("");
-  assert.equal(await graphOf(page).locator(".unmarked, .marked").count(), 0);
+  await markedLayers(page).first().waitFor({ state: "detached" });
+  await search.fill("pool");
+  await shows(status, "2 found");
+  await button(page, /in \/l2norm$/).click();
+  assert.equal(await search.inputValue(), "", "a cause's marks end the search");
 });
 
 test("the graph pans and zooms, and the wheel scrolls past it until it is clicked", async (t) => {
@@ -133,12 +140,16 @@ test("the keyboard alone gets from a cause to a node, and around the graph", asy
   assert.equal(Math.round(((await box.boundingBox())?.x ?? 0) - before.x), 80);
 });
 
-const chains = {
-  "one subgraph": (step: number) => `Relu(t${step})`,
-  "as many subgraphs": (step: number) => `${step % 2 ? "Erf" : "Relu"}(t${step})`,
-  "long edges": (step: number) => `Add(t${step}, t${Math.max(0, step - 1 - ((step * 37) % 150))})`,
-};
-for (const [name, operation] of Object.entries(chains)) {
+const chains: [name: string, verdict: string, operation: (step: number) => string][] = [
+  ["one subgraph", "fits whole", (step) => `${pool}(t${step})`],
+  ["as many subgraphs", "5000 target", (step) => `${step % 2 ? "Erf" : pool}(t${step})`],
+  [
+    "long edges",
+    "fits whole",
+    (step) => `Add(t${step}, t${Math.max(0, step - 1 - ((step * 37) % 150))})`,
+  ],
+];
+for (const [name, verdict, operation] of chains) {
   test(`10,000 nodes with ${name} never put more than a few hundred on the page`, async (t) => {
     const nodes = Array.from(
       { length: 10_000 },
@@ -146,6 +157,7 @@ for (const [name, operation] of Object.entries(chains)) {
     );
     const text = modelText(`(float[1,8,4,4] t0) => (t10000) { ${nodes.join("\n")} }`);
     const page = await openReport(t, ["inspect", saved("long.onnxtxt", text), "-t", dpu]);
+    await shows(page.locator(".verdict"), verdict);
     const search = page.getByLabel("Search the graph");
     await search.fill("n");
     await shows(region(page, "Graph").getByRole("status"), "10000 found");

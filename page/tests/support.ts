@@ -23,6 +23,9 @@ after(async () => {
 
 export const dpu = "DPUCZDX8G_ISA1_B1024";
 
+/** An operator that the DPU runs by itself. */
+export const pool = "MaxPool<kernel_shape = [1, 1]>";
+
 export function sample(name: string): string {
   return fileURLToPath(new URL(`../../samples/${name}.onnxtxt`, import.meta.url));
 }

@@ -19,7 +19,7 @@ inline Json amount_data(Json value, const std::string& text) {
 inline Json layer_data(LayerId id) { return id == kAbsent ? Json() : Json(id); }
 
 // All that is the same on every target.
-Json model_data(const std::string& path, const Layers& layers);
+Json model_data(const std::string& name, const Layers& layers);
 
 // `model` is the index of its model's data.
 Json result_data(const Assessment& assessment, std::size_t model);

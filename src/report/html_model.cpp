@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <filesystem>
+#include <algorithm>
 
 #include "analysis/macs.h"
 #include "base/text.h"
@@ -110,12 +110,11 @@ std::string inputs_phrase(const Layers& layers) {
 
 }  // namespace
 
-Json model_data(const std::string& path, const Layers& layers) {
+Json model_data(const std::string& name, const Layers& layers) {
   ModelData data(layers);
   Json list = Json::array();
   for (LayerId id = 0; id < layers.size(); ++id) list.push_back(data.layer(id));
-  return {{"path", path},
-          {"name", std::filesystem::path(path).filename().string()},
+  return {{"name", name},
           {"inputs", inputs_phrase(layers)},
           {"layers", std::move(list)},
           {"tensors", data.take_tensors()}};

@@ -1,11 +1,17 @@
 #include "report/html_report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <filesystem>
+#include <functional>
 #include <sstream>
 #include <vector>
 
 #include "base/text.h"
 #include "report/html_data.h"
+#include "report/markup.h"
+#include "report/terminal.h"
 #include "report/text_report.h"
 
 namespace opfit {
@@ -33,12 +39,18 @@ void write_data(std::ostream& out, Json json) {
 
 void write_report_data(std::ostream& out, std::span<const Assessment> assessments,
                        const Json& gate) {
+  // Among several files only the path tells one model.onnx from the next.
+  const bool is_one_file = std::ranges::adjacent_find(assessments, std::not_equal_to{},
+                                                      &Assessment::model) == assessments.end();
   std::vector<const Layers*> models;
   out << R"(<script type="application/json" id="report">{"models": [)";
   for (const Assessment& assessment : assessments) {
     if (std::ranges::count(models, &assessment.layers) > 0) continue;
+    const std::string name = is_one_file
+                                 ? std::filesystem::path(assessment.model).filename().string()
+                                 : assessment.model;
     out << (models.empty() ? "\n" : ",\n");
-    write_data(out, model_data(assessment.model, assessment.layers));
+    write_data(out, model_data(name, assessment.layers));
     models.push_back(&assessment.layers);
   }
   out << R"(], "results": [)";
@@ -52,24 +64,32 @@ void write_report_data(std::ostream& out, std::span<const Assessment> assessment
   out << "}</script>";
 }
 
+void write_failures(std::ostream& out, std::span<const Assessment> assessments, const Json& gate) {
+  const char* outcome = gate.at("passed") ? "passed" : "failed";
+  out << "The check " << (gate.at("errors").empty() ? outcome : "is incomplete") << ".\n";
+  for (const Json& error : gate.at("errors"))
+    write_wrapped(out, "  ", error.at("message").get<std::string>());
+  for (const Json& check : gate.at("checks")) {
+    if (check.at("status") != "failed") continue;
+    const Assessment& assessment = assessments[check.at("result").get<std::size_t>()];
+    write_wrapped(out, "  ",
+                  fmt::format("{} on {}: {}", assessment.model, assessment.target.name,
+                              check.at("message").get<std::string>()));
+  }
+}
+
 // For mail programs and CI servers that show a page without running its script.
 void write_plain_report(std::ostream& out, std::span<const Assessment> assessments,
                         const Json& gate) {
-  std::ostringstream text;
+  std::stringstream text;
   text << "The full report needs JavaScript. Save this file, and open it in a browser.\n\n";
-  if (!gate.is_null()) text << "The check " << (gate.at("passed") ? "passed" : "failed") << ".\n\n";
+  if (!gate.is_null()) write_failures(text, assessments, gate);
   for (const Assessment& assessment : assessments) {
-    write_text_report(text, assessment, false);
     text << '\n';
+    write_text_report(text, assessment, false);
   }
   out << "<noscript><pre>";
-  for (const char letter : text.view()) {
-    if (letter == '<' || letter == '&') {
-      out << (letter == '<' ? "&lt;" : "&amp;");
-    } else {
-      out << letter;
-    }
-  }
+  for (std::string line; std::getline(text, line);) out << xml_text(line) << '\n';
   out << "</pre></noscript>\n";
 }
 

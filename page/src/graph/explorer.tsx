@@ -1,51 +1,10 @@
 import type { RefObject } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { findLayers } from "../report";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Camera } from "./camera";
 import { Details } from "./details";
 import { Picture, type PictureProps } from "./picture";
-import type { Marks, Show } from "./view";
-
-/** Marks the layers that match. Enter steps through them. */
-function Search({ subject, view, show, actions }: PictureProps) {
-  const [last, setLast] = useState<{ query: string; marks?: Marks }>({ query: "" });
-  // Marks from elsewhere on the page end the search.
-  const { query, marks } = last.marks === view.marks ? last : { query: "", marks: undefined };
-  const position = marks?.layers.findIndex((l) => view.tree.leaves[l] === view.selected) ?? -1;
-
-  const search = (text: string) => {
-    if (!text.trim()) {
-      setLast({ query: text });
-      actions.unmark();
-      return;
-    }
-    const layers = findLayers(subject.model, text);
-    const found = { title: `Matches for “${text}”`, layers, followers: [] };
-    setLast({ query: text, marks: found });
-    show({ marks: found });
-  };
-  const step = (event: KeyboardEvent) => {
-    if (event.key !== "Enter" || !marks) return;
-    const next = event.shiftKey ? Math.max(position, 0) - 1 : position + 1;
-    const layer = marks.layers.at(next % marks.layers.length);
-    if (layer !== undefined) show({ layer });
-  };
-  return (
-    <>
-      <input
-        type="search"
-        aria-label="Search the graph"
-        placeholder="Search by name, operator or tensor"
-        value={query}
-        onInput={(event) => search(event.currentTarget.value)}
-        onKeyDown={step}
-      />
-      <span class="muted grows" role="status">
-        {marks && `${position >= 0 ? `${position + 1} of ` : ""}${marks.layers.length} found`}
-      </span>
-    </>
-  );
-}
+import { Search } from "./search";
+import type { Show } from "./view";
 
 export function Explorer({
   panel,

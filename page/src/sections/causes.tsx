@@ -1,4 +1,4 @@
-import { Hint, type SectionProps, useHead } from "../parts";
+import { Hint, Path, type SectionProps, useHead } from "../parts";
 import type { Cause } from "../report";
 
 function CauseCard({ cause, onChoose }: { cause: Cause; onChoose: () => void }) {
@@ -8,7 +8,7 @@ function CauseCard({ cause, onChoose }: { cause: Cause; onChoose: () => void }) 
       <div>
         <h3>
           <button class="link" onClick={onChoose} title="Show its layers in the graph">
-            {cause.title}
+            <Path text={cause.title} />
           </button>
         </h3>
         <p class="muted">{cause.size}</p>

@@ -1,13 +1,12 @@
-import { Badge, CoverageBar, Table } from "../parts";
-import { at, type Gate, type Model, type Report } from "../report";
-import { outcomeOf } from "./checks";
+import { Badge, CoverageBar, Path, Table } from "../parts";
+import { at, type Model, type Report } from "../report";
+import { GateOutcome, outcomeOf } from "./checks";
 import { figureNames } from "./summary";
 
 function Badges({ report, index }: { report: Report; index: number }) {
-  const checks = report.gate?.checks.filter(({ result }) => result === index);
   return (
     <>
-      {checks && <Badge lead="check" word={outcomeOf(checks)} />}{" "}
+      {report.gate && <Badge lead="check" word={outcomeOf(report.gate, index)} />}{" "}
       <Badge word={at(report.results, index).verdict} />
     </>
   );
@@ -16,7 +15,7 @@ function Badges({ report, index }: { report: Report; index: number }) {
 function ModelName({ model }: { model: Model }) {
   return (
     <th scope="row" class="wide">
-      {model.path}
+      <Path text={model.name} />
       <div class="muted">{model.inputs}</div>
     </th>
   );
@@ -103,20 +102,6 @@ function TargetsOfOneModel({ report }: { report: Report }) {
   );
 }
 
-function Outcome({ gate }: { gate: Gate }) {
-  const outcome = gate.passed ? "passed" : "failed";
-  return (
-    <section class={`card checks ${outcome}`} aria-label="Checks">
-      <h2>The check {outcome}</h2>
-      {gate.errors.map(({ model, message }) => (
-        <p>
-          <Badge word="error" /> <code>{model}</code> {message}
-        </p>
-      ))}
-    </section>
-  );
-}
-
 export function Matrix({ report }: { report: Report }) {
   const only = report.models.length === 1 ? report.models[0] : undefined;
   return (
@@ -128,7 +113,7 @@ export function Matrix({ report }: { report: Report }) {
           layers.
         </p>
       </div>
-      {report.gate && <Outcome gate={report.gate} />}
+      {report.gate && <GateOutcome gate={report.gate} />}
       {report.results.length > 0 && (
         <div class="card">
           {only ? <TargetsOfOneModel report={report} /> : <ModelsByTargets report={report} />}

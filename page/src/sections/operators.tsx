@@ -16,7 +16,7 @@ export function Operators(props: { result: Result; onChoose: (op: string) => voi
         <tbody>
           {head.map(({ op, layers, onTarget, compute }) => (
             <tr>
-              <td class="wide">
+              <td class="wraps">
                 <button class="link" title="List its layers" onClick={() => props.onChoose(op)}>
                   {op}
                 </button>

@@ -1,4 +1,4 @@
-import { Badge, Bar, CoverageBar } from "../parts";
+import { Badge, Bar, CoverageBar, Path } from "../parts";
 import type { Result, Subject } from "../report";
 
 export const figureNames = [
@@ -12,7 +12,7 @@ export function Headline({ model, result }: Subject) {
   return (
     <div class="headline">
       <h1 tabIndex={-1}>
-        <span title={model.path}>{model.name}</span> <span class="muted">on</span> {result.target}
+        <Path text={model.name} /> <span class="muted">on</span> {result.target}
       </h1>
       <p class="verdict">
         <Badge word={result.verdict} /> <span>{result.sentence}</span>
