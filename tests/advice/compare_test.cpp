@@ -169,6 +169,17 @@ TEST_CASE("the layer that brings in NaN leads, and fails any floor") {
   CHECK_FALSE(reaches(found, -100));
 }
 
+TEST_CASE("a Softmax is not blamed for an error that a mask hid") {
+  constexpr std::string_view kModel = R"(
+    (float[3] x) => (y) <float k = {{{}}}, float[3] mask = {{0, 0, -1e9}}> {{
+      scores = Mul(x, k)  masked = Add(scores, mask)  y = Softmax(masked)
+    }})";
+  const Comparison found =
+      compared(fmt::format(kModel, 1), fmt::format(kModel, 1.02), floats({4, 4.5, 1}));
+  CHECK(found.layers[1].agreement.sqnr_db > 100);
+  CHECK(found.layers[2].input_sqnr_db == found.layers[0].agreement.sqnr_db);
+}
+
 TEST_CASE("shapes that depend on the data are named, and not ranked") {
   constexpr std::string_view kModel =
       "(float[3] x) => (y) <float t = {{{}}}> {{ m = Greater(x, t) i = NonZero(m) y = Cast<to = "

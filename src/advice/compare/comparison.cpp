@@ -8,6 +8,7 @@
 #include "advice/compare/arithmetic.h"
 #include "advice/compare/subject.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "executor/layer_run.h"
 
 namespace opfit {
@@ -116,6 +117,13 @@ Unmatched unmatched_in(const Subject& subject, const std::vector<Partner>& partn
   return unmatched;
 }
 
+// The huge numbers of an attention mask swamp the SQNR, and the Softmax would be blamed for that.
+bool masks_a_softmax(const Layers& layers, LayerId id, ValueId result) {
+  return is_one_of(layers[id].op, {"Add", "Sub", "Where"}) &&
+         std::ranges::any_of(layers.readers(result),
+                             [&](LayerId reader) { return layers[reader].op == "Softmax"; });
+}
+
 class Comparer {
  public:
   Comparer(const Subject& reference, const Subject& model, const Arithmetic* arithmetic)
@@ -171,7 +179,9 @@ class Comparer {
       if (counterparts_[output.value].value == kAbsent) continue;
       ComparedTensor& row = result_.layers.emplace_back(compared(output.value, expected, run));
       row.on_target = arithmetic_ != nullptr && arithmetic_->is_on_target(id);
-      sqnr_db_[output.value] = row.agreement.sqnr_db;
+      sqnr_db_[output.value] = masks_a_softmax(model_.layers, id, output.value)
+                                   ? std::min(lowest, row.agreement.sqnr_db)
+                                   : row.agreement.sqnr_db;
       if (model_.layers.is_graph_output(output.value)) outputs_.emplace(output.value, row);
     }
   }
