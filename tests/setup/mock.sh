@@ -13,6 +13,7 @@ case $name in
     mkdir -p "$2/bin"
     cp "$0" "$2/bin/cmake"
     cp "$0" "$2/bin/ctest"
+    if [[ $* == *python* ]]; then cp "$0" "$2/bin/python"; fi
     if [[ $* == *nodejs=* ]]; then cp "$0" "$2/bin/npm"; fi
     if [[ $* == *gxx=* ]]; then
       mkdir -p "$2/lib/gcc/linux/14"

@@ -67,11 +67,15 @@ test_only_dependencies_are_read_from_environment_yml() {
 
 test_make_test_sets_up_builds_and_reports_failure() {
   mock conda
+  mkdir -p tests/formats
+  cp "$source_dir/tests/formats/environment.yml" tests/formats
   run make test
   called "[-G][Ninja][-DCMAKE_PREFIX_PATH=$PWD/.deps/env]"
   called "cmake [--build][build]"
   called "ctest [--test-dir][build][--output-on-failure]"
+  called "python [-B][-m][unittest]"
   fails run FAILING=ctest make test
+  fails run FAILING=python make test
 }
 
 test_make_demo_sets_up_and_shows_its_commands() {
