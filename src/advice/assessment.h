@@ -25,6 +25,12 @@ struct Search {
   std::size_t moved = 0;  // layers that the vendor's placement has on the target
 };
 
+// Where to end a model whose post-processing troubles the target.
+struct TailCut {
+  std::vector<ValueId> tensors;  // empty if there is no such place
+  std::size_t layers = 0;        // that would go
+};
+
 struct Assessment {
   std::string model;
   const Layers& layers;
@@ -39,6 +45,7 @@ struct Assessment {
   std::vector<Cause> causes;
   std::vector<Finding> findings;  // the most severe first
   std::string size_flags;         // empty if the inputs' sizes are fixed
+  TailCut cut;                    // this and the causes' remedies are left to add_remedies
 
   std::span<const Reason> reasons(LayerId id) const { return reasons_for(id, verdicts, placement); }
   bool fails() const { return !findings.empty() && findings.front().severity == Severity::kError; }

@@ -154,6 +154,10 @@ class CauseFinder {
           add_broken(cause, {reason, id, {layers_[id].op}, 1});
       }
     }
+    // The first gives the hint, so one that few of the layers break should not lead.
+    std::ranges::stable_partition(cause.broken, [&](const Cause::Broken& broken) {
+      return 2 * broken.layers > cause.layers.size();
+    });
   }
 
   const Layers& layers_;

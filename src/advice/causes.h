@@ -25,6 +25,12 @@ struct Gain {
   std::size_t untimed_layers = 0;  // that would move, and that `ms` leaves out
 };
 
+// The rewrites with which `fix` can remove a cause.
+struct Remedy {
+  std::vector<std::string_view> rewrites;
+  bool is_approximate = false;
+};
+
 // One thing to change: refused layers that lie together, with all that are refused alike elsewhere.
 struct Cause {
   // A rule that some of the cause's layers break.
@@ -46,6 +52,7 @@ struct Cause {
   std::vector<ModuleGroup> modules;
   double macs = 0;           // with the followers', as far as they are known
   std::optional<Gain> gain;  // only the largest causes are planned again
+  Remedy remedy;
 };
 
 // Unranked, and without their gains.

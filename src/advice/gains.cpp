@@ -83,7 +83,7 @@ class Ranker {
     const Plan plan = plan_without(cause);
     const std::size_t now = plan_.pieces().size();
     Gain gain{.subgraphs = now - std::min(now, plan.pieces().size())};
-    if (!has_times_) return gain;
+    if (!has_times_ || cause.kind == Cause::Kind::kBlocked) return gain;
     gain.ms = saving(assessment_.estimate.total_ms(), estimate(costs_, plan).total_ms());
     // The search may miss it, but leaving the layers where they are is always a choice.
     if (assessment_.search && *gain.ms < 0) return {.ms = 0};

@@ -24,6 +24,7 @@ struct Options {
   CheckOptions check;
   PartitionOptions partition;
   RunOptions run;
+  FixOptions fix;
   CompareOptions compare;
   TargetOptions targets;
   ExplainOptions explain;
@@ -168,6 +169,34 @@ void add_run(CLI::App& app, RunOptions& options, std::ostream& out, std::ostream
   command.callback([&, terminal] { run_command(options, out, terminal); });
 }
 
+void add_fix(CLI::App& app, FixOptions& options, std::ostream& out) {
+  CLI::App& command = *app.add_subcommand("fix", "Rewrite a model so that more of it fits");
+  command.add_option("MODEL", options.model, kModelHelp)->required();
+  command.add_option("-t,--target", options.target, kTargetHelp)->required();
+  command.add_option("-o,--output", options.output, "The file for the result")->type_name("FILE");
+  command.add_flag("--dry-run", options.is_dry_run, "Report, and write nothing");
+  command.add_option("--allow", options.allow, "exact (the default), or approximate too")
+      ->check(CLI::IsMember({"exact", "approximate"}));
+  command.add_option("--only", options.only, "Use no other rewrites")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--skip", options.skip, "Do not use these rewrites")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
+      .add_option("--min-sqnr", options.min_sqnr_db,
+                  "Leave out approximations until the result reaches this")
+      ->type_name("DB");
+  command.add_option("--outputs", options.outputs, "End the model at these tensors")
+      ->type_name("A,B")
+      ->allow_extra_args(false);
+  add_placement_option(command, options.placement);
+  add_input_options(command, options.inputs);
+  command.callback([&] { fix_command(options, out); });
+}
+
 void add_compare(CLI::App& app, CompareOptions& options, std::ostream& out, std::ostream* terminal,
                  bool& passed) {
   CLI::App& command = *app.add_subcommand(
@@ -259,6 +288,7 @@ CheckOutcome parse_and_run(std::vector<std::string> arguments, std::ostream& out
   add_check(app, options.check, out, outcome);
   add_partition(app, options.partition, out);
   add_run(app, options.run, out, terminal);
+  add_fix(app, options.fix, out);
   add_compare(app, options.compare, out, terminal, outcome.passed);
   add_targets(app, options.targets, out);
   add_explain(app, options.explain, out);

@@ -94,6 +94,20 @@ struct CompareOptions {
   int threads = 0;  // 0 for every usable core
 };
 
+struct FixOptions {
+  std::string model;
+  std::string target;
+  std::string placement;
+  InputOptions inputs;  // its sizes also become the result's
+  std::string output;
+  std::string allow;
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
+  std::vector<std::string> outputs;  // as typed, with commas
+  std::optional<double> min_sqnr_db;
+  bool is_dry_run = false;
+};
+
 struct TargetOptions {
   std::string target;  // or the file to validate or import
   std::string format;
@@ -113,6 +127,7 @@ void partition_command(const PartitionOptions& options, std::ostream& out);
 void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal);
 // Returns false if an output is under --min-sqnr.
 bool compare_command(const CompareOptions& options, std::ostream& out, std::ostream* terminal);
+void fix_command(const FixOptions& options, std::ostream& out);
 void list_targets_command(std::ostream& out);
 void show_target_command(const TargetOptions& options, std::ostream& out);
 void validate_target_command(const std::string& file, std::ostream& out);

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "advice/assessment.h"
+#include "advice/fix/remedies.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -63,9 +64,11 @@ void inspect_command(const InspectOptions& options, std::ostream& out) {
   const AnalysedModel model(options.model, parse_sizes(options.sizes));
   std::vector<Assessment> assessments;
   assessments.reserve(targets.size());
-  for (const Target& target : targets)
+  for (const Target& target : targets) {
     assessments.push_back(
         assess(options.model, model.layers, target, strategy_named(options.placement)));
+    add_remedies(assessments.back());
+  }
   outputs.write(out, assessments, nullptr);
 }
 

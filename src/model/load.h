@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 #include "model/graph.h"
 
@@ -13,5 +14,8 @@ Graph load_model(const std::filesystem::path& path);
 
 // The same for a model in ONNX's text format.
 Graph parse_model(std::string_view text);
+
+// The files beside the model that hold its weights.
+std::vector<std::filesystem::path> weight_files(const Graph& graph);
 
 }  // namespace opfit

@@ -29,5 +29,7 @@ struct Excerpt {
 // Writes a self-contained ONNX model, streaming the weights from where they are stored. Nodes and
 // the model keep the fields that opfit does not model; node names are made unique.
 void write_model(std::ostream& out, const Graph& graph, const Excerpt& excerpt);
+// The same for a whole graph, whose nodes keep their names.
+void write_model(std::ostream& out, const Graph& graph);
 
 }  // namespace opfit

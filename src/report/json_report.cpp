@@ -71,6 +71,19 @@ Json finding_json(const Assessment& assessment, const Finding& finding) {
   return json;
 }
 
+Json remedy_json(const Remedy& remedy) {
+  if (remedy.rewrites.empty()) return {};
+  return {{"rewrites", remedy.rewrites},
+          {"allow", remedy.is_approximate ? "approximate" : "exact"}};
+}
+
+Json cut_json(const Assessment& assessment) {
+  Json names;
+  for (const ValueId tensor : assessment.cut.tensors)
+    names.push_back(assessment.layers.graph().value(tensor).name);
+  return names;
+}
+
 Json cause_json(const Assessment& assessment, const Cause& cause) {
   Json reasons = Json::array();
   for (const Cause::Broken& broken : cause.broken)
@@ -87,6 +100,7 @@ Json cause_json(const Assessment& assessment, const Cause& cause) {
       {"subgraphs_saved", cause.gain ? Json(cause.gain->subgraphs) : Json()},
       {"ms_saved", milliseconds(cause.gain ? cause.gain->ms : std::nullopt)},
       {"untimed_layers", cause.gain && cause.gain->ms ? Json(cause.gain->untimed_layers) : Json()},
+      {"fix", remedy_json(cause.remedy)},
       {"reasons", std::move(reasons)},
       {"nodes", node_indices(assessment, cause.layers)},
       {"followers", node_indices(assessment, cause.followers)}};
@@ -128,6 +142,7 @@ void write_result(std::ostream& out, const Assessment& assessment) {
                           {"assumed_type", or_null(assessment.verdicts.assumed_type)},
                           {"casts_to", or_null(assessment.target.casts_to)},
                           {"size_flags", or_null(assessment.size_flags)},
+                          {"cut_at", cut_json(assessment)},
                           {"next_step", or_null(assessment.target.next_step)}});
   write_array_member(out, "causes", assessment.causes.size(), [&](std::size_t index) {
     return cause_json(assessment, assessment.causes[index]);

@@ -76,18 +76,42 @@ CauseOutline outline_of(const Assessment& assessment, const Cause& cause,
             .hint = assessment.size_flags + (has_blanks ? ", with your own size for each N" : "")};
   }
   const Cause::Broken& first = cause.broken.front();
+  // A model that cannot run has nothing to save.
+  const std::string gain =
+      cause.gain && cause.kind != Cause::Kind::kBlocked ? gain_sentence(*cause.gain) : "";
+  const std::string remedy = remedy_sentence(cause.remedy);
   return {.title = cause_title(assessment.layers, cause, most_modules),
           .size = cause_size(assessment, cause),
-          .gain = cause.gain ? gain_sentence(*cause.gain) : "",
+          .gain = gain + (gain.empty() || remedy.empty() ? "" : ". ") + remedy,
           .rules = broken_rules(assessment, cause),
           .hint = reason_hint(assessment, first.layer, first.example)};
 }
 
+std::string remedy_sentence(const Remedy& remedy) {
+  if (remedy.rewrites.empty()) return {};
+  return fmt::format("`opfit fix{}` can remove it ({})",
+                     remedy.is_approximate ? " --allow approximate" : "",
+                     fmt::join(remedy.rewrites, ", "));
+}
+
+std::string cut_sentence(const Assessment& assessment) {
+  std::vector<std::string_view> names;
+  names.reserve(assessment.cut.tensors.size());
+  for (const ValueId tensor : assessment.cut.tensors)
+    names.emplace_back(assessment.layers.graph().value(tensor).name);
+  if (names.empty()) return {};
+  return fmt::format(
+      "`opfit fix --outputs {}` cuts off {} of post-processing, to be done in your own code",
+      shell_word(fmt::format("{}", fmt::join(names, ","))),
+      counted(assessment.cut.layers, "layer"));
+}
+
 std::string verdict_remarks(const Assessment& assessment) {
   const Target& target = assessment.target;
-  std::string remarks;
+  std::string remarks = cut_sentence(assessment);
+  if (!remarks.empty()) remarks += ". ";
   if (assessment.verdicts.assumed_type != DType::kUnknown) {
-    remarks =
+    remarks +=
         fmt::format("The model is not quantized, so its floats are judged as if they were {}. ",
                     name_of(assessment.verdicts.assumed_type));
   }

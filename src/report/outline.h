@@ -24,6 +24,10 @@ struct CauseOutline {
 // Its title names `most_modules` at most.
 CauseOutline outline_of(const Assessment& assessment, const Cause& cause, std::size_t most_modules);
 
+// These are empty where `fix` has nothing to offer.
+std::string remedy_sentence(const Remedy& remedy);
+std::string cut_sentence(const Assessment& assessment);
+
 // What the verdict takes for granted, with a space after each sentence.
 std::string verdict_remarks(const Assessment& assessment);
 

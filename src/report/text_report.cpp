@@ -1,13 +1,13 @@
 #include "report/text_report.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <map>
 
 #include "base/text.h"
+#include "report/outline.h"
 #include "report/terminal.h"
 #include "report/time_report.h"
 #include "report/wording.h"
@@ -19,7 +19,6 @@ namespace {
 constexpr std::size_t kShownCauses = 4;
 constexpr std::size_t kShownRules = 3;
 constexpr std::size_t kShownFindings = 3;
-constexpr std::size_t kShownOperators = 6;
 constexpr std::size_t kShownModules = 2;
 
 constexpr std::string_view kIndent = "     ";
@@ -73,54 +72,16 @@ class TextReport {
     out_ << '\n';
   }
 
-  std::string cause_title(const Cause& cause) const {
-    std::string first = describe(layers_.node(cause.layers[0]));
-    if (cause.layers.size() == 1) return first;
-    const std::string ops = operators_of(layers_, cause.layers, kShownOperators);
-    if (cause.modules.empty()) return fmt::format("{} from {}", ops, first);
-    std::vector<std::string_view> paths;
-    for (const ModuleGroup& group :
-         std::span(cause.modules).first(shown(cause.modules.size(), kShownModules))) {
-      paths.emplace_back(group.path);
-    }
-    const std::size_t others = cause.modules.size() - paths.size();
-    return fmt::format("{} in {}{}", ops, fmt::join(paths, ", "),
-                       others > 0 ? " and " + counted(others, "more module") : "");
-  }
-
-  std::string cause_size(const Cause& cause) const {
-    std::vector<std::string> parts{counted(cause.layers.size(), "layer")};
-    if (cause.places > 1) parts[0] += fmt::format(" in {} places", cause.places);
-    if (!cause.followers.empty()) {
-      parts.push_back(fmt::format("{} more following", cause.followers.size()));
-    }
-    if (cause.macs > 0)
-      parts.push_back(percentage(cause.macs / assessment_.price.macs) + " of compute");
-    return fmt::format("{}", fmt::join(parts, ", "));
-  }
-
-  void write_broken_rules(const Cause& cause) {
-    // Operators that the target lacks have a rule each, for their own sources, but read as one.
-    std::vector<std::string> missing;
-    std::vector<const Cause::Broken*> lines;
-    for (const Cause::Broken& broken : cause.broken) {
-      const bool is_missing = broken.example.rule->id == "op.unsupported" &&
-                              broken.example.rule->says == assessment_.target.unlisted.refusal.says;
-      if (!is_missing || missing.empty()) lines.push_back(&broken);
-      if (is_missing) missing.insert(missing.end(), broken.ops.begin(), broken.ops.end());
-    }
-    const std::size_t count = shown(lines.size(), kShownRules);
-    for (const Cause::Broken* broken : std::span(lines).first(count)) {
-      const bool is_list = missing.size() > 1 && broken->ops.front() == missing.front() &&
-                           broken->example.rule->id == "op.unsupported";
-      write_wrapped(out_, kIndent,
-                    is_list ? fmt::format("The {} has none of {}", assessment_.target.device,
-                                          fmt::join(missing, ", "))
-                            : reason_message(assessment_, broken->example));
-    }
-    if (count < lines.size())
-      write_wrapped(out_, kIndent, "and " + counted(lines.size() - count, "more rule"));
-    const std::string hint = reason_hint(assessment_, lines.front()->layer, lines.front()->example);
+  void write_cause(std::size_t number, const Cause& cause) {
+    const auto [title, size, gain, rules, hint] =
+        outline_of(assessment_, cause, shown(cause.modules.size(), kShownModules));
+    write_wrapped(out_, fmt::format("{:>3}  ", number), fmt::format("{}: {}", title, size));
+    if (!gain.empty()) write_wrapped(out_, kIndent, gain);
+    const std::size_t count = shown(rules.size(), kShownRules);
+    for (const std::string& rule : std::span(rules).first(count))
+      write_wrapped(out_, kIndent, rule);
+    if (count < rules.size())
+      write_wrapped(out_, kIndent, "and " + counted(rules.size() - count, "more rule"));
     if (!hint.empty()) write_wrapped(out_, std::string(kIndent) + "Try: ", hint);
   }
 
@@ -130,21 +91,7 @@ class TextReport {
     out_ << (assessment_.price.target_subgraphs > 0 ? "\nWhat splits it\n"
                                                     : "\nWhat keeps it off\n");
     const std::size_t count = shown(causes.size(), kShownCauses);
-    for (std::size_t index = 0; index < count; ++index) {
-      const Cause& cause = causes[index];
-      const std::string lead = fmt::format("{:>3}  ", index + 1);
-      if (cause.kind == Cause::Kind::kOpenInputSizes) {
-        write_wrapped(out_, lead, "Open input sizes: " + cause_size(cause));
-        const bool has_blanks = assessment_.size_flags.find("xN") != std::string::npos;
-        write_wrapped(
-            out_, std::string(kIndent) + "Try: ",
-            assessment_.size_flags + (has_blanks ? ", with your own size for each N" : ""));
-      } else {
-        write_wrapped(out_, lead, fmt::format("{}: {}", cause_title(cause), cause_size(cause)));
-        if (cause.gain) write_wrapped(out_, kIndent, gain_sentence(*cause.gain));
-        write_broken_rules(cause);
-      }
-    }
+    for (std::size_t index = 0; index < count; ++index) write_cause(index + 1, causes[index]);
     if (count < causes.size())
       write_wrapped(out_, kIndent, "and " + counted(causes.size() - count, "smaller cause"));
   }
@@ -201,28 +148,12 @@ class TextReport {
   }
 
   void write_closing() {
-    const Target& target = assessment_.target;
     out_ << '\n';
-    std::string remarks;
-    if (assessment_.verdicts.assumed_type != DType::kUnknown) {
-      remarks =
-          fmt::format("The model is not quantized, so its floats are judged as if they were {}. ",
-                      name_of(assessment_.verdicts.assumed_type));
-    }
-    if (target.casts_to != DType::kUnknown && assessment_.price.target_subgraphs > 0) {
-      remarks +=
-          fmt::format("By default the compiler computes float32 in {}. ", name_of(target.casts_to));
-    }
-    if (target.refusal_is_error && assessment_.refused_layers() > 0) {
-      remarks += "The vendor's tools have no fallback, so each refusal is an error. ";
-    }
-    remarks += time_remarks(assessment_);
+    std::string remarks = verdict_remarks(assessment_) + time_remarks(assessment_);
     if (!in_full_) remarks += "--nodes lists every node, reason and figure.";
     if (!remarks.empty()) write_wrapped(out_, "", trimmed(remarks));
-    const std::string takes =
-        target.takes.empty() ? "" : fmt::format(" The vendor's tools take {}.", target.takes);
-    if (!takes.empty() || !target.next_step.empty())
-      write_wrapped(out_, "Next: ", trimmed(target.next_step + takes));
+    const std::string next = next_step(assessment_.target);
+    if (!next.empty()) write_wrapped(out_, "Next: ", next);
   }
 
   std::ostream& out_;

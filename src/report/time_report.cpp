@@ -3,17 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <map>
+#include <vector>
 
 #include "base/text.h"
 #include "report/terminal.h"
+#include "report/time_outline.h"
 #include "report/wording.h"
 
 namespace opfit {
 namespace {
-
-using Gap = LayerTime::Gap;
 
 constexpr std::size_t kShownCosts = 3;
 constexpr std::size_t kShownCostsInFull = 10;
@@ -35,80 +33,6 @@ std::string time_split(const Assessment& assessment) {
   const std::string total =
       (assessment.estimated_ms() ? "" : "unknown, but at least ") + duration(estimate.total_ms());
   return parts.size() < 2 ? total : fmt::format("{}: {}", total, fmt::join(parts, ", "));
-}
-
-std::string why_left_out(const Assessment& assessment, Gap gap, LayerId first) {
-  if (gap == Gap::kUnknownSize) return "of unknown size";
-  if (assessment.layers.analysis().fault(assessment.layers[first].node) != nullptr)
-    return "that opfit cannot follow";
-  if (!assessment.placement.plan.is_on_target(first) && !assessment.target.fallback_timing)
-    return "on a fallback that has no figures";
-  return "with no formula in the spec";
-}
-
-void write_left_out(std::ostream& out, const Assessment& assessment) {
-  std::map<std::string, std::vector<LayerId>> by_cause;
-  for (const LayerId id : assessment.estimate.left_out)
-    by_cause[why_left_out(assessment, assessment.time_of(id).gap, id)].push_back(id);
-  for (const auto& [why, ids] : by_cause) {
-    const bool has_flags =
-        assessment.time_of(ids[0]).gap == Gap::kUnknownSize && !assessment.size_flags.empty();
-    write_figure(
-        out, "  leaves out",
-        fmt::format("{} {}{} {}{}", counted(ids.size(), "layer"), why,
-                    ids.size() > 1 ? ", from" : ":", describe(assessment.layers.node(ids[0])),
-                    has_flags ? "; add " + assessment.size_flags : ""));
-  }
-}
-
-std::string search_sentence(const Assessment& assessment, const Search& search) {
-  std::string choice = search.moved == 0
-                           ? "the same as the vendor's"
-                           : fmt::format("moves {} to the {}", counted(search.moved, "layer"),
-                                         assessment.target.fallback);
-  if (!assessment.has_times()) return choice;
-  if (search.moved > 0)
-    choice += fmt::format(" (the vendor's takes {})", duration(search.vendor_ms));
-  const double distance = saving(assessment.estimate.total_ms(), search.lower_bound_ms);
-  if (distance == 0) return choice + "; at the lower bound";
-  return fmt::format("{}; {} above the lower bound of {}", choice, duration(distance),
-                     duration(search.lower_bound_ms));
-}
-
-std::string bound_phrase(const LayerTime& time) {
-  if (time.bound() != LayerTime::Bound::kLanes)
-    return fmt::format("{}-bound", name_of(time.bound()));
-  return fmt::format("lanes {} full", percentage(time.compute / time.lanes));
-}
-
-struct Expense {
-  double ms;
-  std::string what;
-};
-
-std::vector<Expense> largest_expenses(const Assessment& assessment, std::size_t most) {
-  const Target& target = assessment.target;
-  std::vector<Expense> expenses;
-  for (const LayerId id : assessment.costliest_layers(most)) {
-    expenses.push_back(
-        {assessment.time_of(id).ms(),
-         fmt::format("{}, {}: {}",
-                     assessment.placement.plan.is_on_target(id) ? target.device : target.fallback,
-                     bound_phrase(assessment.time_of(id)), describe(assessment.layers.node(id)))});
-  }
-  // These are shown beside the layers, and only where they outweigh one of them.
-  const double least = expenses.empty() ? 0 : expenses.back().ms;
-  const Estimate& estimate = assessment.estimate;
-  if (estimate.launch_ms > least) {
-    expenses.push_back(
-        {estimate.launch_ms, "overhead of the run and its " +
-                                 counted(assessment.placement.plan.pieces().size(), "subgraph")});
-  }
-  if (estimate.transfer_ms > least)
-    expenses.push_back(
-        {estimate.transfer_ms, fmt::format("moving tensors to and from the {}", target.device)});
-  std::ranges::stable_sort(expenses, std::greater{}, &Expense::ms);
-  return expenses;
 }
 
 std::vector<std::string_view> assumed_figures(const std::optional<Timing>& timing) {
@@ -137,7 +61,8 @@ void write_time_figures(std::ostream& out, const Assessment& assessment) {
                           : "none: the spec has no 'time' section");
   }
   write_figure(out, "estimated time", assessment.has_times() ? time_split(assessment) : "unknown");
-  write_left_out(out, assessment);
+  for (const std::string& sentence : left_out_sentences(assessment))
+    write_figure(out, "  leaves out", sentence);
   const std::optional<double> alone = assessment.fallback_alone_ms();
   if (alone && assessment.estimated_ms() && assessment.price.target_subgraphs > 0)
     write_figure(out, "  fallback alone", duration(*alone));
@@ -150,7 +75,7 @@ void write_time_spent(std::ostream& out, const Assessment& assessment, bool in_f
   const std::vector<Expense> expenses =
       largest_expenses(assessment, in_full ? kShownCostsInFull : kShownCosts);
   if (!expenses.empty()) out << "\nWhere the estimated time goes\n";
-  for (const auto& [ms, what] : expenses) {
+  for (const auto& [ms, what, layer] : expenses) {
     write_wrapped(out,
                   fmt::format("  {:>9} {:>6}  ", duration(ms),
                               percentage(ms / assessment.estimate.total_ms())),

@@ -1,5 +1,6 @@
 #include "analysis/query/expression.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -91,6 +92,17 @@ Truth applies(const Expression& condition, const Scope& scope) {
   if (condition == nullptr) return Truth::kTrue;
   const Truth truth = truth_of(condition, scope);
   return truth == Truth::kAbsent ? Truth::kFalse : truth;
+}
+
+bool asks_about(const Expression& expression, std::span<const std::string_view> facts) {
+  if (expression == nullptr) return false;
+  const Term& term = *expression;
+  const std::string_view own = term.layer_fact != nullptr     ? term.layer_fact->name
+                               : term.operand_fact != nullptr ? term.operand_fact->name
+                                                              : "";
+  return std::ranges::count(facts, own) > 0 ||
+         std::ranges::any_of(term.operands,
+                             [&](const Expression& part) { return asks_about(part, facts); });
 }
 
 std::vector<std::string> own_attributes(const Expression& expression) {

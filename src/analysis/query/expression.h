@@ -49,6 +49,9 @@ Truth truth_of(const Expression& condition, const Scope& scope);
 // Whether a condition picks this layer: unknown may, absent does not.
 Truth applies(const Expression& condition, const Scope& scope);
 
+// Whether it reads any of these facts, of a layer or a tensor.
+bool asks_about(const Expression& expression, std::span<const std::string_view> facts);
+
 // The names of the attributes that it reads from the layer that it is about.
 std::vector<std::string> own_attributes(const Expression& expression);
 

@@ -171,6 +171,48 @@ void to_proto(const Tensor& tensor, onnx::TensorProto& proto) {
   proto.set_raw_data(packed(tensor));
 }
 
+void to_proto(const std::string& name, const Attribute& value, onnx::AttributeProto& proto) {
+  using Kind = onnx::AttributeProto;
+  proto.set_name(name);
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+    proto.set_type(Kind::INT);
+    proto.set_i(*integer);
+  } else if (const auto* real = std::get_if<float>(&value)) {
+    proto.set_type(Kind::FLOAT);
+    proto.set_f(*real);
+  } else if (const auto* text = std::get_if<std::string>(&value)) {
+    proto.set_type(Kind::STRING);
+    proto.set_s(*text);
+  } else {
+    const auto& integers = std::get<std::vector<std::int64_t>>(value);
+    proto.set_type(Kind::INTS);
+    proto.mutable_ints()->Assign(integers.begin(), integers.end());
+  }
+}
+
+void copy_heading(const onnx::ModelProto& from, onnx::ModelProto& to) {
+  // Before it, every initializer had to be an input too.
+  constexpr std::int64_t kFirstIrWithPrivateWeights = 4;
+  to.set_ir_version(std::max(from.ir_version(), kFirstIrWithPrivateWeights));
+  to.set_producer_name(from.producer_name());
+  to.set_producer_version(from.producer_version());
+  to.set_domain(from.domain());
+  to.set_model_version(from.model_version());
+  to.set_doc_string(from.doc_string());
+  *to.mutable_opset_import() = from.opset_import();
+  *to.mutable_metadata_props() = from.metadata_props();
+  *to.mutable_functions() = from.functions();
+  *to.mutable_configuration() = from.configuration();
+  to.mutable_unknown_fields()->MergeFrom(from.unknown_fields());
+}
+
+void copy_heading(const onnx::GraphProto& from, onnx::GraphProto& to) {
+  to.set_name(from.name().empty() ? "model" : from.name());
+  if (from.has_doc_string()) to.set_doc_string(from.doc_string());
+  *to.mutable_metadata_props() = from.metadata_props();
+  to.mutable_unknown_fields()->MergeFrom(from.unknown_fields());
+}
+
 std::optional<Attribute> plain_attribute(const onnx::AttributeProto& proto) {
   using Kind = onnx::AttributeProto;
   switch (proto.type()) {

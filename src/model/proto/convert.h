@@ -14,6 +14,14 @@ void to_proto(const Dims& dims, onnx::TensorShapeProto& proto);
 void to_proto(const Type& type, onnx::TypeProto& proto);
 void to_proto(const Tensor& tensor, onnx::TensorProto& proto);
 
+// Of a number, text or a list of integers.
+void to_proto(const std::string& name, const Attribute& value, onnx::AttributeProto& proto);
+
+// What describes a model or a graph, apart from its nodes and tensors. Fields that opfit does not
+// know are kept.
+void copy_heading(const onnx::ModelProto& from, onnx::ModelProto& to);
+void copy_heading(const onnx::GraphProto& from, onnx::GraphProto& to);
+
 // Empty for a tensor, a graph, and the kinds that no operator of ours reads.
 std::optional<Attribute> plain_attribute(const onnx::AttributeProto& proto);
 

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/parse_integer.h"
+#include "model/proto/convert.h"
 
 namespace opfit {
 namespace {
@@ -46,13 +47,13 @@ void open_external_data(const onnx::TensorProto& tensor, Source& source) {
     throw Error(fmt::format("its weights file '{}' is missing", location), "",
                 "Copy that file into the model's folder.");
   }
-  source.files.try_emplace(location, source.folder / location);
+  source.files[location] = map_file(source.folder / location);
 }
 
 std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& source) {
   if (tensor.data_location() != onnx::TensorProto::EXTERNAL) return {};
   const std::string location = entry(tensor, "location");
-  const std::string_view file = source.files.at(location).bytes();
+  const std::string_view file = source.files.at(location).bytes;
   if (file.starts_with("version https://git-lfs")) {
     throw Error(fmt::format("its weights file '{}' is a Git LFS pointer", location), "",
                 "Fetch the weights themselves: git lfs install && git lfs pull");
@@ -65,6 +66,21 @@ std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& s
                 "", kFetchAgain);
   }
   return file.substr(offset, length.value_or(std::string_view::npos));
+}
+
+void hold(const Tensor& tensor, onnx::TensorProto& proto, Source& source) {
+  constexpr std::size_t kMostEmbeddedBytes = 4096;
+  to_proto(tensor, proto);
+  if (proto.raw_data().size() <= kMostEmbeddedBytes) return;
+  const auto bytes = std::make_shared<const std::string>(std::move(*proto.mutable_raw_data()));
+  proto.clear_raw_data();
+  // No file can be at this location, which is outside the model's folder.
+  const std::string location = fmt::format("../{}", source.files.size());
+  source.files[location] = {bytes, *bytes};
+  proto.set_data_location(onnx::TensorProto::EXTERNAL);
+  onnx::StringStringEntryProto& place = *proto.add_external_data();
+  place.set_key("location");
+  place.set_value(location);
 }
 
 }  // namespace opfit

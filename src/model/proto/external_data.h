@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "base/tensor.h"
 #include "model/proto/source.h"
 
 namespace opfit {
@@ -11,5 +12,9 @@ void open_external_data(const onnx::TensorProto& tensor, Source& source);
 
 // The elements of an external tensor whose file is open; empty for any other tensor.
 std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& source);
+
+// Fills `proto` with a new tensor. Many elements go beside the model, so that edits do not copy
+// them.
+void hold(const Tensor& tensor, onnx::TensorProto& proto, Source& source);
 
 }  // namespace opfit

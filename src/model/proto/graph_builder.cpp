@@ -9,7 +9,7 @@
 #include "model/proto/convert.h"
 #include "model/proto/external_data.h"
 #include "model/proto/functions.h"
-#include "model/proto/old_opsets.h"
+#include "model/proto/opsets.h"
 
 namespace opfit {
 namespace {

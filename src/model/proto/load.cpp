@@ -77,7 +77,7 @@ Graph finish(const std::shared_ptr<Source>& source) {
 Graph load_model(const std::filesystem::path& path) {
   const auto source = std::make_shared<Source>();
   source->folder = path.parent_path();
-  const std::string_view bytes = source->files.try_emplace("", path).first->second.bytes();
+  const std::string_view bytes = (source->files[""] = map_file(path)).bytes;
   try {
     reject_other_kinds(bytes);
     if (starts_like_text_model(bytes)) {
@@ -95,6 +95,14 @@ Graph parse_model(std::string_view text) {
   const auto source = std::make_shared<Source>();
   parse_text(text, *source->model);
   return finish(source);
+}
+
+std::vector<std::filesystem::path> weight_files(const Graph& graph) {
+  std::vector<std::filesystem::path> files;
+  for (const auto& [location, bytes] : graph.source().files) {
+    if (!location.empty()) files.push_back(graph.source().folder / location);
+  }
+  return files;
 }
 
 }  // namespace opfit

@@ -14,13 +14,24 @@
 
 namespace opfit {
 
+// Bytes that several graphs may read: a mapped file, or weights that an edit made.
+struct SharedBytes {
+  std::shared_ptr<const void> owner;
+  std::string_view bytes;
+};
+
+inline SharedBytes map_file(const std::filesystem::path& path) {
+  const auto file = std::make_shared<const MappedFile>(path);
+  return {file, file->bytes()};
+}
+
 // A parsed model and the files that hold its weights.
 struct Source {
   google::protobuf::Arena arena;
   onnx::ModelProto* model = google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
   std::filesystem::path folder;
   // By location. The empty location is the model's own file.
-  std::map<std::string, MappedFile> files;
+  std::map<std::string, SharedBytes> files;
 };
 
 using Nodes = google::protobuf::RepeatedPtrField<onnx::NodeProto>;

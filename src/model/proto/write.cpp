@@ -18,9 +18,6 @@ namespace {
 using google::protobuf::internal::WireFormatLite;
 using google::protobuf::io::CodedOutputStream;
 
-// Before it, every initializer had to be an input too.
-constexpr std::int64_t kFirstIrWithPrivateWeights = 4;
-
 std::string field_header(int field, std::size_t length) {
   std::array<std::uint8_t, 16> bytes{};
   std::uint8_t* end = WireFormatLite::WriteTagToArray(
@@ -95,12 +92,10 @@ void add_nodes(onnx::GraphProto& proto, const Graph& graph, const Excerpt& excer
   }
 }
 
-std::string graph_without_initializers(const Graph& graph, const Excerpt& excerpt) {
-  const onnx::GraphProto& original = graph.source().model->graph();
+onnx::GraphProto graph_without_initializers(const Graph& graph, const Excerpt& excerpt) {
   onnx::GraphProto proto;
+  copy_heading(graph.source().model->graph(), proto);
   proto.set_name(excerpt.name);
-  if (original.has_doc_string()) proto.set_doc_string(original.doc_string());
-  *proto.mutable_metadata_props() = original.metadata_props();
   add_nodes(proto, graph, excerpt);
   const auto describe_all = [&](const std::vector<TypedValue>& values, auto& infos) {
     for (const auto& [id, type] : values) {
@@ -112,40 +107,47 @@ std::string graph_without_initializers(const Graph& graph, const Excerpt& excerp
   describe_all(excerpt.inputs, *proto.mutable_input());
   describe_all(excerpt.outputs, *proto.mutable_output());
   describe_all(excerpt.annotated, *proto.mutable_value_info());
-  return proto.SerializeAsString();
+  return proto;
 }
 
-std::string model_without_graph(const onnx::ModelProto& original) {
+void write_parts(std::ostream& out, const Graph& graph, const onnx::GraphProto& proto,
+                 const std::vector<Initializer>& weights) {
+  const std::string structure = proto.SerializeAsString();
+  std::size_t size = structure.size();
+  for (const Initializer& weight : weights) size += weight.head.size() + weight.elements.size();
   onnx::ModelProto model;
-  model.set_ir_version(std::max(original.ir_version(), kFirstIrWithPrivateWeights));
-  model.set_producer_name(original.producer_name());
-  model.set_producer_version(original.producer_version());
-  model.set_domain(original.domain());
-  model.set_model_version(original.model_version());
-  model.set_doc_string(original.doc_string());
-  *model.mutable_opset_import() = original.opset_import();
-  *model.mutable_metadata_props() = original.metadata_props();
-  *model.mutable_functions() = original.functions();
-  *model.mutable_configuration() = original.configuration();
-  model.mutable_unknown_fields()->MergeFrom(original.unknown_fields());
-  return model.SerializeAsString();
+  copy_heading(*graph.source().model, model);
+  const std::string head =
+      model.SerializeAsString() + field_header(onnx::ModelProto::kGraphFieldNumber, size);
+  if (structure.empty() || head.size() + size > INT_MAX) {
+    throw Error("its weights are over the 2 GB that one ONNX file can hold", proto.name(),
+                "Cut the model into smaller ones first.");
+  }
+  out << head << structure;
+  for (const Initializer& weight : weights) out << weight.head << weight.elements;
 }
 
 }  // namespace
 
 void write_model(std::ostream& out, const Graph& graph, const Excerpt& excerpt) {
-  const std::string structure = graph_without_initializers(graph, excerpt);
-  const std::vector<Initializer> weights = initializers(graph, excerpt);
-  std::size_t size = structure.size();
-  for (const Initializer& weight : weights) size += weight.head.size() + weight.elements.size();
-  const std::string head = model_without_graph(*graph.source().model) +
-                           field_header(onnx::ModelProto::kGraphFieldNumber, size);
-  if (structure.empty() || head.size() + size > INT_MAX) {
-    throw Error("its weights are over the 2 GB that one ONNX file can hold", excerpt.name,
-                "Cut the model into smaller ones first.");
+  write_parts(out, graph, graph_without_initializers(graph, excerpt), initializers(graph, excerpt));
+}
+
+void write_model(std::ostream& out, const Graph& graph) {
+  const onnx::GraphProto& original = graph.source().model->graph();
+  onnx::GraphProto proto;
+  copy_heading(original, proto);
+  *proto.mutable_input() = original.input();
+  *proto.mutable_output() = original.output();
+  *proto.mutable_value_info() = original.value_info();
+  *proto.mutable_quantization_annotation() = original.quantization_annotation();
+  for (const Node& node : graph.nodes())
+    embed_tensors(*proto.add_node() = *node.proto, graph.source());
+  Excerpt weights;
+  for (ValueId id = 0; id < graph.values().size(); ++id) {
+    if (graph.value(id).stored && graph.value(id).producer == kAbsent) weights.stored.push_back(id);
   }
-  out << head << structure;
-  for (const Initializer& weight : weights) out << weight.head << weight.elements;
+  write_parts(out, graph, proto, initializers(graph, weights));
 }
 
 }  // namespace opfit

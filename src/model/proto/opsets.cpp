@@ -1,4 +1,4 @@
-#include "model/proto/old_opsets.h"
+#include "model/proto/opsets.h"
 
 #include <fmt/format.h>
 #include <onnx/shape_inference/implementation.h>
@@ -119,6 +119,23 @@ void convert_old_opset(onnx::ModelProto& model) {
     throw Error(fmt::format("its opset is below {}, and converting it failed: {}", kOldestOpset,
                             reason_of(error)),
                 "", "Export the model again with a newer opset.");
+  }
+}
+
+void raise_opset(onnx::ModelProto& model, int opset) {
+  // The first IR version that has an opset of 19 or more, and that of 15 to 18.
+  const std::int64_t least_ir = opset >= 19 ? 9 : 8;
+  try {
+    onnx::ModelProto raised = model;
+    convert_to(opset, raised, [](const onnx::NodeProto&) { return false; });
+    // The converter forgets what describes the model and its graph.
+    onnx::GraphProto& graph = *model.mutable_graph();
+    *graph.mutable_node() = raised.graph().node();
+    *graph.mutable_initializer() = raised.graph().initializer();
+    *model.mutable_opset_import() = raised.opset_import();
+    model.set_ir_version(std::max(model.ir_version(), least_ir));
+  } catch (const std::exception& error) {
+    throw Error(fmt::format("it cannot be converted to opset {}: {}", opset, reason_of(error)));
   }
 }
 

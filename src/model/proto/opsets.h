@@ -10,4 +10,7 @@ bool has_old_opset(const onnx::ModelProto& model);
 // comes before the node that it serves.
 void convert_old_opset(onnx::ModelProto& model);
 
+// Throws if an operator has no conversion. Tensors keep their names.
+void raise_opset(onnx::ModelProto& model, int opset);
+
 }  // namespace opfit

@@ -1,0 +1,133 @@
+#include "advice/fix/reach.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+namespace opfit::rewrites {
+namespace {
+
+constexpr int kMostRounds = 6;
+
+using RuleIds = std::set<std::string_view>;
+
+// How a site's layers fare. Less is better.
+struct Standing {
+  RuleIds broken;
+  std::size_t breaches = 0;  // a rule counts once for each layer
+  double ms = 0;
+};
+
+Standing standing_of(const Subject& subject, const std::vector<LayerId>& members) {
+  Standing standing;
+  for (const LayerId id : members) {
+    for (const Rule* rule : subject.broken_rules(id)) {
+      standing.broken.insert(rule->id);
+      ++standing.breaches;
+    }
+    standing.ms += subject.assessment().costs.on_target[id].ms();
+  }
+  return standing;
+}
+
+std::vector<LayerId> all_layers(const Layers& layers) {
+  std::vector<LayerId> ids(layers.size());
+  for (LayerId id = 0; id < ids.size(); ++id) ids[id] = id;
+  return ids;
+}
+
+// The search for one site's variant.
+struct Contest {
+  const Site* site;
+  Standing before;
+  Standing best;
+  std::optional<std::size_t> winner;
+
+  void enter(std::size_t variant, Standing standing, Rewrite::Scope scope) {
+    using enum Rewrite::Scope;
+    if (scope == kWholeModel ? standing.breaches >= before.breaches : !is_progress(standing.broken))
+      return;
+    const auto rank = [&](const Standing& one) {
+      return std::pair{scope == kWholeModel ? one.breaches : one.broken.size(),
+                       scope == kQuickest ? one.ms : 0};
+    };
+    if (winner && rank(standing) >= rank(best)) return;
+    best = std::move(standing);
+    winner = variant;
+  }
+
+  bool is_progress(const RuleIds& broken) const {
+    return broken.empty() ||
+           (broken.size() < before.broken.size() && std::ranges::includes(before.broken, broken));
+  }
+
+  bool is_open(std::size_t variant, Rewrite::Scope scope) const {
+    return variant < site->variants &&
+           (!winner || !best.broken.empty() || scope == Rewrite::Scope::kQuickest);
+  }
+};
+
+// Tries one variant at all the sites that are still open, in one model.
+void try_variant(const Trial& trial, const Rewrite& rewrite, std::size_t variant,
+                 std::vector<Contest>& contests) {
+  Edit edit;
+  std::vector<std::pair<Contest*, std::vector<Name>>> entries;
+  for (Contest& contest : contests) {
+    if (!contest.is_open(variant, rewrite.scope)) continue;
+    if (std::optional<Draft> draft = draft_of(rewrite, *contest.site, variant, trial.subject))
+      entries.emplace_back(&contest, std::move(*draft).replace_in(edit));
+  }
+  const TrialPtr result = entries.empty() ? nullptr : trial.after(edit);
+  if (result == nullptr) return;
+  std::unordered_map<std::string_view, LayerId> by_name;
+  for (LayerId id = 0; id < result->layers.size(); ++id)
+    by_name.emplace(result->subject.name(result->layers.node(id).output(0)), id);
+  for (const auto& [contest, names] : entries) {
+    std::vector<LayerId> made;
+    for (const Name& name : names) {
+      if (const auto found = by_name.find(name); found != by_name.end())
+        made.push_back(found->second);
+    }
+    const bool is_whole = rewrite.scope == Rewrite::Scope::kWholeModel;
+    contest->enter(variant,
+                   standing_of(result->subject, is_whole ? all_layers(result->layers) : made),
+                   rewrite.scope);
+  }
+}
+
+Step choose_variants(const Trial& trial, const Rewrite& rewrite, const Menu& menu) {
+  const Subject& subject = trial.subject;
+  const std::vector<Site> sites = sites_of(rewrite, subject);
+  std::vector<Contest> contests;
+  std::size_t variants = 0;
+  for (const Site& site : sites) {
+    if (menu.is_barred(rewrite, subject.name(site.result))) continue;
+    const bool is_whole = rewrite.scope == Rewrite::Scope::kWholeModel;
+    contests.push_back(
+        {&site, standing_of(subject, is_whole ? all_layers(trial.layers) : site.covered)});
+    variants = std::max(variants, site.variants);
+  }
+  for (std::size_t variant = 0; variant < variants; ++variant)
+    try_variant(trial, rewrite, variant, contests);
+  Step step{&rewrite};
+  for (const Contest& contest : contests) {
+    if (contest.winner) step.variants.emplace(subject.name(contest.site->result), *contest.winner);
+  }
+  return step;
+}
+
+}  // namespace
+
+Outcome reach(TrialPtr start, const Menu& menu) {
+  Outcome outcome{{}, std::move(start)};
+  const std::size_t count = menu.rewrites.size();
+  // It ends once every rewrite has had its turn on the same model.
+  for (std::size_t turn = 0, idle = 0; turn < kMostRounds * count && idle < count; ++turn) {
+    const std::size_t before = outcome.recipe.size();
+    extend(outcome, choose_variants(*outcome.trial, *menu.rewrites[turn % count], menu));
+    idle = outcome.recipe.size() > before ? 0 : idle + 1;
+  }
+  return outcome;
+}
+
+}  // namespace opfit::rewrites

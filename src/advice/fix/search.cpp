@@ -1,0 +1,102 @@
+#include "advice/fix/search.h"
+
+#include <algorithm>
+
+namespace opfit::rewrites {
+namespace {
+
+constexpr int kMostPasses = 8;
+// Sites are weighed one by one only while that judges no more layers than this, in all.
+constexpr std::size_t kMostLayersJudged = 40'000;
+
+using Choice = std::function<bool(const Rewrite&, const Name& site)>;
+
+// Takes out what the model is as good without.
+class Pruner {
+ public:
+  Pruner(TrialPtr start, Outcome all) : start_(std::move(start)), best_(std::move(all)) {}
+
+  Outcome run() && {
+    drop_layers([&](const Trial& trial, LayerId id) {
+      return !trial.assessment.placement.plan.is_on_target(id);
+    });
+    drop_layers([&](const Trial& trial, LayerId id) { return trial.subject.is_in_tail(id); });
+    const Recipe all = best_.recipe;
+    for (auto step = all.rbegin(); step != all.rend(); ++step)
+      drop([&](const Rewrite& rewrite, const Name&) { return &rewrite == step->rewrite; });
+    drop_each_site();
+    return std::move(best_);
+  }
+
+ private:
+  void drop(const Choice& is_dropped) {
+    Recipe rest = best_.recipe;
+    std::size_t dropped = 0;
+    for (Step& step : rest)
+      dropped += std::erase_if(
+          step.variants, [&](const auto& site) { return is_dropped(*step.rewrite, site.first); });
+    if (dropped == 0) return;
+    Outcome without = replay(start_, rest);
+    if (!is_better(*best_.trial, *without.trial)) best_ = std::move(without);
+  }
+
+  // The sites whose result is made by such a layer now.
+  void drop_layers(const std::function<bool(const Trial&, LayerId)>& is_chosen) {
+    const TrialPtr trial = best_.trial;
+    std::set<std::string_view> names;
+    for (LayerId id = 0; id < trial->layers.size(); ++id) {
+      if (is_chosen(*trial, id))
+        names.insert(trial->subject.name(trial->layers.node(id).output(0)));
+    }
+    drop([&](const Rewrite&, const Name& site) { return names.contains(site); });
+  }
+
+  void drop_each_site() {
+    const Recipe all = best_.recipe;
+    std::size_t sites = 0;
+    for (const Step& step : all) sites += step.variants.size();
+    if (sites * all.size() * best_.trial->layers.size() > kMostLayersJudged) return;
+    for (auto step = all.rbegin(); step != all.rend(); ++step) {
+      if (step->variants.size() == 1) continue;
+      for (const auto& own : step->variants)
+        drop([&](const Rewrite& rewrite, const Name& site) {
+          return &rewrite == step->rewrite && site == own.first;
+        });
+    }
+  }
+
+  TrialPtr start_;
+  Outcome best_;
+};
+
+// All that can be reached, pruned; or else each rewrite alone, where together they gain nothing.
+Outcome one_pass(const TrialPtr& start, const Menu& menu, std::set<const Rewrite*>& reached) {
+  Outcome all = reach(start, menu);
+  std::vector<const Rewrite*> used;
+  for (const Step& step : all.recipe) {
+    reached.insert(step.rewrite);
+    if (std::ranges::count(used, step.rewrite) == 0) used.push_back(step.rewrite);
+  }
+  if (used.empty()) return all;
+  Outcome pruned = Pruner(start, std::move(all)).run();
+  for (std::size_t at = 0; !is_better(*pruned.trial, *start); ++at) {
+    if (at == used.size() || used.size() == 1) return {{}, start};
+    pruned = Pruner(start, reach(start, {{used[at]}, menu.is_barred})).run();
+  }
+  return pruned;
+}
+
+}  // namespace
+
+Improvement improve(const TrialPtr& start, const Menu& menu) {
+  Improvement result{{{}, start}};
+  for (int pass = 0; pass < kMostPasses; ++pass) {
+    Outcome more = one_pass(result.outcome.trial, menu, result.reached);
+    if (more.recipe.empty()) break;
+    std::ranges::move(more.recipe, std::back_inserter(result.outcome.recipe));
+    result.outcome.trial = std::move(more.trial);
+  }
+  return result;
+}
+
+}  // namespace opfit::rewrites

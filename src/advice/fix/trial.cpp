@@ -1,0 +1,62 @@
+#include "advice/fix/trial.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace opfit::rewrites {
+namespace {
+
+constexpr double kShareWorthAChange = 0.005;
+
+// Layers on a fallback without figures would seem to take no time.
+bool is_timed(const Assessment& assessment) {
+  return assessment.has_times() &&
+         (assessment.target.fallback_timing || assessment.price.fallback_subgraphs == 0);
+}
+
+auto errors_of(const Assessment& assessment) {
+  return std::ranges::count(assessment.findings, Severity::kError, &Finding::severity);
+}
+
+auto structure_of(const Price& price) {
+  return std::tuple{price.macs - price.target_macs,
+                    price.target_subgraphs + price.fallback_subgraphs,
+                    price.layers - price.target_layers};
+}
+
+}  // namespace
+
+Trial::Trial(Graph version, const Target& target, Strategy strategy, Extent extent)
+    : graph(std::move(version)),
+      analysis(analyse(graph)),
+      layers(analysis),
+      assessment(assess({}, layers, target, strategy)),
+      subject(assessment, extent) {}
+
+TrialPtr Trial::with(Graph version) const {
+  return std::make_shared<const Trial>(std::move(version), assessment.target,
+                                       assessment.search ? Strategy::kFastest : Strategy::kVendor,
+                                       subject.extent());
+}
+
+TrialPtr Trial::after(const Edit& edit) const {
+  try {
+    return with(edited(graph, edit));
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+bool is_better(const Trial& one, const Trial& other) {
+  const Assessment& ours = one.assessment;
+  const Assessment& theirs = other.assessment;
+  if (errors_of(ours) != errors_of(theirs)) return errors_of(ours) < errors_of(theirs);
+  if (is_timed(ours) && is_timed(theirs)) {
+    const double gain = saving(theirs.estimate.total_ms(), ours.estimate.total_ms());
+    if (gain < 0 || gain > kShareWorthAChange * theirs.estimate.total_ms()) return gain > 0;
+  }
+  return structure_of(ours.price) < structure_of(theirs.price);
+}
+
+}  // namespace opfit::rewrites

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "advice/rewrites/draft.h"
+
+namespace opfit::rewrites {
+
+// y = gain * x + shift, with one of each for the whole tensor or for each step along `axis`.
+struct Affine {
+  std::vector<double> gain{1};
+  std::vector<double> shift{0};
+  std::int64_t axis = 1;
+};
+
+// Ways to compute one, the most preferred first.
+enum class AffineForm : std::uint8_t {
+  kInProducer,
+  kOneOperator,
+  kBatchNorm,
+  kMulAndAdd,
+  kDepthwiseConv,
+  kDenseConv
+};
+inline constexpr std::size_t kAffineForms = 6;
+
+// Rejects the draft if that form cannot express it.
+Name write_affine(Draft& draft, ValueId x, const Affine& affine, AffineForm form);
+
+}  // namespace opfit::rewrites

@@ -1,0 +1,142 @@
+#include <algorithm>
+
+#include "advice/rewrites/affine.h"
+#include "advice/rewrites/finders.h"
+#include "base/text.h"
+
+namespace opfit::rewrites {
+namespace {
+
+// One node that is affine in its one run-time input.
+struct Step {
+  ValueId x;
+  Affine affine;
+  Shape shape;  // of its constant
+
+  bool varies_along_one_axis() const {
+    return std::ranges::count(shape, 1) + 1 >= std::ssize(shape);
+  }
+};
+
+std::optional<Step> step_of(const Subject& subject, const Node* node) {
+  if (node == nullptr || !node->domain.empty() ||
+      !is_one_of(node->op, {"Add", "Sub", "Mul", "Div", "Neg"}))
+    return {};
+  const bool constant_is_first = subject.is_constant(node->input(0));
+  Step step{node->input(constant_is_first ? 1 : 0), {.gain = {-1}}};
+  if (step.x == kAbsent || subject.is_constant(step.x)) return {};
+  const Type& type = subject.type(step.x);
+  if (!is_float(type.element) || !type.dims || type.dims != subject.type(node->output(0)).dims)
+    return {};
+  if (node->is("Neg")) return step;
+  const ValueId constant = node->input(constant_is_first ? 0 : 1);
+  std::optional<std::vector<double>> values = subject.reals(constant);
+  if (!values || values->empty() || (node->is("Div") && constant_is_first)) return {};
+  for (double& value : *values)
+    value = node->is("Div") ? 1 / value : node->is("Sub") && !constant_is_first ? -value : value;
+  step.shape = *subject.type(constant).shape();
+  const bool scales = node->is("Mul") || node->is("Div");
+  step.affine = scales ? Affine{.gain = *values}
+                       : Affine{{node->is("Sub") && constant_is_first ? -1.0 : 1.0}, *values};
+  step.affine.axis =
+      std::ssize(*type.dims) - (step.shape.end() - std::ranges::max_element(step.shape));
+  return step;
+}
+
+// `first`, and then `second`. Empty if they vary along different axes.
+std::optional<Affine> composed(const Affine& first, const Affine& second) {
+  const std::size_t firsts = std::max(first.gain.size(), first.shift.size());
+  const std::size_t seconds = std::max(second.gain.size(), second.shift.size());
+  if (firsts > 1 && seconds > 1 && first.axis != second.axis) return {};
+  const auto at = [](const std::vector<double>& values, std::size_t index) {
+    return values[index % values.size()];
+  };
+  Affine both{{}, {}, firsts > 1 ? first.axis : second.axis};
+  for (std::size_t index = 0; index < std::max(firsts, seconds); ++index) {
+    both.gain.push_back(at(first.gain, index) * at(second.gain, index));
+    both.shift.push_back((at(first.shift, index) * at(second.gain, index)) +
+                         at(second.shift, index));
+  }
+  return both;
+}
+
+// A constant that varies along several axes can only change its operator.
+Found general_constant(const Node& node, LayerId id, Step step) {
+  if (!node.is("Div") && !(node.is("Sub") && step.affine.gain[0] > 0)) return {};
+  return Site{
+      node.output(0), {id}, 1, [&node, step = std::move(step)](Draft& draft, std::size_t) {
+        const Subject& subject = draft.subject();
+        const Name constant = draft.constant(subject.type(step.x).element, step.shape,
+                                             node.is("Div") ? step.affine.gain : step.affine.shift);
+        draft.define(node.output(0),
+                     draft.node(node.is("Div") ? "Mul" : "Add", {subject.name(step.x), constant}));
+      }};
+}
+
+Name sum_in_pairs(Draft& draft, const Node& node) {
+  std::vector<Name> terms = draft.inputs_of(node);
+  for (std::size_t at = 1; at < terms.size(); ++at)
+    terms[0] = draft.node("Add", {terms[0], terms[at]});
+  return terms[0];
+}
+
+Name sum_with_negative(Draft& draft, const Node& node) {
+  const Subject& subject = draft.subject();
+  const Name minus_one = draft.constant(subject.type(node.input(1)).element, {}, {-1});
+  return draft.node("Add", {subject.name(node.input(0)),
+                            draft.node("Mul", {subject.name(node.input(1)), minus_one})});
+}
+
+}  // namespace
+
+// The run of such nodes that ends here.
+Found constant_arithmetic(const Subject& subject, LayerId id) {
+  constexpr std::size_t kLongestRun = 8;
+  const Node& last = subject.layers().node(id);
+  std::optional<Step> run = step_of(subject, &last);
+  if (!run) return {};
+  if (!run->varies_along_one_axis()) return general_constant(last, id, std::move(*run));
+  std::vector<LayerId> covered{id};
+  while (covered.size() < kLongestRun && subject.sole_reader(run->x) != nullptr) {
+    const std::optional<Step> earlier = step_of(subject, subject.producer(run->x));
+    const auto both = earlier && earlier->varies_along_one_axis()
+                          ? composed(earlier->affine, run->affine)
+                          : std::nullopt;
+    if (!both) break;
+    covered.push_back(subject.layer_of(*subject.producer(run->x)));
+    run = {earlier->x, *both};
+  }
+  const bool is_quantized = !subject.is_real(run->x) || !subject.is_real(last.output(0));
+  return Site{
+      last.output(0), covered, kAffineForms - 1,
+      [&last, run = *run, is_quantized](Draft& draft, std::size_t variant) {
+        const auto form = static_cast<AffineForm>(variant);
+        // These would leave a float tensor or float weights among quantized ones.
+        if (is_quantized && form != AffineForm::kOneOperator && form != AffineForm::kBatchNorm)
+          return;
+        draft.define(last.output(0), write_affine(draft, run.x, run.affine, form));
+      }};
+}
+
+Found simpler_operator(const Subject& subject, LayerId id) {
+  const Node& node = subject.layers().node(id);
+  const ValueId result = node.output(0);
+  const auto is_live_real = [&](ValueId input) {
+    return subject.is_real(input) && !subject.is_constant(input);
+  };
+  if ((node.is("Sum") || node.is("Sub")) && std::ranges::all_of(node.inputs, is_live_real)) {
+    return Site{result, {id}, 1, [&node, result](Draft& draft, std::size_t) {
+                  draft.define(result, node.is("Sum") ? sum_in_pairs(draft, node)
+                                                      : sum_with_negative(draft, node));
+                }};
+  }
+  if (!(node.is("Flatten") || node.is("Squeeze") || node.is("Unsqueeze")) ||
+      !subject.type(result).is_static())
+    return {};
+  return Site{result, {id}, 1, [&node, result](Draft& draft, std::size_t) {
+                draft.define(result, draft.reshape(draft.subject().name(node.input(0)),
+                                                   *draft.subject().type(result).shape()));
+              }};
+}
+
+}  // namespace opfit::rewrites

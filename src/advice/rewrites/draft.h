@@ -1,0 +1,86 @@
+// A Draft is what a rewrite would put in the place of some tensors. It is written for the model's
+// opset, and its names are new and the same every time.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "advice/rewrites/subject.h"
+#include "model/edit.h"
+
+namespace opfit::rewrites {
+
+using Name = std::string;
+
+struct Range {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+
+  std::int64_t size() const { return end - begin; }
+};
+
+Tensor sliced(const Tensor& tensor, std::int64_t axis, Range range);
+
+class Draft {
+ public:
+  // New tensors are named after `site`, and new nodes after its producer.
+  Draft(const Subject& subject, ValueId site, std::string_view label);
+
+  const Subject& subject() const { return subject_; }
+  std::vector<Name> inputs_of(const Node& node) const;
+
+  Name node(std::string_view op, std::vector<Name> inputs, Attributes attributes = {});
+  // One like `model`, but for `attributes` and `without`.
+  Name like(const Node& model, std::vector<Name> inputs, Attributes attributes = {},
+            std::vector<std::string> without = {});
+  // The same, as another operator of ONNX's own.
+  Name like_as(std::string_view op, const Node& model, std::vector<Name> inputs,
+               std::vector<std::string> without);
+  // One like `model`, with all its outputs.
+  std::vector<Name> copy(const Node& model, std::vector<Name> inputs);
+
+  Name constant(Tensor tensor);
+  // Rounded to `type`.
+  Name constant(DType type, Shape shape, const std::vector<double>& values);
+  Name slice(const Name& x, std::int64_t axis, Range range, std::int64_t step = 1);
+  Name concat(const std::vector<Name>& parts, std::int64_t axis);
+  Name reshape(const Name& x, const Shape& shape);
+  Name clip(const Name& x, DType type, double low, double high);
+
+  // `x`, rounded to the format that the model's tensor `real` has, if it has one.
+  Name held_like(const Name& x, ValueId real);
+  // Part of a constant, in its own format. `then` rearranges the elements, and keeps axis 0.
+  Name part_of(ValueId constant, std::int64_t axis, Range range,
+               const std::function<Tensor(const Tensor&)>& then = {});
+
+  void define(ValueId value, Name result) { results_.emplace_back(value, std::move(result)); }
+  void need_opset(int opset) { edit_.opset = opset; }
+  // For a variant that turns out not to apply.
+  void reject() { is_rejected_ = true; }
+  bool is_usable() const { return !is_rejected_ && !results_.empty(); }
+
+  std::vector<ValueId> defined() const;
+
+  // Puts it in the place of the old tensors. Returns the names of its nodes' first results.
+  std::vector<Name> replace_in(Edit& edit) &&;
+  // Puts it beside them, with each old tensor and then its new twin as outputs.
+  void add_beside(Edit& edit) &&;
+
+ private:
+  Name fresh_name();
+  Name add(NewNode node);
+  void move_into(Edit& edit);
+
+  const Subject& subject_;
+  std::string tensor_prefix_;
+  std::string node_prefix_;
+  std::size_t count_ = 0;
+  Edit edit_;
+  std::vector<std::pair<ValueId, Name>> results_;
+  std::map<ValueId, Tensor> read_;
+  bool is_rejected_ = false;
+};
+
+}  // namespace opfit::rewrites

@@ -1,0 +1,159 @@
+// Quantized layers, computed in float. Between two such layers nothing is rounded any more.
+#include <algorithm>
+#include <cmath>
+
+#include "advice/rewrites/finders.h"
+#include "advice/rewrites/formats.h"
+#include "base/text.h"
+
+namespace opfit::rewrites {
+namespace {
+
+class FloatWriter {
+ public:
+  FloatWriter(Draft& draft, bool keeps_relu6)
+      : draft_(draft),
+        subject_(draft.subject()),
+        layers_(subject_.layers()),
+        keeps_relu6_(keeps_relu6) {}
+
+  // Conversions, and layers that only move integers, go with what feeds them.
+  bool follows(LayerId id) const {
+    const auto is_float_now = [&](ValueId read) { return is_computed_.contains(read); };
+    return (converts(id) || moves_integers(id)) &&
+           std::ranges::any_of(layers_[id].reads, is_float_now);
+  }
+
+  void write(LayerId id) {
+    if (!has_float_form(id)) return;
+    const Layer& layer = layers_[id];
+    const Node& node = layers_.node(id);
+    std::vector<Name> inputs;
+    for (std::size_t at = 0; at < layer.inputs.size(); ++at) inputs.push_back(real_input(id, at));
+    std::vector<Name> results{inputs[0]};
+    if (ops::quantized_form(node)) {
+      results = {draft_.like_as(layer.op, node, std::move(inputs), {"channels_last", "opset"})};
+    } else if (!converts(id)) {
+      results = draft_.copy(node, std::move(inputs));
+    }
+    for (std::size_t at = 0; at < layer.outputs.size(); ++at) {
+      if (layer.outputs[at].value != kAbsent) define(id, layer.outputs[at], results[at]);
+    }
+  }
+
+ private:
+  bool converts(LayerId id) const {
+    return ops::conversion_of(layers_.node(id)) != ops::Conversion::kNone;
+  }
+
+  bool moves_integers(LayerId id) const {
+    const Layer& layer = layers_[id];
+    const Node& node = layers_.node(id);
+    const bool moves =
+        only_moves_data(node) ||
+        (node.domain.empty() && is_one_of(node.op, {"MaxPool", "GlobalMaxPool", "Pad", "Resize"}));
+    return moves && !layer.inputs[0].converted && format_of(subject_, layer.inputs[0]) &&
+           format_of(subject_, layer.outputs[0]);
+  }
+
+  bool has_float_form(LayerId id) const {
+    const Layer& layer = layers_[id];
+    const Node& node = layers_.node(id);
+    const auto is_readable = [&](const Operand& operand) {
+      return !operand.converted || format_of(subject_, operand);
+    };
+    const bool is_converted = std::ranges::any_of(layer.inputs, &Operand::converted) ||
+                              std::ranges::any_of(layer.outputs, &Operand::converted);
+    return (is_converted || moves_integers(id)) && node.bodies().empty() &&
+           node.integer("channels_last", 0) == 0 &&
+           (node.op != "QGemm" || node.real("alpha", 1) == 1) &&
+           std::ranges::all_of(layer.inputs, is_readable) &&
+           std::ranges::all_of(layer.outputs, is_readable);
+  }
+
+  std::optional<Format> format_to_undo(LayerId id, std::size_t at) const {
+    const Layer& layer = layers_[id];
+    const Operand& input = layer.inputs[at];
+    if (input.value == kAbsent) return {};
+    if (input.converted || ops::quantized_form(layers_.node(id)))
+      return input_format(subject_, id, at);
+    // Such a layer's other integers of that type, like a Pad's value, are in its data's format.
+    const bool is_data = moves_integers(id) && subject_.type(input.value).element ==
+                                                   subject_.type(layer.inputs[0].value).element;
+    return !is_data             ? std::nullopt
+           : input.quantization ? format_of(subject_, input)
+                                : format_of(subject_, layer.inputs[0]);
+  }
+
+  Name real_input(LayerId id, std::size_t at) {
+    const ValueId value = layers_[id].inputs[at].value;
+    const std::optional<Format> format = format_to_undo(id, at);
+    if (!format) return subject_.name(value);
+    if (subject_.is_constant(value))
+      return draft_.constant(format->scale_type, *subject_.type(value).shape(),
+                             real_values(subject_, value, *format));
+    if (!reals_.contains(value))
+      reals_[value] = converted(draft_, "DequantizeLinear", subject_.name(value), *format);
+    return reals_[value];
+  }
+
+  bool may_be_negative(LayerId id) const {
+    const Layer& layer = layers_[id];
+    if (is_one_of(layer.op,
+                  {"Relu", "Clip", "Sigmoid", "HardSigmoid", "Softmax", "Exp", "Abs", "Sqrt"}))
+      return false;
+    if (converts(id)) return layers_.producer(layer.inputs[0].value) != kAbsent;
+    const auto is_signed = [&](const Operand& input) {
+      const std::optional<Format> format = format_of(subject_, input);
+      return format ? format->zero_points[0] > format->lowest()
+                    : input.value != kAbsent && !subject_.is_constant(input.value);
+    };
+    return has_weights(layer) || is_one_of(layer.op, {"Sub", "BatchNormalization"}) ||
+           std::ranges::any_of(layer.inputs, is_signed);
+  }
+
+  // A quantizer drops a Relu or a ReLU6 where saturation does its work, so that is put back.
+  Name saturated(LayerId id, const Name& real, const Format& format) {
+    if (format.scales.size() > 1 || format.zero_points[0] != format.lowest() ||
+        !may_be_negative(id))
+      return real;
+    const double top = (format.highest() - format.lowest()) * format.scales[0];
+    const bool is_relu6 = keeps_relu6_ && std::abs(top - 6) < format.scales[0];
+    return is_relu6 ? draft_.clip(real, format.scale_type, 0, 6) : draft_.node("Relu", {real});
+  }
+
+  // The integers are defined too, for readers that stay as they are.
+  void define(LayerId id, const Operand& output, const Name& result) {
+    const std::optional<Format> format =
+        output.converted || moves_integers(id) ? format_of(subject_, output) : std::nullopt;
+    if (!format) return draft_.define(output.value, result);
+    reals_[output.value] = output.converted ? saturated(id, result, *format) : result;
+    is_computed_.insert(output.value);
+    draft_.define(output.value, converted(draft_, "QuantizeLinear", reals_[output.value], *format));
+  }
+
+  Draft& draft_;
+  const Subject& subject_;
+  const Layers& layers_;
+  bool keeps_relu6_;
+  std::unordered_map<ValueId, Name> reals_;
+  std::unordered_set<ValueId> is_computed_;
+};
+
+}  // namespace
+
+// The variants are the refused layers or all of them, each with ReLU6 or with Relu in its place.
+std::vector<Site> quantized_layers(const Subject& subject) {
+  const std::vector<LayerId> covered = layers_with_integers(subject);
+  if (covered.empty()) return {};
+  return {{subject.layers().node(covered[0]).output(0), covered, 4,
+           [covered](Draft& draft, std::size_t variant) {
+             FloatWriter writer(draft, variant % 2 == 0);
+             for (const LayerId id : covered) {
+               if (variant >= 2 || !draft.subject().broken_rules(id).empty() || writer.follows(id))
+                 writer.write(id);
+             }
+           }}};
+}
+
+}  // namespace opfit::rewrites

@@ -1,0 +1,50 @@
+// A rewrite finds sites, and offers variants for each. It knows no target: whoever applies it tries
+// the variants against the target's rules.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "advice/rewrites/draft.h"
+
+namespace opfit::rewrites {
+
+struct Site {
+  ValueId result;                // the tensor that it makes anew; its name identifies the site
+  std::vector<LayerId> covered;  // the layers that it takes the place of
+  std::size_t variants = 1;      // the most preferred first
+  std::function<void(Draft&, std::size_t variant)> write;
+};
+
+struct Rewrite {
+  enum class Kind : std::uint8_t { kRepair, kExact, kApproximate };
+  enum class Scope : std::uint8_t {
+    kRefused,     // where it meets more rules; the first variant that meets all
+    kQuickest,    // the same, but the quickest of those
+    kAnywhere,    // also where no rule is broken, since it leaves fewer layers
+    kWholeModel,  // one site; the variant that leaves the fewest rules broken
+  };
+
+  std::string_view id;
+  std::string_view says;
+  Kind kind;
+  Scope scope;
+  // What it changes about a layer. If there are any, it is only tried for rules that ask about one.
+  std::vector<std::string_view> facts;
+  std::function<std::vector<Site>(const Subject&)> find;
+};
+
+// In the order in which they are tried.
+std::span<const Rewrite> all_rewrites();
+
+// The sites that are worth trying, of which no two cover one layer.
+std::vector<Site> sites_of(const Rewrite& rewrite, const Subject& subject);
+
+// Empty if that variant does not apply there.
+std::optional<Draft> draft_of(const Rewrite& rewrite, const Site& site, std::size_t variant,
+                              const Subject& subject);
+
+}  // namespace opfit::rewrites

@@ -1,0 +1,257 @@
+// Functions that an exporter wrote as several operators.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "advice/rewrites/finders.h"
+
+namespace opfit::rewrites {
+namespace {
+
+// The opsets in which these operators came.
+constexpr int kHardSwish = 14;
+constexpr int kLayerNormalization = 17;
+constexpr int kGelu = 20;
+
+// What a spelling's writer knows about its match.
+struct Spelled {
+  const Subject& subject;
+  const query::Pattern& pattern;
+  query::Match match;
+
+  ValueId value(std::string_view variable) const {
+    return subject.tensor(pattern, match, variable);
+  }
+  const Name& name(std::string_view variable) const { return subject.name(value(variable)); }
+  DType type() const { return subject.type(value("x")).element; }
+  bool is_refused() const {
+    return std::ranges::any_of(match.members,
+                               [&](LayerId id) { return !subject.broken_rules(id).empty(); });
+  }
+
+  double number(Draft& draft, std::string_view variable) const {
+    const std::optional<double> found = subject.scalar(value(variable));
+    if (!found) draft.reject();
+    return found.value_or(0);
+  }
+
+  // A newer opset may be more than the vendor's tools take, so it is not for speed alone.
+  void need_opset(Draft& draft, int opset) const {
+    if (opset > opset_of(subject.graph()) && !is_refused()) draft.reject();
+    draft.need_opset(opset);
+  }
+};
+
+struct Spelling {
+  query::Pattern pattern;
+  std::size_t variants;
+  Name (*write)(Draft&, const Spelled&, std::size_t variant);
+};
+
+// `$3` stands for the constraint that a layer's one constant is about 3.
+query::Pattern pattern_of(std::string text) {
+  for (std::size_t at = text.find('$'); at != std::string::npos; at = text.find('$')) {
+    const std::size_t end = text.find_first_not_of("0123456789./", at + 1);
+    text.replace(
+        at, end - at,
+        fmt::format(
+            "[len(inputs) == 2 and len(constant_inputs) == 1 and constant_inputs.elements == 1 and "
+            "constant_inputs.value ~= {}]",
+            text.substr(at + 1, end - at - 1)));
+  }
+  return query::parse_pattern(text, {});
+}
+
+Name hard_sigmoid(Draft& draft, const Name& x, double alpha = 1.0 / 6, double beta = 0.5) {
+  return draft.node("HardSigmoid", {x},
+                    {{"alpha", static_cast<float>(alpha)}, {"beta", static_cast<float>(beta)}});
+}
+
+// As the operator where the opset has it; as two; as the operator in a newer opset.
+Name write_hard_swish(Draft& draft, const Spelled& found, std::size_t variant) {
+  const Name& x = found.name("x");
+  if (variant == 1) {
+    if (found.match.members.size() == 2) draft.reject();
+    return draft.node("Mul", {x, hard_sigmoid(draft, x)});
+  }
+  if ((variant == 0) != (opset_of(found.subject.graph()) >= kHardSwish)) draft.reject();
+  found.need_opset(draft, kHardSwish);
+  return draft.node("HardSwish", {x});
+}
+
+Name write_leaky_relu(Draft& draft, const Spelled& found, std::size_t) {
+  const double alpha = found.number(draft, "alpha");
+  if (alpha < 0 || alpha > 1) draft.reject();
+  return draft.node("LeakyRelu", {found.name("x")}, {{"alpha", static_cast<float>(alpha)}});
+}
+
+Name write_gelu(Draft& draft, const Spelled& found, std::size_t) {
+  found.need_opset(draft, kGelu);
+  return draft.node("Gelu", {found.name("x")});
+}
+
+std::vector<Spelling> make_activations() {
+  const std::string gate = "Add$3(x, _) -> Clip[bounds == [0, 6]]";
+  const std::string sixth = "(Div$6 | Mul$1/6)";
+  const std::string erf = "(Div$1.41421356(x, _) | Mul$0.70710678(x, _)) -> Erf -> Add$1";
+  return {
+      {pattern_of(fmt::format(
+           "(Mul(x, {0}) -> {1} | Mul(x, {0} -> {1}) | Mul((Div$6(x, _) | Mul$1/6(x, _)), {0})"
+           " | Mul(x, HardSigmoid[attr.alpha ~= 1 / 6 and attr.beta ~= 0.5](x)))",
+           gate, sixth)),
+       3, write_hard_swish},
+      {pattern_of(fmt::format("{} -> {}", gate, sixth)), 1,
+       [](Draft& draft, const Spelled& found, std::size_t) {
+         return hard_sigmoid(draft, found.name("x"));
+       }},
+      {pattern_of("Add(Mul(x, alpha), beta) -> Clip[bounds == [0, 1]]"), 1,
+       [](Draft& draft, const Spelled& found, std::size_t) {
+         return hard_sigmoid(draft, found.name("x"), found.number(draft, "alpha"),
+                             found.number(draft, "beta"));
+       }},
+      {pattern_of(
+           "(Min$6((Max$0(x, _) | Relu(x)), _) | Max$0(Min$6(x, _), _) | Relu(Min$6(x, _)))"),
+       1,
+       [](Draft& draft, const Spelled& found, std::size_t) {
+         return draft.clip(found.name("x"), found.type(), 0, 6);
+       }},
+      {pattern_of("(Max$0(x, _) | Clip[bounds[0] == 0 and bounds[1] > 1e38](x))"), 1,
+       [](Draft& draft, const Spelled& found, std::size_t) {
+         return draft.node("Relu", {found.name("x")});
+       }},
+      {pattern_of("(Max[len(inputs) == 2](x, Mul(x, alpha)) | Where((Greater$0(x, _) | "
+                  "GreaterOrEqual$0(x, _)), x, Mul(x, alpha)))"),
+       1, write_leaky_relu},
+      {pattern_of(fmt::format(
+           "(Mul(x, {0}) -> Mul$0.5 | Mul(x, {0} -> Mul$0.5) | Mul(Mul$0.5(x, _), {0}))", erf)),
+       1, write_gelu},
+  };
+}
+
+// The axes that all its reductions share; empty if they differ, or drop an axis.
+Shape reduced_axes(const Spelled& found) {
+  std::optional<Shape> shared;
+  for (const LayerId id : found.match.members) {
+    const Node& node = found.subject.layers().node(id);
+    if (!node.op.starts_with("Reduce")) continue;
+    const std::optional<Shape> axes = found.subject.numbers(id, "axes");
+    if (!axes || node.integer("keepdims", 1) == 0 || shared.value_or(*axes) != *axes) return {};
+    shared = axes;
+  }
+  return shared.value_or(Shape{});
+}
+
+// The constant that a pattern's optional step gives, or `otherwise` throughout.
+Name norm_parameter(Draft& draft, const Spelled& found, std::string_view variable,
+                    const Shape& shape, std::int64_t trailing_ones, double otherwise) {
+  std::vector<double> values(*element_count(shape), otherwise);
+  if (const ValueId given = found.value(variable); given != kAbsent) {
+    Shape wanted = shape;
+    wanted.resize(shape.size() + trailing_ones, 1);
+    const Shape own = found.subject.type(given).shape().value_or(Shape{});
+    const auto reals = found.subject.reals(given);
+    if (own.size() > wanted.size()) wanted.insert(wanted.begin(), own.size() - wanted.size(), 1);
+    if (reals && own == wanted) {
+      values = *reals;
+    } else {
+      draft.reject();
+    }
+  }
+  return draft.constant(found.type(), shape, values);
+}
+
+// Over the last axes it is a LayerNormalization; over all behind the channels, also an instance
+// norm.
+Name write_norm(Draft& draft, const Spelled& found, std::size_t variant) {
+  const Shape axes = reduced_axes(found);
+  const Dims dims = found.subject.type(found.value("x")).dims.value_or(Dims{});
+  const bool is_by_instance = variant == 0;
+  const std::int64_t first = std::ssize(dims) - std::ssize(axes);
+  if (axes.empty() || axes[0] != first || (is_by_instance && first != 2)) {
+    draft.reject();
+    return {};
+  }
+  const Dims extents = is_by_instance ? Dims{dims[1]} : Dims(dims.begin() + first, dims.end());
+  const std::optional<Shape> shape = Type{found.type(), extents}.shape();
+  if (!shape) draft.reject();
+  const std::int64_t ones = is_by_instance ? std::ssize(axes) : 0;
+  const std::vector<Name> inputs{
+      found.name("x"), norm_parameter(draft, found, "gain", shape.value_or(Shape{}), ones, 1),
+      norm_parameter(draft, found, "shift", shape.value_or(Shape{}), ones, 0)};
+  const auto epsilon = static_cast<float>(found.number(draft, "epsilon"));
+  if (is_by_instance) return draft.node("InstanceNormalization", inputs, {{"epsilon", epsilon}});
+  found.need_opset(draft, kLayerNormalization);
+  return draft.node("LayerNormalization", inputs, {{"axis", first}, {"epsilon", epsilon}});
+}
+
+// Over the last axis, it means the same in every opset.
+Name write_softmax(Draft& draft, const Spelled& found, std::size_t) {
+  const std::int64_t last =
+      std::ssize(found.subject.type(found.value("x")).dims.value_or(Dims{})) - 1;
+  if (reduced_axes(found) != Shape{last}) draft.reject();
+  return draft.node("Softmax", {found.name("x")}, {{"axis", last}});
+}
+
+std::vector<Spelling> make_norms() {
+  const std::string centred = "Sub(x, ReduceMean(x))";
+  const std::string normed = fmt::format(
+      "Div({0}, Add((Pow$2({0}, _) | Mul({0}, {0})) -> ReduceMean, epsilon) -> Sqrt)", centred);
+  const std::string scaled = fmt::format("Mul[len(constant_inputs) == 1]({}, gain)", normed);
+  const std::string exp = "(Exp(Sub(x, ReduceMax(x))) | Exp(x))";
+  return {
+      {pattern_of(fmt::format("Add[len(constant_inputs) == 1]({}, shift)", scaled)), 2, write_norm},
+      {pattern_of(scaled), 2, write_norm},
+      {pattern_of(normed), 2, write_norm},
+      {pattern_of(fmt::format("Div({0}, {0} -> ReduceSum)", exp)), 1, write_softmax}};
+}
+
+// Without its inner rounding, or broadcasting less, it would not compute the same.
+bool can_be_one_layer(const Spelled& found) {
+  const Subject& subject = found.subject;
+  const ValueId x = found.value("x");
+  const ValueId result = subject.layers().node(found.match.members.back()).output(0);
+  const auto is_unrounded = [&](LayerId id) {
+    const Node& node = subject.layers().node(id);
+    const bool divides_a_constant = node.is("Div") && subject.is_constant(node.input(0));
+    const auto is_rounded_constant = [&](ValueId read) {
+      return subject.is_constant(read) && subject.converter_of(read) != nullptr;
+    };
+    return !divides_a_constant && std::ranges::none_of(node.reads(), is_rounded_constant) &&
+           (node.output(0) == result || subject.converter_of(node.output(0)) == nullptr);
+  };
+  return !subject.is_constant(x) && is_float(found.type()) && subject.type(x).dims &&
+         subject.type(x).dims->size() == subject.type(result).dims.value_or(Dims{}).size() &&
+         std::ranges::all_of(found.match.members, is_unrounded);
+}
+
+Found first_of(const std::vector<Spelling>& spellings, const Subject& subject, LayerId id) {
+  for (const Spelling& spelling : spellings) {
+    std::optional<query::Match> match =
+        subject.match(spelling.pattern, id, [&](const query::Match& one) {
+          return can_be_one_layer({subject, spelling.pattern, one});
+        });
+    if (!match) continue;
+    const Spelled found{subject, spelling.pattern, std::move(*match)};
+
+    const ValueId result = subject.layers().node(id).output(0);
+    return Site{result, found.match.members, spelling.variants,
+                [found, result, &spelling](Draft& draft, std::size_t variant) {
+                  draft.define(result, spelling.write(draft, found, variant));
+                }};
+  }
+  return {};
+}
+
+}  // namespace
+
+Found spelled_activation(const Subject& subject, LayerId id) {
+  static const std::vector<Spelling> kSpellings = make_activations();
+  return first_of(kSpellings, subject, id);
+}
+
+Found spelled_norm(const Subject& subject, LayerId id) {
+  static const std::vector<Spelling> kSpellings = make_norms();
+  return first_of(kSpellings, subject, id);
+}
+
+}  // namespace opfit::rewrites
