@@ -1,4 +1,4 @@
-// What src/report/html_data.cpp embeds. Sentences and figures arrive worded; a number is here only
+// What src/report/html/ embeds. Sentences and figures arrive worded; a number is here only
 // to be sorted or drawn. Layers, tensors, reasons and subgraphs are named by their index.
 
 export interface Report {

@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/report_outputs.h"
 #include "cli/size_options.h"
+#include "cli/strategy.h"
 #include "gate/policy_template.h"
 #include "targets/catalog.h"
 
@@ -27,8 +28,7 @@ Request request_of(const CheckOptions& options) {
   Request request{options.models};
   Settings& settings = request.settings;
   for (const std::string& target : options.targets) settings.targets.push_back({target});
-  if (!options.placement.empty())
-    settings.placement = options.placement == "fastest" ? Strategy::kFastest : Strategy::kVendor;
+  if (!options.placement.empty()) settings.placement = strategy_named(options.placement);
   const InputSizes sizes = parse_sizes(options.sizes);
   if (!sizes.shapes.empty()) settings.shapes.push_back({{.shapes = sizes.shapes}});
   if (!sizes.dims.empty()) settings.dims.push_back({{.dims = sizes.dims}});
@@ -44,19 +44,28 @@ Request request_of(const CheckOptions& options) {
   return request;
 }
 
+fs::path policy_in(const fs::path& folder) {
+  const fs::path file = folder / kPolicyName;
+  const fs::path other = folder / "opfit.yml";
+  if (!is_there(other)) return is_there(file) ? file : "";
+  if (!is_there(file)) return other;
+  throw Error(fmt::format("there is a second policy, {}", other.string()), file.string(),
+              "Remove one, or choose with --policy.");
+}
+
 // Here or above, as far as the repository's root: a check in a subfolder must not lose its policy.
 fs::path default_policy() {
-  fs::path found;
-  fs::path up;
+  std::vector<fs::path> folders(1);
   std::error_code failure;
-  for (fs::path at = fs::current_path(failure); at.has_relative_path(); at = at.parent_path()) {
-    for (const char* name : {kPolicyName, "opfit.yml"}) {
-      if (found.empty() && is_there(up / name)) found = up / name;
-    }
-    if (is_there(up / ".git")) return found;
-    up /= "..";
+  for (fs::path at = fs::current_path(failure); !is_there(folders.back() / ".git");
+       at = at.parent_path()) {
+    if (!at.has_relative_path()) return policy_in("");
+    folders.push_back(folders.back() / "..");
   }
-  return found.has_parent_path() ? "" : found;
+  for (const fs::path& folder : folders) {
+    if (fs::path file = policy_in(folder); !file.empty()) return file;
+  }
+  return {};
 }
 
 BaselineUse baseline_use(const CheckOptions& options, const Policy& policy) {

@@ -119,7 +119,9 @@ class Gatekeeper {
 
   void check_target_is_used() {
     Check check{Kind::kUsesTarget, kUsesTarget};
-    if (assessment_.price.target_subgraphs > 0) return pass(std::move(check));
+    // With no verdict, a split or a blocked layer could hide behind the open sizes.
+    if (assessment_.price.target_subgraphs > 0 && !assessment_.is_undecided())
+      return pass(std::move(check));
     check.was = recorded(Metric::kSubgraphs);
     const bool is_known = check.was == 0.0 && !assessment_.is_undecided();
     object(std::move(check), Level::kError, is_known);

@@ -49,6 +49,18 @@ std::vector<InputSizes> sizes_for(const Settings& settings, const std::vector<Na
   return all;
 }
 
+// A misspelt pattern would raise its rule nowhere. One that lowers a rule fails by itself.
+void note_raised_nodes(const Settings& settings, const Layers& layers, auto& uses) {
+  for (const Override& one : settings.overrides) {
+    if (one.level != Level::kError) continue;
+    for (const std::string& pattern : one.nodes) {
+      bool& is_used = uses[{one.place, "a layer that matches", pattern}];
+      for (LayerId id = 0; id < layers.size() && !is_used; ++id)
+        is_used = matches_node(pattern, layers.node(id));
+    }
+  }
+}
+
 std::string input_shapes(const Layers& layers) {
   std::vector<std::string> shapes;
   for (const ValueId input : layers.graph().inputs()) {
@@ -124,6 +136,7 @@ void Gate::assess_model(const ModelJob& job, NameUses& uses) {
       if (layers == nullptr)
         layers = &layers_.emplace_back(analyses_.emplace_back(analyse(graph, sizes)));
       if (!shapes.insert(input_shapes(*layers)).second) continue;
+      note_raised_nodes(settings, *layers, uses);
       assessments_.push_back(
           assess(job.path, *layers, *target, settings.placement.value_or(Strategy::kVendor)));
       sizings_.push_back({&settings, std::move(sizes)});
@@ -138,7 +151,8 @@ void Gate::require_names_used(const NameUses& uses) {
     jobs_.errors.push_back(
         {place.empty() ? jobs_.models.front().path : policy_file(),
          Error(fmt::format("no model that it is given for has {} '{}'", kind, name), place,
-               "`opfit inspect MODEL -t TARGET` names the sizes that a model leaves open.")});
+               "`opfit inspect MODEL -t TARGET --nodes` names a model's open sizes and its "
+               "layers.")});
   }
 }
 

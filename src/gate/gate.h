@@ -52,7 +52,7 @@ class Gate {
     const Settings* settings;
     InputSizes sizes;
   };
-  // Whether some model has each input or dimension that sizes name: by place, kind and name.
+  // Whether some model has each input, dimension or layer that is named: by place, kind and name.
   using NameUses = std::map<std::array<std::string, 3>, bool>;
 
   void assess_model(const ModelJob& job, NameUses& uses);

@@ -48,7 +48,7 @@ class JobPlanner {
     for (const std::string& path : paths) {
       if (chosen_.insert(real_path(path)).second) jobs_.models.push_back(job_for(path));
     }
-    note_shared_sizes();
+    note_shared_places();
     const Settings& flags = request_.settings;
     jobs_.policy_file = policy_.file;
     jobs_.is_whole_policy = request_.models.empty() && flags.targets.empty() &&
@@ -163,10 +163,11 @@ class JobPlanner {
     return job;
   }
 
-  void note_shared_sizes() {
+  void note_shared_places() {
     const auto note = [&](const Settings& settings) {
       for (const SizeSet& set : settings.shapes) jobs_.shared_places.insert(set.place);
       for (const SizeSet& set : settings.dims) jobs_.shared_places.insert(set.place);
+      for (const Override& one : settings.overrides) jobs_.shared_places.insert(one.place);
     };
     for (const auto& [path, entries] : entries_) {
       if (chosen_.contains(path)) continue;

@@ -39,7 +39,7 @@ struct Jobs {
   std::map<std::string, Target> targets;  // by reference; `models` point into it
   std::vector<ModelJob> models;
   std::vector<ModelError> errors;
-  std::set<std::string> shared_places;  // of sizes that also serve models which are left out
+  std::set<std::string> shared_places;  // of settings that also serve models which are left out
 };
 
 // Throws if there is nothing to check, or if a target or a rule is unknown.

@@ -39,6 +39,19 @@ std::vector<fs::path> folders_from(const fs::path& top) {
   return folders;
 }
 
+// "**.onnx" is "**/*.onnx", as in GitHub's filters. As a plain star it would skip deeper models.
+std::vector<std::string> parts_of(const fs::path& pattern) {
+  std::vector<std::string> parts;
+  for (const fs::path& path : pattern) {
+    const std::string part = path.string();
+    const bool is_joined = part.starts_with("**") && part != "**";
+    if (is_joined) parts.emplace_back("**");
+    parts.push_back(is_joined ? part.substr(1) : part);
+  }
+  if (parts.back() == "**") parts.emplace_back("*");
+  return parts;
+}
+
 std::vector<fs::path> step(const fs::path& from, const std::string& part) {
   if (part == "**") return folders_from(from);
   return has_wildcards(part) ? children_matching(from, part) : std::vector{from / part};
@@ -51,10 +64,10 @@ std::vector<std::string> matching_files(const fs::path& folder, const std::strin
   if (!has_wildcards(pattern) || fs::exists(folder / pattern, ignored))
     return {(folder / pattern).string()};
   std::vector<fs::path> paths{folder};
-  for (const fs::path& part : fs::path(pattern)) {
+  for (const std::string& part : parts_of(pattern)) {
     std::vector<fs::path> deeper;
     for (const fs::path& path : paths)
-      std::ranges::move(step(path, part.string()), std::back_inserter(deeper));
+      std::ranges::move(step(path, part), std::back_inserter(deeper));
     paths = std::move(deeper);
   }
   std::vector<std::string> files;

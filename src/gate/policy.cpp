@@ -141,7 +141,7 @@ Settings read_settings(const Document& map, const fs::path& folder) {
     }
   }
   if (const Document* field = map.find("on_target")) {
-    if (field->form != Form::kMap)
+    if (field->form != Form::kMap || field->children.empty())
       field->fail("'on_target' needs 'ops' or 'nodes'", "Write 'on_target: {ops: [Conv]}'.");
     field->allow_keys({"ops", "nodes"});
     settings.target_ops = read_operators(field->find("ops"));

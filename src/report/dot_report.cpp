@@ -5,7 +5,7 @@
 #include <map>
 
 #include "analysis/bytes.h"
-#include "report/check_wording.h"
+#include "report/check/wording.h"
 #include "report/markup.h"
 #include "report/wording.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "report/gate_json.h"
+#include "report/check/json.h"
 #include "report/json_values.h"
 #include "report/time_json.h"
 #include "report/wording.h"

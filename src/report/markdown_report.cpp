@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "base/text.h"
-#include "report/check_wording.h"
+#include "report/check/wording.h"
 #include "report/comparison_table.h"
 #include "report/markup.h"
 #include "report/outline.h"

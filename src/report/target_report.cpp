@@ -57,8 +57,10 @@ std::vector<std::pair<std::string_view, std::string>> heading_of(const Target& t
   if (!target.fallback_target.empty()) lines.emplace_back("fallback", target.fallback_target);
   if (target.refusal_is_error)
     lines.emplace_back("a refusal", "is an error: the vendor's tools have no fallback");
-  if (target.integer_type != DType::kUnknown)
+  if (target.integer_type != DType::kUnknown) {
     lines.emplace_back("quantizes to", name_of(target.integer_type));
+    lines.emplace_back("scales", target.scales == Scales::kPowerOfTwo ? "power_of_two" : "affine");
+  }
   if (target.casts_to != DType::kUnknown) lines.emplace_back("casts to", name_of(target.casts_to));
   if (!target.takes.empty()) lines.emplace_back("takes", target.takes);
   if (!target.next_step.empty()) lines.emplace_back("next step", target.next_step);

@@ -134,6 +134,41 @@ TEST_CASE("each limit holds at its value, and fails just past it") {
   }
 }
 
+TEST_CASE("a model with no verdict fails, though a part of it is on the target") {
+  const Project project;
+  project.write("a.onnxtxt",
+                model_text("(float[n,8] x, float[1,8] y) => (a, b) { a = Relu(x) b = Relu(y) }"));
+  CHECK(check(1, {"a.onnxtxt", "-t", "rpi5-aidge"}) == Contains("there is no verdict"));
+  check(1, {"a.onnxtxt", "-t", "rpi5-aidge", "--update-baseline"});
+  check(0, {"a.onnxtxt", "-t", "rpi5-aidge", "--dim", "n=1"});
+}
+
+TEST_CASE("two stars reach every depth, however they are joined") {
+  const Project project;
+  project.write("m/a.onnxtxt", chain({}));
+  project.write("m/deep/b.onnxtxt", chain({}));
+  for (const char* pattern : {"m/**/*.onnxtxt", "m/**.onnxtxt", "m/**"})
+    CHECK(check(0, {pattern, "-t", kDpu}) == Contains("(2 passed"));
+}
+
+TEST_CASE("a rule may be raised at nodes that only some models have") {
+  const Project project;
+  project.write("a.onnxtxt", chain({"Erf /head"}));
+  project.write("b.onnxtxt", chain({"Erf /tail"}));
+  project.policy("rules: {op.unsupported: {level: error, nodes: /head}}\nmodels: '*.onnxtxt'");
+  CHECK(check(1) == Contains("(1 passed, 1 failed)"));
+  check(0, {"b.onnxtxt"});
+}
+
+TEST_CASE("a policy may end in .yml, but two in one folder are an error") {
+  const Project project;
+  project.write("a.onnxtxt", chain({"Erf", "Conv"}));
+  project.write("opfit.yml", "{schema: 1, targets: kv260, models: a.onnxtxt, max_subgraphs: 1}");
+  check(1);
+  project.policy("models: a.onnxtxt");
+  CHECK(check(2) == Contains("there is a second policy, opfit.yml"));
+}
+
 TEST_CASE("no limit passes while input sizes are open") {
   const Project project;
   project.write("a.onnxtxt", chain({}, "[n,8,16,16] x"));
@@ -224,6 +259,9 @@ TEST_CASE("a mistake in a policy is an error with its line, and never a pass") {
       {"shapes: {x: 1xNx3}", "not a shape"},
       {"on_target: {ops: [conv]}", "Did you mean 'Conv'?"},
       {"on_target: [Conv]", "needs 'ops' or 'nodes'"},
+      {"on_target: {}", "needs 'ops' or 'nodes'"},
+      {"rules: {op.unsupported: {level: error, nodes: /tpyo/*}}",
+       "opfit.yaml:3: no model that it is given for has a layer that matches '/tpyo/*'"},
       {"rules: {quant.float-iland: error}", "Did you mean 'quant.float-island'?"},
       {"rules: {quant.float-island: waived}", "with no reason"},
       {"baseline: gone.json", "there is no such baseline"}};
@@ -310,7 +348,7 @@ TEST_CASE("a finding about a region is known again when the nodes come in anothe
                   model_text(fmt::format(
                       "(float[n,8] x, float[1,8] y) => (a, b, c) {{ {} c = Relu(y) }}", nodes)));
   };
-  project.policy("models: a.onnxtxt");
+  project.policy("rules: {gate.uses-target: {level: waived, reason: open}}\nmodels: a.onnxtxt");
   write("a = Relu(x) b = Tanh(x)");
   check(0, {"-t", "rpi5-aidge", "--update-baseline"});
   CHECK(project.read("opfit-baseline.json") == Contains("shape.dynamic"));

@@ -76,6 +76,14 @@ TEST_CASE("compare -t rounds as the target's spec says, whatever the threads") {
   CHECK(has(on("inferentia2"), "Nothing is rounded"));
 }
 
+TEST_CASE("--min-sqnr is no pass for a target that runs no layer") {
+  const Outcome outcome = opfit_with(
+      {"compare", sample("ssd_l2norm"), "-t", kDpu, "--dim", "batch=2", "--min-sqnr", "20"});
+  CHECK(outcome.code == 1);
+  CHECK(has(outcome.out, "failed: no layer is on the target"));
+  CHECK_FALSE(has(outcome.out, "the outputs are the same"));
+}
+
 TEST_CASE("compare says why it cannot, and loses nothing") {
   const Pair pair;
   CHECK(has(refusal({"compare", pair.first}), "nothing to compare"));

@@ -65,10 +65,14 @@ std::vector<std::string> lacking_outputs(const Comparison& comparison) {
   return names;
 }
 
+bool misses_target(const Comparison& comparison) {
+  return comparison.emulation && comparison.emulation->target_layers == 0;
+}
+
 bool reaches(const Comparison& comparison, double min_sqnr_db) {
   const ComparedTensor* worst = worst_output(comparison);
   return worst != nullptr && worst->agreement.sqnr_db >= min_sqnr_db &&
-         lacking_outputs(comparison).empty();
+         lacking_outputs(comparison).empty() && !misses_target(comparison);
 }
 
 }  // namespace opfit

@@ -24,7 +24,9 @@ const ComparedTensor* worst_output(const Comparison& comparison);
 
 // Outputs of either model that were set against nothing. A model that was cut short lacks none.
 std::vector<std::string> lacking_outputs(const Comparison& comparison);
-// Whether no output is lacking, and each has at least this SQNR.
+// Whether a target was given and runs no layer, so that the figures say nothing of its arithmetic.
+bool misses_target(const Comparison& comparison);
+// Whether no output is lacking, each has at least this SQNR, and any target has a layer.
 bool reaches(const Comparison& comparison, double min_sqnr_db);
 
 }  // namespace opfit

@@ -60,6 +60,7 @@ std::string matched_text(const Comparison& comparison) {
 
 std::string gate_text(const Comparison& comparison, double floor) {
   if (reaches(comparison, floor)) return fmt::format("passed: every output reaches {} dB", floor);
+  if (misses_target(comparison)) return "failed: no layer is on the target";
   const ComparedTensor* worst = worst_output(comparison);
   if (worst == nullptr || worst->agreement.sqnr_db >= floor)
     return "failed: not every output could be compared";
@@ -103,6 +104,8 @@ std::string title_of(const Comparison& comparison) {
 std::string verdict_of(const Comparison& comparison) {
   const ComparedTensor* worst = worst_output(comparison);
   if (worst == nullptr) return "no output has a counterpart";
+  if (misses_target(comparison) && comparison.model == comparison.reference)
+    return "no layer is on the target";
   const Agreement& found = worst->agreement;
   if (!found.same_shape) return "an output has another shape";
   if (found.unmatched > 0) return "an output differs in NaN or infinities";

@@ -8,7 +8,7 @@
 #include "analysis/bytes.h"
 #include "analysis/macs.h"
 #include "base/text.h"
-#include "report/html_data.h"
+#include "report/html/data.h"
 #include "report/json_values.h"
 #include "report/outline.h"
 #include "report/time_json.h"

@@ -1,4 +1,4 @@
-#include "report/junit_report.h"
+#include "report/check/junit.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "report/check_wording.h"
+#include "report/check/wording.h"
 #include "report/markup.h"
 
 namespace opfit {

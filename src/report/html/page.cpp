@@ -1,4 +1,4 @@
-#include "report/html_report.h"
+#include "report/html/page.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "report/html_data.h"
+#include "report/html/data.h"
 #include "report/markup.h"
 #include "report/terminal.h"
 #include "report/text_report.h"

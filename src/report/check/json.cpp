@@ -1,6 +1,6 @@
-#include "report/gate_json.h"
+#include "report/check/json.h"
 
-#include "report/check_wording.h"
+#include "report/check/wording.h"
 #include "report/json_values.h"
 
 namespace opfit {

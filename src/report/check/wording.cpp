@@ -1,4 +1,4 @@
-#include "report/check_wording.h"
+#include "report/check/wording.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -151,9 +151,9 @@ std::string trouble_message(const Assessment& assessment, const Check& check,
 
 std::string use_message(const Assessment& assessment, const Check& check) {
   if (check.status == Status::kPassed) return "the model uses the " + assessment.target.device;
-  return fmt::format(
-      "nothing runs on the {}{}", assessment.target.device,
-      assessment.is_undecided() ? " while the input sizes are open" : what_is_to_blame(assessment));
+  if (assessment.is_undecided()) return "there is no verdict while the input sizes are open";
+  return fmt::format("nothing runs on the {}{}", assessment.target.device,
+                     what_is_to_blame(assessment));
 }
 
 std::string gone_message(const std::vector<Mark>& gone) {

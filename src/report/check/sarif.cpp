@@ -1,4 +1,4 @@
-#include "report/sarif_report.h"
+#include "report/check/sarif.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "gate/patterns.h"
 #include "partition/json.h"
-#include "report/check_wording.h"
+#include "report/check/wording.h"
 #include "report/markup.h"
 
 namespace opfit {

@@ -5,7 +5,7 @@
 
 #include "analysis/macs.h"
 #include "base/text.h"
-#include "report/html_data.h"
+#include "report/html/data.h"
 #include "report/wording.h"
 
 namespace opfit {

@@ -1,9 +1,9 @@
-#include "report/gate_text.h"
+#include "report/check/text.h"
 
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "report/check_wording.h"
+#include "report/check/wording.h"
 #include "report/terminal.h"
 #include "report/wording.h"
 
