@@ -67,9 +67,10 @@ struct Contest {
   }
 };
 
-// Tries one variant at all the sites that are still open, in one model.
-void try_variant(const Trial& trial, const Rewrite& rewrite, std::size_t variant,
-                 std::vector<Contest>& contests) {
+// Tries one variant at all the sites that are still open, in one model. Returns that model if it
+// is the best so far at every site, or else null.
+TrialPtr try_variant(const Trial& trial, const Rewrite& rewrite, std::size_t variant,
+                     std::vector<Contest>& contests) {
   Edit edit;
   std::vector<std::pair<Contest*, std::vector<Name>>> entries;
   for (Contest& contest : contests) {
@@ -77,8 +78,8 @@ void try_variant(const Trial& trial, const Rewrite& rewrite, std::size_t variant
     if (std::optional<Draft> draft = draft_of(rewrite, *contest.site, variant, trial.subject))
       entries.emplace_back(&contest, std::move(*draft).replace_in(edit));
   }
-  const TrialPtr result = entries.empty() ? nullptr : trial.after(edit);
-  if (result == nullptr) return;
+  TrialPtr result = entries.empty() ? nullptr : trial.after(edit);
+  if (result == nullptr) return nullptr;
   std::unordered_map<std::string_view, LayerId> by_name;
   for (LayerId id = 0; id < result->layers.size(); ++id)
     by_name.emplace(result->subject.name(result->layers.node(id).output(0)), id);
@@ -93,9 +94,13 @@ void try_variant(const Trial& trial, const Rewrite& rewrite, std::size_t variant
                    standing_of(result->subject, is_whole ? all_layers(result->layers) : made),
                    rewrite.scope);
   }
+  const auto is_won = [&](const Contest& contest) { return contest.winner == variant; };
+  return std::ranges::all_of(contests, is_won) ? result : nullptr;
 }
 
-Step choose_variants(const Trial& trial, const Rewrite& rewrite, const Menu& menu) {
+void apply_best_variants(Outcome& outcome, const Rewrite& rewrite, const Menu& menu) {
+  const TrialPtr start = outcome.trial;
+  const Trial& trial = *start;
   const Subject& subject = trial.subject;
   const std::vector<Site> sites = sites_of(rewrite, subject);
   std::vector<Contest> contests;
@@ -107,13 +112,20 @@ Step choose_variants(const Trial& trial, const Rewrite& rewrite, const Menu& men
         {&site, standing_of(subject, is_whole ? all_layers(trial.layers) : site.covered)});
     variants = std::max(variants, site.variants);
   }
-  for (std::size_t variant = 0; variant < variants; ++variant)
-    try_variant(trial, rewrite, variant, contests);
+  std::pair<std::size_t, TrialPtr> sweep;  // a variant that won everywhere, with its model
+  for (std::size_t variant = 0; variant < variants; ++variant) {
+    if (TrialPtr result = try_variant(trial, rewrite, variant, contests))
+      sweep = {variant, std::move(result)};
+  }
   Step step{&rewrite};
   for (const Contest& contest : contests) {
     if (contest.winner) step.variants.emplace(subject.name(contest.site->result), *contest.winner);
   }
-  return step;
+  const auto has_swept = [&](const Contest& contest) { return contest.winner == sweep.first; };
+  if (sweep.second == nullptr || !std::ranges::all_of(contests, has_swept))
+    return extend(outcome, step);
+  outcome.recipe.push_back(std::move(step));
+  outcome.trial = std::move(sweep.second);
 }
 
 }  // namespace
@@ -124,7 +136,7 @@ Outcome reach(TrialPtr start, const Menu& menu) {
   // It ends once every rewrite has had its turn on the same model.
   for (std::size_t turn = 0, idle = 0; turn < kMostRounds * count && idle < count; ++turn) {
     const std::size_t before = outcome.recipe.size();
-    extend(outcome, choose_variants(*outcome.trial, *menu.rewrites[turn % count], menu));
+    apply_best_variants(outcome, *menu.rewrites[turn % count], menu);
     idle = outcome.recipe.size() > before ? 0 : idle + 1;
   }
   return outcome;

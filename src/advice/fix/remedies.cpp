@@ -1,6 +1,7 @@
 #include "advice/fix/remedies.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "advice/fix/reach.h"
 #include "advice/fix/sample.h"
@@ -15,6 +16,8 @@ using namespace rewrites;
 using Rewrites = std::vector<const Rewrite*>;
 
 constexpr std::size_t kMostSampledLayers = 24;
+constexpr int kLongestSite = 8;
+constexpr int kDepthBehindACause = 3;
 constexpr std::size_t kMostTensorsToCutAt = 16;
 
 bool is_approximate(const Rewrite* rewrite) { return rewrite->kind == Rewrite::Kind::kApproximate; }
@@ -25,10 +28,71 @@ bool is_worth_removing(const Cause& cause, const Target& target) {
          (cause.gain->ms ? *cause.gain->ms > 0 : cause.gain->subgraphs > 0 || cause.macs > 0);
 }
 
+// Those layers, the ones that feed them, and `depth` rounds of readers: a site's last may lie
+// there.
+std::vector<bool> surroundings(const Layers& layers, std::vector<LayerId> rim, int depth) {
+  std::vector<bool> chosen(layers.size());
+  for (const LayerId id : rim) {
+    chosen[id] = true;
+    for (const ValueId read : layers[id].reads) {
+      if (layers.producer(read) != kAbsent) chosen[layers.producer(read)] = true;
+    }
+  }
+  for (std::vector<LayerId> next; depth-- > 0; rim = std::exchange(next, {})) {
+    for (const LayerId id : rim) {
+      const ValueId result = layers[id].outputs.empty() ? kAbsent : layers[id].outputs[0].value;
+      if (result != kAbsent) std::ranges::copy(layers.readers(result), std::back_inserter(next));
+    }
+    sort_unique(next);
+    for (const LayerId id : next) chosen[id] = true;
+  }
+  return chosen;
+}
+
+// Exact before approximate, and few before many.
+std::vector<Rewrites> menus_from(const Rewrites& offered) {
+  Rewrites exact = offered;
+  std::erase_if(exact, is_approximate);
+  std::vector<Rewrites> menus;
+  for (const Rewrite* rewrite : exact) menus.push_back({rewrite});
+  menus.push_back(exact);
+  for (const Rewrites& beside : {Rewrites{}, exact}) {
+    for (const Rewrite* rewrite : offered | std::views::filter(is_approximate)) {
+      menus.push_back(beside);
+      menus.back().push_back(rewrite);
+      std::ranges::sort(menus.back());
+    }
+  }
+  menus.push_back(offered);
+  return menus;
+}
+
 class RemedyFinder {
  public:
-  explicit RemedyFinder(const Assessment& assessment)
-      : subject_(assessment), offers_(assessment.layers.size()) {
+  explicit RemedyFinder(const Assessment& assessment) : subject_(assessment) {}
+
+  Rewrites for_cause(const Cause& cause) {
+    // Most causes have no remedy, which a look at their examples shows.
+    std::vector<LayerId> examples;
+    examples.reserve(cause.broken.size());
+    for (const Cause::Broken& broken : cause.broken) examples.push_back(broken.layer);
+    if (offers_for(examples, kLongestSite).empty()) return {};
+    for (const Rewrites& menu : menus_from(offers_for(cause.layers, kDepthBehindACause))) {
+      if (removes(menu, cause)) return menu;
+    }
+    return {};
+  }
+
+ private:
+  struct Offer {
+    Rewrites rewrites;
+    std::vector<LayerId> site;  // the largest
+  };
+
+  // The rewrites that have a site at those layers. Empty if one of them has none.
+  Rewrites offers_for(const std::vector<LayerId>& members, int depth) {
+    subject_.focus = surroundings(subject_.layers(), members, depth);
+    offers_.assign(subject_.layers().size(), {});
     for (const Rewrite& rewrite : all_rewrites()) {
       for (const auto& site : sites_of(rewrite, subject_)) {
         const bool is_local = site.covered.size() <= kMostSampledLayers &&
@@ -40,53 +104,34 @@ class RemedyFinder {
         }
       }
     }
-  }
-
-  // One rewrite if that will do; else the exact ones; else all.
-  Rewrites for_cause(const Cause& cause) {
     Rewrites offered;
-    for (const LayerId id : cause.layers) {
+    for (const LayerId id : members) {
       if (offers_[id].rewrites.empty()) return {};
       std::ranges::copy(offers_[id].rewrites, std::back_inserter(offered));
     }
     sort_unique(offered);
-    Rewrites exact = offered;
-    std::erase_if(exact, is_approximate);
-    for (const Rewrites& kind : {exact, offered}) {
-      for (const Rewrite* rewrite : kind) {
-        if (kind.size() > 1 && is_approximate(rewrite) != (kind == exact) &&
-            removes({rewrite}, cause))
-          return {rewrite};
-      }
-      if (!kind.empty() && removes(kind, cause)) return kind;
-      if (exact == offered) break;
-    }
-    return {};
+    return offered;
   }
 
- private:
-  struct Offer {
-    Rewrites rewrites;
-    std::vector<LayerId> site;  // the largest
-  };
-
   // They have a site at each of its layers, and an example of each broken rule is rid of it.
-  bool removes(const Rewrites& rewrites, const Cause& cause) {
+  bool removes(const Rewrites& menu, const Cause& cause) {
     const auto is_offered = [&](LayerId id) {
-      return std::ranges::find_first_of(offers_[id].rewrites, rewrites) !=
-             offers_[id].rewrites.end();
+      return std::ranges::find_first_of(offers_[id].rewrites, menu) != offers_[id].rewrites.end();
+    };
+    const auto may_go = [&](const Cause::Broken& broken) {
+      return std::ranges::any_of(
+          menu, [&](const Rewrite* rewrite) { return rewrite->may_meet(*broken.example.rule); });
+    };
+    const auto goes = [&](const Cause::Broken& broken) {
+      TrialPtr& trial = tried_[{broken.layer, menu}];
+      if (trial == nullptr) trial = reach(sample_at(broken.layer), {menu}).trial;
+      const auto breaks_it = [&](LayerId id) {
+        return std::ranges::count(trial->subject.broken_rules(id), broken.example.rule) > 0;
+      };
+      return std::ranges::none_of(std::views::iota(LayerId{0}, trial->layers.size()), breaks_it);
     };
     return std::ranges::all_of(cause.layers, is_offered) &&
-           std::ranges::all_of(cause.broken, [&](const Cause::Broken& broken) {
-             const auto [entry, is_new] = tried_.try_emplace({broken.layer, rewrites});
-             if (is_new) entry->second = reach(sample_at(broken.layer), {rewrites}).trial;
-             const Trial& trial = *entry->second;
-             for (LayerId id = 0; id < trial.layers.size(); ++id) {
-               if (std::ranges::count(trial.subject.broken_rules(id), broken.example.rule) > 0)
-                 return false;
-             }
-             return true;
-           });
+           std::ranges::all_of(cause.broken, may_go) && std::ranges::all_of(cause.broken, goes);
   }
 
   const TrialPtr& sample_at(LayerId id) {

@@ -11,16 +11,28 @@ constexpr std::size_t kMostLayersJudged = 40'000;
 
 using Choice = std::function<bool(const Rewrite&, const Name& site)>;
 
+// The sites whose result is made by such a layer.
+Choice made_by(const Trial& trial, const std::function<bool(LayerId)>& is_chosen) {
+  std::set<Name> names;
+  for (LayerId id = 0; id < trial.layers.size(); ++id) {
+    if (is_chosen(id)) names.insert(trial.subject.name(trial.layers.node(id).output(0)));
+  }
+  return
+      [names = std::move(names)](const Rewrite&, const Name& site) { return names.contains(site); };
+}
+
 // Takes out what the model is as good without.
 class Pruner {
  public:
   Pruner(TrialPtr start, Outcome all) : start_(std::move(start)), best_(std::move(all)) {}
 
   Outcome run() && {
-    drop_layers([&](const Trial& trial, LayerId id) {
-      return !trial.assessment.placement.plan.is_on_target(id);
-    });
-    drop_layers([&](const Trial& trial, LayerId id) { return trial.subject.is_in_tail(id); });
+    const TrialPtr reached = best_.trial;
+    // What ends up on the fallback stays only if it lets something else onto the target.
+    drop(made_by(*reached,
+                 [&](LayerId id) { return !reached->assessment.placement.plan.is_on_target(id); }),
+         fits_better);
+    drop(made_by(*reached, [&](LayerId id) { return reached->subject.is_in_tail(id); }));
     const Recipe all = best_.recipe;
     for (auto step = all.rbegin(); step != all.rend(); ++step)
       drop([&](const Rewrite& rewrite, const Name&) { return &rewrite == step->rewrite; });
@@ -29,7 +41,8 @@ class Pruner {
   }
 
  private:
-  void drop(const Choice& is_dropped) {
+  void drop(const Choice& is_dropped,
+            bool (*is_worth_keeping)(const Trial&, const Trial&) = is_better) {
     Recipe rest = best_.recipe;
     std::size_t dropped = 0;
     for (Step& step : rest)
@@ -37,18 +50,7 @@ class Pruner {
           step.variants, [&](const auto& site) { return is_dropped(*step.rewrite, site.first); });
     if (dropped == 0) return;
     Outcome without = replay(start_, rest);
-    if (!is_better(*best_.trial, *without.trial)) best_ = std::move(without);
-  }
-
-  // The sites whose result is made by such a layer now.
-  void drop_layers(const std::function<bool(const Trial&, LayerId)>& is_chosen) {
-    const TrialPtr trial = best_.trial;
-    std::set<std::string_view> names;
-    for (LayerId id = 0; id < trial->layers.size(); ++id) {
-      if (is_chosen(*trial, id))
-        names.insert(trial->subject.name(trial->layers.node(id).output(0)));
-    }
-    drop([&](const Rewrite&, const Name& site) { return names.contains(site); });
+    if (!is_worth_keeping(*best_.trial, *without.trial)) best_ = std::move(without);
   }
 
   void drop_each_site() {

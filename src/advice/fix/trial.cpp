@@ -21,8 +21,7 @@ auto errors_of(const Assessment& assessment) {
 
 auto structure_of(const Price& price) {
   return std::tuple{price.macs - price.target_macs,
-                    price.target_subgraphs + price.fallback_subgraphs,
-                    price.layers - price.target_layers};
+                    price.target_subgraphs + price.fallback_subgraphs, price.fallback_subgraphs};
 }
 
 }  // namespace
@@ -48,6 +47,11 @@ TrialPtr Trial::after(const Edit& edit) const {
   }
 }
 
+bool fits_better(const Trial& one, const Trial& other) {
+  return std::pair{errors_of(one.assessment), structure_of(one.assessment.price)} <
+         std::pair{errors_of(other.assessment), structure_of(other.assessment.price)};
+}
+
 bool is_better(const Trial& one, const Trial& other) {
   const Assessment& ours = one.assessment;
   const Assessment& theirs = other.assessment;
@@ -56,7 +60,7 @@ bool is_better(const Trial& one, const Trial& other) {
     const double gain = saving(theirs.estimate.total_ms(), ours.estimate.total_ms());
     if (gain < 0 || gain > kShareWorthAChange * theirs.estimate.total_ms()) return gain > 0;
   }
-  return structure_of(ours.price) < structure_of(theirs.price);
+  return fits_better(one, other);
 }
 
 }  // namespace opfit::rewrites

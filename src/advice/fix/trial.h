@@ -27,8 +27,10 @@ struct Trial {
 
 using TrialPtr = std::shared_ptr<const Trial>;
 
-// Fewer errors; then clearly less time; then, in no more time, more compute on the target, fewer
-// subgraphs, and fewer layers off it.
+// Fewer errors; then less compute off the target; then fewer subgraphs.
+bool fits_better(const Trial& one, const Trial& other);
+
+// Fewer errors; then clearly less time; then, in no more time, a better fit.
 bool is_better(const Trial& one, const Trial& other);
 
 }  // namespace opfit::rewrites

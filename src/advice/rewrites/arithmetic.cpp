@@ -11,36 +11,41 @@ namespace {
 struct Step {
   ValueId x;
   Affine affine;
-  Shape shape;  // of its constant
-
-  bool varies_along_one_axis() const {
-    return std::ranges::count(shape, 1) + 1 >= std::ssize(shape);
-  }
 };
+
+bool varies_along_one_axis(const Type& constant) {
+  const std::optional<Shape> shape = constant.shape();
+  return shape && std::ranges::count(*shape, 1) + 1 >= std::ssize(*shape);
+}
+
+// The term to add or the factor to multiply by, for a constant that is the second operand.
+std::vector<double> as_term_or_factor(const Node& node, std::vector<double> values) {
+  for (double& value : values) value = node.is("Div") ? 1 / value : node.is("Sub") ? -value : value;
+  return values;
+}
 
 std::optional<Step> step_of(const Subject& subject, const Node* node) {
   if (node == nullptr || !node->domain.empty() ||
       !is_one_of(node->op, {"Add", "Sub", "Mul", "Div", "Neg"}))
     return {};
   const bool constant_is_first = subject.is_constant(node->input(0));
-  Step step{node->input(constant_is_first ? 1 : 0), {.gain = {-1}}};
-  if (step.x == kAbsent || subject.is_constant(step.x)) return {};
-  const Type& type = subject.type(step.x);
+  const ValueId x = node->input(constant_is_first ? 1 : 0);
+  if (x == kAbsent || subject.is_constant(x)) return {};
+  const Type& type = subject.type(x);
   if (!is_float(type.element) || !type.dims || type.dims != subject.type(node->output(0)).dims)
     return {};
-  if (node->is("Neg")) return step;
+  if (node->is("Neg")) return Step{x, {.gain = {-1}}};
   const ValueId constant = node->input(constant_is_first ? 0 : 1);
-  std::optional<std::vector<double>> values = subject.reals(constant);
+  if (!subject.is_constant(constant) || !varies_along_one_axis(subject.type(constant))) return {};
+  const std::optional<std::vector<double>> values = subject.reals(constant);
   if (!values || values->empty() || (node->is("Div") && constant_is_first)) return {};
-  for (double& value : *values)
-    value = node->is("Div") ? 1 / value : node->is("Sub") && !constant_is_first ? -value : value;
-  step.shape = *subject.type(constant).shape();
-  const bool scales = node->is("Mul") || node->is("Div");
-  step.affine = scales ? Affine{.gain = *values}
-                       : Affine{{node->is("Sub") && constant_is_first ? -1.0 : 1.0}, *values};
-  step.affine.axis =
-      std::ssize(*type.dims) - (step.shape.end() - std::ranges::max_element(step.shape));
-  return step;
+  const Shape shape = *subject.type(constant).shape();
+  const std::int64_t axis =
+      std::ssize(*type.dims) - (shape.end() - std::ranges::max_element(shape));
+  if (node->is("Sub") && constant_is_first) return Step{x, {{-1}, *values, axis}};
+  if (node->is("Add") || node->is("Sub"))
+    return Step{x, {{1}, as_term_or_factor(*node, *values), axis}};
+  return Step{x, {as_term_or_factor(*node, *values), {0}, axis}};
 }
 
 // `first`, and then `second`. Empty if they vary along different axes.
@@ -61,16 +66,19 @@ std::optional<Affine> composed(const Affine& first, const Affine& second) {
 }
 
 // A constant that varies along several axes can only change its operator.
-Found general_constant(const Node& node, LayerId id, Step step) {
-  if (!node.is("Div") && !(node.is("Sub") && step.affine.gain[0] > 0)) return {};
-  return Site{
-      node.output(0), {id}, 1, [&node, step = std::move(step)](Draft& draft, std::size_t) {
-        const Subject& subject = draft.subject();
-        const Name constant = draft.constant(subject.type(step.x).element, step.shape,
-                                             node.is("Div") ? step.affine.gain : step.affine.shift);
-        draft.define(node.output(0),
-                     draft.node(node.is("Div") ? "Mul" : "Add", {subject.name(step.x), constant}));
-      }};
+Found general_constant(const Subject& subject, const Node& node, LayerId id) {
+  if (!(node.is("Div") || node.is("Sub")) || !subject.is_constant(node.input(1)) ||
+      !subject.is_real(node.input(1)))
+    return {};
+  return Site{node.output(0), {id}, 1, [&subject, &node](Draft& draft, std::size_t) {
+                const std::optional<std::vector<double>> values = subject.reals(node.input(1));
+                if (!values) return;
+                const Type& type = subject.type(node.input(1));
+                const Name constant =
+                    draft.constant(type.element, *type.shape(), as_term_or_factor(node, *values));
+                draft.define(node.output(0), draft.node(node.is("Div") ? "Mul" : "Add",
+                                                        {subject.name(node.input(0)), constant}));
+              }};
 }
 
 Name sum_in_pairs(Draft& draft, const Node& node) {
@@ -94,14 +102,11 @@ Found constant_arithmetic(const Subject& subject, LayerId id) {
   constexpr std::size_t kLongestRun = 8;
   const Node& last = subject.layers().node(id);
   std::optional<Step> run = step_of(subject, &last);
-  if (!run) return {};
-  if (!run->varies_along_one_axis()) return general_constant(last, id, std::move(*run));
+  if (!run) return general_constant(subject, last, id);
   std::vector<LayerId> covered{id};
   while (covered.size() < kLongestRun && subject.sole_reader(run->x) != nullptr) {
     const std::optional<Step> earlier = step_of(subject, subject.producer(run->x));
-    const auto both = earlier && earlier->varies_along_one_axis()
-                          ? composed(earlier->affine, run->affine)
-                          : std::nullopt;
+    const auto both = earlier ? composed(earlier->affine, run->affine) : std::nullopt;
     if (!both) break;
     covered.push_back(subject.layer_of(*subject.producer(run->x)));
     run = {earlier->x, *both};

@@ -13,6 +13,7 @@ auto at_each_layer(Found (*find)(const Subject&, LayerId)) {
     std::vector<Site> sites;
     // From the end, so that a pattern is found with its optional last steps.
     for (LayerId id = subject.layers().size(); id-- > 0;) {
+      if (!subject.focus.empty() && !subject.focus[id]) continue;
       const Node& node = subject.layers().node(id);
       if (subject.analysis().fault(subject.layers()[id].node) != nullptr ||
           node.output(0) == kAbsent || node.input(0) == kAbsent)
@@ -165,10 +166,7 @@ std::vector<Rewrite> make_rewrites() {
 }
 
 bool is_worth_trying(const Site& site, const Rewrite& rewrite, const Subject& subject) {
-  const auto may_meet = [&](const Rule* rule) {
-    return rewrite.facts.empty() || asks_about(rule->check, rewrite.facts) ||
-           asks_about(rule->when, rewrite.facts);
-  };
+  const auto may_meet = [&](const Rule* rule) { return rewrite.may_meet(*rule); };
   return rewrite.scope == Rewrite::Scope::kAnywhere || rewrite.kind == Rewrite::Kind::kRepair ||
          std::ranges::any_of(site.covered, [&](LayerId id) {
            return std::ranges::any_of(subject.broken_rules(id), may_meet);
@@ -176,6 +174,10 @@ bool is_worth_trying(const Site& site, const Rewrite& rewrite, const Subject& su
 }
 
 }  // namespace
+
+bool Rewrite::may_meet(const Rule& rule) const {
+  return facts.empty() || asks_about(rule.check, facts) || asks_about(rule.when, facts);
+}
 
 std::span<const Rewrite> all_rewrites() {
   static const std::vector<Rewrite> kRewrites = make_rewrites();

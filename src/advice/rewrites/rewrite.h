@@ -35,6 +35,8 @@ struct Rewrite {
   // What it changes about a layer. If there are any, it is only tried for rules that ask about one.
   std::vector<std::string_view> facts;
   std::function<std::vector<Site>(const Subject&)> find;
+
+  bool may_meet(const Rule& rule) const;
 };
 
 // In the order in which they are tried.

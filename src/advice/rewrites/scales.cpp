@@ -1,7 +1,7 @@
 // Quantized layers, given other scales. Their constants are rounded again.
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "advice/rewrites/finders.h"
 #include "advice/rewrites/formats.h"
@@ -94,22 +94,57 @@ double power_of_two(double scale) {
   return scale > 0 ? std::exp2(std::ceil(std::log2(scale))) : scale;
 }
 
-// The scales of the model's own integer inputs and outputs are its callers' business.
-std::set<double> interface_scales(const Subject& subject) {
-  const Layers& layers = subject.layers();
-  std::set<double> scales;
-  for (const Layer& layer : layers) {
-    for (const auto* operands : {&layer.inputs, &layer.outputs}) {
-      for (const Operand& operand : *operands) {
-        if (operand.value == kAbsent || subject.is_constant(operand.value)) continue;
-        const bool is_port =
-            layers.producer(operand.value) == kAbsent || layers.is_graph_output(operand.value);
-        const std::optional<Format> format = is_port ? format_of(subject, operand) : std::nullopt;
-        if (format) scales.insert(format->scales.begin(), format->scales.end());
-      }
+// The new value of each activation's scale that is not just rounded up.
+using Scales = std::map<double, double>;
+
+double new_scale(const Scales& special, double scale) {
+  const auto found = special.find(scale);
+  return found != special.end() ? found->second : power_of_two(scale);
+}
+
+std::vector<double> activation_scales(const Subject& subject, const Layer& layer,
+                                      bool only_of_ports) {
+  std::vector<double> scales;
+  for (const auto* operands : {&layer.inputs, &layer.outputs}) {
+    for (const Operand& operand : *operands) {
+      if (operand.value == kAbsent || subject.is_constant(operand.value)) continue;
+      const bool is_port = subject.layers().producer(operand.value) == kAbsent ||
+                           subject.layers().is_graph_output(operand.value);
+      const std::optional<Format> format =
+          is_port || !only_of_ports ? format_of(subject, operand) : std::nullopt;
+      if (format) scales.insert(scales.end(), format->scales.begin(), format->scales.end());
     }
   }
   return scales;
+}
+
+// Both ends of each Concat and pool get the largest of their scales, for chips that do not rescale
+// there.
+Scales shared_scales(const Subject& subject) {
+  std::vector<std::vector<double>> groups;
+  for (const Layer& layer : subject.layers()) {
+    if (layer.op == "Concat" || layer.op.ends_with("Pool"))
+      groups.push_back(activation_scales(subject, layer, false));
+  }
+  Scales shared;
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const std::vector<double>& group : groups) {
+      double largest = 0;
+      for (const double scale : group) largest = std::max(largest, new_scale(shared, scale));
+      for (const double scale : group) {
+        has_grown = has_grown || new_scale(shared, scale) < largest;
+        shared[scale] = largest;
+      }
+    }
+  }
+  return shared;
+}
+
+Reformat rounding_but(Scales special) {
+  return [special = std::move(special)](Format format) {
+    for (double& scale : format.scales) scale = new_scale(special, scale);
+    return format;
+  };
 }
 
 void rescale_conversion(Draft& draft, NodeId id, const Reformat& reformat) {
@@ -125,16 +160,14 @@ void rescale_conversion(Draft& draft, NodeId id, const Reformat& reformat) {
   draft.define(node.output(0), draft.copy(node, std::move(inputs))[0]);
 }
 
-void write_powers_of_two(Draft& draft, std::size_t /*variant*/) {
+void write_powers_of_two(Draft& draft, std::size_t variant) {
   const Subject& subject = draft.subject();
-  const auto rounded_but = [](std::set<double> kept) -> Reformat {
-    return [kept = std::move(kept)](Format format) {
-      for (double& scale : format.scales)
-        scale = kept.contains(scale) ? scale : power_of_two(scale);
-      return format;
-    };
-  };
-  const Reformat of_activation = rounded_but(interface_scales(subject));
+  Scales special = variant == 1 ? shared_scales(subject) : Scales{};
+  // The scales of the model's own integer inputs and outputs are its callers' business.
+  for (const Layer& layer : subject.layers()) {
+    for (const double scale : activation_scales(subject, layer, true)) special[scale] = scale;
+  }
+  const Reformat of_activation = rounding_but(std::move(special));
   for (NodeId id = 0; id < subject.graph().nodes().size(); ++id) {
     if (subject.analysis().role(id) != Role::kWork) continue;
     const Node& node = subject.graph().node(id);
@@ -142,7 +175,7 @@ void write_powers_of_two(Draft& draft, std::size_t /*variant*/) {
       rescale_conversion(draft, id, of_activation);
     } else if (subject.layers()[subject.layer_of(node)].node == id) {
       Operands operands(draft, subject.layer_of(node));
-      operands.reformat(of_activation, rounded_but({}));
+      operands.reformat(of_activation, rounding_but({}));
       operands.define();
     }
   }
@@ -169,7 +202,7 @@ std::vector<Site> free_scales(const Subject& subject) {
   std::vector<LayerId> covered = layers_with_integers(subject);
   if (covered.empty()) return {};
   const ValueId first = subject.layers().node(covered[0]).output(0);
-  return {{first, std::move(covered), 1, write_powers_of_two}};
+  return {{first, std::move(covered), 2, write_powers_of_two}};
 }
 
 }  // namespace opfit::rewrites

@@ -52,12 +52,11 @@ struct Spelling {
 query::Pattern pattern_of(std::string text) {
   for (std::size_t at = text.find('$'); at != std::string::npos; at = text.find('$')) {
     const std::size_t end = text.find_first_not_of("0123456789./", at + 1);
-    text.replace(
-        at, end - at,
-        fmt::format(
-            "[len(inputs) == 2 and len(constant_inputs) == 1 and constant_inputs.elements == 1 and "
-            "constant_inputs.value ~= {}]",
-            text.substr(at + 1, end - at - 1)));
+    text.replace(at, end - at,
+                 fmt::format("[len(inputs) == 2 and len(constant_inputs) == 1 and "
+                             "max(constant_inputs.elements) == 1 and "
+                             "constant_inputs.value ~= {}]",
+                             text.substr(at + 1, end - at - 1)));
   }
   return query::parse_pattern(text, {});
 }

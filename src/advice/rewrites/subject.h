@@ -58,6 +58,8 @@ class Subject {
   ValueId tensor(const query::Pattern& pattern, const query::Match& match,
                  std::string_view variable) const;
 
+  // The layers at which rewrites look for sites; empty for all.
+  std::vector<bool> focus;
   // Those that the target takes, once a rewrite has tried them.
   mutable std::optional<std::vector<float>> leaky_slopes;
 
