@@ -46,7 +46,7 @@ Request request_of(const CheckOptions& options) {
 
 fs::path policy_in(const fs::path& folder) {
   const fs::path file = folder / kPolicyName;
-  const fs::path other = folder / "opfit.yml";
+  fs::path other = folder / "opfit.yml";
   if (!is_there(other)) return is_there(file) ? file : "";
   if (!is_there(file)) return other;
   throw Error(fmt::format("there is a second policy, {}", other.string()), file.string(),
