@@ -124,7 +124,7 @@ std::string why_omitted(const FixReport& report, const Fix::Omission& omission) 
     case Why::kDisagrees:
       return fmt::format("{}it should be exact, and leaves {}", where, decibels(omission.sqnr_db));
     case Why::kUnchecked:
-      return fmt::format("{}it could not be checked: {}", where, omission.failure);
+      return fmt::format("{}it was not shown to be safe: {}", where, omission.failure);
     case Why::kUnderMinimum:
       return fmt::format("with it the result leaves {}, which is under --min-sqnr",
                          decibels(omission.sqnr_db));

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <unordered_map>
 
 #include "advice/fix/interface.h"
@@ -19,6 +18,7 @@ using Kind = Rewrite::Kind;
 using Why = Fix::Omission::Why;
 
 constexpr int kMostRepairRounds = 64;
+constexpr double kSpoiltDb = 30;
 
 // An operator that opfit does not know may still be valid.
 void require_validity(const Layers& layers) {
@@ -48,7 +48,8 @@ class Fixer {
     if (fix_.is_repaired) require_it_runs(start_->graph, bench());
     Improvement found = improve(start_, menu());
     // What fails a check is barred, and the rest may then be worth more, or less.
-    while (bar_the_inexact(found.outcome.recipe) || bar_the_worst_approximation(found.outcome))
+    while (bar_the_inexact(found.outcome.recipe) || bar_what_spoils_the_outputs(found.outcome) ||
+           bar_the_worst_approximation(found.outcome))
       found = improve(start_, menu());
     fix_.after = found.outcome.trial;
     if (fix_.is_changed()) finish();
@@ -111,6 +112,28 @@ class Fixer {
       known->sqnr_db = std::min(known->sqnr_db, doubt.sqnr_db);
     }
     return !doubts.empty();
+  }
+
+  // The last guard: exact sites can still add up to another function. Rounding to integers
+  // magnifies the smallest difference, so a quantized model is judged by its sites alone.
+  bool bar_what_spoils_the_outputs(const Outcome& outcome) {
+    const auto is_exact = [](const Step& step) { return step.rewrite->kind == Kind::kExact; };
+    if (outcome.recipe.empty() || start_->layers.is_quantized() ||
+        !std::ranges::all_of(outcome.recipe, is_exact))
+      return false;
+    try {
+      if (sqnr_of(*outcome.trial) >= kSpoiltDb) return false;
+      Outcome partial{{}, start_};
+      for (const Step& step : outcome.recipe) {
+        extend(partial, step);
+        const double sqnr_db = sqnr_of(*partial.trial);
+        if (sqnr_db < kSpoiltDb) return bar({step.rewrite, Why::kDisagrees, {}, sqnr_db});
+      }
+    } catch (const Error&) {
+      // The closing comparison reports it.
+      return false;
+    }
+    return false;
   }
 
   double sqnr_of(const Trial& trial) {
@@ -212,13 +235,6 @@ class Fixer {
 };
 
 }  // namespace
-
-double worst_sqnr_db(const std::vector<Checkpoint>& checkpoints) {
-  double worst = std::numeric_limits<double>::infinity();
-  for (const Checkpoint& checkpoint : checkpoints)
-    worst = std::min(worst, checkpoint.agreement.sqnr_db);
-  return worst;
-}
 
 Fix fix(const Graph& graph, const Target& target, const FixRequest& request) {
   return Fixer(graph, target, request).run();

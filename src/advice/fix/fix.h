@@ -55,9 +55,6 @@ struct Fix {
   bool is_changed() const { return before != after || is_sized; }
 };
 
-// The least over the checkpoints.
-double worst_sqnr_db(const std::vector<rewrites::Checkpoint>& checkpoints);
-
 // Throws if the model is invalid in a way that no rewrite repairs.
 Fix fix(const Graph& graph, const Target& target, const FixRequest& request);
 

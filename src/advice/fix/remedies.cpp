@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "advice/fix/reach.h"
 #include "advice/fix/sample.h"
@@ -113,7 +114,8 @@ class RemedyFinder {
     return offered;
   }
 
-  // They have a site at each of its layers, and an example of each broken rule is rid of it.
+  // They have a site at each of its layers, and the target takes what becomes of an example of each
+  // broken rule.
   bool removes(const Rewrites& menu, const Cause& cause) {
     const auto is_offered = [&](LayerId id) {
       return std::ranges::find_first_of(offers_[id].rewrites, menu) != offers_[id].rewrites.end();
@@ -125,20 +127,35 @@ class RemedyFinder {
     const auto goes = [&](const Cause::Broken& broken) {
       TrialPtr& trial = tried_[{broken.layer, menu}];
       if (trial == nullptr) trial = reach(sample_at(broken.layer), {menu}).trial;
-      const auto breaks_it = [&](LayerId id) {
-        return std::ranges::count(trial->subject.broken_rules(id), broken.example.rule) > 0;
-      };
-      return std::ranges::none_of(std::views::iota(LayerId{0}, trial->layers.size()), breaks_it);
+      return is_rid_of(*trial, broken.layer);
     };
     return std::ranges::all_of(cause.layers, is_offered) &&
            std::ranges::all_of(cause.broken, may_go) && std::ranges::all_of(cause.broken, goes);
   }
 
+  std::vector<LayerId> site_at(LayerId id) const {
+    return offers_[id].site.empty() ? std::vector{id} : offers_[id].site;
+  }
+
+  // All that is still refused must be a layer that was there before, and lies outside the site.
+  bool is_rid_of(const Trial& result, LayerId example) {
+    const Subject& before = sample_at(example)->subject;
+    const auto key = [](const Subject& subject, LayerId id) {
+      return std::pair{subject.name(subject.layers().node(id).output(0)), subject.layers()[id].op};
+    };
+    std::set<std::pair<Name, std::string>> bystanders;
+    for (LayerId id = 0; id < before.layers().size(); ++id) bystanders.insert(key(before, id));
+    for (const LayerId id : site_at(example)) bystanders.erase(key(subject_, id));
+    return std::ranges::all_of(std::views::iota(LayerId{0}, result.layers.size()), [&](LayerId id) {
+      return result.subject.broken_rules(id).empty() ||
+             bystanders.contains(key(result.subject, id));
+    });
+  }
+
   const TrialPtr& sample_at(LayerId id) {
     TrialPtr& sample = samples_[id];
     if (sample != nullptr) return sample;
-    const std::vector<LayerId> site = offers_[id].site.empty() ? std::vector{id} : offers_[id].site;
-    return sample = std::make_shared<const Trial>(sample_of(subject_.layers(), site),
+    return sample = std::make_shared<const Trial>(sample_of(subject_.layers(), site_at(id)),
                                                   subject_.assessment().target, Strategy::kVendor,
                                                   Extent::kSample);
   }

@@ -24,6 +24,13 @@ auto structure_of(const Price& price) {
                     price.target_subgraphs + price.fallback_subgraphs, price.fallback_subgraphs};
 }
 
+// A small model may well be quicker on the CPU, but that is not what its user is after.
+bool leaves_the_target(const Price& after, const Price& before) {
+  return (after.fallback_subgraphs > 0 && before.fallback_subgraphs == 0) ||
+         (after.target_subgraphs == 0 && before.target_subgraphs > 0) ||
+         after.macs - after.target_macs > before.macs - before.target_macs;
+}
+
 }  // namespace
 
 Trial::Trial(Graph version, const Target& target, Strategy strategy, Extent extent)
@@ -56,6 +63,7 @@ bool is_better(const Trial& one, const Trial& other) {
   const Assessment& ours = one.assessment;
   const Assessment& theirs = other.assessment;
   if (errors_of(ours) != errors_of(theirs)) return errors_of(ours) < errors_of(theirs);
+  if (!ours.search && leaves_the_target(ours.price, theirs.price)) return false;
   if (is_timed(ours) && is_timed(theirs)) {
     const double gain = saving(theirs.estimate.total_ms(), ours.estimate.total_ms());
     if (gain < 0 || gain > kShareWorthAChange * theirs.estimate.total_ms()) return gain > 0;

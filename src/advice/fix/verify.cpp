@@ -1,6 +1,9 @@
 #include "advice/fix/verify.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <limits>
 #include <set>
 
 #include "base/error.h"
@@ -108,6 +111,18 @@ std::vector<Tensor> values_at(const std::vector<Checkpoint>& checkpoints, const 
   return run(edited(graph, edit), bench);
 }
 
+// ONNX's converter changes the meaning of some operators, anywhere in the model. Empty if not here.
+std::string fault_of_raising(const Trial& trial, int opset, const Bench& bench) {
+  try {
+    const TrialPtr raised = trial.with(edited(trial.graph, {.opset = opset}));
+    if (worst_sqnr_db(compare_results(trial, *raised, bench)) >= kExactDb) return {};
+    return fmt::format("it needs opset {}, and converting to that changes the model's results",
+                       opset);
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 }  // namespace
 
 std::vector<Doubt> doubts_about(const TrialPtr& start, const Recipe& recipe, const Bench& bench) {
@@ -120,7 +135,13 @@ std::vector<Doubt> doubts_about(const TrialPtr& start, const Recipe& recipe, con
         checker.add(site, std::move(draft));
       checker.flush();
     }
-    if (&step != &recipe.back()) extend(outcome, step);
+    const TrialPtr before = outcome.trial;
+    extend(outcome, step);
+    const int opset = opset_of(outcome.trial->graph);
+    if (opset == opset_of(before->graph)) continue;
+    if (const std::string fault = fault_of_raising(*before, opset, bench); !fault.empty()) {
+      for (const auto& site : step.variants) doubts.push_back({step.rewrite, site.first, 0, fault});
+    }
   }
   return doubts;
 }
@@ -133,6 +154,13 @@ std::vector<Checkpoint> compare_results(const Trial& before, const Trial& after,
   for (std::size_t at = 0; at < checkpoints.size(); ++at)
     checkpoints[at].agreement = agreement(expected[at], actual[at]);
   return checkpoints;
+}
+
+double worst_sqnr_db(const std::vector<Checkpoint>& checkpoints) {
+  double worst = std::numeric_limits<double>::infinity();
+  for (const Checkpoint& checkpoint : checkpoints)
+    worst = std::min(worst, checkpoint.agreement.sqnr_db);
+  return worst;
 }
 
 void require_it_runs(const Graph& graph, const Bench& bench) { run(graph, bench); }

@@ -37,6 +37,9 @@ struct Checkpoint {
 std::vector<Checkpoint> compare_results(const Trial& before, const Trial& after,
                                         const Bench& bench);
 
+// The least over the checkpoints.
+double worst_sqnr_db(const std::vector<Checkpoint>& checkpoints);
+
 // Throws if it does not.
 void require_it_runs(const Graph& graph, const Bench& bench);
 

@@ -24,27 +24,20 @@ bool has_format_of(const Subject& subject, ValueId one, ValueId other) {
          ops::fixed_point_attribute(*ours, "pos") == ops::fixed_point_attribute(*theirs, "pos");
 }
 
-// x + (1 - slope) * Relu(-x): the Relu follows a layer of its own, which it can fuse with.
-Name from_relu(Draft& draft, ValueId x, const Shape& shape, std::vector<double> slopes) {
-  const Name& input = draft.subject().name(x);
-  const DType type = draft.subject().type(x).element;
-  for (double& slope : slopes) slope = 1 - slope;
-  const Name negative =
-      draft.node("Relu", {draft.node("Mul", {input, draft.constant(type, {}, {-1})})});
-  return draft.node("Add",
-                    {input, draft.node("Mul", {negative, draft.constant(type, shape, slopes)})});
-}
-
 }  // namespace
 
 Found hard_sigmoid_slope(const Subject& subject, LayerId id) {
   const Node& node = subject.layers().node(id);
-  if (!node.is("HardSigmoid") || !subject.is_real(node.input(0))) return {};
-  const Affine affine{{6.0 * node.real("alpha", 0.2F)}, {(6.0 * node.real("beta", 0.5F)) - 3}};
+  static const query::Pattern kUnitClip = query::parse_pattern("Clip[bounds == [0, 1]]", {});
+  const bool is_clip = subject.match(kUnitClip, id).has_value();
+  if (!(is_clip || node.is("HardSigmoid")) || !subject.is_real(node.input(0))) return {};
+  const Affine affine =
+      is_clip ? Affine{{6}, {-3}}
+              : Affine{{6.0 * node.real("alpha", 0.2F)}, {(6.0 * node.real("beta", 0.5F)) - 3}};
   return Site{
       node.output(0), {id}, kAffineForms - 1, [&node, affine](Draft& draft, std::size_t variant) {
         const Name x = write_affine(draft, node.input(0), affine, static_cast<AffineForm>(variant));
-        draft.define(node.output(0), draft.like(node, {x}, {{"alpha", 1.0F / 6}, {"beta", 0.5F}}));
+        draft.define(node.output(0), draft.hard_sigmoid(x));
       }};
 }
 
@@ -69,8 +62,8 @@ Found sloped_relu(const Subject& subject, LayerId id) {
         if (variant == 1 && subject.is_real(x)) {
           draft.define(
               node.output(0),
-              from_relu(draft, x, is_leaky ? Shape{} : *subject.type(node.input(1)).shape(),
-                        slopes));
+              sloped_from_relu(draft, x, is_leaky ? Shape{} : *subject.type(node.input(1)).shape(),
+                               slopes));
         } else if (variant == 0 && is_uniform && slopes[0] == 0) {
           draft.define(node.output(0), draft.node("Relu", {subject.name(x)}));
         } else if (variant == 0 && is_uniform && !is_leaky) {

@@ -1,6 +1,7 @@
 #include "advice/rewrites/affine.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace opfit::rewrites {
 namespace {
@@ -87,7 +88,21 @@ class AffineWriter {
     return constant({channels_}, by_channel(values));
   }
 
+  // In the integers of the quantized input. Only a single number has a scale at which it is exact.
+  Name quantized_constant(const Node& converter, const std::vector<double>& values) {
+    constexpr double kSteps = 64;
+    const DType type = subject_.type(converter.input(0)).element;
+    if (values.size() != 1 || values[0] == 0 || !is_8_bit_integer(type)) draft_.reject();
+    const double zero_point = type == DType::kUint8 ? 128 : 0;
+    return draft_.node(
+        "DequantizeLinear",
+        {draft_.constant(type, {}, {zero_point + std::copysign(kSteps, values[0])}),
+         constant({}, {std::abs(values[0]) / kSteps}), draft_.constant(type, {}, {zero_point})});
+  }
+
   Name with(std::string_view op, const Name& input, const std::vector<double>& values) {
+    if (const Node* converter = subject_.converter_of(x_))
+      return draft_.node(op, {input, quantized_constant(*converter, values)});
     Shape shape(values.size() == 1 ? 0 : rank_, 1);
     if (!shape.empty()) shape[affine_.axis] = std::ssize(values);
     return draft_.node(op, {input, constant(shape, values)});
@@ -123,6 +138,16 @@ Name write_affine(Draft& draft, ValueId x, const Affine& affine, AffineForm form
   Name result = write_as({draft, x, affine}, form);
   if (result.empty()) draft.reject();
   return result;
+}
+
+Name sloped_from_relu(Draft& draft, ValueId x, const Shape& shape, std::vector<double> slopes) {
+  const Name& input = draft.subject().name(x);
+  const DType type = draft.subject().type(x).element;
+  for (double& slope : slopes) slope = 1 - slope;
+  const Name negative =
+      draft.node("Relu", {draft.node("Mul", {input, draft.constant(type, {}, {-1})})});
+  return draft.node("Add",
+                    {input, draft.node("Mul", {negative, draft.constant(type, shape, slopes)})});
 }
 
 }  // namespace opfit::rewrites

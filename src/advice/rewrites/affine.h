@@ -28,4 +28,7 @@ inline constexpr std::size_t kAffineForms = 6;
 // Rejects the draft if that form cannot express it.
 Name write_affine(Draft& draft, ValueId x, const Affine& affine, AffineForm form);
 
+// x + (1 - slope) * Relu(-x): the Relu follows a layer of its own, which it can fuse with.
+Name sloped_from_relu(Draft& draft, ValueId x, const Shape& shape, std::vector<double> slopes);
+
 }  // namespace opfit::rewrites

@@ -37,7 +37,10 @@ std::optional<Step> step_of(const Subject& subject, const Node* node) {
   if (node->is("Neg")) return Step{x, {.gain = {-1}}};
   const ValueId constant = node->input(constant_is_first ? 0 : 1);
   if (!subject.is_constant(constant) || !varies_along_one_axis(subject.type(constant))) return {};
-  const std::optional<std::vector<double>> values = subject.reals(constant);
+  const auto tensor = is_computable(type.element)
+                          ? subject.analysis().constants().find(constant, kMostFoldedElements)
+                          : std::nullopt;
+  const auto values = tensor ? std::optional(tensor->to_doubles()) : std::nullopt;
   if (!values || values->empty() || (node->is("Div") && constant_is_first)) return {};
   const Shape shape = *subject.type(constant).shape();
   const std::int64_t axis =

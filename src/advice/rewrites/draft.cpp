@@ -138,6 +138,11 @@ Name Draft::clip(const Name& x, DType type, double low, double high) {
   return node("Clip", {x, constant(type, {}, {low}), constant(type, {}, {high})});
 }
 
+Name Draft::hard_sigmoid(const Name& x, double alpha, double beta) {
+  return node("HardSigmoid", {x},
+              {{"alpha", static_cast<float>(alpha)}, {"beta", static_cast<float>(beta)}});
+}
+
 Name Draft::held_like(const Name& x, ValueId real) {
   const Node* converter = subject_.converter_of(real);
   if (converter == nullptr) return x;

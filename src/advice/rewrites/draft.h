@@ -48,6 +48,8 @@ class Draft {
   Name concat(const std::vector<Name>& parts, std::int64_t axis);
   Name reshape(const Name& x, const Shape& shape);
   Name clip(const Name& x, DType type, double low, double high);
+  // By default, the gate of a HardSwish.
+  Name hard_sigmoid(const Name& x, double alpha = 1.0 / 6, double beta = 0.5);
 
   // `x`, rounded to the format that the model's tensor `real` has, if it has one.
   Name held_like(const Name& x, ValueId real);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "advice/rewrites/affine.h"
 #include "advice/rewrites/finders.h"
 
 namespace opfit::rewrites {
@@ -61,27 +62,34 @@ query::Pattern pattern_of(std::string text) {
   return query::parse_pattern(text, {});
 }
 
-Name hard_sigmoid(Draft& draft, const Name& x, double alpha = 1.0 / 6, double beta = 0.5) {
-  return draft.node("HardSigmoid", {x},
-                    {{"alpha", static_cast<float>(alpha)}, {"beta", static_cast<float>(beta)}});
-}
-
 // As the operator where the opset has it; as two; as the operator in a newer opset.
 Name write_hard_swish(Draft& draft, const Spelled& found, std::size_t variant) {
   const Name& x = found.name("x");
   if (variant == 1) {
     if (found.match.members.size() == 2) draft.reject();
-    return draft.node("Mul", {x, hard_sigmoid(draft, x)});
+    return draft.node("Mul", {x, draft.hard_sigmoid(x)});
   }
   if ((variant == 0) != (opset_of(found.subject.graph()) >= kHardSwish)) draft.reject();
   found.need_opset(draft, kHardSwish);
   return draft.node("HardSwish", {x});
 }
 
-Name write_leaky_relu(Draft& draft, const Spelled& found, std::size_t) {
-  const double alpha = found.number(draft, "alpha");
-  if (alpha < 0 || alpha > 1) draft.reject();
-  return draft.node("LeakyRelu", {found.name("x")}, {{"alpha", static_cast<float>(alpha)}});
+// As LeakyRelu, as PRelu, or from Relu.
+Name write_sloped(Draft& draft, const Spelled& found, std::size_t variant) {
+  const std::vector<double> slopes =
+      found.subject.reals(found.value("alpha")).value_or(std::vector<double>{});
+  const Node& last = found.subject.layers().node(found.match.members.back());
+  const bool is_past_one = std::ranges::any_of(slopes, [](double slope) { return slope > 1; });
+  if (slopes.empty() || (last.is("Max") && is_past_one) || (variant == 0 && slopes.size() > 1) ||
+      (variant == 2 && !found.subject.is_real(found.value("x")))) {
+    draft.reject();
+    return {};
+  }
+  if (variant == 0)
+    return draft.node("LeakyRelu", {found.name("x")}, {{"alpha", static_cast<float>(slopes[0])}});
+  if (variant == 1) return draft.node("PRelu", {found.name("x"), found.name("alpha")});
+  return sloped_from_relu(draft, found.value("x"),
+                          *found.subject.type(found.value("alpha")).shape(), slopes);
 }
 
 Name write_gelu(Draft& draft, const Spelled& found, std::size_t) {
@@ -101,12 +109,12 @@ std::vector<Spelling> make_activations() {
        3, write_hard_swish},
       {pattern_of(fmt::format("{} -> {}", gate, sixth)), 1,
        [](Draft& draft, const Spelled& found, std::size_t) {
-         return hard_sigmoid(draft, found.name("x"));
+         return draft.hard_sigmoid(found.name("x"));
        }},
       {pattern_of("Add(Mul(x, alpha), beta) -> Clip[bounds == [0, 1]]"), 1,
        [](Draft& draft, const Spelled& found, std::size_t) {
-         return hard_sigmoid(draft, found.name("x"), found.number(draft, "alpha"),
-                             found.number(draft, "beta"));
+         return draft.hard_sigmoid(found.name("x"), found.number(draft, "alpha"),
+                                   found.number(draft, "beta"));
        }},
       {pattern_of(
            "(Min$6((Max$0(x, _) | Relu(x)), _) | Max$0(Min$6(x, _), _) | Relu(Min$6(x, _)))"),
@@ -118,9 +126,12 @@ std::vector<Spelling> make_activations() {
        [](Draft& draft, const Spelled& found, std::size_t) {
          return draft.node("Relu", {found.name("x")});
        }},
-      {pattern_of("(Max[len(inputs) == 2](x, Mul(x, alpha)) | Where((Greater$0(x, _) | "
-                  "GreaterOrEqual$0(x, _)), x, Mul(x, alpha)))"),
-       1, write_leaky_relu},
+      {pattern_of("(Max[len(inputs) == 2](x, Mul(x, alpha))"
+                  " | Where((Greater$0(x, _) | GreaterOrEqual$0(x, _)), x, Mul(x, alpha))"
+                  " | Where((Less$0(x, _) | LessOrEqual$0(x, _)), Mul(x, alpha), x)"
+                  " | Add((Relu(x) | Max$0(x, _)), Mul(Min$0(x, _), alpha))"
+                  " | Sub(Relu(x), Mul(Neg(x) -> Relu, alpha)))"),
+       3, write_sloped},
       {pattern_of(fmt::format(
            "(Mul(x, {0}) -> Mul$0.5 | Mul(x, {0} -> Mul$0.5) | Mul(Mul$0.5(x, _), {0}))", erf)),
        1, write_gelu},

@@ -12,10 +12,6 @@ namespace {
 
 constexpr int kHardSwishOpset = 14;
 
-Name hard_sigmoid(Draft& draft, const Name& x, float alpha) {
-  return draft.node("HardSigmoid", {x}, {{"alpha", alpha}, {"beta", 0.5F}});
-}
-
 const query::Pattern& silu_pattern() {
   static const query::Pattern kPattern =
       query::parse_pattern("(Mul(x, Sigmoid(x)) | Swish[attr.alpha == 1](x))", {});
@@ -60,8 +56,7 @@ Found silu(const Subject& subject, LayerId id) {
                 if (variant == 1)
                   return draft.define(
                       result,
-                      draft.node("Mul", {input, draft.held_like(
-                                                    hard_sigmoid(draft, input, 1.0F / 6), gate)}));
+                      draft.node("Mul", {input, draft.held_like(draft.hard_sigmoid(input), gate)}));
                 if ((variant == 0) != (opset_of(draft.subject().graph()) >= kHardSwishOpset))
                   return;
                 draft.need_opset(kHardSwishOpset);
@@ -77,9 +72,8 @@ Found inner_sigmoid(const Subject& subject, LayerId id) {
   const std::span<const LayerId> readers = subject.layers().readers(result);
   if (readers.size() == 1 && subject.match(silu_pattern(), readers[0])) return {};
   return Site{node.output(0), {id}, 2, [&node](Draft& draft, std::size_t variant) {
-                draft.define(node.output(0),
-                             hard_sigmoid(draft, draft.subject().name(node.input(0)),
-                                          variant == 0 ? 0.2F : 1.0F / 6));
+                draft.define(node.output(0), draft.hard_sigmoid(draft.subject().name(node.input(0)),
+                                                                variant == 0 ? 0.2F : 1.0F / 6));
               }};
 }
 

@@ -5,6 +5,7 @@
 
 #include "advice/rewrites/epilogue.h"
 #include "advice/rewrites/finders.h"
+#include "analysis/geometry.h"
 #include "base/text.h"
 
 namespace opfit::rewrites {
@@ -27,6 +28,10 @@ struct Window {
   Shape pads;  // all beginnings, then all ends
 };
 
+bool is_all(const Shape& values, std::int64_t wanted) {
+  return std::ranges::count(values, wanted) == std::ssize(values);
+}
+
 std::optional<Window> window_at(const Subject& subject, LayerId id) {
   const Node& node = subject.layers().node(id);
   const auto kernel = subject.numbers(id, "kernel");
@@ -34,9 +39,14 @@ std::optional<Window> window_at(const Subject& subject, LayerId id) {
   auto pads = subject.numbers(id, "pads_begin");
   const auto ends = subject.numbers(id, "pads_end");
   if (!kernel || !strides || !pads || !ends || node.outputs.size() != 1 ||
-      node.integer("ceil_mode", 0) != 0 || node.integer("channels_last", 0) != 0 ||
-      !subject.type(node.input(0)).is_static())
+      node.integer("channels_last", 0) != 0 || !subject.type(node.input(0)).is_static())
     return {};
+  // A ceil_mode that adds no window can be dropped.
+  for (std::size_t axis = 0; axis < kernel->size() && node.integer("ceil_mode", 0) != 0; ++axis) {
+    const std::int64_t room = *subject.type(node.input(0)).extent(axis + 2) + (*pads)[axis] +
+                              (*ends)[axis] - (*kernel)[axis];
+    if (room % (*strides)[axis] != 0 || !is_all(node.integers("dilations"), 1)) return {};
+  }
   pads->insert(pads->end(), ends->begin(), ends->end());
   return Window{*kernel, *strides, *pads};
 }
@@ -48,10 +58,6 @@ Attributes attributes_of(const Window& window) {
 std::int64_t largest_divisor(std::int64_t number, std::int64_t most) {
   while (number % most != 0) --most;
   return most;
-}
-
-bool is_all(const Shape& values, std::int64_t wanted) {
-  return std::ranges::count(values, wanted) == std::ssize(values);
 }
 
 // Keeps one position in `steps`, by pools of one element with the smallest strides, or by slices.
@@ -91,9 +97,12 @@ std::optional<Pool> pool_at(const Subject& subject, LayerId id) {
   if (!is_max && !subject.is_real(x)) return {};
   if (!is_whole) {
     const std::optional<Window> window = window_at(subject, id);
-    return window && is_all(node.integers("dilations"), 1)
-               ? std::optional(Pool{&node, is_max, false, *window})
-               : std::nullopt;
+    if (!window || !is_all(node.integers("dilations"), 1)) return {};
+    const Shape shape = *subject.type(x).shape();
+    const bool spans_all =
+        is_all(window->pads, 0) && std::ranges::equal(window->kernel, std::span(shape).subspan(2));
+    return Pool{&node, is_max, spans_all,
+                spans_all ? Window{window->kernel, window->kernel, window->pads} : *window};
   }
   const auto kernel = subject.numbers(id, "kernel");
   if (!kernel || kernel->empty() ||
@@ -136,7 +145,8 @@ void write_shrunk(Draft& draft, Pool pool, Shrinking shrinking, bool may_pad) {
         draft.node(pool.is_max ? "MaxPool" : "AveragePool", {inputs[0]}, attributes), input);
   }
   Name result = draft.like(*pool.node, inputs,
-                           pool.is_whole ? Attributes{} : attributes_of(pool.window), {"auto_pad"});
+                           has_window(pool.node->op) ? attributes_of(pool.window) : Attributes{},
+                           {"auto_pad", "ceil_mode"});
   if (!pool.is_max && padded_share != 1)
     result = draft.node(
         "Mul", {result, draft.constant(draft.subject().type(input).element, {}, {padded_share})});
@@ -192,10 +202,11 @@ Found large_stride(const Subject& subject, LayerId id) {
                 }
                 if (is_all(rest, 1)) return;
                 const Range channels{0, *draft.subject().type(node.output(0)).extent(1)};
-                const Name dense = apply_to_part(
-                    draft, epilogue,
-                    draft.like(node, draft.inputs_of(node), attributes_of(first), {"auto_pad"}), 1,
-                    channels);
+                const Name dense =
+                    apply_to_part(draft, epilogue,
+                                  draft.like(node, draft.inputs_of(node), attributes_of(first),
+                                             {"auto_pad", "ceil_mode"}),
+                                  1, channels);
                 draft.define(epilogue.result(),
                              subsampled(draft, dense, epilogue.result(), rest, variant % 2 == 1));
               }};

@@ -8,12 +8,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/proto/convert.h"
 #include "model/proto/schema_table.h"
 
 namespace opfit {
 namespace {
 
 constexpr int kOldestOpset = 7;
+constexpr int kResizeWithModes = 11;
 
 std::unordered_map<std::string, int> known_ranks(const onnx::GraphProto& graph) {
   std::unordered_map<std::string, int> ranks;
@@ -100,13 +102,27 @@ bool update_pad(onnx::NodeProto& node) {
   return true;
 }
 
-}  // namespace
-
-bool has_old_opset(const onnx::ModelProto& model) {
-  return std::ranges::any_of(model.opset_import(), [](const onnx::OperatorSetIdProto& opset) {
-    return is_default_domain(opset.domain()) && opset.version() < kOldestOpset;
+bool is_below(const onnx::ModelProto& model, int version) {
+  return std::ranges::any_of(model.opset_import(), [&](const onnx::OperatorSetIdProto& opset) {
+    return is_default_domain(opset.domain()) && opset.version() < version;
   });
 }
+
+// The converter leaves a Resize with the new defaults, which sample at other points.
+void keep_old_sampling(onnx::GraphProto& graph) {
+  for (onnx::NodeProto& node : *graph.mutable_node()) {
+    if (node.op_type() != "Resize" || !is_default_domain(node.domain())) continue;
+    for (const auto& [name, value] :
+         {std::pair{"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}}) {
+      take_attribute(node, name);
+      to_proto(name, std::string(value), *node.add_attribute());
+    }
+  }
+}
+
+}  // namespace
+
+bool has_old_opset(const onnx::ModelProto& model) { return is_below(model, kOldestOpset); }
 
 // Opset 6 comes first because older operators have no shape inference, and broadcasts need ranks.
 void convert_old_opset(onnx::ModelProto& model) {
@@ -125,12 +141,14 @@ void convert_old_opset(onnx::ModelProto& model) {
 void raise_opset(onnx::ModelProto& model, int opset) {
   // The first IR version that has an opset of 19 or more, and that of 15 to 18.
   const std::int64_t least_ir = opset >= 19 ? 9 : 8;
+  const bool had_old_resize = is_below(model, kResizeWithModes);
   try {
     onnx::ModelProto raised = model;
     convert_to(opset, raised, [](const onnx::NodeProto&) { return false; });
     // The converter forgets what describes the model and its graph.
     onnx::GraphProto& graph = *model.mutable_graph();
     *graph.mutable_node() = raised.graph().node();
+    if (had_old_resize) keep_old_sampling(graph);
     *graph.mutable_initializer() = raised.graph().initializer();
     *model.mutable_opset_import() = raised.opset_import();
     model.set_ir_version(std::max(model.ir_version(), least_ir));
