@@ -37,7 +37,7 @@ class Fixer {
     std::optional<Graph> sized = with_sizes(graph, request.sizes);
     fix_.is_sized = sized.has_value();
     fix_.before =
-        std::make_shared<const Trial>(sized ? std::move(*sized) : graph, target, request.strategy);
+        std::make_shared<const Trial>(std::move(sized).value_or(graph), target, request.strategy);
   }
 
   Fix run() && {

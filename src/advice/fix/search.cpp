@@ -1,6 +1,7 @@
 #include "advice/fix/search.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opfit::rewrites {
 namespace {
@@ -34,8 +35,8 @@ class Pruner {
          fits_better);
     drop(made_by(*reached, [&](LayerId id) { return reached->subject.is_in_tail(id); }));
     const Recipe all = best_.recipe;
-    for (auto step = all.rbegin(); step != all.rend(); ++step)
-      drop([&](const Rewrite& rewrite, const Name&) { return &rewrite == step->rewrite; });
+    for (const Step& step : std::views::reverse(all))
+      drop([&](const Rewrite& rewrite, const Name&) { return &rewrite == step.rewrite; });
     drop_each_site();
     return std::move(best_);
   }
@@ -58,11 +59,11 @@ class Pruner {
     std::size_t sites = 0;
     for (const Step& step : all) sites += step.variants.size();
     if (sites * all.size() * best_.trial->layers.size() > kMostLayersJudged) return;
-    for (auto step = all.rbegin(); step != all.rend(); ++step) {
-      if (step->variants.size() == 1) continue;
-      for (const auto& own : step->variants)
+    for (const Step& step : std::views::reverse(all)) {
+      if (step.variants.size() == 1) continue;
+      for (const auto& own : step.variants)
         drop([&](const Rewrite& rewrite, const Name& site) {
-          return &rewrite == step->rewrite && site == own.first;
+          return &rewrite == step.rewrite && site == own.first;
         });
     }
   }

@@ -29,6 +29,7 @@ class FloatWriter {
     const Layer& layer = layers_[id];
     const Node& node = layers_.node(id);
     std::vector<Name> inputs;
+    inputs.reserve(layer.inputs.size());
     for (std::size_t at = 0; at < layer.inputs.size(); ++at) inputs.push_back(real_input(id, at));
     std::vector<Name> results{inputs[0]};
     if (ops::quantized_form(node)) {

@@ -146,6 +146,7 @@ Name write_sum(Draft& draft, const Product& product, Range outputs,
 void write_blocks(Draft& draft, const Product& product, std::int64_t out_parts,
                   std::int64_t in_parts) {
   std::vector<Name> input_parts;
+  input_parts.reserve(in_parts);
   for (std::int64_t part = 0; part < in_parts; ++part)
     input_parts.push_back(input_part(draft, product, share(product.in_channels, part, in_parts)));
   std::vector<Name> results;

@@ -85,6 +85,7 @@ class Region {
     const Node& node = *subject_->producer(value);
     if (!node.is("Transpose")) {
       std::vector<Name> inputs;
+      inputs.reserve(node.inputs.size());
       for (const ValueId input : node.inputs) inputs.push_back(permuted(draft, input, done));
       return draft.copy(node, std::move(inputs))[0];
     }

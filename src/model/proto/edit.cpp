@@ -24,7 +24,7 @@ void fill_attributes(const NewNode& node, onnx::NodeProto& proto) {
     return std::ranges::count(node.without, old.name()) > 0 ||
            std::ranges::count(node.attributes, old.name(), &Attributes::value_type::first) > 0;
   };
-  attributes.erase(std::remove_if(attributes.begin(), attributes.end(), is_gone), attributes.end());
+  attributes.erase(std::ranges::remove_if(attributes, is_gone).begin(), attributes.end());
   for (const auto& [name, value] : node.attributes) to_proto(name, value, *attributes.Add());
 }
 
