@@ -1,0 +1,83 @@
+#include "advice/rewrites/rewrite.h"
+#include "base/input_file.h"
+#include "cli/command.h"
+#include "support/fixed.h"
+
+namespace opfit {
+namespace {
+
+using doctest::Contains;
+
+std::string write_silu_model(const Scratch& scratch) {
+  std::string text =
+      model_text(between_convs(R"(g = Sigmoid(a)  ["/block.1/act/Mul"] z = Mul(a, g))"));
+  return scratch.write("m.onnxtxt", text.insert(1, R"(metadata_props: ["labels" : "cat, dog"], )"));
+}
+
+}  // namespace
+
+TEST_CASE("fix shows before and after, the error and the modules, and keeps names and metadata") {
+  const Scratch scratch;
+  const std::string model = write_silu_model(scratch);
+  CHECK(output_of({"inspect", model, "-t", "kv260"}) == Contains("`opfit fix --allow"));
+  CHECK(inspected(model, "kv260")["causes"][0]["fix"]["allow"] == "approximate");
+  const std::string text = output_of(
+      {"fix", model, "-t", "kv260", "--allow", "approximate", "-o", scratch.path("out.onnx")});
+  for (const char* part : {"rewritten: fits whole", "2 + 1", "1 + 0", "SiLU to HardSwish", " dB",
+                           "/block.1/act", "fine-tuning"})
+    CHECK(text == Contains(part));
+  CHECK(scratch.read("out.onnx").find("cat, dog") != std::string::npos);
+  const Graph result = load_model(scratch.path("out.onnx"));
+  CHECK(result.value(result.inputs()[0]).name == "x");
+  CHECK(result.value(result.outputs()[0]).name == "y");
+}
+
+TEST_CASE("fix chooses among rewrites, and a dry run writes nothing") {
+  const Scratch scratch;
+  const std::string model = write_silu_model(scratch);
+  const auto dry_run = [&](std::vector<std::string> flags) {
+    flags.insert(flags.begin(),
+                 {"fix", model, "-t", "kv260", "--dry-run", "-o", scratch.path("out.onnx")});
+    return flags;
+  };
+  CHECK(output_of(dry_run({})) == Contains("--allow approximate"));
+  CHECK(output_of(dry_run({"--allow", "approximate", "--only", "pad,SiLU"})) ==
+        Contains("rewritten"));
+  CHECK(output_of(dry_run({"--allow", "approximate", "--only", "pad"})) == Contains("unchanged"));
+  CHECK(output_of(dry_run({"--allow", "approximate", "--skip", "silu"})) == Contains("unchanged"));
+  CHECK(output_of(dry_run({"--allow", "approximate", "--min-sqnr", "90"})) ==
+        Contains("under --min-sqnr"));
+  CHECK(output_of(dry_run({"--outputs", "a"})) == Contains("cut to 1 output"));
+  CHECK(refusal(dry_run({"--only", "silu"})) == Contains("--allow approximate"));
+  CHECK(refusal(dry_run({"--skip", "selu"})) == Contains("'silu'"));
+  CHECK(refusal(dry_run({"--outputs", "a,nowhere"})) == Contains("'nowhere'"));
+  CHECK(scratch.list("") == std::set<std::string>{"m.onnxtxt"});
+}
+
+TEST_CASE("fix never overwrites its input") {
+  const Scratch scratch;
+  const std::string model = write_silu_model(scratch);
+  std::filesystem::create_symlink(model, scratch.path("link.onnx"));
+  for (const std::string& output : {model, scratch.path("link.onnx")})
+    CHECK(refusal({"fix", model, "-t", "kv260", "-o", output}) == Contains("overwrite the model"));
+  CHECK(refusal({"fix", model, "-t", "kv260"}) == Contains("--dry-run"));
+}
+
+TEST_CASE("the FPN sample runs after fix, and the YOLOR sample writes nothing in place") {
+  const Scratch scratch;
+  const std::string out = scratch.path("out.onnx");
+  CHECK(output_of({"fix", sample("fpn_missing_dequantize"), "-t", "rpi5", "-o", out}) ==
+        Contains("only shown to run"));
+  output_of({"run", out});
+  output_of({"fix", sample("yolor_inplace"), "-t", "inferentia1", "-o", out});
+  const Graph result = load_model(out);
+  CHECK(std::ranges::count(result.nodes(), "ScatterND", &Node::op) == 0);
+}
+
+TEST_CASE("the manual lists every rewrite") {
+  const std::string manual = read_file(source_file("docs/fixing.md"), 1 << 20);
+  for (const rewrites::Rewrite& rewrite : rewrites::all_rewrites())
+    CHECK(manual == Contains(fmt::format("| `{}` |", rewrite.id).c_str()));
+}
+
+}  // namespace opfit
