@@ -10,12 +10,13 @@ MODELS ?= samples/mobilenet_qdq.onnxtxt
 
 CPP_FILES = $(shell find cmake examples src tests -name '*.cpp' -o -name '*.h')
 SCRIPTS = .ci/run $(shell find bench scripts tests -name '*.sh')
-PYTHON_FOLDERS := bench tests/formats
+PYTHON_FOLDERS := bench tests/docs tests/formats
 CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
 .PHONY: all setup program demo setup-formats test test-formats
 .PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench lint format docs clean
+.PHONY: test-docs
 .NOTPARALLEL:
 
 all: setup
@@ -41,7 +42,10 @@ setup-formats:
 test-formats: program setup-formats
 	@$(FORMATS_BIN)/python -B -m unittest discover --start-directory tests/formats --pattern '*_test.py'
 
-test: all test-formats
+test-docs: program setup-formats
+	@$(FORMATS_BIN)/python -B -m unittest discover --start-directory tests/docs --pattern '*_test.py'
+
+test: all test-formats test-docs
 	@$(BIN)/ctest --test-dir build $(CTEST_FLAGS)
 
 setup-aarch64: setup

@@ -8,3 +8,4 @@ dependencies:
   - jsonschema>=4.18,<5
   - cmarkgfm  # GitHub's Markdown
   - actionlint>=1.7,<2
+  - markdown-it-py>=3,<5  # reads the manual, for tests/docs
