@@ -1,13 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
-project(opfit VERSION 0.1.0 LANGUAGES CXX)
 
-option(OPFIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+# As a subproject, opfit builds the library alone and installs nothing. It then has no version,
+# which a parent without one would take for its own.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(opfit VERSION 0.1.0 LANGUAGES CXX)
+  option(OPFIT_BUILD_TESTS "Build the tests" ON)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+else()
+  project(opfit LANGUAGES CXX)
+  set(CMAKE_UNITY_BUILD OFF)  # files share the names of their private functions
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The shared library links the same objects as the program. Hidden symbols keep their calls direct.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -25,12 +32,16 @@ include(cmake/onnx_operators.cmake)
 include(cmake/page.cmake)
 
 add_subdirectory(src)
-if(PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(examples)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
 endif()
+
+add_subdirectory(examples)
+include(cmake/install.cmake)
 if(OPFIT_AARCH64_PREFIX)
-  include(cmake/aarch64/archive.cmake)
+  include(cmake/aarch64/program.cmake)
 endif()
+include(cmake/archive.cmake)
 if(OPFIT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

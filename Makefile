@@ -14,7 +14,7 @@ PYTHON_FOLDERS := bench tests/docs tests/formats
 CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
-.PHONY: all setup program demo setup-formats test test-formats
+.PHONY: all setup program package demo setup-formats test test-formats test-threads
 .PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench lint format docs clean
 .PHONY: test-docs
 .NOTPARALLEL:
@@ -27,6 +27,9 @@ setup:
 
 program: setup
 	@$(BIN)/cmake --build build --target opfit
+
+package: setup
+	@$(BIN)/cmake --build build --target archive
 
 demo: program
 	@rm -rf build/demo && mkdir build/demo && echo
@@ -48,17 +51,21 @@ test-docs: program setup-formats
 test: all test-formats test-docs
 	@$(BIN)/ctest --test-dir build $(CTEST_FLAGS)
 
+test-threads: setup
+	@scripts/setup_tools.sh tests/threads
+	@tests/threads/threads_test.sh
+
 setup-aarch64: setup
 	@scripts/setup_aarch64.sh
 
 aarch64: setup-aarch64
-	@$(BIN)/cmake --build build-aarch64 --target board_archive
+	@$(BIN)/cmake --build build-aarch64 --target archive
 
 # The native program gives the results that the emulated cores must match.
-test-aarch64: aarch64
+test-aarch64: setup-aarch64
 	@$(BIN)/cmake --build build --target opfit
 	@$(BIN)/cmake --build build-aarch64 --target board_tests
-	@$(BIN)/ctest --test-dir build-aarch64 --label-regex board $(CTEST_FLAGS)
+	@$(BIN)/ctest --test-dir build-aarch64 --label-regex 'board|archive' $(CTEST_FLAGS)
 
 setup-bench:
 	@scripts/setup_tools.sh bench
@@ -92,4 +99,4 @@ docs: all
 
 # Keeps .deps/, which took a download to make.
 clean:
-	rm -rf build build-aarch64
+	rm -rf build build-aarch64 build-threads

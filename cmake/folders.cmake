@@ -8,21 +8,34 @@ target_compile_options(opfit_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-may
 # Makes src/<name> the library opfit_<name>.
 #
 # src/ is on no include path. Each library exports a directory that holds a link to its own folder
-# alone, so an #include compiles only if it names a folder that the includer USES.
+# alone, so an #include compiles only if it names a folder that the includer USES. PRECOMPILES names
+# slow headers that most of the folder's files include.
+#
+# With PART_OF, the library is the FILES of that folder, whose own library then takes the rest.
 function(opfit_folder name)
-  cmake_parse_arguments(ARG "" "" "USES;LINKS" ${ARGN})
-  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
-  set(exported ${PROJECT_BINARY_DIR}/folders/${name})
+  cmake_parse_arguments(ARG "" "PART_OF" "USES;LINKS;PRECOMPILES;FILES" ${ARGN})
+  if(NOT ARG_PART_OF)
+    set(ARG_PART_OF ${name})
+    set(ARG_FILES *.cpp)
+  endif()
+  set(folder ${PROJECT_SOURCE_DIR}/src/${ARG_PART_OF})
+  set(exported ${PROJECT_BINARY_DIR}/folders/${ARG_PART_OF})
   file(MAKE_DIRECTORY ${exported})
-  file(CREATE_LINK ${folder} ${exported}/${name} SYMBOLIC)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(CREATE_LINK ${folder} ${exported}/${ARG_PART_OF} SYMBOLIC)
+  list(TRANSFORM ARG_FILES PREPEND ${folder}/)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FILES})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  get_property(taken DIRECTORY PROPERTY opfit_sources)
+  list(REMOVE_ITEM sources ${taken})
+  set_property(DIRECTORY APPEND PROPERTY opfit_sources ${sources})
   list(TRANSFORM ARG_USES PREPEND opfit_)
 
   add_library(opfit_${name} STATIC ${sources})
   target_include_directories(opfit_${name} PUBLIC ${exported})
   target_link_libraries(opfit_${name} PUBLIC ${ARG_USES} fmt::fmt PRIVATE opfit_options ${ARG_LINKS})
-  if(NOT name STREQUAL "kernels")  # whose files each have their own instruction set
+  if(ARG_PRECOMPILES)
+    opfit_precompile_headers(opfit_${name} ${name} ${ARG_PRECOMPILES})
+  elseif(NOT name STREQUAL "kernels")  # whose files each have their own instruction set
     opfit_precompile_headers(opfit_${name} folders)
   endif()
 endfunction()

@@ -1,3 +1,6 @@
+# The licences of the npm packages that the bundle holds.
+set(OPFIT_PAGE_LICENCES ${PROJECT_BINARY_DIR}/page/html-report.txt)
+
 # Bundles page/ into the one file `output`. That happens in the build tree, without the packages
 # that only test and lint it.
 function(opfit_bundle_page output)
@@ -17,11 +20,11 @@ function(opfit_bundle_page output)
     COMMENT "Installing the HTML report's npm packages"
     VERBATIM)
   add_custom_command(
-    OUTPUT ${output}
+    OUTPUT ${output} ${OPFIT_PAGE_LICENCES}
     COMMAND ${CMAKE_COMMAND} -E rm -rf src
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${page}/src src
     COMMAND ${CMAKE_COMMAND} -E copy ${page}/bundle.js ${page}/tsconfig.json .
-    COMMAND ${with_node} node bundle.js ${output}
+    COMMAND ${with_node} node bundle.js ${output} ${OPFIT_PAGE_LICENCES}
     DEPENDS ${work}/installed ${page}/bundle.js ${page}/tsconfig.json ${sources}
     WORKING_DIRECTORY ${work}
     COMMENT "Bundling the HTML report"

@@ -1,18 +1,18 @@
-// Usage: node bundle.js OUTPUT
-// Writes the whole page as one file, in which opfit replaces {{report}}.
+// Usage: node bundle.js OUTPUT LICENCES
+// Writes the whole page as one file, in which opfit replaces {{report}}, and the licences it holds.
 import { build } from "esbuild";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import lock from "./package-lock.json" with { type: "json" };
 
-const [output = "page.html"] = process.argv.slice(2);
+const [output = "page.html", licencesOutput = "licences.txt"] = process.argv.slice(2);
 
-const { outputFiles, metafile } = await build({
+const { outputFiles } = await build({
   entryPoints: ["src/main.tsx"],
 
   outdir: "unwritten",
   write: false,
-  metafile: true,
   bundle: true,
   minify: true,
   legalComments: "none",
@@ -35,13 +35,13 @@ function licenceOf(folder) {
   return `${name}\n\n${readFileSync(join(folder, file), "utf8").replaceAll("\r", "").trim()}`;
 }
 
-/** The licence of every package that is bundled, in full. */
-function notices() {
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-  );
-  const licences = [...new Set(folders)].sort().map(licenceOf);
-  return `/*! This page holds these libraries.\n\n${licences.join("\n\n\n")}\n*/\n`;
+/** The licence of every package that the page depends on, in full. */
+function licences() {
+  // By the lock and not by the files that esbuild read, since dagre's holds a copy of graphlib.
+  const folders = Object.entries(lock.packages)
+    .filter(([folder, entry]) => folder && !("dev" in entry) && !folder.includes("esbuild"))
+    .map(([folder]) => folder);
+  return `${folders.map(licenceOf).join("\n\n\n")}\n`;
 }
 
 /** @param {string} text */
@@ -49,7 +49,7 @@ function hashOf(text) {
   return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 }
 
-const script = bundled(".js") + notices();
+const script = `${bundled(".js")}/*! This page holds these libraries.\n\n${licences()}*/\n`;
 const style = bundled(".css");
 // Whatever a model's names hold, the browser runs this one script and fetches nothing.
 const policy = `default-src 'none'; img-src data:; script-src ${hashOf(script)}; style-src ${hashOf(style)}`;
@@ -59,3 +59,4 @@ const page = readFileSync("src/page.html", "utf8")
   .replace("{{style}}", () => `<style>${style}</style>`)
   .replace("{{script}}", () => `<script>${script}</script>`);
 writeFileSync(output, page);
+writeFileSync(licencesOutput, licences());

@@ -1,19 +1,16 @@
 # From the ground up: a folder uses only those before it in this list.
 opfit_folder(base)
-opfit_folder(model USES base LINKS ONNX::onnx protobuf::libprotobuf opfit_boost)
+opfit_folder(model USES base LINKS ONNX::onnx protobuf::libprotobuf opfit_boost
+  PRECOMPILES <onnx/onnx_pb.h>)
 # By the flag, since CMake's OpenMP target would name another libgomp than the one that is loaded.
 opfit_folder(kernels USES base LINKS -fopenmp)
 target_compile_options(opfit_kernels PRIVATE -fopenmp)
 opfit_folder(ops USES model kernels)
 opfit_folder(analysis USES ops LINKS opfit_boost)
 opfit_folder(executor USES analysis)
-opfit_folder(targets USES analysis LINKS yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
-opfit_folder(inspector USES targets)
-opfit_folder(partition USES inspector executor LINKS nlohmann_json::nlohmann_json opfit_boost)
-opfit_folder(advice USES partition)
-opfit_folder(gate USES advice LINKS nlohmann_json::nlohmann_json)
-opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json Threads::Threads)
-opfit_folder(cli USES report LINKS CLI11::CLI11)
+# Running a plan needs no target.
+opfit_folder(runner PART_OF partition FILES runner.cpp plan_file.cpp json.cpp
+  USES executor LINKS nlohmann_json::nlohmann_json)
 
 opfit_configure_kernel_sets()
 
@@ -22,6 +19,19 @@ target_compile_options(opfit_ops PRIVATE -ftree-vectorize -fno-trapping-math)
 
 opfit_list_onnx_operators(${CMAKE_CURRENT_BINARY_DIR}/onnx)
 target_include_directories(opfit_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/onnx)
+
+include(api/library.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+opfit_folder(targets USES analysis LINKS yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
+opfit_folder(inspector USES targets)
+opfit_folder(partition USES inspector runner LINKS nlohmann_json::nlohmann_json opfit_boost)
+opfit_folder(advice USES partition)
+opfit_folder(gate USES advice LINKS nlohmann_json::nlohmann_json)
+opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json Threads::Threads)
+opfit_folder(cli USES report LINKS CLI11::CLI11)
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
 list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
@@ -45,5 +55,3 @@ target_compile_definitions(opfit_cli PRIVATE OPFIT_VERSION="${PROJECT_VERSION}")
 add_executable(opfit cli/main.cpp)
 target_link_libraries(opfit PRIVATE opfit_cli opfit_options)
 set_target_properties(opfit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-include(api/library.cmake)

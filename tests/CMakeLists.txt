@@ -26,15 +26,11 @@ add_executable(timings_tests ${sources})
 target_link_libraries(timings_tests PRIVATE opfit_advice opfit_test_main)
 add_test(NAME timings COMMAND timings_tests)
 
-add_executable(api_tests api/api_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
+add_executable(api_tests ${sources})
 target_link_libraries(api_tests PRIVATE opfit::opfit opfit_test_main Threads::Threads)
 add_test(NAME api COMMAND api_tests)
-if(NOT CMAKE_CROSSCOMPILING)
-  add_test(NAME install
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/api/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
-      -G ${CMAKE_GENERATOR} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}
-      -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
-endif()
+add_subdirectory(install)
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME page_in_chromium

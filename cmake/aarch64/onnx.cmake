@@ -31,6 +31,7 @@ block()
   add_library(aarch64_onnx STATIC ${core} ${messages} $<TARGET_OBJECTS:aarch64_onnx_operators>)
   add_library(ONNX::onnx ALIAS aarch64_onnx)
   target_compile_options(aarch64_onnx PRIVATE -O1 -w)
+  target_precompile_headers(aarch64_onnx PRIVATE <onnx/onnx_pb.h>)
   target_link_libraries(aarch64_onnx PUBLIC aarch64_onnx_headers protobuf::libprotobuf)
   # opfit_list_onnx_operators() looks for the headers on this target itself.
   target_include_directories(aarch64_onnx SYSTEM INTERFACE ${root})

@@ -6,14 +6,13 @@ set -euo pipefail
 
 native=$1
 sets=("${@:3}")
-samples=$(cd "$(dirname "$0")/../../samples" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-tar -xf "$2" -C "$scratch"
+# shellcheck source=tests/install/unpack.sh
+source "$(dirname "$0")/../install/unpack.sh" "$2"
+samples=$tree/share/opfit/samples
 unset OPFIT_ISA
 
 # qemu is given no libraries, so this also shows that the program needs none on a board.
-board() { qemu-aarch64 "$scratch/opfit-aarch64/bin/opfit" "$@"; }
+board() { qemu-aarch64 "$tree/bin/opfit" "$@"; }
 
 # Usage: same_report SAMPLE OPTION...
 same_report() {

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Usage: contents_test.sh ARCHIVE
+# Checks that the archive is whole, and that it refers to nothing outside itself but glibc.
+set -euo pipefail
+# shellcheck source=tests/install/unpack.sh
+source "$(dirname "$0")/unpack.sh" "$1"
+cd "$tree"
+library=$(echo lib*/libopfit.so)
+bundled=${library%/*}/opfit
+
+[[ $(find include -type f) == include/opfit/opfit.h ]] || fail "not one header"
+diff -r --exclude README.md "$checkout/samples" share/opfit/samples
+if nm --dynamic --defined-only --demangle "$library" |
+  grep -vE '^\S+ \S ((typeinfo|typeinfo name|vtable) for )?(opfit::v1::|OPFIT_1)'; then
+  fail "the library exports more than its header declares"
+fi
+
+# Usage: entries TAG FILE...
+entries() { readelf --dynamic "${@:2}" | sed -En "s/.*\(($1)\).*\[(.*)\]/\2/p" | tr : '\n' | sort -u; }
+
+binaries=(bin/opfit "$library" "$bundled"/*)
+needed=$(entries NEEDED "${binaries[@]}" | grep -vxE "$glibc")
+for name in $needed; do
+  [[ -f $bundled/$name ]] || fail "$name is needed, and is neither bundled nor glibc's"
+done
+if entries 'RPATH|RUNPATH' "${binaries[@]}" | grep -vE '^[$]ORIGIN(/|$)'; then
+  fail "a search path does not move with the tree"
+fi
+[[ -z $(find . -type l -lname '*/*') ]] || fail "a link leads out of its folder"
+if grep -rIlF "$checkout/" .; then fail "a file names the checkout"; fi
