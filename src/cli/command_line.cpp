@@ -1,14 +1,10 @@
 #include "cli/command_line.h"
 
-#include <CLI/CLI.hpp>
-#include <algorithm>
 #include <new>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "gate/metrics.h"
-#include "partition/runner.h"
+#include "cli/arguments.h"
 
 namespace opfit {
 namespace {
@@ -16,292 +12,44 @@ namespace {
 constexpr int kDone = 0;
 constexpr int kFailed = 1;
 constexpr int kCouldNotBeDone = 2;
-constexpr const char* kModelHelp = "An ONNX model, binary or text";
-constexpr const char* kTargetHelp = "A built-in name, a YAML spec, a fingerprint or an arch.json";
 
-struct Options {
-  InspectOptions inspect;
-  CheckOptions check;
-  PartitionOptions partition;
-  RunOptions run;
-  FixOptions fix;
-  CompareOptions compare;
-  TargetOptions targets;
-  ExplainOptions explain;
-};
-
-// One value at a time, since CLI11 would split "[1,3,8]" into three for a list of them.
-void add_repeatable(CLI::App& command, const char* name, const char* example, const char* help,
-                    std::vector<std::string>& values) {
-  command
-      .add_option_function<std::string>(
-          name, [&values](const std::string& value) { values.push_back(value); }, help)
-      ->type_name(example)
-      ->trigger_on_parse();
-}
-
-void add_size_options(CLI::App& command, SizeOptions& sizes) {
-  add_repeatable(command, "--shape", "NAME=1x3x224x224", "Fix an input's shape; repeatable",
-                 sizes.shapes);
-  add_repeatable(command, "--dim", "batch=1", "Fix a named dimension; repeatable", sizes.dims);
-}
-
-void add_input_options(CLI::App& command, InputOptions& options) {
-  add_repeatable(command, "--input", "NAME=FILE", "Read an input from .npy or .pb; repeatable",
-                 options.flags);
-  command.add_option("--inputs", options.folder, "Read input_N.pb or input_N.npy from here")
-      ->type_name("DIR");
-  add_size_options(command, options.sizes);
-  command.add_option("--seed", options.seed, "Seed the random inputs that run if none is given")
-      ->type_name("N");
-}
-
-void add_placement_option(CLI::App& command, std::string& placement) {
-  command
-      .add_option("--placement", placement,
-                  "vendor (the default): all that the vendor's compiler would take; "
-                  "fastest: only what is estimated to pay")
-      ->check(CLI::IsMember({"vendor", "fastest"}));
-}
-
-CLI::Option* add_targets_option(CLI::App& command, std::vector<std::string>& targets) {
-  return command
-      .add_option("-t,--target", targets, kTargetHelp + std::string("; repeatable, or all"))
-      ->allow_extra_args(false);
-}
-
-void add_report_options(CLI::App& command, ReportOptions& options,
-                        const std::vector<std::string>& formats) {
-  command.add_option("--format", options.formats, "One for each -o; by default, its extension's")
-      ->check(CLI::IsMember(formats))
-      ->allow_extra_args(false);
-  add_repeatable(command, "-o,--output", "FILE",
-                 "Write a report to a file, or to - for standard output; repeatable",
-                 options.outputs);
-}
-
-void add_threads_option(CLI::App& command, int& threads) {
-  command.add_option("--threads", threads, "By default, one for each usable core")
-      ->check(CLI::Range(1, kMostThreads));
-}
-
-void add_inspect(CLI::App& app, InspectOptions& options, std::ostream& out) {
-  CLI::App& command = *app.add_subcommand("inspect", "Say what runs where, and why");
-  command.add_option("MODEL", options.model, kModelHelp)->required();
-  add_targets_option(command, options.targets)->required();
-  add_size_options(command, options.sizes);
-  add_placement_option(command, options.placement);
-  add_report_options(command, options.report, {kReportFormats.begin(), kReportFormats.end() - 2});
-  command.add_flag("--nodes", options.report.lists_nodes, "List every cause, finding and node");
-  command.callback([&] { inspect_command(options, out); });
-}
-
-void add_limit_options(CLI::App& command, CheckOptions& options) {
-  constexpr auto kHelp = std::to_array(
-      {"The most subgraphs on the target", "The least share of compute on it, such as 0.95",
-       "The most that may cross between the devices", "The longest estimated time of one run"});
-  for (std::size_t index = 0; index < kMetrics.size(); ++index) {
-    const std::string flag(kMetrics[index].flag);
-    command
-        .add_option_function<std::string>(
-            flag, [&options, flag](const std::string& text) { options.limits[flag] = text; },
-            kHelp[index])
-        ->type_name("N");
+CheckOutcome carry_out(const Arguments& arguments, std::ostream& out, std::ostream* terminal) {
+  switch (arguments.command) {
+    case Command::kNone:
+      break;
+    case Command::kInspect:
+      inspect_command(arguments.inspect, out);
+      break;
+    case Command::kCheck:
+      return check_command(arguments.check, out);
+    case Command::kPartition:
+      partition_command(arguments.partition, out);
+      break;
+    case Command::kRun:
+      run_command(arguments.run, out, terminal);
+      break;
+    case Command::kFix:
+      fix_command(arguments.fix, out);
+      break;
+    case Command::kCompare:
+      return {.passed = compare_command(arguments.compare, out, terminal)};
+    case Command::kListTargets:
+      list_targets_command(out);
+      break;
+    case Command::kShowTarget:
+      show_target_command(arguments.targets, out);
+      break;
+    case Command::kValidateTarget:
+      validate_target_command(arguments.targets.target, out);
+      break;
+    case Command::kImportTarget:
+      import_target_command(arguments.targets, out);
+      break;
+    case Command::kExplain:
+      explain_command(arguments.explain, out);
+      break;
   }
-}
-
-void add_check(CLI::App& app, CheckOptions& options, std::ostream& out, CheckOutcome& outcome) {
-  CLI::App& command = *app.add_subcommand("check", "Fail if models break a policy, or regress");
-  command.add_option("MODEL", options.models, "Models or patterns; by default, the policy's");
-  add_targets_option(command, options.targets);
-  add_size_options(command, options.sizes);
-  add_placement_option(command, options.placement);
-  add_limit_options(command, options);
-  command.add_option("--policy", options.policy, "By default opfit.yaml, if there is one")
-      ->type_name("FILE");
-  CLI::Option* baseline = command.add_option("--baseline", options.baseline,
-                                             "By default opfit-baseline.json, likewise");
-  baseline->type_name("FILE");
-  CLI::Option* update = command.add_flag("--update-baseline", options.updates_baseline,
-                                         "Accept the models as they are now");
-  add_report_options(command, options.report, {kReportFormats.begin(), kReportFormats.end()});
-  command.add_flag("--nodes", options.report.lists_nodes, "List every check, at every node");
-  command.add_flag("--init", options.writes_policy, "Write a policy of these models and flags")
-      ->excludes(baseline, update, "--output", "--format");
-  command.callback([&] { outcome = check_command(options, out); });
-}
-
-void add_partition(CLI::App& app, PartitionOptions& options, std::ostream& out) {
-  CLI::App& command =
-      *app.add_subcommand("partition", "Cut the model into one ONNX file for each subgraph");
-  command.add_option("MODEL", options.model, kModelHelp)->required();
-  command.add_option("-t,--target", options.target, kTargetHelp)->required();
-  add_size_options(command, options.sizes);
-  add_placement_option(command, options.placement);
-  command.add_option("-o,--output", options.output, "The folder for plan.json and the pieces")
-      ->required()
-      ->type_name("DIR");
-  command.callback([&] { partition_command(options, out); });
-}
-
-void add_run(CLI::App& app, RunOptions& options, std::ostream& out, std::ostream* terminal) {
-  CLI::App& command =
-      *app.add_subcommand("run", "Run a model, or the pieces of a plan, on the CPU");
-  command.add_option("MODEL_OR_DIR", options.source, "A model, or a folder that partition wrote")
-      ->required();
-  add_input_options(command, options.inputs);
-  CLI::Option* output =
-      command.add_option("-o,--output", options.output,
-                         "Write output_N.pb here, or the only output to FILE.npy or FILE.pb");
-  output->type_name("DIR");
-  command.add_option("--output-format", options.output_format, "With npy, write output_N.npy")
-      ->check(CLI::IsMember({"pb", "npy"}))
-      ->needs(output);
-  add_threads_option(command, options.threads);
-  command.add_option("--repeat", options.repeat, "Time this many runs, and keep the last results")
-      ->check(CLI::Range(1, 1'000'000'000));
-  CLI::Option* profile =
-      command.add_flag("--profile", options.profiles, "Print time by piece, operator and layer");
-  command.add_flag("--nodes", options.lists_nodes, "List every layer, in running order")
-      ->needs(profile);
-  command.add_option("--format", options.format, "Print the summary and profile as text or json")
-      ->check(CLI::IsMember({"text", "json"}));
-  command.callback([&, terminal] { run_command(options, out, terminal); });
-}
-
-void add_fix(CLI::App& app, FixOptions& options, std::ostream& out) {
-  CLI::App& command = *app.add_subcommand("fix", "Rewrite a model so that more of it fits");
-  command.add_option("MODEL", options.model, kModelHelp)->required();
-  command.add_option("-t,--target", options.target, kTargetHelp)->required();
-  command.add_option("-o,--output", options.output, "The file for the result")->type_name("FILE");
-  command.add_flag("--dry-run", options.is_dry_run, "Report, and write nothing");
-  command.add_option("--allow", options.allow, "exact (the default), or approximate too")
-      ->check(CLI::IsMember({"exact", "approximate"}));
-  command.add_option("--only", options.only, "Use no other rewrites")
-      ->type_name("A,B")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  command.add_option("--skip", options.skip, "Do not use these rewrites")
-      ->type_name("A,B")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  command
-      .add_option("--min-sqnr", options.min_sqnr_db,
-                  "Leave out approximations until the result reaches this")
-      ->type_name("DB");
-  command.add_option("--outputs", options.outputs, "End the model at these tensors")
-      ->type_name("A,B")
-      ->allow_extra_args(false);
-  add_placement_option(command, options.placement);
-  add_input_options(command, options.inputs);
-  command.callback([&] { fix_command(options, out); });
-}
-
-void add_compare(CLI::App& app, CompareOptions& options, std::ostream& out, std::ostream* terminal,
-                 bool& passed) {
-  CLI::App& command = *app.add_subcommand(
-      "compare", "Show where two models part, or a model and itself on a target");
-  command.add_option("MODEL", options.reference, "The reference, such as the float model")
-      ->required();
-  command.add_option("OTHER", options.other, "The model to measure; by default, MODEL itself");
-  command.add_option("-t,--target", options.target, "Run OTHER under this target's arithmetic");
-  add_placement_option(command, options.placement);
-  add_input_options(command, options.inputs);
-  command.add_option("--min-sqnr", options.min_sqnr_db, "Exit 1 if an output's SQNR is under this")
-      ->type_name("DB");
-  add_report_options(command, options.report, {"text", "json", "html"});
-  command.add_flag("--nodes", options.report.lists_nodes,
-                   "List every layer, and all that is unmatched");
-  add_threads_option(command, options.threads);
-  command.callback([&, terminal] { passed = compare_command(options, out, terminal); });
-}
-
-void add_targets(CLI::App& app, TargetOptions& options, std::ostream& out) {
-  CLI::App& command =
-      *app.add_subcommand("targets", "List, show, check and import targets")->require_subcommand(1);
-  command.add_subcommand("list", "List the built-in targets")->callback([&] {
-    list_targets_command(out);
-  });
-
-  CLI::App& show = *command.add_subcommand("show", "Print a target's operators and rules");
-  show.add_option("TARGET", options.target, kTargetHelp)->required();
-  show.add_option("--format", options.format)->check(CLI::IsMember({"text", "markdown"}));
-  show.callback([&] { show_target_command(options, out); });
-
-  CLI::App& validate =
-      *command.add_subcommand("validate", "Check a spec for mistakes, and run its tests");
-  validate.add_option("FILE", options.target, "A YAML spec")->required();
-  validate.callback([&] { validate_target_command(options.target, out); });
-
-  CLI::App& from_list =
-      *command.add_subcommand("import", "Turn a list of operators into a spec to refine");
-  from_list.add_option("FILE", options.target, "Operators' names, or a Markdown table of them")
-      ->required();
-  from_list.add_option("--name", options.name, "The target's name; by default, the file's");
-  from_list.add_option("-o,--output", options.output, "Write the spec to a new file")
-      ->type_name("FILE");
-  from_list.callback([&] { import_target_command(options, out); });
-}
-
-void add_explain(CLI::App& app, ExplainOptions& options, std::ostream& out) {
-  CLI::App& command = *app.add_subcommand("explain", "Print a rule's page");
-  command.add_option("RULE", options.rule, "A rule's id, such as quant.collapsed-scale")
-      ->required();
-  command
-      .add_option("-t,--target", options.targets,
-                  "Where to look for it; by default, in all built-in targets")
-      ->allow_extra_args(false);
-  command.callback([&] { explain_command(options, out); });
-}
-
-// CLI11 tells of a missing argument before an unknown one, which is usually its misspelling.
-Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
-  const CLI::App* command = &app;
-  std::string path = "opfit";
-  while (command->remaining().empty() && !command->get_subcommands().empty()) {
-    command = command->get_subcommands().front();
-    path += " " + command->get_name();
-  }
-  const std::string help = "`" + path + " --help` shows the usage.";
-  if (command->remaining().empty()) return Error(error.what(), "", help);
-  const std::string word = command->remaining().front();
-  std::vector<std::string> known;
-  if (word.starts_with('-')) {
-    for (const CLI::Option* option : command->get_options()) known.push_back(option->get_name());
-  } else {
-    for (const CLI::App* child : command->get_subcommands({})) known.push_back(child->get_name());
-  }
-  const std::string guess =
-      did_you_mean(word, std::vector<std::string_view>(known.begin(), known.end()));
-  return Error("`" + path + "` does not take '" + word + "'", "",
-               guess.empty() ? help : guess + " " + help);
-}
-
-CheckOutcome parse_and_run(std::vector<std::string> arguments, std::ostream& out,
-                           std::ostream* terminal) {
-  CLI::App app("Says which parts of an ONNX model a chip will run, and why not the rest.", "opfit");
-  app.set_version_flag("--version", "opfit " OPFIT_VERSION);
-  app.require_subcommand(1);
-  Options options;
-  CheckOutcome outcome;
-  add_inspect(app, options.inspect, out);
-  add_check(app, options.check, out, outcome);
-  add_partition(app, options.partition, out);
-  add_run(app, options.run, out, terminal);
-  add_fix(app, options.fix, out);
-  add_compare(app, options.compare, out, terminal, outcome.passed);
-  add_targets(app, options.targets, out);
-  add_explain(app, options.explain, out);
-  std::ranges::reverse(arguments);
-  try {
-    app.parse(std::move(arguments));
-  } catch (const CLI::Success& request) {
-    app.exit(request, out, out);
-  } catch (const CLI::ParseError& error) {
-    throw usage_error(app, error);
-  }
-  if (!out.flush()) throw Error("cannot write to standard output", "", "Check the free space.");
-  return outcome;
+  return {};
 }
 
 void write_error(std::ostream& err, const Error& error) {
@@ -315,8 +63,9 @@ void write_error(std::ostream& err, const Error& error) {
 int run_command_line(std::vector<std::string> arguments, std::ostream& out, std::ostream& err,
                      bool err_is_terminal) {
   try {
-    const CheckOutcome outcome =
-        parse_and_run(std::move(arguments), out, err_is_terminal ? &err : nullptr);
+    const CheckOutcome outcome = carry_out(parse_arguments(std::move(arguments), out), out,
+                                           err_is_terminal ? &err : nullptr);
+    if (!out.flush()) throw Error("cannot write to standard output", "", "Check the free space.");
     for (const Error& error : outcome.errors) write_error(err, error);
     if (outcome.errors.empty()) return outcome.passed ? kDone : kFailed;
   } catch (const Error& error) {
