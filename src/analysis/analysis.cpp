@@ -4,11 +4,14 @@
 
 #include <algorithm>
 
+#include "analysis/folding_cost.h"
 #include "analysis/inference/control_flow.h"
 #include "analysis/inference/infer.h"
 #include "analysis/inference/shape_arithmetic.h"
+#include "base/allowance.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "model/limits.h"
 #include "ops/evaluate.h"
 
 namespace opfit {
@@ -16,8 +19,6 @@ namespace {
 
 // Constants up to this size are evaluated to cross into or out of a body.
 constexpr std::int64_t kMostCrossingElements = 4096;
-// A loop's body may be analysed twice, so depth costs time exponentially.
-constexpr int kDeepestBody = 16;
 
 bool is_random(const Node& node) {
   const bool may_train = node.op == "Dropout" && node.input(2) != kAbsent;
@@ -33,6 +34,13 @@ bool is_sized_by_values(const Node& node) {
 
 enum class Purpose : std::uint8_t { kJudging, kRunning };
 
+// What the analysers of a model and of all its bodies share.
+struct Survey {
+  SizedInputs sizes;
+  Purpose purpose;
+  ReshapingBodies reshaping;
+};
+
 // What a body knows of a value that it captures.
 struct Captured {
   Type type;
@@ -44,8 +52,14 @@ struct Captured {
 // Visits the nodes in order, inferring each and folding what it can.
 class Analyser final : InputFacts {
  public:
-  Analyser(const Graph& graph, const SizedInputs& sizes, Purpose purpose, int depth)
-      : graph_(graph), sizes_(sizes), purpose_(purpose), depth_(depth), result_(graph) {}
+  static Analysis of_model(const Graph& graph, const InputSizes& sizes, Purpose purpose) {
+    const Allowance allowance(kMostFoldedBytes);
+    Survey survey{size_inputs(declared_inputs(graph), sizes), purpose};
+    return Analyser(graph, survey).run(survey.sizes.types, {});
+  }
+
+ private:
+  Analyser(const Graph& graph, Survey& survey) : graph_(graph), survey_(survey), result_(graph) {}
 
   Analysis run(const std::vector<Type>& inputs, const std::vector<Captured>& captures) && {
     for (std::size_t index = 0; index < inputs.size(); ++index) {
@@ -64,7 +78,6 @@ class Analyser final : InputFacts {
     return std::move(result_);
   }
 
- private:
   std::size_t size() const override { return node_->inputs.size(); }
   const Type* type(std::size_t index) const override {
     return node_->input(index) == kAbsent ? nullptr : &result_.types_[node_->input(index)];
@@ -91,9 +104,9 @@ class Analyser final : InputFacts {
 
   void infer_outputs(NodeId id) {
     const bool is_control_flow = !node_->bodies().empty() && has_schema(*node_);
-    std::optional<Inference> inference = is_control_flow
-                                             ? infer_control_flow(*node_, *this, body_inference())
-                                             : infer(*node_, *this);
+    std::optional<Inference> inference =
+        is_control_flow ? infer_control_flow(*node_, *this, body_inference(), survey_.reshaping)
+                        : infer(*node_, *this);
     if (!inference) {
       result_.faults_[id] = {full_operator(*node_), Fault::Kind::kUnknownOperator};
     } else if (inference->fault) {
@@ -108,28 +121,33 @@ class Analyser final : InputFacts {
       if (inference) type = std::move(inference->outputs[index]);
       // The file's word is taken only where there is no other.
       if (!type.is_known()) take_declared(type, graph_.value(output).declared, !inference);
+      refuse_excess(id, type);
     }
+  }
+
+  void refuse_excess(NodeId id, Type& result) {
+    const std::optional<std::string> excess = result.dims ? excess_of(*result.dims) : std::nullopt;
+    if (!excess) return;
+    result_.faults_.emplace(id, Fault{"its result " + *excess, Fault::Kind::kShape});
+    result.dims.reset();
   }
 
   void take_declared(Type& type, const Type& declared, bool with_shape) const {
     type.element = declared.element;
     type.container = declared.container;
-    if (with_shape && !sizes_.overrides_the_file) type = sizes_.with_symbols_fixed(declared);
+    const SizedInputs& sizes = survey_.sizes;
+    if (with_shape && !sizes.overrides_the_file) type = sizes.with_symbols_fixed(declared);
   }
 
   BodyInference body_inference() {
-    if (depth_ >= kDeepestBody) {
-      throw Error(fmt::format("its If, Loop and Scan bodies nest over {} deep", kDeepestBody), "",
-                  "Export the model with less nested control flow.");
-    }
     return [this](const Graph& body, const std::vector<Type>& inputs) {
       std::vector<Captured> captures;
       for (const Capture& capture : body.captures()) {
         captures.push_back({result_.types_[capture.outer],
                             result_.constants_.find(capture.outer, kMostCrossingElements)});
       }
-      const auto analysis = std::make_shared<const Analysis>(
-          Analyser(body, sizes_, purpose_, depth_ + 1).run(inputs, captures));
+      const auto analysis =
+          std::make_shared<const Analysis>(Analyser(body, survey_).run(inputs, captures));
       result_.bodies_[&body] = analysis;
       std::vector<Type> outputs;
       for (const ValueId output : body.outputs()) outputs.push_back(analysis->type(output));
@@ -186,7 +204,7 @@ class Analyser final : InputFacts {
     const auto is_constant = [&](ValueId value) { return result_.constants_.contains(value); };
     if (is_random(*node_) || !node_->bodies().empty()) return false;
     if (!std::ranges::all_of(node_->reads(), is_constant)) return false;
-    if (purpose_ == Purpose::kRunning && !ops::implements(*node_)) return false;
+    if (survey_.purpose == Purpose::kRunning && !ops::implements(*node_)) return false;
     for (const ValueId output : node_->outputs) {
       if (output == kAbsent) continue;
       result_.constants_.add(output, result_.types_[output]);
@@ -261,9 +279,7 @@ class Analyser final : InputFacts {
   }
 
   const Graph& graph_;
-  const SizedInputs& sizes_;
-  Purpose purpose_;
-  int depth_;
+  Survey& survey_;
   Analysis result_;
   std::unordered_map<ValueId, Dims> partial_values_;
   const Node* node_ = nullptr;
@@ -293,13 +309,11 @@ const Analysis* Analysis::body(const Graph& body) const {
 }
 
 Analysis analyse(const Graph& graph, const InputSizes& sizes) {
-  const SizedInputs sized = size_inputs(declared_inputs(graph), sizes);
-  return Analyser(graph, sized, Purpose::kJudging, 0).run(sized.types, {});
+  return Analyser::of_model(graph, sizes, Purpose::kJudging);
 }
 
 Analysis analyse_for_running(const Graph& graph, const InputSizes& sizes) {
-  const SizedInputs sized = size_inputs(declared_inputs(graph), sizes);
-  return Analyser(graph, sized, Purpose::kRunning, 0).run(sized.types, {});
+  return Analyser::of_model(graph, sizes, Purpose::kRunning);
 }
 
 }  // namespace opfit

@@ -4,29 +4,37 @@
 #include <limits>
 #include <set>
 
+#include "analysis/folding_cost.h"
+#include "base/allowance.h"
 #include "base/error.h"
 #include "ops/evaluate.h"
 
 namespace opfit {
 namespace {
 
-constexpr std::int64_t kAlwaysKeptElements = 4096;
+constexpr std::int64_t kAlwaysKeptElements = 256;
+constexpr std::int64_t kMostKeptWeightElements = 4096;
 constexpr std::size_t kMostKeptBytes = std::size_t{64} << 20U;
+
+// An empty axis counts as 1, since operators make tables along the others.
+std::int64_t positions_in(Shape shape) {
+  std::ranges::replace(shape, 0, 1);
+  return element_count(shape).value_or(std::numeric_limits<std::int64_t>::max());
+}
 
 }  // namespace
 
 Constants::Constants(const Graph& graph) : graph_(&graph), peak_(graph.values().size(), kVaries) {
   for (ValueId id = 0; id < peak_.size(); ++id) {
-    if (const auto& stored = graph.value(id).stored) peak_[id] = *element_count(stored->shape);
+    if (const auto& stored = graph.value(id).stored) peak_[id] = positions_in(stored->shape);
   }
 }
 
 void Constants::add(ValueId value, const Type& type) {
   const NodeId producer = graph_->value(value).producer;
   const Node& node = graph_->node(producer);
-  // Where only computing would tell the size, as for NonZero, the inputs bound it.
-  constexpr std::int64_t kOverflowed = std::numeric_limits<std::int64_t>::max();
-  peak_[value] = type.is_static() ? type.elements().value_or(kOverflowed) : 0;
+  // Where only computing would tell the size, as for NonZero, the allowance bounds it.
+  peak_[value] = type.is_static() ? positions_in(*type.shape()) : 0;
   if (!ops::implements(node)) unimplemented_[value] = producer;
   for (const ValueId input : node.reads()) {
     peak_[value] = std::max(peak_[value], peak_[input]);
@@ -49,10 +57,12 @@ std::optional<Tensor> Constants::find(ValueId value, std::int64_t most_elements)
   if (!contains(value) || peak_[value] > most_elements) return std::nullopt;
   if (unimplemented_.contains(value) || failed_.contains(value)) return std::nullopt;
   try {
+    const Allowance allowance(allowance_for(most_elements));
     Tensor found = compute(value);
-    if (found.type() != DType::kUnknown) return found;
+    if (found.type() != DType::kUnknown && found.size() <= most_elements) return found;
   } catch (const Error&) {
-    failed_.insert(value);
+    // A weight is only ever out of reach for want of allowance, and a later call has its own.
+    if (!graph_->value(value).stored) failed_.insert(value);
   }
   return std::nullopt;
 }
@@ -74,7 +84,7 @@ std::vector<NodeId> Constants::steps_to(ValueId value) const {
 Tensor Constants::compute(ValueId value) const {
   std::unordered_map<ValueId, Tensor> large;
   const auto keep = [&](ValueId id, Tensor tensor) -> const Tensor& {
-    const bool is_weight = graph_->value(id).stored.has_value();
+    const bool is_weight = graph_->value(id).stored && tensor.size() > kMostKeptWeightElements;
     const bool fits = !is_weight && kept_bytes_ + tensor.bytes().size() <= kMostKeptBytes;
     if (tensor.size() > kAlwaysKeptElements && !fits) return large[id] = std::move(tensor);
     kept_bytes_ += tensor.bytes().size();
@@ -91,6 +101,8 @@ Tensor Constants::compute(ValueId value) const {
       std::vector<const Tensor*> inputs;
       inputs.reserve(node.inputs.size());
       for (const ValueId id : node.inputs) inputs.push_back(id == kAbsent ? nullptr : &fetch(id));
+      Allowance::spend(
+          arithmetic_cost(node, inputs, node.output(0) == kAbsent ? 0 : peak_[node.output(0)]));
       std::vector<Tensor> results = ops::evaluate(node, inputs);
       for (std::size_t index = 0; index < node.outputs.size(); ++index) {
         if (node.outputs[index] != kAbsent) keep(node.outputs[index], std::move(results.at(index)));

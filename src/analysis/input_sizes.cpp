@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/limits.h"
 
 namespace opfit {
 namespace {
@@ -41,6 +42,16 @@ void require_symbols(const Inputs& inputs, const InputSizes& sizes) {
     if (symbol.empty() || !symbols.contains(symbol)) {
       throw Error(fmt::format("--dim names '{}', which is not a dimension of any input", symbol),
                   "", list_inputs(inputs));
+    }
+  }
+}
+
+void require_possible_sizes(const Inputs& inputs, const std::vector<Type>& types) {
+  for (std::size_t index = 0; index < types.size(); ++index) {
+    if (!types[index].dims) continue;
+    if (const std::optional<std::string> excess = excess_of(*types[index].dims)) {
+      throw Error(fmt::format("the input '{}' {}", inputs[index].name, *excess), "",
+                  "Give it smaller sizes with --shape, or export the model again.");
     }
   }
 }
@@ -84,6 +95,7 @@ SizedInputs size_inputs(const Inputs& inputs, const InputSizes& sizes) {
     type.dims = Type::of(type.element, shape).dims;
   }
   for (Type& type : sized.types) type = sized.with_symbols_fixed(std::move(type));
+  require_possible_sizes(inputs, sized.types);
   return sized;
 }
 

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "base/allowance.h"
 #include "base/error.h"
 
 namespace opfit {
@@ -71,7 +72,9 @@ std::size_t Tensor::bytes_for(DType type, const Shape& shape) {
   if (bit_width(type) == 0) throw_not_computable(type);
   const std::optional<std::int64_t> count = element_count(shape);
   if (!count) throw Error(fmt::format("no tensor can have the shape {}", to_string(shape)));
-  return (*count * ((bit_width(type) + 7) / 8)) + kSlackBytes;
+  const std::size_t bytes = *count * ((bit_width(type) + 7) / 8);
+  Allowance::spend(bytes);
+  return bytes + kSlackBytes;
 }
 
 Tensor::Tensor(DType type, Shape shape) : type_(type), shape_(std::move(shape)) {
@@ -91,6 +94,7 @@ Tensor::Tensor(DType type, Shape shape, std::shared_ptr<std::byte> memory)
       data_(std::move(memory)) {}
 
 Tensor Tensor::sequence(std::vector<Tensor> items) {
+  Allowance::spend(items.size() * sizeof(Tensor));
   Tensor sequence;
   sequence.items_ = std::make_shared<const std::vector<Tensor>>(std::move(items));
   return sequence;

@@ -12,6 +12,8 @@ namespace opfit {
 // An extent or a type that `expected` leaves open fits anything.
 bool fits(const Tensor& tensor, const Type& expected);
 bool shape_fits(const Shape& shape, const Type& expected);
+// Throws, saying what the model takes, unless each tensor fits.
+void require_inputs(const std::vector<NamedType>& expected, const std::vector<Tensor>& given);
 // The size of each symbol of `types` that has the same one wherever it occurs in `tensors`.
 std::map<std::string, std::int64_t> settled_symbols(const std::vector<Type>& types,
                                                     const std::vector<Tensor>& tensors);

@@ -25,22 +25,6 @@ std::vector<Type> types_of(const std::vector<Tensor>& tensors) {
   return types;
 }
 
-void require_inputs(const std::vector<NamedType>& expected, const std::vector<Tensor>& given) {
-  const auto hint = [&] { return fmt::format("The model takes {}.", listed(expected)); };
-  if (given.size() != expected.size()) {
-    throw Error(fmt::format("the model takes {}, but got {}", counted(expected.size(), "input"),
-                            given.size()),
-                "", hint());
-  }
-  for (std::size_t index = 0; index < given.size(); ++index) {
-    const auto& [name, type] = expected[index];
-    if (fits(given[index], type)) continue;
-    throw Error(fmt::format("input {} ('{}') is {}, but the model expects {}", index, name,
-                            type_text(given[index]), type_text(type)),
-                "", hint());
-  }
-}
-
 void require_results(const std::string& file, const std::vector<NamedType>& expected,
                      const std::vector<Tensor>& given) {
   const auto hint = [&] {

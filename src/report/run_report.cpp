@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kSlowestLayers = 20;
 
-std::string duration(double seconds) {
+std::string seconds_text(double seconds) {
   if (seconds >= 10) return fmt::format("{:.1f} s", seconds);
   const double ms = seconds * 1000;
   return fmt::format("{:.{}f} ms", ms, ms < 1 ? 3 : (ms < 100 ? 2 : 0));
@@ -29,10 +29,11 @@ std::string range_text(const Tensor& tensor) {
 
 std::string times_of(const Timings& timings) {
   const Samples& runs = timings.runs;
-  const std::string loading = "Loaded in " + duration(timings.loading);
-  if (runs.count() == 1) return fmt::format("{}, ran in {}", loading, duration(runs.first()));
+  const std::string loading = "Loaded in " + seconds_text(timings.loading);
+  if (runs.count() == 1) return fmt::format("{}, ran in {}", loading, seconds_text(runs.first()));
   return fmt::format("{}; {} runs: first {}, median {}, fastest {}", loading, runs.count(),
-                     duration(runs.first()), duration(runs.median()), duration(runs.least()));
+                     seconds_text(runs.first()), seconds_text(runs.median()),
+                     seconds_text(runs.least()));
 }
 
 struct Row {

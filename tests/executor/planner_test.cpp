@@ -202,4 +202,21 @@ TEST_CASE("dynamic quantization sums in integers with a zero point that is found
 }
 
 }  // namespace
+TEST_CASE("a huge dilation or stride costs nothing for the padding that it passes over") {
+  const auto result_of = [](std::string_view node) {
+    return outputs_of(graph_of(fmt::format(R"(g (float[1,1,2,2] x) => (y)
+      <float[1,1,3,3] w = {{1, 1, 1, 1, 2, 1, 1, 1, 1}}> {{ y = {}(x, w) }})",
+                                           node)),
+                      {counting({1, 1, 2, 2})})
+        .front();
+  };
+  const std::string far = "[100000000, 100000000]";
+  const std::string pads = "pads = [100000000, 100000000, 100000000, 100000000]";
+  const Tensor doubled = f32({1, 1, 2, 2}, {0, 2, 4, 6});
+  CHECK(result_of(fmt::format("Conv<dilations = {}, {}>", far, pads)) == doubled);
+  CHECK(result_of(fmt::format("ConvTranspose<dilations = {}, {}>", far, pads)) == doubled);
+  CHECK(result_of(fmt::format("Conv<strides = {}, {}>", far, pads)) ==
+        f32({1, 1, 2, 2}, {0, 0, 0, 9}));
+}
+
 }  // namespace opfit

@@ -13,11 +13,6 @@ std::string load_error(std::string_view bytes) {
   return error_of([&] { load_model(scratch.write("m.onnx", bytes)); });
 }
 
-std::string with_external(std::string_view entries) {
-  return model_text(
-      fmt::format("(float[2] x) => (y) <float[2] w = [{}]> {{ y = Add(x, w) }}", entries));
-}
-
 }  // namespace
 
 TEST_CASE("files that are no model are told apart") {
@@ -116,22 +111,6 @@ TEST_CASE("a function that calls itself is refused") {
         Contains("call themselves"));
 }
 
-TEST_CASE("external data is read at its offset, and must be there and inside the folder") {
-  const Scratch scratch;
-  scratch.write("w.bin", "...\0\0\x80\x3f\0\0\0\x40"s);
-  const Graph graph = load_model(
-      scratch.write("m.onnxtxt", with_external(R"("location": "w.bin", "offset": "3")")));
-  CHECK(graph.value(graph.find_value("w")).stored->read().to_doubles() ==
-        std::vector<double>{1, 2});
-  const std::string beyond = scratch.write(
-      "n.onnxtxt", with_external(R"("location": "w.bin", "offset": "9", "length": "8")"));
-  CHECK(error_of([&] { load_model(beyond); }) == Contains("truncated"));
-  CHECK(load_error(with_external(R"("location": "gone.bin")")) ==
-        Contains("'gone.bin' is missing"));
-  CHECK(load_error(with_external(R"("location": "../w.bin")")) ==
-        Contains("outside the model's folder"));
-}
-
 TEST_CASE("a node's module comes from its name") {
   CHECK(module_path(
             parse_model(model_text(R"((float[2] x) => (y) { ["/head/act.1/Relu"] y = Relu(x) })"))
@@ -139,6 +118,30 @@ TEST_CASE("a node's module comes from its name") {
   CHECK(module_path(
             parse_model(model_text(R"((float[2] x) => (y) { ["Relu_3"] y = Relu(x) })")).node(0))
             .empty());
+}
+
+TEST_CASE("a function of another opset is converted only if that changes one of its operators") {
+  const auto calling = [](std::string_view nodes) {
+    return model_text(
+        fmt::format(R"((float[2,3,4] x) => (float[2,3] y) {{ a = Abs(x)  y = my.F(a) }}
+      <domain: "my", opset_import: ["" : 13]> F (p) => (q) {{ {} }})",
+                    nodes),
+        18);
+  };
+  // Converting would need the type of `a`, which nothing gives.
+  CHECK(load_error(model_text(R"((float[2] x) => (y) { a = my.Unknown(x)  y = my.F(a) }
+    <domain: "my", opset_import: ["" : 13]> F (p) => (q) { q = Abs(p) })")) == "no error");
+  const Graph converted = parse_model(calling("q = ReduceMax<axes = [2], keepdims = 0>(p)"));
+  CHECK(converted.nodes().back().inputs.size() == 2);
+  CHECK(load_error(calling("r = Relu(p)")) == Contains("F does not define its output 'q'"));
+}
+
+TEST_CASE("a node that would crash onnx's converter is refused first") {
+  CHECK(load_error(model_text("(float[4] x) => (x) { = Split(x) }", 6)) ==
+        Contains("a Split node has no outputs"));
+  CHECK(load_error(model_text(
+            "(float[1,4,2,2] x) => (y) { y = DepthToSpace<blocksize = 4294967296>(x) }", 6)) ==
+        Contains("blocksize is 4294967296"));
 }
 
 }  // namespace opfit

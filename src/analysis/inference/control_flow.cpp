@@ -43,12 +43,16 @@ Types infer_if(const Node& node, const InputFacts& inputs, const BodyInference& 
 
 // State may change shape from one round to the next. If it does, nothing is claimed of its shape.
 Types infer_rounds(const Graph& body, Types& given, std::size_t first_state_in,
-                   std::size_t first_state_out, std::size_t states, const BodyInference& infer) {
-  Types results = infer(body, given);
-  const auto state_in = given.begin() + static_cast<std::ptrdiff_t>(first_state_in);
-  const auto state_out = results.begin() + static_cast<std::ptrdiff_t>(first_state_out);
-  if (std::equal(state_in, state_in + static_cast<std::ptrdiff_t>(states), state_out))
-    return results;
+                   std::size_t first_state_out, std::size_t states, const BodyInference& infer,
+                   ReshapingBodies& reshaping) {
+  if (!reshaping.contains(&body)) {
+    Types results = infer(body, given);
+    if (std::ranges::equal(std::span(given).subspan(first_state_in, states),
+                           std::span(results).subspan(first_state_out, states))) {
+      return results;
+    }
+    reshaping.insert(&body);
+  }
   for (std::size_t index = 0; index < states; ++index) {
     given[first_state_in + index] = either(given[first_state_in + index], Type{});
   }
@@ -63,7 +67,8 @@ Type stacked(Type type, std::int64_t axis, const Dim& length) {
   return type;
 }
 
-Types infer_loop(const Node& node, const InputFacts& inputs, const BodyInference& infer) {
+Types infer_loop(const Node& node, const InputFacts& inputs, const BodyInference& infer,
+                 ReshapingBodies& reshaping) {
   const Graph& body = *node.body("body");
   Types given = input_types(inputs, 0);
   given.resize(std::max<std::size_t>(given.size(), 2));
@@ -73,7 +78,7 @@ Types infer_loop(const Node& node, const InputFacts& inputs, const BodyInference
   for (const auto& [index, element] : {std::pair{0, DType::kInt64}, std::pair{1, DType::kBool}}) {
     given[index] = {element, body.value(body.inputs()[index]).declared.dims};
   }
-  const Types results = infer_rounds(body, given, 2, 1, states, infer);
+  const Types results = infer_rounds(body, given, 2, 1, states, infer, reshaping);
   Types outputs;
   for (std::size_t index = 0; index < node.outputs.size(); ++index) {
     outputs.push_back(index < states ? given[2 + index] : stacked(results[1 + index], 0, {}));
@@ -86,7 +91,8 @@ std::int64_t axis_at(const Node& node, std::string_view name, std::size_t index)
   return index < axes.size() ? axes[index] : 0;
 }
 
-Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference& infer) {
+Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference& infer,
+                 ReshapingBodies& reshaping) {
   const Graph& body = *node.body("body");
   const bool is_batched = node.opset < 9;
   Types given = input_types(inputs, is_batched ? 1 : 0);
@@ -110,7 +116,7 @@ Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference
     if (!length.size) length = *at;
     dims.erase(at);
   }
-  Types outputs = infer_rounds(body, given, 0, 0, states, infer);
+  Types outputs = infer_rounds(body, given, 0, 0, states, infer, reshaping);
   outputs.resize(node.outputs.size());
   for (std::size_t index = 0; index < outputs.size(); ++index) {
     if (is_batched) outputs[index].dims.reset();
@@ -141,15 +147,15 @@ const Graph* taken_branch(const Node& node, const InputFacts& inputs) {
   return node.body(condition->values<bool>()[0] ? "then_branch" : "else_branch");
 }
 
-Inference infer_control_flow(const Node& node, const InputFacts& inputs,
-                             const BodyInference& infer) {
+Inference infer_control_flow(const Node& node, const InputFacts& inputs, const BodyInference& infer,
+                             ReshapingBodies& reshaping) {
   if (std::string fault = verify(node); !fault.empty())
     return Inference::invalid(node, std::move(fault));
   Inference result{std::vector<Type>(node.outputs.size())};
   try {
     if (node.is("If")) result.outputs = infer_if(node, inputs, infer);
-    if (node.is("Loop")) result.outputs = infer_loop(node, inputs, infer);
-    if (node.is("Scan")) result.outputs = infer_scan(node, inputs, infer);
+    if (node.is("Loop")) result.outputs = infer_loop(node, inputs, infer, reshaping);
+    if (node.is("Scan")) result.outputs = infer_scan(node, inputs, infer, reshaping);
     if (node.is("SequenceMap")) result.outputs = infer_sequence_map(node, inputs, infer);
   } catch (const Error& error) {
     result.fault = Fault{error.what()};

@@ -181,11 +181,28 @@ std::optional<Dims> open_slice_shape(const InputFacts& inputs) {
   return dims;
 }
 
+// onnx's inference adds the extents in 32 bits, which is right for all but these.
+std::optional<Dims> long_concat_shape(const Node& node, const InputFacts& inputs) {
+  const std::int64_t axis = node.integer("axis", 0);
+  std::int64_t total = 0;
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    const auto extent =
+        dims_of(inputs, index) != nullptr ? inputs.type(index)->extent(axis) : std::nullopt;
+    if (!extent) return std::nullopt;
+    if (__builtin_add_overflow(total, *extent, &total)) throw Error("its size overflows");
+  }
+  if (total <= INT32_MAX) return std::nullopt;
+  Dims dims = *dims_of(inputs, 0);
+  dims[axis < 0 ? axis + std::ssize(dims) : axis] = {total};
+  return dims;
+}
+
 }  // namespace
 
 std::optional<Dims> own_shape(std::string_view op, const Node& node, const InputFacts& inputs) {
   if (has_window(op)) return window_shape(op, node, inputs);
   if (op == "Reshape") return reshape_shape(node, inputs);
+  if (op == "Concat") return long_concat_shape(node, inputs);
   if (op == "Slice") return open_slice_shape(inputs);
   if (op == "Resize" || op == "Upsample") return scaled_shape(node, inputs);
   if (is_one_of(op, {"Dropout", "GroupNormalization", "MeanVarianceNormalization"})) {

@@ -117,7 +117,11 @@ Datum weight_sum(const Scope& scope, LayerId id) {
   const Operand& weights = operand_at(scope, *ref.as<OperandRef>());
   const Analysis& analysis = scope.layers->analysis();
   if (!weights.quantization || !is_integer(analysis.type(weights.value).element)) return {};
-  const auto tensor = analysis.constants().find(weights.value, std::numeric_limits<int>::max());
+  // The file's size bounds a stored weight, and nothing bounds one that is computed.
+  constexpr std::int64_t kMostComputedWeights = std::int64_t{1} << 27;
+  const bool is_stored = analysis.graph().value(weights.value).stored.has_value();
+  const auto tensor = analysis.constants().find(
+      weights.value, is_stored ? std::numeric_limits<int>::max() : kMostComputedWeights);
   const ValueId zero_point = weights.quantization->zero_point;
   const List zeros =
       zero_point == kAbsent ? List{number(0)} : flattened(constant_of(scope, zero_point));

@@ -7,13 +7,14 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/container.h"
+#include "model/limits.h"
 
 namespace opfit {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "ONNX stores raw data little-endian");
 
-Dim from_proto(const onnx::TensorShapeProto::Dimension& proto) {
+Dim dim_from(const onnx::TensorShapeProto::Dimension& proto) {
   if (proto.has_dim_value()) return proto.dim_value() >= 0 ? Dim{proto.dim_value()} : Dim{};
   // Exporters write these for every unknown extent, so two of them need not be equal.
   const bool is_placeholder = is_one_of(proto.dim_param(), {"?", "None", "none", "-1", "unk"});
@@ -142,7 +143,7 @@ Type from_proto(const onnx::TypeProto& proto) {
   Type type{dtype_from_onnx(proto.tensor_type().elem_type())};
   if (proto.tensor_type().has_shape()) {
     type.dims.emplace().reserve(proto.tensor_type().shape().dim_size());
-    for (const auto& dim : proto.tensor_type().shape().dim()) type.dims->push_back(from_proto(dim));
+    for (const auto& dim : proto.tensor_type().shape().dim()) type.dims->push_back(dim_from(dim));
   }
   return type;
 }
@@ -239,6 +240,9 @@ StoredTensor stored_tensor(const onnx::TensorProto& proto, std::string_view mapp
   const auto damaged = [](const std::string& what) {
     return Error(what, "", "The file is damaged: download or export it again.");
   };
+  if (const auto excess = excess_of(*Type::of(tensor.type, tensor.shape).dims)) {
+    throw damaged("it " + *excess);
+  }
   const std::optional<std::int64_t> count = element_count(tensor.shape);
   if (!count) throw damaged(fmt::format("its shape {} is impossible", to_string(tensor.shape)));
   if (tensor.type == DType::kUnknown) {

@@ -1,57 +1,17 @@
 #include "model/proto/functions.h"
 
-#include <fmt/format.h>
 #include <onnx/inliner/inliner.h>
 
-#include <map>
-#include <tuple>
+#include <algorithm>
+#include <climits>
 
 #include "base/error.h"
+#include "model/proto/convertible.h"
+#include "model/proto/inlined_size.h"
+#include "model/proto/schema_table.h"
 
 namespace opfit {
 namespace {
-
-// By domain, name and overload.
-using Functions =
-    std::map<std::tuple<std::string, std::string, std::string>, const onnx::FunctionProto*>;
-
-constexpr std::size_t kMostInlinedNodes = 2'000'000;
-constexpr int kDeepestCall = 64;
-
-// Counts nodes as they would be after inlining, which a few nested functions can multiply.
-class InlinedSize {
- public:
-  explicit InlinedSize(const Functions& functions) : functions_(functions) {}
-
-  std::size_t of(const Nodes& nodes, int depth) {
-    if (depth > kDeepestCall) {
-      throw Error(fmt::format("its functions call themselves, or nest over {} deep", kDeepestCall),
-                  "", "Export the model without functions.");
-    }
-    std::size_t count = 0;
-    for (const onnx::NodeProto& node : nodes) {
-      count += of_call(node, depth);
-      for (const auto& attribute : node.attribute()) count += of(attribute.g().node(), depth);
-      if (count > kMostInlinedNodes) {
-        throw Error(fmt::format("its functions expand to over {} nodes", kMostInlinedNodes), "",
-                    "Cut the model, and inspect each part.");
-      }
-    }
-    return count;
-  }
-
- private:
-  std::size_t of_call(const onnx::NodeProto& node, int depth) {
-    const auto called = functions_.find({node.domain(), node.op_type(), node.overload()});
-    if (called == functions_.end()) return 1;
-    if (!sizes_.contains(called->second))
-      sizes_.emplace(called->second, 1 + of(called->second->node(), depth + 1));
-    return sizes_.at(called->second);
-  }
-
-  const Functions& functions_;
-  std::map<const onnx::FunctionProto*, std::size_t> sizes_;
-};
 
 // onnx's inliner drops an attribute that a call leaves to the function's default.
 void pass_defaults(Nodes& nodes, const Functions& functions) {
@@ -59,11 +19,10 @@ void pass_defaults(Nodes& nodes, const Functions& functions) {
     for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
       if (attribute.has_g()) pass_defaults(*attribute.mutable_g()->mutable_node(), functions);
     }
-    const auto called = functions.find({node.domain(), node.op_type(), node.overload()});
-    if (called == functions.end()) continue;
-    for (const onnx::AttributeProto& usual : called->second->attribute_proto()) {
-      if (std::ranges::count(node.attribute(), usual.name(), &onnx::AttributeProto::name) == 0)
-        *node.add_attribute() = usual;
+    const onnx::FunctionProto* callee = callee_of(node, functions);
+    if (callee == nullptr) continue;
+    for (const onnx::AttributeProto& usual : callee->attribute_proto()) {
+      if (!has_attribute(node, usual.name())) *node.add_attribute() = usual;
     }
   }
 }
@@ -81,20 +40,60 @@ void adopt_imports(onnx::ModelProto& model) {
   }
 }
 
+// 0 if the default domain is not among them.
+template <class Owner>
+int default_opset_of(const Owner& owner) {
+  for (const onnx::OperatorSetIdProto& opset : owner.opset_import()) {
+    if (is_default_domain(opset.domain()))
+      return static_cast<int>(std::clamp<std::int64_t>(opset.version(), 0, INT_MAX));
+  }
+  return 0;
+}
+
+bool mean_the_same(const Nodes& nodes, int opset, int other) {
+  return std::ranges::all_of(nodes, [&](const onnx::NodeProto& node) {
+    const bool has_changed =
+        is_default_domain(node.domain()) &&
+        find_schema(node.op_type(), opset) != find_schema(node.op_type(), other);
+    return !has_changed &&
+           std::ranges::all_of(node.attribute(), [&](const onnx::AttributeProto& attribute) {
+             return mean_the_same(attribute.g().node(), opset, other);
+           });
+  });
+}
+
+// Gives the model's opset to each function whose operators it does not change, and returns whether
+// any other is left. To convert one, the inliner infers the whole model's shapes at every call.
+bool align_opsets(onnx::ModelProto& model) {
+  const int opset = default_opset_of(model);
+  bool needs_conversion = false;
+  for (onnx::FunctionProto& function : *model.mutable_functions()) {
+    const int own = default_opset_of(function);
+    if (own == opset) continue;
+    if (!mean_the_same(function.node(), own, opset)) {
+      needs_conversion = true;
+      continue;
+    }
+    for (onnx::OperatorSetIdProto& imported : *function.mutable_opset_import()) {
+      if (is_default_domain(imported.domain())) imported.set_version(opset);
+    }
+  }
+  return needs_conversion;
+}
+
 }  // namespace
 
 void inline_functions(onnx::ModelProto& model) {
-  Functions functions;
-  for (const onnx::FunctionProto& function : model.functions()) {
-    functions[{function.domain(), function.name(), function.overload()}] = &function;
-  }
-  InlinedSize(functions).of(model.graph().node(), 0);
+  const Functions functions = functions_of(model);
+  require_modest_inlining(model.graph().node(), functions);
   pass_defaults(*model.mutable_graph()->mutable_node(), functions);
   for (onnx::FunctionProto& function : *model.mutable_functions())
     pass_defaults(*function.mutable_node(), functions);
   adopt_imports(model);
   try {
-    onnx::inliner::InlineLocalFunctions(model, /*convert_version=*/true);
+    const bool needs_conversion = align_opsets(model);
+    if (needs_conversion) require_convertible(model);
+    onnx::inliner::InlineLocalFunctions(model, needs_conversion);
   } catch (const std::exception& error) {
     throw Error("its functions cannot be inlined: " + reason_of(error), "",
                 "Export the model without functions.");

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/sort_unique.h"
+#include "model/limits.h"
 #include "model/proto/convert.h"
 #include "model/proto/external_data.h"
 #include "model/proto/functions.h"
@@ -173,11 +174,25 @@ class GraphBuilder {
   boost::unordered_flat_map<std::string_view, ValueId> ids_;
 };
 
+// With those of its bodies.
+std::size_t checked_node_count(const onnx::GraphProto& graph, int depth = 0) {
+  require_body_depth(depth);
+  std::size_t count = graph.node_size();
+  for (const onnx::NodeProto& node : graph.node()) {
+    for (const onnx::AttributeProto& attribute : node.attribute()) {
+      if (attribute.has_g()) count += checked_node_count(attribute.g(), depth + 1);
+    }
+  }
+  require_node_count(count);
+  return count;
+}
+
 // Returns whether the model changed.
 bool upgrade(Source& source) {
   onnx::ModelProto& model = *source.model;
   const bool has_functions = !model.functions().empty();
   if (has_functions) inline_functions(model);
+  checked_node_count(model.graph());
   if (!has_old_opset(model)) return has_functions;
   // onnx's converter crashes on a graph whose names do not resolve.
   const Graph checked(GraphBuilder(source, model.graph(), nullptr).build({}));

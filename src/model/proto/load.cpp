@@ -1,6 +1,7 @@
 #include "model/load.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/io/coded_stream.h>
 #include <onnx/defs/parser.h>
 
 #include <climits>
@@ -8,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/file_kind.h"
+#include "model/limits.h"
 #include "model/proto/graph_builder.h"
 #include "model/proto/wire.h"
 #include "model/schema.h"
@@ -19,6 +21,7 @@ constexpr const char* kFetchAgain = "Download or export it again, and compare th
 constexpr std::int64_t kFirstIrWithOpsets = 3;
 
 void parse_text(std::string_view text, onnx::ModelProto& model) {
+  require_shallow_text(text);
   const std::string terminated(without_byte_order_mark(text));
   std::string fault;
   try {
@@ -34,13 +37,23 @@ void parse_text(std::string_view text, onnx::ModelProto& model) {
               "The format is described in ONNX's docs/Syntax.md.");
 }
 
+// Reads deeper than protobuf would, so that nested bodies meet the limit that names them.
+bool parse_message(const std::string& bytes, onnx::ModelProto& model) {
+  constexpr int kDeepestParsed = 256;
+  if (bytes.size() > INT_MAX) return false;
+  google::protobuf::io::CodedInputStream in(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                            static_cast<int>(bytes.size()));
+  in.SetRecursionLimit(kDeepestParsed);
+  return model.ParseFromCodedStream(&in) && in.ConsumedEntireMessage();
+}
+
 void parse_binary(std::string_view bytes, onnx::ModelProto& model) {
   if (bytes.size() > INT_MAX) {
     throw Error("the file is over the 2 GB that an ONNX file can hold", "",
                 "Save the model with its weights as external data.");
   }
   const std::optional<std::string> slim = without_weights(bytes);
-  if (slim && model.ParseFromString(*slim) && model.has_graph()) return;
+  if (slim && parse_message(*slim, model) && model.has_graph()) return;
   if (starts_like_binary_model(bytes)) {
     throw Error("the model is truncated or damaged, or is another kind of protobuf file", "",
                 kFetchAgain);
@@ -78,6 +91,8 @@ Graph load_model(const std::filesystem::path& path) {
   const auto source = std::make_shared<Source>();
   source->folder = path.parent_path();
   const std::string_view bytes = (source->files[""] = map_file(path)).bytes;
+  std::error_code ignored;
+  source->linked_folder = std::filesystem::canonical(path, ignored).parent_path();
   try {
     reject_other_kinds(bytes);
     if (starts_like_text_model(bytes)) {

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/proto/convert.h"
+#include "model/proto/convertible.h"
 #include "model/proto/schema_table.h"
 
 namespace opfit {
@@ -127,6 +128,7 @@ bool has_old_opset(const onnx::ModelProto& model) { return is_below(model, kOlde
 // Opset 6 comes first because older operators have no shape inference, and broadcasts need ranks.
 void convert_old_opset(onnx::ModelProto& model) {
   try {
+    require_convertible(model);
     convert_to(kOldestOpset - 1, model, update_pad);
     onnx::shape_inference::InferShapes(model);
     align_broadcasts(*model.mutable_graph());

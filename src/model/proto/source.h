@@ -30,6 +30,7 @@ struct Source {
   google::protobuf::Arena arena;
   onnx::ModelProto* model = google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
   std::filesystem::path folder;
+  std::filesystem::path linked_folder;  // where the file really is, if its path is a link
   // By location. The empty location is the model's own file.
   std::map<std::string, SharedBytes> files;
 };

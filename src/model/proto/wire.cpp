@@ -6,13 +6,15 @@
 
 #include <cstdint>
 
+#include "model/limits.h"
+
 namespace opfit {
 namespace {
 
 using google::protobuf::internal::WireFormatLite;
 
 constexpr std::size_t kLargestInlineBytes = 1024;
-constexpr int kDeepestMessage = 100;  // protobuf's own limit
+constexpr int kMessagesToABody = 3;  // a node, its attribute, and that one's graph
 constexpr std::size_t kLengthBytes = 5;
 
 enum class Message : std::uint8_t { kOther, kModel, kGraph, kNode, kAttribute, kTensor };
@@ -49,6 +51,8 @@ class Slimmer {
       if (tag == 0 || !WireFormatLite::SkipField(&in, tag)) return false;
       const std::string_view field = message.substr(start, in.CurrentPosition() - start);
       const int number = WireFormatLite::GetTagFieldNumber(tag);
+      // Parsed, a node takes a hundred times the bytes that it may have here.
+      if (child_of(kind, number) == Message::kNode) require_node_count(++nodes_);
       const bool is_large =
           field.size() > kLargestInlineBytes &&
           WireFormatLite::GetTagWireType(tag) == WireFormatLite::WIRETYPE_LENGTH_DELIMITED;
@@ -80,7 +84,8 @@ class Slimmer {
   bool copy_with_length(std::string_view message, Message kind, int depth) {
     const std::size_t at = out_.size();
     out_.append(kLengthBytes, '\0');
-    if (depth > kDeepestMessage || !copy(message, kind, depth)) return false;
+    if (kind == Message::kGraph) require_body_depth(depth / kMessagesToABody);
+    if (!copy(message, kind, depth)) return false;
     std::size_t length = out_.size() - at - kLengthBytes;
     for (std::size_t index = 0; index < kLengthBytes; ++index, length >>= 7U) {
       out_[at + index] =
@@ -105,6 +110,7 @@ class Slimmer {
 
   std::string_view file_;
   std::string out_;
+  std::size_t nodes_ = 0;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@ namespace opfit {
 
 // A serialized model in which each large tensor has become external data at the empty location,
 // with its offset in `model`. Parsing that touches no weight. Empty if `model` is malformed.
+// Throws if it is seen to have too many nodes or nested bodies.
 std::optional<std::string> without_weights(std::string_view model);
 
 }  // namespace opfit

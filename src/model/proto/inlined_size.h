@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "model/proto/source.h"
+
+namespace opfit {
+
+// By the identity that onnx's inliner gives them.
+using Functions = std::unordered_map<std::string, const onnx::FunctionProto*>;
+
+Functions functions_of(const onnx::ModelProto& model);
+// Null unless the node calls one of them.
+const onnx::FunctionProto* callee_of(const onnx::NodeProto& node, const Functions& functions);
+bool has_attribute(const onnx::NodeProto& node, const std::string& name);
+
+// Throws if inlining would make too much of these nodes, which a few nested functions can multiply.
+// Takes time in proportion to the file.
+void require_modest_inlining(const Nodes& nodes, const Functions& functions);
+
+}  // namespace opfit
