@@ -6,17 +6,19 @@ CORES := $(shell nproc)
 CLANG_FORMAT ?= clang-format-19
 # From version 22 it skips system headers, where earlier ones spend most of their time.
 CLANG_TIDY ?= clang-tidy-22
+CLANG ?= clang++-22
+FUZZ_SECONDS ?= 60
 MODELS ?= samples/mobilenet_qdq.onnxtxt
 
 CPP_FILES = $(shell find cmake examples src tests -name '*.cpp' -o -name '*.h')
 SCRIPTS = .ci/run $(shell find bench scripts tests -name '*.sh')
-PYTHON_FOLDERS := bench tests/docs tests/formats
+PYTHON_FOLDERS := bench tests/docs tests/formats tests/fuzz
 CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
 .PHONY: all setup program package demo setup-formats test test-formats test-threads
 .PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench lint format docs clean
-.PHONY: test-docs
+.PHONY: test-docs setup-sanitizers test-sanitizers fuzz
 .NOTPARALLEL:
 
 all: setup
@@ -67,6 +69,17 @@ test-aarch64: setup-aarch64
 	@$(BIN)/cmake --build build-aarch64 --target board_tests
 	@$(BIN)/ctest --test-dir build-aarch64 --label-regex 'board|archive' $(CTEST_FLAGS)
 
+setup-sanitizers: setup
+	@scripts/setup_sanitizers.sh $(CLANG)
+
+test-sanitizers: setup-sanitizers
+	@$(BIN)/cmake --build build-sanitizers --target sanitized_tests
+	@$(BIN)/ctest --test-dir build-sanitizers --label-regex sanitized $(CTEST_FLAGS)
+
+fuzz: setup-sanitizers
+	@$(BIN)/cmake --build build-sanitizers --target fuzzers
+	@tests/fuzz/run.sh $(FUZZ_SECONDS)
+
 setup-bench:
 	@scripts/setup_tools.sh bench
 
@@ -99,4 +112,4 @@ docs: all
 
 # Keeps .deps/, which took a download to make.
 clean:
-	rm -rf build build-aarch64 build-threads
+	rm -rf build build-aarch64 build-sanitizers build-threads

@@ -56,7 +56,7 @@ fi
 if ! is_complete "$prefix" "${packages[@]}"; then
   echo "Installing the dependencies from conda-forge into .deps/"
   # Packages keep their files' old dates, so Ninja would not see that build/ is stale.
-  rm -rf build build-aarch64 build-threads
+  rm -rf build build-aarch64 build-sanitizers build-threads
   install_packages "$prefix" "${packages[@]}"
   escape_prefix_in_gcc_specs
   mark_complete "$prefix" "${packages[@]}"

@@ -1,0 +1,51 @@
+# Turns a Clang build into one under AddressSanitizer and UndefinedBehaviorSanitizer, with the
+# fuzzers. scripts/setup_sanitizers.sh passes this file as CMAKE_PROJECT_opfit_INCLUDE.
+include(${CMAKE_CURRENT_LIST_DIR}/unity_batches.cmake)
+
+set(OPFIT_SANITIZED ON)
+# Optimising would take longer than it saves. Assertions are on, the standard library's too.
+set(CMAKE_BUILD_TYPE Sanitized)
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+add_compile_options(${sanitizers} -gline-tables-only)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(${sanitizers} -fuse-ld=lld)
+
+# Clang's OpenMP runtime would replace other versions of it on the system. Without one, a layer is
+# cut into the same tasks, and they run in turn.
+function(opfit_drop_openmp target)
+  foreach(property COMPILE_OPTIONS LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+    get_target_property(values ${target} ${property})
+    list(FILTER values EXCLUDE REGEX "-fopenmp")
+    set_property(TARGET ${target} PROPERTY ${property} ${values})
+  endforeach()
+endfunction()
+
+function(opfit_adapt_targets_to_sanitizers)
+  opfit_drop_openmp(opfit_kernels)
+  # doctest would name tests by their lines, which the files of a batch share.
+  target_compile_definitions(opfit_test_main PUBLIC DOCTEST_COUNTER=__COUNTER__)
+  # The program that loads the library has the sanitizers' runtime.
+  target_link_options(opfit_library PRIVATE LINKER:-z,undefs)
+  # protobuf's headers must describe the library as it was built.
+  target_compile_definitions(opfit_model PRIVATE NDEBUG)
+
+  # What guides the fuzzers. Tracing comparisons would slow the operators' loops over elements.
+  set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+  target_compile_options(opfit_ops PRIVATE ${coverage})
+  foreach(folder base model analysis)
+    target_compile_options(opfit_${folder} PRIVATE ${coverage},trace-cmp)
+  endforeach()
+
+  get_directory_property(libraries DIRECTORY src BUILDSYSTEM_TARGETS)
+  get_directory_property(suites DIRECTORY tests BUILDSYSTEM_TARGETS)
+  list(FILTER suites INCLUDE REGEX "_tests$")
+  foreach(target IN LISTS libraries suites)
+    opfit_compile_in_batches(${target})
+  endforeach()
+
+  add_custom_target(sanitized_tests DEPENDS ${suites} conformance_tests)
+  list(TRANSFORM suites REPLACE "_tests$" "")
+  set_tests_properties(${suites} DIRECTORY tests PROPERTIES LABELS sanitized)
+  set_tests_properties(conformance DIRECTORY tests/conformance PROPERTIES LABELS sanitized)
+endfunction()
+cmake_language(DEFER CALL opfit_adapt_targets_to_sanitizers)

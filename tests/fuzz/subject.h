@@ -1,0 +1,55 @@
+// What fuzzed expressions and patterns are parsed with, and tried on.
+#pragma once
+
+#include <cctype>
+#include <string>
+#include <string_view>
+
+#include "analysis/query/parser.h"
+#include "model/load.h"
+
+namespace opfit {
+
+// Stands in for a spec's definitions, so that any spec's text parses: each word of `text` that the
+// language lacks is a value of no particular kind.
+inline query::Vocabulary vocabulary_for(std::string_view text) {
+  query::Vocabulary vocabulary{.latest_stage = query::Stage::kModel};
+  std::string word;
+  for (const char letter : std::string(text) + " ") {
+    if (std::islower(static_cast<unsigned char>(letter)) != 0 || letter == '_') {
+      word += letter;
+      continue;
+    }
+    const auto facts = query::layer_facts();
+    const bool is_fact = std::ranges::count(facts, word, &query::Fact<LayerId>::name) > 0;
+    if (word.size() > 1 && word != "attr" && !is_fact) vocabulary.names.push_back(word);
+    word.clear();
+  }
+  vocabulary.lookup = [](const std::string& name) {
+    query::Term term{.literal = name.size() % 2 == 0 ? query::number(name.size())
+                                                     : query::numbers(Shape{1, 2})};
+    return std::make_shared<const query::Term>(std::move(term));
+  };
+  return vocabulary;
+}
+
+inline const Layers& sample_layers() {
+  static const Graph graph = parse_model(R"(<ir_version: 10, opset_import: ["" : 17]>
+    g (int8[N,1,4,4] x, float[] open) => (y, z)
+      <float s = {0.5}, int8[2,1,1,1] w = {1, -2}, float[1] b = {3}> {
+      real = DequantizeLinear(x, s)
+      weights = DequantizeLinear(w, s)
+      conv = Conv<strides = [2, 1]>(real, weights)
+      sum = Add(conv, b)
+      relu = Relu(sum)
+      gate = Sigmoid(relu)
+      swish = Mul(relu, gate)
+      y = QuantizeLinear(swish, s)
+      z = Concat<axis = -1>(open, swish)
+    })");
+  static const Analysis analysis = analyse(graph);
+  static const Layers layers(analysis);
+  return layers;
+}
+
+}  // namespace opfit
