@@ -3,8 +3,14 @@
 # Times `opfit check` on all the models and three targets, beside onnxruntime's checker on the first
 # model alone. docs/benchmarks.md has the results.
 set -euo pipefail
-# shellcheck source=bench/timing.sh
-source "$(dirname "$0")/timing.sh"
+
+best_of_five_ms() {
+  for _ in 1 2 3 4 5; do
+    start=$(date +%s%N)
+    "$@" >/dev/null
+    echo $((($(date +%s%N) - start) / 1000000))
+  done | sort -n | head -n 1
+}
 
 # A model that fails its checks has still been checked.
 check() { "${OPFIT:-build/opfit}" check -t kv260 -t rpi5 -t inferentia2 "$@" || (($? == 1)); }

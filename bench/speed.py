@@ -7,23 +7,17 @@ without one they are seeded random values.
 
 import argparse
 import json
-import os
-import platform
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-# This file imports no large library: a child's peak memory is never less than its parent's.
+from processes import BenchError, add_program_option, processor, run
+
 HERE = Path(__file__).parent
 LEAST_REPEATS = 3
-
-
-class BenchError(Exception):
-    """A measurement could not be made."""
 
 
 @dataclass(frozen=True)
@@ -39,12 +33,6 @@ class Case:
 
     model: Path
     inputs: Path
-
-
-@dataclass(frozen=True)
-class Finished:
-    output: str
-    peak_bytes: int
 
 
 @dataclass(frozen=True)
@@ -65,19 +53,6 @@ class Row:
     @property
     def ratio(self) -> float:
         return self.theirs.seconds / self.ours.seconds
-
-
-def run(*command: object) -> Finished:
-    """Runs a program to its end. Its errors go straight to standard error."""
-    arguments = [str(part) for part in command]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        raise BenchError(f"this failed with status {child.returncode}: {' '.join(arguments)}")
-    return Finished(output, usage.ru_maxrss * 1024)
 
 
 def time_opfit(settings: Settings, case: Case, threads: int, repeats: int) -> Cost:
@@ -145,13 +120,6 @@ def table(rows: Sequence[Row]) -> str:
     return "\n".join(lines)
 
 
-def processor() -> str:
-    for line in Path("/proc/cpuinfo").read_text().splitlines():
-        if line.startswith("model name"):
-            return line.partition(":")[2].strip()
-    return platform.machine()
-
-
 def caption(settings: Settings, rows: Sequence[Row]) -> str:
     lines = [
         f"{processor()}; {rows[0].ours.engine}; {rows[0].theirs.engine}.",
@@ -166,7 +134,7 @@ def caption(settings: Settings, rows: Sequence[Row]) -> str:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="+", type=Path, metavar="MODEL", help=".onnx or .onnxtxt")
-    parser.add_argument("--opfit", type=Path, default=HERE.parent / "build" / "opfit")
+    add_program_option(parser)
     parser.add_argument("--threads", type=int, action="append", help="repeatable; default: 1, 2")
     parser.add_argument("--rounds", type=int, default=5, help="turns for each; default: 5")
     parser.add_argument("--seconds", type=float, default=1, help="length of a turn; default: 1")

@@ -69,11 +69,25 @@ void require_a_job(const FixOptions& options) {
     throw Error("--min-sqnr is not a usable number of decibels", "", "Give one such as 20.");
 }
 
-void protect(const std::string& output, const fs::path& input, std::string_view what) {
-  std::error_code ignored;
-  if (fs::equivalent(output, input, ignored))
-    throw Error(fmt::format("the result would overwrite the {}", what), output,
-                "Choose another file with -o.");
+void protect_inputs(const std::string& output, const FixOptions& options, const Graph& graph) {
+  const auto protect = [&](const fs::path& input, std::string_view what) {
+    std::error_code ignored;
+    if (fs::equivalent(output, input, ignored))
+      throw Error(fmt::format("the result would overwrite the {}", what), output,
+                  "Choose another file with -o.");
+  };
+  protect(options.model, "model");
+  protect(options.target, "target's spec");
+  for (const fs::path& file : weight_files(graph)) protect(file, "model's weights");
+}
+
+void save(const fs::path& path, const Graph& graph, bool has_data_file) {
+  if (!has_data_file) return write_file(path, [&](std::ostream& out) { write_model(out, graph); });
+  OutputFolder folder(fs::absolute(path).parent_path());
+  DataFile data(path.filename());
+  folder.add(path.filename(), [&](std::ostream& out) { write_model(out, graph, &data); });
+  if (!data.empty()) folder.add(data.name(), [&](std::ostream& out) { data.write(out); });
+  folder.commit();
 }
 
 std::vector<Tensor> data_for(const InputOptions& options, std::vector<NamedType> inputs) {
@@ -108,9 +122,9 @@ void fix_command(const FixOptions& options, std::ostream& out) {
   const std::vector<const Rewrite*> allowed = allowed_rewrites(options);
   const Target target = load_target(options.target);
   const Graph graph = load_model(options.model);
-  protect(options.output, options.model, "model");
-  protect(options.output, options.target, "target's spec");
-  for (const fs::path& file : weight_files(graph)) protect(options.output, file, "model's weights");
+  const bool has_data_file = file_bytes(graph) > kMostBytesInOneFile;
+  protect_inputs(options.output, options, graph);
+  if (has_data_file) protect_inputs(DataFile(options.output).name(), options, graph);
   const FixRequest request{
       .sizes = parse_sizes(options.inputs.sizes),
       .outputs = output_names(options.outputs, graph),
@@ -127,8 +141,7 @@ void fix_command(const FixOptions& options, std::ostream& out) {
       throw error.within(options.model);
     }
   }();
-  if (!options.is_dry_run)
-    write_file(options.output, [&](std::ostream& file) { write_model(file, result.after->graph); });
+  if (!options.is_dry_run) save(options.output, result.after->graph, has_data_file);
   Assessment remaining = result.after->assessment;
   add_remedies(remaining);
   const bool has_files = !options.inputs.flags.empty() || !options.inputs.folder.empty();

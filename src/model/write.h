@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/tensor.h"
+#include "model/data_file.h"
 #include "model/graph.h"
 
 namespace opfit {
@@ -26,10 +27,18 @@ struct Excerpt {
   std::vector<std::pair<ValueId, Tensor>> computed;
 };
 
-// Writes a self-contained ONNX model, streaming the weights from where they are stored. Nodes and
-// the model keep the fields that opfit does not model; node names are made unique.
-void write_model(std::ostream& out, const Graph& graph, const Excerpt& excerpt);
+// One ONNX file holds under 2 GiB. Weights may take all of that but some room for the nodes.
+inline constexpr std::size_t kMostBytesInOneFile = 2'000'000'000;
+
+// Of the model's own file and its weights files together.
+std::size_t file_bytes(const Graph& graph);
+
+// Writes an ONNX model, streaming the weights from where they are stored. Nodes and the model keep
+// the fields that opfit does not model; node names are made unique. All but the smallest weights go
+// to `data`, if there is one.
+void write_model(std::ostream& out, const Graph& graph, const Excerpt& excerpt,
+                 DataFile* data = nullptr);
 // The same for a whole graph, whose nodes keep their names.
-void write_model(std::ostream& out, const Graph& graph);
+void write_model(std::ostream& out, const Graph& graph, DataFile* data = nullptr);
 
 }  // namespace opfit

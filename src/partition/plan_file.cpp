@@ -69,6 +69,8 @@ PlanFile read_plan(const Json& json) {
     PlanFile::Subgraph& subgraph = plan.subgraphs.emplace_back();
     subgraph.on_target = read_is_on_target(entry.at("placement"));
     entry.at("file").get_to(subgraph.file);
+    if (const Json data = entry.value("data", Json()); !data.is_null())
+      data.get_to(subgraph.data_file);
     entry.at("inputs").get_to(subgraph.inputs);
     entry.at("outputs").get_to(subgraph.outputs);
     if (!stays_inside(subgraph.file)) {
@@ -99,6 +101,7 @@ void write_plan_file(std::ostream& out, const PlanFile& plan) {
     return Json{{"id", id},
                 {"placement", subgraph.on_target ? "target" : "fallback"},
                 {"file", subgraph.file},
+                {"data", subgraph.data_file.empty() ? Json() : Json(subgraph.data_file)},
                 {"inputs", subgraph.inputs},
                 {"outputs", subgraph.outputs}};
   });

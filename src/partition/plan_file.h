@@ -18,6 +18,7 @@ struct PlanFile {
     std::string file;
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
+    std::string data_file;  // empty unless the piece's weights are apart from it
   };
 
   struct Port {

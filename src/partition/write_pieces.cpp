@@ -1,13 +1,10 @@
 #include "partition/write_pieces.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
-#include <set>
 
-#include "base/error.h"
-#include "base/output_files.h"
+#include "model/load.h"
 #include "partition/excerpts.h"
+#include "partition/plan_folder.h"
 
 namespace opfit {
 namespace {
@@ -46,27 +43,9 @@ PlanFile::Port port(const Layers& layers, ValueId value) {
   return result;
 }
 
-std::string piece_name(std::size_t index, bool on_target) {
-  return fmt::format("{:02}_{}", index, on_target ? "target" : "fallback");
-}
-
-// Only files that an earlier plan lists, under the names that opfit gives, are ever removed.
-std::set<std::string> earlier_pieces(const fs::path& folder) {
-  std::error_code ignored;
-  if (!fs::exists(folder / kPlanFileName, ignored)) return {};
-  std::set<std::string> files;
-  try {
-    const PlanFile earlier = read_plan_file(folder / kPlanFileName);
-    for (std::size_t index = 0; index < earlier.subgraphs.size(); ++index) {
-      const PlanFile::Subgraph& subgraph = earlier.subgraphs[index];
-      if (subgraph.file == piece_name(index, subgraph.on_target) + ".onnx")
-        files.insert(subgraph.file);
-    }
-  } catch (const Error& error) {
-    throw Error(fmt::format("it would be overwritten, but {}", error.what()), error.where(),
-                "Remove it, or choose another folder with -o.");
-  }
-  return files;
+bool needs_data_file(std::size_t model_bytes, const Excerpt& excerpt) {
+  for (const auto& [id, tensor] : excerpt.computed) model_bytes += tensor.bytes().size();
+  return model_bytes > kMostBytesInOneFile;
 }
 
 }  // namespace
@@ -79,34 +58,28 @@ PlanFile write_pieces(const fs::path& folder, const fs::path& model, const Layer
   file.outputs = names_of(graph, graph.outputs());
   for (const ValueId input : graph.inputs()) file.tensors.push_back(port(layers, input));
 
-  std::set<std::string> stale = earlier_pieces(folder);
-  std::error_code ignored;
-  const auto is_the_model = [&](const std::string& name) {
-    return fs::equivalent(folder / name, model, ignored);
-  };
-  OutputFolder output(folder);
+  std::vector<fs::path> model_files = weight_files(graph);
+  model_files.push_back(model);
+  PlanFolder output(folder, model_files);
   const Excerpter excerpter(layers);
   const std::vector<Boundary> ends = boundaries(layers, plan);
+  const std::size_t model_bytes = file_bytes(graph);
   for (std::size_t index = 0; index < ends.size(); ++index) {
     const Piece& piece = plan.pieces()[index];
+    const std::string name = piece_file_name(index, piece.on_target);
     Excerpt excerpt = excerpter.excerpt(piece, ends[index]);
-    excerpt.name = piece_name(index, piece.on_target);
-    const std::string name = excerpt.name + ".onnx";
-    if (is_the_model(name)) {
-      throw Error("a piece would overwrite the model", model.string(),
-                  "Choose another folder with -o.");
-    }
-    output.add(name, [&](std::ostream& out) { write_model(out, graph, excerpt); });
-    stale.erase(name);
+    excerpt.name = fs::path(name).stem();
+    DataFile data(name);
+    output.add(name, [&](std::ostream& out) {
+      write_model(out, graph, excerpt, needs_data_file(model_bytes, excerpt) ? &data : nullptr);
+    });
+    if (!data.empty()) output.add(data.name(), [&](std::ostream& out) { data.write(out); });
     file.subgraphs.push_back({piece.on_target, name, names_of(graph, ends[index].inputs),
-                              names_of(graph, ends[index].outputs)});
+                              names_of(graph, ends[index].outputs),
+                              data.empty() ? "" : data.name()});
     for (const ValueId value : ends[index].outputs) file.tensors.push_back(port(layers, value));
   }
-  output.add(kPlanFileName, [&](std::ostream& out) { write_plan_file(out, file); });
-  output.commit();
-  for (const std::string& name : stale) {
-    if (!is_the_model(name)) fs::remove(folder / name, ignored);
-  }
+  output.commit(file);
   return file;
 }
 

@@ -161,6 +161,30 @@ TEST_CASE("partitioning again removes the earlier pieces, and nothing else") {
         std::set<std::string>{"00_fallback.onnx", "07_target.onnx", "plan.json"});
 }
 
+TEST_CASE("a piece never replaces a file that no earlier plan lists") {
+  const Analysed model("(float[2] x) => (y) { y = Sin(x) }");
+  const Plan plan(model.layers, {false}, query::Fusions());
+  for (const char* name : {"00_fallback.onnx", "plan.json"}) {
+    const Scratch scratch;
+    scratch.write(name, "mine");
+    CHECK(error_of([&] { write_pieces(scratch.path(""), {}, model.layers, plan, {}); }) ==
+          Contains("Move it, or choose another folder"));
+    CHECK(scratch.list() == std::set<std::string>{name});
+    CHECK(scratch.read(name) == "mine");
+  }
+}
+
+TEST_CASE("an edited plan cannot make partition remove another file") {
+  const Cut cut("(float[2] x) => (y) { a = Abs(x)  y = Sin(a) }");
+  std::string text = cut.scratch.read("plan/plan.json");
+  const std::string_view piece = "01_fallback.onnx";
+  cut.scratch.write("plan/plan.json", text.replace(text.find(piece), piece.size(), "notes.txt"));
+  cut.scratch.write("plan/notes.txt", "mine");
+  write_pieces(cut.scratch.path("plan"), {}, cut.layers,
+               Plan(cut.layers, {false, false}, query::Fusions()), {});
+  CHECK(cut.scratch.read("plan/notes.txt") == "mine");
+}
+
 TEST_CASE("a damaged plan is refused before anything runs") {
   const Cut cut("(float[2] x) => (y) { a = Abs(x)  y = Sin(a) }");
   const std::string whole = cut.scratch.read("plan/plan.json");

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "advice/fix/interface.h"
 #include "advice/fix/search.h"
@@ -201,18 +200,14 @@ class Fixer {
   }
 
   void list_changes(const Recipe& recipe) {
-    const Subject& before = fix_.before->subject;
-    std::unordered_map<std::string_view, LayerId> by_name;
-    for (LayerId id = 0; id < before.layers().size(); ++id)
-      by_name.emplace(before.name(before.layers().node(id).output(0)), id);
     for (const Step& step : recipe) {
       auto change = std::ranges::find(fix_.changes, step.rewrite, &Fix::Change::rewrite);
       if (change == fix_.changes.end()) change = fix_.changes.insert(change, {step.rewrite});
       if (step.rewrite->kind == Kind::kApproximate) change->sqnr_db = own_sqnr_db_.at(step.rewrite);
       change->sites += step.variants.size();
       for (const auto& site : step.variants) {
-        if (const auto found = by_name.find(site.first); found != by_name.end())
-          change->layers.push_back(found->second);
+        const LayerId id = fix_.before->subject.layer_making(site.first);
+        if (id != kAbsent) change->layers.push_back(id);
       }
       std::ranges::sort(change->layers);
     }

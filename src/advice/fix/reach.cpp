@@ -1,8 +1,8 @@
 #include "advice/fix/reach.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
-#include <unordered_map>
 
 namespace opfit::rewrites {
 namespace {
@@ -18,7 +18,11 @@ struct Standing {
   double ms = 0;
 };
 
-Standing standing_of(const Subject& subject, const std::vector<LayerId>& members) {
+Standing standing_of(const Subject& subject, Rewrite::Scope scope, std::vector<LayerId> members) {
+  if (scope == Rewrite::Scope::kWholeModel) {
+    members.resize(subject.layers().size());
+    std::iota(members.begin(), members.end(), 0);
+  }
   Standing standing;
   for (const LayerId id : members) {
     for (const Rule* rule : subject.broken_rules(id)) {
@@ -28,12 +32,6 @@ Standing standing_of(const Subject& subject, const std::vector<LayerId>& members
     standing.ms += subject.assessment().costs.on_target[id].ms();
   }
   return standing;
-}
-
-std::vector<LayerId> all_layers(const Layers& layers) {
-  std::vector<LayerId> ids(layers.size());
-  for (LayerId id = 0; id < ids.size(); ++id) ids[id] = id;
-  return ids;
 }
 
 // The search for one site's variant.
@@ -80,19 +78,12 @@ TrialPtr try_variant(const Trial& trial, const Rewrite& rewrite, std::size_t var
   }
   TrialPtr result = entries.empty() ? nullptr : trial.after(edit);
   if (result == nullptr) return nullptr;
-  std::unordered_map<std::string_view, LayerId> by_name;
-  for (LayerId id = 0; id < result->layers.size(); ++id)
-    by_name.emplace(result->subject.name(result->layers.node(id).output(0)), id);
   for (const auto& [contest, names] : entries) {
     std::vector<LayerId> made;
     for (const Name& name : names) {
-      if (const auto found = by_name.find(name); found != by_name.end())
-        made.push_back(found->second);
+      if (const LayerId id = result->subject.layer_making(name); id != kAbsent) made.push_back(id);
     }
-    const bool is_whole = rewrite.scope == Rewrite::Scope::kWholeModel;
-    contest->enter(variant,
-                   standing_of(result->subject, is_whole ? all_layers(result->layers) : made),
-                   rewrite.scope);
+    contest->enter(variant, standing_of(result->subject, rewrite.scope, made), rewrite.scope);
   }
   const auto is_won = [&](const Contest& contest) { return contest.winner == variant; };
   return std::ranges::all_of(contests, is_won) ? result : nullptr;
@@ -107,9 +98,7 @@ void apply_best_variants(Outcome& outcome, const Rewrite& rewrite, const Menu& m
   std::size_t variants = 0;
   for (const Site& site : sites) {
     if (menu.is_barred(rewrite, subject.name(site.result))) continue;
-    const bool is_whole = rewrite.scope == Rewrite::Scope::kWholeModel;
-    contests.push_back(
-        {&site, standing_of(subject, is_whole ? all_layers(trial.layers) : site.covered)});
+    contests.push_back({&site, standing_of(subject, rewrite.scope, site.covered)});
     variants = std::max(variants, site.variants);
   }
   std::pair<std::size_t, TrialPtr> sweep;  // a variant that won everywhere, with its model

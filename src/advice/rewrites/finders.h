@@ -10,6 +10,8 @@ namespace opfit::rewrites {
 
 using Found = std::optional<Site>;
 
+inline constexpr int kHardSwishOpset = 14;
+
 // repairs.cpp
 std::vector<Site> missing_dequantizers(const Subject& subject);
 // spelled_out.cpp

@@ -10,7 +10,6 @@ namespace opfit::rewrites {
 namespace {
 
 // The opsets in which these operators came.
-constexpr int kHardSwish = 14;
 constexpr int kLayerNormalization = 17;
 constexpr int kGelu = 20;
 
@@ -69,8 +68,8 @@ Name write_hard_swish(Draft& draft, const Spelled& found, std::size_t variant) {
     if (found.match.members.size() == 2) draft.reject();
     return draft.node("Mul", {x, draft.hard_sigmoid(x)});
   }
-  if ((variant == 0) != (opset_of(found.subject.graph()) >= kHardSwish)) draft.reject();
-  found.need_opset(draft, kHardSwish);
+  if ((variant == 0) != (opset_of(found.subject.graph()) >= kHardSwishOpset)) draft.reject();
+  found.need_opset(draft, kHardSwishOpset);
   return draft.node("HardSwish", {x});
 }
 

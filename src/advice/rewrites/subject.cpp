@@ -42,6 +42,15 @@ bool Subject::has_name(std::string_view name) const {
   return names_.contains(name);
 }
 
+LayerId Subject::layer_making(std::string_view name) const {
+  if (makers_.empty()) {
+    for (LayerId id = 0; id < layers().size(); ++id)
+      makers_.emplace(this->name(layers().node(id).output(0)), id);
+  }
+  const auto found = makers_.find(name);
+  return found == makers_.end() ? kAbsent : found->second;
+}
+
 std::vector<const Rule*> Subject::broken_rules(LayerId id) const {
   const std::vector<Rule>& of_segments = assessment_.target.partition_rules;
   std::vector<const Rule*> rules;

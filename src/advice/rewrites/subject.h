@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string_view>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -28,6 +29,8 @@ class Subject {
   const Type& type(ValueId value) const { return analysis().type(value); }
   const std::string& name(ValueId value) const;  // empty for kAbsent
   bool has_name(std::string_view name) const;
+  // The layer whose operator makes the tensor first, or kAbsent. Sites go by that name.
+  LayerId layer_making(std::string_view name) const;
 
   // The rules that the layer itself breaks: not those that it only follows others in.
   std::vector<const Rule*> broken_rules(LayerId id) const;
@@ -70,6 +73,7 @@ class Subject {
   std::vector<LayerId> layer_of_;
   mutable query::Scope scope_;
   mutable std::unordered_set<std::string_view> names_;
+  mutable std::unordered_map<std::string_view, LayerId> makers_;
 };
 
 }  // namespace opfit::rewrites

@@ -10,8 +10,6 @@
 namespace opfit::rewrites {
 namespace {
 
-constexpr int kHardSwishOpset = 14;
-
 const query::Pattern& silu_pattern() {
   static const query::Pattern kPattern =
       query::parse_pattern("(Mul(x, Sigmoid(x)) | Swish[attr.alpha == 1](x))", {});

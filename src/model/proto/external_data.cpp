@@ -47,6 +47,19 @@ void require_no_link_out(const std::string& location, const Source& source) {
 
 }  // namespace
 
+void refer_to_file(onnx::TensorProto& tensor, const std::string& location, std::size_t offset,
+                   std::size_t length) {
+  tensor.set_data_location(onnx::TensorProto::EXTERNAL);
+  const auto add = [&](const char* key, const std::string& value) {
+    onnx::StringStringEntryProto& item = *tensor.add_external_data();
+    item.set_key(key);
+    item.set_value(value);
+  };
+  add("location", location);
+  add("offset", std::to_string(offset));
+  add("length", std::to_string(length));
+}
+
 void open_external_data(const onnx::TensorProto& tensor, Source& source) {
   if (tensor.data_location() != onnx::TensorProto::EXTERNAL) return;
   const std::string location = entry(tensor, "location");
@@ -91,10 +104,7 @@ void hold(const Tensor& tensor, onnx::TensorProto& proto, Source& source) {
   // No file can be at this location, which is outside the model's folder.
   const std::string location = fmt::format("../{}", source.files.size());
   source.files[location] = {bytes, *bytes};
-  proto.set_data_location(onnx::TensorProto::EXTERNAL);
-  onnx::StringStringEntryProto& place = *proto.add_external_data();
-  place.set_key("location");
-  place.set_value(location);
+  refer_to_file(proto, location, 0, bytes->size());
 }
 
 }  // namespace opfit

@@ -7,6 +7,13 @@
 
 namespace opfit {
 
+// A larger tensor stays in its file when a model is read, and may go to another when one is
+// written.
+inline constexpr std::size_t kLargestInlineBytes = 1024;
+
+void refer_to_file(onnx::TensorProto& tensor, const std::string& location, std::size_t offset,
+                   std::size_t length);
+
 // Maps the file that an external tensor names. Throws if it is missing or outside the folder.
 void open_external_data(const onnx::TensorProto& tensor, Source& source);
 

@@ -20,9 +20,14 @@ struct SharedBytes {
   std::string_view bytes;
 };
 
+// A process may hold only some 65,000 mappings, and a plan may have more pieces: small ones are
+// copied.
 inline SharedBytes map_file(const std::filesystem::path& path) {
+  constexpr std::size_t kMostCopiedBytes = 1 << 16;
   const auto file = std::make_shared<const MappedFile>(path);
-  return {file, file->bytes()};
+  if (file->bytes().size() > kMostCopiedBytes) return {file, file->bytes()};
+  const auto copy = std::make_shared<const std::string>(file->bytes());
+  return {copy, *copy};
 }
 
 // A parsed model and the files that hold its weights.

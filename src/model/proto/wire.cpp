@@ -7,13 +7,13 @@
 #include <cstdint>
 
 #include "model/limits.h"
+#include "model/proto/external_data.h"
 
 namespace opfit {
 namespace {
 
 using google::protobuf::internal::WireFormatLite;
 
-constexpr std::size_t kLargestInlineBytes = 1024;
 constexpr int kMessagesToABody = 3;  // a node, its attribute, and that one's graph
 constexpr std::size_t kLengthBytes = 5;
 
@@ -96,15 +96,7 @@ class Slimmer {
 
   void refer_to(std::string_view elements) {
     onnx::TensorProto reference;
-    reference.set_data_location(onnx::TensorProto::EXTERNAL);
-    const auto add = [&](const char* key, const std::string& value) {
-      onnx::StringStringEntryProto& entry = *reference.add_external_data();
-      entry.set_key(key);
-      entry.set_value(value);
-    };
-    add("location", "");
-    add("offset", std::to_string(elements.data() - file_.data()));
-    add("length", std::to_string(elements.size()));
+    refer_to_file(reference, "", elements.data() - file_.data(), elements.size());
     out_ += reference.SerializeAsString();
   }
 

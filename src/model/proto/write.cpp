@@ -26,59 +26,73 @@ std::string field_header(int field, std::size_t length) {
   return {bytes.data(), end};
 }
 
-void drop_external_reference(onnx::TensorProto& tensor) {
-  tensor.clear_external_data();
-  tensor.clear_data_location();
-}
+// Puts each tensor's elements into the model or into its data file.
+class WeightPlacer {
+ public:
+  // An initializer field of a graph, with its elements still in their file.
+  struct Initializer {
+    std::string head;
+    std::string_view elements;
+  };
 
-void embed(onnx::TensorProto& tensor, const Source& source) {
-  if (tensor.data_location() != onnx::TensorProto::EXTERNAL) return;
-  tensor.set_raw_data(std::string(external_bytes(tensor, source)));
-  drop_external_reference(tensor);
-}
+  WeightPlacer(const Graph& graph, DataFile* data) : graph_(graph), data_(data) {}
 
-void embed_tensors(onnx::NodeProto& node, const Source& source) {
-  for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
-    if (attribute.has_t()) embed(*attribute.mutable_t(), source);
-    if (!attribute.has_g()) continue;
-    onnx::GraphProto& body = *attribute.mutable_g();
-    for (onnx::TensorProto& tensor : *body.mutable_initializer()) embed(tensor, source);
-    for (onnx::NodeProto& inner : *body.mutable_node()) embed_tensors(inner, source);
+  void place_tensors(onnx::NodeProto& node) const {
+    for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
+      if (attribute.has_t()) place_inner(*attribute.mutable_t());
+      if (!attribute.has_g()) continue;
+      onnx::GraphProto& body = *attribute.mutable_g();
+      for (onnx::TensorProto& tensor : *body.mutable_initializer()) place_inner(tensor);
+      for (onnx::NodeProto& inner : *body.mutable_node()) place_tensors(inner);
+    }
   }
-}
 
-// An initializer field of a graph, with its elements still in their file.
-struct Initializer {
-  std::string head;
-  std::string_view elements;
+  Initializer stored(ValueId id) const {
+    const StoredTensor& tensor = *graph_.value(id).stored;
+    return initializer(id, *tensor.proto, tensor.mapped);
+  }
+
+  Initializer computed(ValueId id, const Tensor& tensor) const {
+    onnx::TensorProto proto;
+    if (bit_width(tensor.type()) < CHAR_BIT) {
+      to_proto(tensor, proto);
+      return initializer(id, proto, {});
+    }
+    proto.set_data_type(static_cast<int>(tensor.type()));
+    proto.mutable_dims()->Assign(tensor.shape().begin(), tensor.shape().end());
+    return initializer(
+        id, proto, {reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size()});
+  }
+
+ private:
+  // Returns the elements that the model itself must hold.
+  std::string_view place(onnx::TensorProto& tensor, std::string_view elements) const {
+    tensor.clear_external_data();
+    tensor.clear_data_location();
+    // ONNX infers no shape from external data.
+    if (data_ == nullptr || elements.size() <= kLargestInlineBytes) return elements;
+    refer_to_file(tensor, data_->name(), data_->append(elements), elements.size());
+    return {};
+  }
+
+  void place_inner(onnx::TensorProto& tensor) const {
+    const std::string_view elements = place(tensor, external_bytes(tensor, graph_.source()));
+    if (!elements.empty()) tensor.set_raw_data(std::string(elements));
+  }
+
+  Initializer initializer(ValueId id, onnx::TensorProto tensor, std::string_view elements) const {
+    tensor.set_name(graph_.value(id).name);
+    elements = place(tensor, elements);
+    std::string head = tensor.SerializeAsString();
+    if (!elements.empty())
+      head += field_header(onnx::TensorProto::kRawDataFieldNumber, elements.size());
+    const std::size_t size = head.size() + elements.size();
+    return {field_header(onnx::GraphProto::kInitializerFieldNumber, size) + head, elements};
+  }
+
+  const Graph& graph_;
+  DataFile* data_;
 };
-
-Initializer initializer(const onnx::TensorProto& tensor, std::string_view elements) {
-  std::string head = tensor.SerializeAsString();
-  if (!elements.empty())
-    head += field_header(onnx::TensorProto::kRawDataFieldNumber, elements.size());
-  return {
-      field_header(onnx::GraphProto::kInitializerFieldNumber, head.size() + elements.size()) + head,
-      elements};
-}
-
-std::vector<Initializer> initializers(const Graph& graph, const Excerpt& excerpt) {
-  std::vector<Initializer> fields;
-  for (const ValueId id : excerpt.stored) {
-    const Value& value = graph.value(id);
-    onnx::TensorProto tensor = *value.stored->proto;
-    tensor.set_name(value.name);
-    drop_external_reference(tensor);
-    fields.push_back(initializer(tensor, value.stored->mapped));
-  }
-  for (const auto& [id, computed] : excerpt.computed) {
-    onnx::TensorProto tensor;
-    tensor.set_name(graph.value(id).name);
-    to_proto(computed, tensor);
-    fields.push_back(initializer(tensor, {}));
-  }
-  return fields;
-}
 
 void add_nodes(onnx::GraphProto& proto, const Graph& graph, const Excerpt& excerpt) {
   std::unordered_set<std::string> names;
@@ -88,7 +102,6 @@ void add_nodes(onnx::GraphProto& proto, const Graph& graph, const Excerpt& excer
     while (!names.insert(name).second) name += fmt::format("_{}", id);
     onnx::NodeProto& copy = *proto.add_node() = *node.proto;
     copy.set_name(name);
-    embed_tensors(copy, graph.source());
   }
 }
 
@@ -110,30 +123,43 @@ onnx::GraphProto graph_without_initializers(const Graph& graph, const Excerpt& e
   return proto;
 }
 
-void write_parts(std::ostream& out, const Graph& graph, const onnx::GraphProto& proto,
-                 const std::vector<Initializer>& weights) {
+// Adds the excerpt's constants to `proto`.
+void write_parts(std::ostream& out, const Graph& graph, onnx::GraphProto proto,
+                 const Excerpt& excerpt, DataFile* data) {
+  const WeightPlacer placer(graph, data);
+  for (onnx::NodeProto& node : *proto.mutable_node()) placer.place_tensors(node);
+  std::vector<WeightPlacer::Initializer> weights;
+  weights.reserve(excerpt.stored.size() + excerpt.computed.size());
+  for (const ValueId id : excerpt.stored) weights.push_back(placer.stored(id));
+  for (const auto& [id, tensor] : excerpt.computed) weights.push_back(placer.computed(id, tensor));
   const std::string structure = proto.SerializeAsString();
   std::size_t size = structure.size();
-  for (const Initializer& weight : weights) size += weight.head.size() + weight.elements.size();
+  for (const auto& weight : weights) size += weight.head.size() + weight.elements.size();
   onnx::ModelProto model;
   copy_heading(*graph.source().model, model);
   const std::string head =
       model.SerializeAsString() + field_header(onnx::ModelProto::kGraphFieldNumber, size);
   if (structure.empty() || head.size() + size > INT_MAX) {
-    throw Error("its weights are over the 2 GB that one ONNX file can hold", proto.name(),
-                "Cut the model into smaller ones first.");
+    throw Error("it would be over the 2 GB that one ONNX file can hold", proto.name(),
+                "Save the model with its weights as external data, and start from that.");
   }
   out << head << structure;
-  for (const Initializer& weight : weights) out << weight.head << weight.elements;
+  for (const auto& weight : weights) out << weight.head << weight.elements;
 }
 
 }  // namespace
 
-void write_model(std::ostream& out, const Graph& graph, const Excerpt& excerpt) {
-  write_parts(out, graph, graph_without_initializers(graph, excerpt), initializers(graph, excerpt));
+std::size_t file_bytes(const Graph& graph) {
+  std::size_t size = 0;
+  for (const auto& [location, file] : graph.source().files) size += file.bytes.size();
+  return size;
 }
 
-void write_model(std::ostream& out, const Graph& graph) {
+void write_model(std::ostream& out, const Graph& graph, const Excerpt& excerpt, DataFile* data) {
+  write_parts(out, graph, graph_without_initializers(graph, excerpt), excerpt, data);
+}
+
+void write_model(std::ostream& out, const Graph& graph, DataFile* data) {
   const onnx::GraphProto& original = graph.source().model->graph();
   onnx::GraphProto proto;
   copy_heading(original, proto);
@@ -141,13 +167,12 @@ void write_model(std::ostream& out, const Graph& graph) {
   *proto.mutable_output() = original.output();
   *proto.mutable_value_info() = original.value_info();
   *proto.mutable_quantization_annotation() = original.quantization_annotation();
-  for (const Node& node : graph.nodes())
-    embed_tensors(*proto.add_node() = *node.proto, graph.source());
+  for (const Node& node : graph.nodes()) *proto.add_node() = *node.proto;
   Excerpt weights;
   for (ValueId id = 0; id < graph.values().size(); ++id) {
     if (graph.value(id).stored && graph.value(id).producer == kAbsent) weights.stored.push_back(id);
   }
-  write_parts(out, graph, proto, initializers(graph, weights));
+  write_parts(out, graph, std::move(proto), weights, data);
 }
 
 }  // namespace opfit
