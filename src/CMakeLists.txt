@@ -1,5 +1,5 @@
 # From the ground up: a folder uses only those before it in this list.
-opfit_folder(base)
+opfit_folder(base LINKS nlohmann_json::nlohmann_json opfit_boost)
 opfit_folder(model USES base LINKS ONNX::onnx protobuf::libprotobuf opfit_boost
   PRECOMPILES <onnx/onnx_pb.h>)
 # By the flag, since CMake's OpenMP target would name another libgomp than the one that is loaded.
@@ -25,7 +25,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-opfit_folder(targets USES analysis LINKS yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
+opfit_folder(targets USES analysis LINKS yaml-cpp::yaml-cpp)
 opfit_folder(inspector USES targets)
 opfit_folder(partition USES inspector runner LINKS nlohmann_json::nlohmann_json opfit_boost)
 opfit_folder(advice USES partition)
@@ -35,7 +35,8 @@ opfit_folder(cli USES report LINKS CLI11::CLI11)
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
 list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
-add_executable(opfit_spec_compiler targets/spec_compiler/main.cpp targets/document.cpp)
+add_executable(opfit_spec_compiler
+  targets/spec_compiler/main.cpp targets/document.cpp targets/yaml_file.cpp)
 target_include_directories(opfit_spec_compiler PRIVATE ${PROJECT_BINARY_DIR}/folders/targets)
 target_link_libraries(opfit_spec_compiler PRIVATE opfit_base opfit_options yaml-cpp::yaml-cpp)
 add_custom_command(

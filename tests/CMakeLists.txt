@@ -21,6 +21,16 @@ endforeach()
 opfit_tests(targets nlohmann_json::nlohmann_json)
 opfit_tests(cli nlohmann_json::nlohmann_json)
 
+# Apart from cli_tests, since OpenMP hangs in the fork of a process that has used it.
+if(NOT CMAKE_CROSSCOMPILING)
+  file(GLOB sources CONFIGURE_DEPENDS process/*.cpp)
+  add_executable(process_tests ${sources})
+  target_link_libraries(process_tests PRIVATE opfit_cli opfit_test_main)
+  target_compile_definitions(process_tests PRIVATE OPFIT_PROGRAM="$<TARGET_FILE:opfit>")
+  add_dependencies(process_tests opfit)
+  add_test(NAME process COMMAND process_tests)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS timings/*.cpp)
 add_executable(timings_tests ${sources})
 target_link_libraries(timings_tests PRIVATE opfit_advice opfit_test_main)

@@ -38,13 +38,14 @@ MappedFile::~MappedFile() {
 }
 
 std::string read_file(const std::filesystem::path& path, std::size_t most_bytes) {
-  const MappedFile file(path);
-  if (file.bytes().size() > most_bytes) {
-    throw Error(fmt::format("the file has {} bytes, and the limit for its kind is {}",
-                            file.bytes().size(), most_bytes),
-                path.string(), "Check that this is the file you meant.");
+  std::error_code unreadable;
+  const std::uintmax_t size = std::filesystem::file_size(path, unreadable);
+  if (!unreadable && size > most_bytes) {
+    throw Error(
+        fmt::format("the file has {} bytes, and the limit for its kind is {}", size, most_bytes),
+        path.string(), "Check that this is the file you meant.");
   }
-  return std::string(file.bytes());
+  return std::string(MappedFile(path).bytes());
 }
 
 bool stays_inside(const std::filesystem::path& relative) {

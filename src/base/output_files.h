@@ -6,36 +6,38 @@
 #include <string>
 #include <vector>
 
+#include "base/interrupts.h"
+
 namespace opfit {
 
 using FileWriter = std::function<void(std::ostream&)>;
 
-// Files that appear in a folder whole or not at all.
+// Files that appear in a folder all together and whole, or not at all.
 //
-// Invariant: until commit(), the folder's own files are untouched, and destruction leaves the
-// file system as it was found.
+// Invariant: until commit() has succeeded, the folder's own files are as they were, and destruction
+// or an interrupt leaves the file system as it was found.
 class OutputFolder {
  public:
   // Creates the folder if need be.
   explicit OutputFolder(std::filesystem::path folder);
-  OutputFolder(const OutputFolder&) = delete;
-  OutputFolder& operator=(const OutputFolder&) = delete;
-  ~OutputFolder();
 
+  // A file that this replaces passes on its permissions. A link is replaced, and not followed.
   void add(const std::string& name, const FileWriter& write);
   // Moves the files into place, in the order in which they were added.
   void commit();
 
  private:
-  void discard() noexcept;
+  void create_folders();
 
   std::filesystem::path folder_;
   std::filesystem::path staging_;
-  std::vector<std::filesystem::path> created_;
   std::vector<std::string> names_;
+  TemporaryPaths created_;
+  TemporaryPaths staged_;  // inside those, so removed before them
 };
 
-// One file, whole or not at all. A device or a pipe is written directly.
+// One file, whole or not at all, at the end of any links. A device, a pipe or an open descriptor
+// such as /dev/fd/3 is written directly.
 void write_file(const std::filesystem::path& path, const FileWriter& write);
 
 }  // namespace opfit

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/output_files.h"
@@ -8,6 +9,7 @@
 #include "cli/report_outputs.h"
 #include "cli/size_options.h"
 #include "cli/strategy.h"
+#include "gate/patterns.h"
 #include "gate/policy_template.h"
 #include "targets/catalog.h"
 
@@ -75,11 +77,22 @@ BaselineUse baseline_use(const CheckOptions& options, const Policy& policy) {
   return {options.updates_baseline || is_there(file) ? file : "", options.updates_baseline};
 }
 
+void require_model(const std::string& pattern) {
+  const auto is_file = [](const std::string& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+  };
+  if (std::ranges::any_of(matching_files({}, pattern), is_file)) return;
+  throw Error(fmt::format("'{}' matches no model", pattern), "",
+              "Check the path. For the models in a folder, write 'FOLDER/*.onnx'.");
+}
+
 void write_policy(const CheckOptions& options, const Request& request, std::ostream& out) {
   const std::string file = options.policy.empty() ? kPolicyName : options.policy;
   if (is_there(file))
     throw Error("the file exists", file, "Edit it, or name another with --policy.");
   load_targets(options.targets);
+  std::ranges::for_each(options.models, require_model);
   write_file(file, [&](std::ostream& stream) { stream << policy_template(file, request); });
   out << printable(fmt::format("Wrote {}. {} run: opfit check{}", file,
                                options.targets.empty() ? "Name your targets in it, and" : "Now",

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/arguments.h"
+#include "cli/standard_output.h"
 
 namespace opfit {
 namespace {
@@ -65,8 +66,9 @@ int run_command_line(std::vector<std::string> arguments, std::ostream& out, std:
   try {
     const CheckOutcome outcome = carry_out(parse_arguments(std::move(arguments), out), out,
                                            err_is_terminal ? &err : nullptr);
-    if (!out.flush()) throw Error("cannot write to standard output", "", "Check the free space.");
+    out.flush();  // so that the errors come last
     for (const Error& error : outcome.errors) write_error(err, error);
+    finish_standard_output(out);
     if (outcome.errors.empty()) return outcome.passed ? kDone : kFailed;
   } catch (const Error& error) {
     write_error(err, error);

@@ -15,6 +15,7 @@
 #include "cli/commands.h"
 #include "cli/run_inputs.h"
 #include "cli/size_options.h"
+#include "cli/standard_output.h"
 #include "cli/strategy.h"
 #include "model/load.h"
 #include "model/write.h"
@@ -65,6 +66,9 @@ void require_a_job(const FixOptions& options) {
   if (options.output.empty() && !options.is_dry_run)
     throw Error("there is no file to write the result to", "",
                 "Name one with -o, or add --dry-run.");
+  if (means_standard_output(options.output))
+    throw Error("the result and the report cannot share standard output", options.output,
+                "Name a file with -o.");
   if (options.min_sqnr_db && !std::isfinite(*options.min_sqnr_db))
     throw Error("--min-sqnr is not a usable number of decibels", "", "Give one such as 20.");
 }

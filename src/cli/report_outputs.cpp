@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/output_files.h"
 #include "base/text.h"
+#include "cli/standard_output.h"
 #include "gate/patterns.h"
 #include "report/check/json.h"
 #include "report/check/junit.h"
@@ -100,7 +101,7 @@ ReportOutputs::ReportOutputs(const ReportOptions& options, bool is_for_gate)
                 "", "Give one for each -o, in order, or none. '-o -' is standard output.");
   }
   for (std::size_t index = 0; index < files.size(); ++index) {
-    const std::string file = is_one_of(files[index], {"-", "/dev/stdout"}) ? "" : files[index];
+    const std::string file = means_standard_output(files[index]) ? "" : files[index];
     const Format format =
         options.formats.empty() ? format_of_file(file) : format_named(options.formats[index]);
     if (!is_for_gate && (format == Format::kSarif || format == Format::kJunit)) {

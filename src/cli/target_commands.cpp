@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/input_file.h"
 #include "base/output_files.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cli/commands.h"
+#include "cli/standard_output.h"
 #include "gate/spec_tests.h"
 #include "report/rule_pages.h"
 #include "report/target_report.h"
@@ -27,9 +28,9 @@ void import_target_command(const TargetOptions& options, std::ostream& out) {
   constexpr std::size_t kMostBytes = 1 << 20;
   const std::filesystem::path list(options.target);
   const std::string spec = spec_from_operator_list(
-      read_file(list, kMostBytes), options.name.empty() ? list.stem().string() : options.name,
+      read_text_file(list, kMostBytes), options.name.empty() ? list.stem().string() : options.name,
       list.filename().string());
-  if (options.output.empty()) {
+  if (options.output.empty() || means_standard_output(options.output)) {
     out << spec;
     return;
   }

@@ -6,8 +6,9 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "base/input_file.h"
+#include "base/json_file.h"
 #include "base/output_files.h"
+#include "base/schema_version.h"
 #include "partition/json.h"
 
 namespace opfit {
@@ -15,9 +16,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kSchemaVersion = 1;
-constexpr const char* kMendIt =
-    "Restore it, or delete it and write a new one with --update-baseline.";
+constexpr JsonKind kBaseline{
+    .name = "a baseline",
+    .hint = "Restore it, or delete it and write a new one with --update-baseline.",
+    .most_bytes = 256 << 20};
 
 Json record_head(const RecordKey& key, const Record& record) {
   Json head{{"model", key.model}, {"target", key.target}, {"sizes", key.sizes}};
@@ -39,41 +41,24 @@ Json mark_json(const Mark& mark) {
           {"between", mark.between}};
 }
 
-std::string text_at(const Json& object, const char* key) {
-  return object.at(key).get<std::string>();
+Mark read_mark(const JsonPart& mark) {
+  const std::optional<JsonPart> finding = mark.find("finding");
+  return {.rule = finding ? finding->text() : mark.at("refusal").text(),
+          .op = mark.at("op").text(),
+          .at = mark.at("at").text(),
+          .shape = mark.at("shape").text(),
+          .between = mark.at("between").text(),
+          .is_finding = finding.has_value()};
 }
 
-Record read_record(const Json& json) {
+Record read_record(const JsonPart& entry) {
   Record record;
   for (const MetricNames& names : kMetrics) {
-    const Json& member = json.at(std::string(names.member));
-    record.figures[names.metric] =
-        member.is_null() ? std::nullopt : std::optional(member.get<double>());
+    const JsonPart figure = entry.at(names.member);
+    record.figures[names.metric] = figure.is_null() ? std::nullopt : std::optional(figure.number());
   }
-  for (const Json& mark : json.at("known").get_ref<const Json::array_t&>()) {
-    const bool is_finding = mark.contains("finding");
-    record.marks.push_back({text_at(mark, is_finding ? "finding" : "refusal"), text_at(mark, "op"),
-                            text_at(mark, "at"), text_at(mark, "shape"), text_at(mark, "between"),
-                            is_finding});
-  }
+  for (const JsonPart& mark : entry.at("known").items()) record.marks.push_back(read_mark(mark));
   return record;
-}
-
-Baseline read_records(const Json& root, const fs::path& file) {
-  if (const int schema = root.at("schema").get<int>(); schema != kSchemaVersion) {
-    throw Error(fmt::format("the baseline has schema {}, and this opfit reads schema {}", schema,
-                            kSchemaVersion),
-                file.string(), "Use a newer opfit.");
-  }
-  Baseline baseline;
-  for (const Json& json : root.at("baseline").get_ref<const Json::array_t&>()) {
-    const RecordKey key{text_at(json, "model"), text_at(json, "target"), text_at(json, "sizes")};
-    if (!baseline.emplace(key, read_record(json)).second) {
-      throw Error(fmt::format("the baseline has {} on {} twice", key.model, key.target),
-                  file.string(), kMendIt);
-    }
-  }
-  return baseline;
 }
 
 }  // namespace
@@ -93,21 +78,23 @@ Record record_of(const Assessment& assessment) {
 }
 
 Baseline read_baseline(const fs::path& file) {
-  const MappedFile mapped(file);
-  try {
-    return read_records(Json::parse(mapped.bytes(), nullptr, true, true), file);
-  } catch (const Json::exception& error) {
-    if (mapped.bytes().find("\n<<<<<<< ") != std::string_view::npos)
-      throw Error("the baseline holds a merge conflict", file.string(), kMendIt);
-    const std::string_view cause = error.what();
-    throw Error(fmt::format("this is not a baseline: {}", cause.substr(cause.find(' ') + 1)),
-                file.string(), kMendIt);
+  const JsonPart root = JsonPart::read(file, kBaseline);
+  root.require_schema("baseline");
+  Baseline baseline;
+  for (const JsonPart& entry : root.at("baseline").items()) {
+    const RecordKey key{entry.at("model").text(), entry.at("target").text(),
+                        entry.at("sizes").text()};
+    if (!baseline.emplace(key, read_record(entry)).second) {
+      throw Error(fmt::format("the baseline has {} on {} twice", key.model, key.target),
+                  file.string(), kBaseline.hint);
+    }
   }
+  return baseline;
 }
 
 void write_baseline(const fs::path& file, const Baseline& baseline) {
   write_file(file, [&](std::ostream& out) {
-    out << R"({"schema": )" << kSchemaVersion << R"(, "baseline": [)";
+    out << R"({"schema": )" << kStoredSchema << R"(, "baseline": [)";
     std::string_view separator = "\n";
     for (const auto& entry : baseline) {
       const std::vector<Mark>& marks = entry.second.marks;
@@ -118,6 +105,11 @@ void write_baseline(const fs::path& file, const Baseline& baseline) {
       out << '}';
     }
     out << "\n]}\n";
+    if (out.tellp() > static_cast<std::streamoff>(kBaseline.most_bytes)) {
+      throw Error(
+          fmt::format("the baseline would pass its limit of {} bytes", kBaseline.most_bytes),
+          file.string(), "Divide the models among several policies.");
+    }
   });
 }
 

@@ -38,7 +38,7 @@ class JobPlanner {
 
     std::vector<std::string> paths;
     for (const Policy::Entry& entry : policy_.models) {
-      for (const std::string& path : expand(entry.folder, entry.pattern)) {
+      for (const std::string& path : files_of(entry)) {
         entries_[real_path(path)].push_back(&entry);
         if (request_.models.empty()) paths.push_back(path);
       }
@@ -69,6 +69,13 @@ class JobPlanner {
                                   pattern.place.empty() ? "Check the pattern."
                                                         : "Paths start at the policy's folder.")});
     return {};
+  }
+
+  std::vector<std::string> files_of(const Policy::Entry& entry) {
+    std::vector<std::string> paths;
+    for (const Placed& pattern : entry.patterns)
+      std::ranges::move(expand(entry.folder, pattern), std::back_inserter(paths));
+    return paths;
   }
 
   const Target& target_named(const Placed& reference) {

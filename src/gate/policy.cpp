@@ -6,10 +6,9 @@
 #include <algorithm>
 
 #include "analysis/size_text.h"
-#include "base/input_file.h"
 #include "base/text.h"
 #include "model/schema.h"
-#include "targets/document.h"
+#include "targets/yaml_file.h"
 
 namespace opfit {
 namespace {
@@ -17,8 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 using Form = Document::Form;
 
-constexpr std::size_t kMostPolicyBytes = 1 << 20;
-constexpr std::string_view kSchemaVersion = "1";
+// Each set of shapes is checked with each set of dimensions.
+constexpr std::size_t kMostSizeSets = 256;
 
 // One item may stand for a list of one. An empty list would check nothing, in silence.
 std::span<const Document> items_of(const Document* field) {
@@ -48,6 +47,11 @@ std::vector<Placed> read_targets(const Document* field, const fs::path& folder) 
 }
 
 Shape read_shape(const Document& field) {
+  // YAML reads {x: 1,3,8} as three entries.
+  if (field.form == Form::kNull && parse_extent(field.key)) {
+    field.fail(fmt::format("'{}' has no value", field.key),
+               "Between braces, a value that holds commas needs quotes.");
+  }
   const std::string text = fmt::format(
       "{}", fmt::join(field.form == Form::kList ? field.as_words() : texts_of(&field), "x"));
   const std::optional<Shape> shape = parse_shape(text);
@@ -58,9 +62,25 @@ Shape read_shape(const Document& field) {
   return *shape;
 }
 
+std::span<const Document> size_sets_of(const Document* field) {
+  const std::span<const Document> sets = items_of(field);
+  if (sets.size() > kMostSizeSets) {
+    field->fail(fmt::format("'{}' has over {} sets of sizes", field->key, kMostSizeSets),
+                "Keep those that the model is deployed at.");
+  }
+  return sets;
+}
+
+// [1, 3, 224, 224] is one shape, and not four.
+bool is_list_of_extents(const Document* field) {
+  const auto is_extent = [](const Document& item) { return parse_extent(item.text).has_value(); };
+  return field != nullptr && std::ranges::all_of(items_of(field), is_extent);
+}
+
 std::vector<SizeSet> read_shapes(const Document* field) {
   std::vector<SizeSet> sets;
-  for (const Document& item : items_of(field)) {
+  for (const Document& item :
+       is_list_of_extents(field) ? std::span(field, 1) : size_sets_of(field)) {
     InputSizes& sizes = sets.emplace_back(SizeSet{.place = item.place}).sizes;
     if (item.form != Form::kMap) {
       sizes.shapes[""] = read_shape(item);
@@ -73,7 +93,7 @@ std::vector<SizeSet> read_shapes(const Document* field) {
 
 std::vector<SizeSet> read_dims(const Document* field) {
   std::vector<SizeSet> sets;
-  for (const Document& item : items_of(field)) {
+  for (const Document& item : size_sets_of(field)) {
     InputSizes& sizes = sets.emplace_back(SizeSet{.place = item.place}).sizes;
     for (const Document& dim : item.entries()) {
       const std::optional<std::int64_t> extent = parse_extent(dim.as_text());
@@ -150,24 +170,15 @@ Settings read_settings(const Document& map, const fs::path& folder) {
   return settings;
 }
 
-void add_entries(const Document& item, const fs::path& folder,
-                 std::vector<Policy::Entry>& entries) {
-  if (item.form != Form::kMap) return entries.push_back({folder, {item.as_text(), item.place}});
+Policy::Entry read_entry(const Document& item, const fs::path& folder) {
+  if (item.form != Form::kMap) return {folder, {{item.as_text(), item.place}}};
   allow_settings_and(item, "path");
   const Document* path = item.find("path");
   if (path == nullptr) item.fail("this entry has no 'path'", "Add one, as in 'path: a.onnx'.");
-  const Settings settings = read_settings(item, folder);
+  Policy::Entry entry{.folder = folder, .settings = read_settings(item, folder)};
   for (const std::string& pattern : texts_of(path))
-    entries.push_back({folder, {pattern, path->place}, settings});
-}
-
-// Before the keys are looked at, since a later version may have others.
-void refuse_other_versions(const Document& root) {
-  const Document* schema = root.find("schema");
-  if (schema == nullptr || schema->as_text() == kSchemaVersion) return;
-  schema->fail(fmt::format("the policy has schema {}, and this opfit reads schema {}", schema->text,
-                           kSchemaVersion),
-               "Use a newer opfit.");
+    entry.patterns.push_back({pattern, path->place});
+  return entry;
 }
 
 }  // namespace
@@ -184,8 +195,8 @@ void Settings::overlay(const Settings& later) {
 }
 
 Policy read_policy(const fs::path& file) {
-  const Document root = parse_document(read_file(file, kMostPolicyBytes), file.string());
-  refuse_other_versions(root);
+  const Document root = read_document(file);
+  root.refuse_unknown_schema("policy");
   allow_settings_and(root, "schema", "models", "baseline");
   if (root.find("schema") == nullptr)
     root.fail("the policy has no version", "Add the line 'schema: 1'.");
@@ -194,7 +205,7 @@ Policy read_policy(const fs::path& file) {
   if (const Document* baseline = root.find("baseline"))
     policy.baseline = (folder / baseline->as_text()).string();
   for (const Document& item : items_of(root.find("models")))
-    add_entries(item, folder, policy.models);
+    policy.models.push_back(read_entry(item, folder));
   return policy;
 }
 

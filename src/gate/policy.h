@@ -52,8 +52,8 @@ struct Settings {
 // Its paths lead from the working folder, and not from the file.
 struct Policy {
   struct Entry {
-    std::filesystem::path folder;  // that the pattern starts from, and which is no pattern itself
-    Placed pattern;
+    std::filesystem::path folder;  // that the patterns start from, and which is none itself
+    std::vector<Placed> patterns;
     Settings settings;
   };
 

@@ -31,19 +31,26 @@ std::string flow_map(const std::vector<std::string>& entries) {
   return entries.empty() ? "" : fmt::format("{{{}}}", fmt::join(entries, ", "));
 }
 
-std::string size_lines(const Settings& settings) {
-  std::vector<std::string> shapes;
-  std::vector<std::string> dims;
+std::string shapes_text(const Settings& settings) {
+  std::vector<std::string> entries;
   for (const SizeSet& set : settings.shapes) {
-    for (const auto& [name, shape] : set.sizes.shapes)
-      shapes.push_back(fmt::format("{}: [{}]", yaml_text(name), fmt::join(shape, ", ")));
+    for (const auto& [name, shape] : set.sizes.shapes) {
+      const std::string extents = fmt::format("[{}]", fmt::join(shape, ", "));
+      if (name.empty() && set.sizes.shapes.size() == 1 && !shape.empty()) return extents;
+      entries.push_back(fmt::format("{}: {}", yaml_text(name), extents));
+    }
   }
+  return flow_map(entries);
+}
+
+std::string size_lines(const Settings& settings) {
+  std::vector<std::string> dims;
   for (const SizeSet& set : settings.dims) {
     for (const auto& [name, size] : set.sizes.dims)
       dims.push_back(fmt::format("{}: {}", yaml_text(name), size));
   }
   return setting("dims", flow_map(dims), "{batch: 1}", "or a list of such maps, to check each") +
-         setting("shapes", flow_map(shapes), "{images: 1x3x640x640}", "likewise");
+         setting("shapes", shapes_text(settings), "{images: 1x3x640x640}", "likewise");
 }
 
 std::string limit_lines(const Settings& settings) {

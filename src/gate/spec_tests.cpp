@@ -7,18 +7,16 @@
 #include <set>
 
 #include "advice/assessment.h"
-#include "base/input_file.h"
 #include "gate/test_model.h"
 #include "model/load.h"
 #include "targets/catalog.h"
+#include "targets/yaml_file.h"
 
 namespace opfit {
 namespace {
 
 namespace fs = std::filesystem;
 using RuleIds = std::set<std::string>;
-
-constexpr std::size_t kMostBytes = 1 << 20;
 
 RuleIds fired_rules(const Document& test, const Document& values, const Target& target) {
   const Graph graph =
@@ -70,9 +68,10 @@ fs::path tests_beside(fs::path spec) { return spec.replace_extension(".tests.yam
 
 std::vector<SpecTestResult> run_spec_tests(const fs::path& spec) {
   const fs::path path = tests_beside(spec);
-  const Document file = parse_document(read_file(path, kMostBytes), path.string());
+  const Document file = read_document(path);
+  file.refuse_unknown_schema("file of tests");
   file.allow_keys({"schema", "target", "tests"});
-  file.require("schema").as_choice({"1"});
+  file.require("schema");
   const Document& tests = file.require("tests");
   if (tests.form != Document::Form::kList) tests.fail("'tests' must be a list");
   std::map<std::string, Target> targets;

@@ -2,15 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "base/error.h"
 #include "base/input_file.h"
+#include "base/json_file.h"
+#include "base/schema_version.h"
+#include "base/text.h"
 #include "partition/json.h"
 
 namespace opfit {
 namespace {
 
-constexpr int kSchemaVersion = 1;
-constexpr const char* kWriteItAgain = "Write the plan again with `opfit partition`.";
+namespace fs = std::filesystem;
+
+constexpr JsonKind kPlan{.name = "a plan",
+                         .hint = "Write the plan again with `opfit partition`.",
+                         .most_bytes = 256 << 20};
 
 template <class T>
 Json one_or_list(const std::vector<T>& values) {
@@ -18,78 +26,86 @@ Json one_or_list(const std::vector<T>& values) {
   return values.size() == 1 ? Json(values[0]) : Json(values);
 }
 
-template <class T>
-std::vector<T> from_one_or_list(const Json& json) {
-  if (json.is_null()) return {};
-  return json.is_array() ? json.get<std::vector<T>>() : std::vector<T>{json.get<T>()};
+std::vector<JsonPart> from_one_or_list(const JsonPart& part) {
+  if (part.is_null()) return {};
+  return part.is_list() ? part.items() : std::vector{part};
 }
 
-[[noreturn]] void refuse_word(std::string_view kind, const Json& word) {
-  throw Error(fmt::format("the plan has the unknown {} {}", kind, word.dump()), "", kWriteItAgain);
+std::int64_t read_extent(const JsonPart& extent) {
+  if (extent.integer() < 0) extent.fail("is negative");
+  return extent.integer();
 }
 
-bool read_is_on_target(const Json& placement) {
-  if (placement != "target" && placement != "fallback") refuse_word("placement", placement);
-  return placement == "target";
+Dim read_dim(const JsonPart& dim) {
+  if (dim.is_null()) return {};
+  return dim.is_text() ? Dim{std::nullopt, dim.text()} : Dim{read_extent(dim)};
 }
 
-DType read_element_type(const Json& name) {
+DType read_element_type(const JsonPart& name) {
   if (name.is_null()) return DType::kUnknown;
-  const DType type = dtype_named(name.get<std::string>());
-  if (type == DType::kUnknown) refuse_word("type", name);
+  const DType type = dtype_named(to_lower(name.text()));
+  if (type == DType::kUnknown) name.fail(fmt::format("is the unknown type '{}'", name.text()));
   return type;
 }
 
-Type read_type(const Json& tensor) {
-  Type type{read_element_type(tensor.at("type"))};
-  if (tensor.at("shape").is_null()) return type;
-  type.dims.emplace();
-  for (const Json& dim : tensor.at("shape")) {
-    type.dims->push_back(dim.is_number()
-                             ? Dim{dim.get<std::int64_t>()}
-                             : Dim{std::nullopt, dim.is_null() ? "" : dim.get<std::string>()});
+PlanFile::Port read_port(const JsonPart& tensor) {
+  PlanFile::Port port{tensor.at("name").text(), Type{read_element_type(tensor.at("type"))}};
+  if (const JsonPart shape = tensor.at("shape"); !shape.is_null()) {
+    port.type.dims.emplace();
+    for (const JsonPart& dim : shape.items()) port.type.dims->push_back(read_dim(dim));
   }
-  return type;
+  // JSON has no word for a scale that is not finite, and writes null.
+  for (const JsonPart& scale : from_one_or_list(tensor.at("scale")))
+    port.scale.push_back(scale.is_null() ? std::nan("") : scale.number());
+  for (const JsonPart& zero : from_one_or_list(tensor.at("zero_point")))
+    port.zero_point.push_back(zero.integer());
+  return port;
 }
 
-PlanFile read_plan(const Json& json) {
-  if (json.at("schema") != kSchemaVersion) {
-    throw Error(fmt::format("the plan has schema {}, and this opfit reads schema {}",
-                            json.at("schema").dump(), kSchemaVersion),
-                "", "Use a newer opfit.");
+InputSizes read_fixed_sizes(const JsonPart& fixed) {
+  InputSizes sizes;
+  for (const auto& [name, extents] : fixed.at("shapes").members()) {
+    Shape& shape = sizes.shapes[name];
+    for (const JsonPart& extent : extents.items()) shape.push_back(read_extent(extent));
   }
-  PlanFile plan{.model = json.value("model", ""), .target = json.value("target", "")};
-  json.at("inputs").get_to(plan.inputs);
-  json.at("outputs").get_to(plan.outputs);
-  if (json.contains("fixed")) {
-    json["fixed"].at("shapes").get_to(plan.fixed.shapes);
-    json["fixed"].at("dims").get_to(plan.fixed.dims);
-  }
-  for (const Json& entry : json.at("subgraphs")) {
-    PlanFile::Subgraph& subgraph = plan.subgraphs.emplace_back();
-    subgraph.on_target = read_is_on_target(entry.at("placement"));
-    entry.at("file").get_to(subgraph.file);
-    if (const Json data = entry.value("data", Json()); !data.is_null())
-      data.get_to(subgraph.data_file);
-    entry.at("inputs").get_to(subgraph.inputs);
-    entry.at("outputs").get_to(subgraph.outputs);
-    if (!stays_inside(subgraph.file)) {
-      throw Error(fmt::format("the piece '{}' is outside the plan's folder", subgraph.file), "",
-                  kWriteItAgain);
-    }
-  }
-  for (const Json& entry : json.value("tensors", Json::array())) {
-    plan.tensors.push_back({entry.at("name").get<std::string>(), read_type(entry),
-                            from_one_or_list<double>(entry.at("scale")),
-                            from_one_or_list<std::int64_t>(entry.at("zero_point"))});
-  }
-  return plan;
+  for (const auto& [name, extent] : fixed.at("dims").members())
+    sizes.dims[name] = read_extent(extent);
+  return sizes;
+}
+
+// A link may also lead to where plan.json's own link leads, as in a cache of downloads.
+bool links_stay_inside(const fs::path& plan, const std::string& name) {
+  std::error_code ignored;
+  const fs::path folder = fs::canonical("." / plan.parent_path(), ignored);
+  const fs::path real = fs::weakly_canonical(folder / name, ignored);
+  return stays_inside(real.lexically_relative(folder)) ||
+         stays_inside(real.lexically_relative(fs::canonical(plan, ignored).parent_path()));
+}
+
+std::string read_file_name(const JsonPart& part, const fs::path& plan) {
+  const std::string& name = part.text();
+  if (name.empty() || name.find('\0') != std::string::npos) part.fail("is not a file's name");
+  if (stays_inside(name) && links_stay_inside(plan, name)) return name;
+  throw Error(fmt::format("'{}' leads outside the plan's folder", name), plan.string(),
+              "Keep the files themselves beside plan.json, or write the plan again.");
+}
+
+PlanFile::Subgraph read_subgraph(const JsonPart& entry, const fs::path& plan) {
+  const JsonPart placement = entry.at("placement");
+  const std::string device = to_lower(placement.text());
+  if (!is_one_of(device, {"target", "fallback"})) placement.fail("must be 'target' or 'fallback'");
+  const std::optional<JsonPart> data = entry.find("data");
+  return {.on_target = device == "target",
+          .file = read_file_name(entry.at("file"), plan),
+          .inputs = entry.at("inputs").texts(),
+          .outputs = entry.at("outputs").texts(),
+          .data_file = data ? read_file_name(*data, plan) : ""};
 }
 
 }  // namespace
 
 void write_plan_file(std::ostream& out, const PlanFile& plan) {
-  const Json head{{"schema", kSchemaVersion},
+  const Json head{{"schema", kStoredSchema},
                   {"model", plan.model},
                   {"target", plan.target},
                   {"fixed", {{"shapes", plan.fixed.shapes}, {"dims", plan.fixed.dims}}},
@@ -115,17 +131,19 @@ void write_plan_file(std::ostream& out, const PlanFile& plan) {
   out << "}\n";
 }
 
-PlanFile read_plan_file(const std::filesystem::path& path) {
-  const MappedFile file(path);
-  try {
-    return read_plan(Json::parse(file.bytes()));
-  } catch (const Json::exception& error) {
-    const std::string_view what = error.what();
-    throw Error(fmt::format("this is not a plan:{}", what.substr(what.find(']') + 1)),
-                path.string(), kWriteItAgain);
-  } catch (const Error& error) {
-    throw error.within(path.string());
+PlanFile read_plan_file(const fs::path& path) {
+  const JsonPart root = JsonPart::read(path, kPlan);
+  root.require_schema("plan");
+  PlanFile plan{.inputs = root.at("inputs").texts(), .outputs = root.at("outputs").texts()};
+  if (const auto model = root.find("model")) plan.model = model->text();
+  if (const auto target = root.find("target")) plan.target = target->text();
+  if (const auto fixed = root.find("fixed")) plan.fixed = read_fixed_sizes(*fixed);
+  for (const JsonPart& entry : root.at("subgraphs").items())
+    plan.subgraphs.push_back(read_subgraph(entry, path));
+  if (const auto tensors = root.find("tensors")) {
+    for (const JsonPart& tensor : tensors->items()) plan.tensors.push_back(read_port(tensor));
   }
+  return plan;
 }
 
 }  // namespace opfit

@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <set>
 
-#include "base/input_file.h"
 #include "base/text.h"
 #include "targets/arch_file.h"
 #include "targets/builtin_specs.h"
@@ -15,13 +14,13 @@
 #include "targets/inheritance.h"
 #include "targets/spec_reader.h"
 #include "targets/timing_reader.h"
+#include "targets/yaml_file.h"
 
 namespace opfit {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostSpecBytes = 1 << 20;
 constexpr int kMostAncestors = 16;
 
 bool is_file(const std::string& reference) {
@@ -45,7 +44,7 @@ class Resolver {
       const std::string name = read_arch_file(path);
       return Document{.place = path.string()}.placing_errors([&] { return resolve_name(name); });
     }
-    return with_ancestors(parse_document(read_file(path, kMostSpecBytes), path.string()), path);
+    return with_ancestors(read_document(path), path);
   }
 
   // `file` is empty for a built-in spec.
@@ -70,7 +69,8 @@ class Resolver {
          is_list ? extends.as_words() : std::vector{extends.as_text()}) {
       if (++ancestors_ > kMostAncestors) {
         extends.fail(
-            fmt::format("the spec extends itself, or has over {} ancestors", kMostAncestors));
+            fmt::format("the spec extends itself, or has over {} ancestors", kMostAncestors),
+            "Follow 'extends' from file to file, and remove a step.");
       }
       merged = inherit(std::move(merged),
                        extends.placing_errors([&] { return resolve(parent, folder); }));

@@ -35,10 +35,16 @@ void check_word(std::string_view fact, const std::string& word) {
 // Formulas divide by rates and counts, so only a time may be 0.
 void check_figure(const std::string& name, const query::Datum& value, const Document& source) {
   const bool is_time = name.ends_with("_ms");
+  const bool is_share = name.ends_with("efficiency");
   const auto* number = value.as<double>();
-  if (number != nullptr && (*number > 0 || (*number == 0 && is_time))) return;
-  source.fail(fmt::format("'{}' is {}, but must be a number {}", name, to_string(value),
-                          is_time ? "of 0 or more" : "above 0"));
+  if (number == nullptr || !(*number > 0 || (*number == 0 && is_time))) {
+    source.fail(fmt::format("'{}' is {}, but must be a number {}", name, to_string(value),
+                            is_time ? "of 0 or more" : "above 0"));
+  }
+  if (is_share && *number > 1) {
+    source.fail(fmt::format("'{}' is {}, but must be at most 1", name, to_string(value)),
+                "An efficiency is a share of the peak rate: write 0.7 for 70%.");
+  }
 }
 
 }  // namespace

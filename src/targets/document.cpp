@@ -2,69 +2,21 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <ranges>
-#include <unordered_map>
 
+#include "base/schema_version.h"
 #include "base/text.h"
 
 namespace opfit {
 namespace {
 
-// Counted after aliases are written out, which can multiply a short file.
-constexpr std::size_t kMostParts = 50'000;
+constexpr std::size_t kMostParts = 100'000;
 constexpr std::size_t kMostTextBytes = 8'000'000;
-constexpr int kDeepest = 16;
-
-class Converter {
- public:
-  explicit Converter(const std::string& file) : file_(file) {}
-
-  Document convert(const YAML::Node& node, const YAML::Mark& mark, int depth) {
-    Document document{.place = fmt::format("{}:{}", file_, std::max(mark.line, 0) + 1)};
-    text_bytes_ += node.Scalar().size();
-    if (++parts_ > kMostParts || text_bytes_ > kMostTextBytes || depth > kDeepest) {
-      document.fail(
-          fmt::format("the file has over {} parts or {} bytes of text, or nests over {} deep",
-                      kMostParts, kMostTextBytes, kDeepest),
-          "Check its aliases: each counts as a copy.");
-    }
-    if (node.IsScalar()) {
-      document.form = Document::Form::kText;
-      document.text = node.Scalar();
-    } else if (node.IsSequence()) {
-      document.form = Document::Form::kList;
-      for (const YAML::Node& item : node)
-        document.children.push_back(convert(item, item.Mark(), depth + 1));
-    } else if (node.IsMap()) {
-      document.form = Document::Form::kMap;
-      add_entries(node, document, depth);
-    }
-    return document;
-  }
-
- private:
-  void add_entries(const YAML::Node& map, Document& document, int depth) {
-    std::unordered_map<std::string, int> lines;
-    for (const auto& entry : map) {
-      Document child = convert(entry.second, entry.first.Mark(), depth + 1);
-      if (!entry.first.IsScalar()) child.fail("a key must be plain text");
-      child.key = entry.first.Scalar();
-      const auto [first, is_new] = lines.emplace(child.key, entry.first.Mark().line + 1);
-      if (!is_new) {
-        child.fail(fmt::format("'{}' is given twice, first on line {}", child.key, first->second),
-                   "Remove or rename one of them.");
-      }
-      document.children.push_back(std::move(child));
-    }
-  }
-
-  const std::string& file_;
-  std::size_t parts_ = 0;
-  std::size_t text_bytes_ = 0;
-};
+constexpr std::size_t kDeepest = 16;
+// Keys are found by going through them.
+constexpr std::size_t kMostKeys = 2'000;
 
 std::string subject(const Document& document) {
   return document.key.empty() ? "this" : fmt::format("'{}'", document.key);
@@ -80,6 +32,12 @@ const Document* Document::find(std::string_view wanted) const {
 Document* Document::find(std::string_view wanted) {
   const auto found = std::ranges::find(children, wanted, &Document::key);
   return found == children.end() ? nullptr : &*found;
+}
+
+void Document::add_entry(Document entry) {
+  if (children.size() == kMostKeys)
+    entry.fail(fmt::format("the map has over {} keys", kMostKeys), "Remove or join some.");
+  children.push_back(std::move(entry));
 }
 
 void Document::erase(std::string_view unwanted) {
@@ -149,21 +107,21 @@ std::string Document::text_or(std::string_view wanted, std::string_view otherwis
   return std::string(child != nullptr ? trimmed(child->as_text()) : otherwise);
 }
 
-Document parse_document(std::string_view text, const std::string& file) {
-  try {
-    const std::vector<YAML::Node> roots = YAML::LoadAll(std::string(text));
-    const auto has_content = [](const YAML::Node& root) { return !root.IsNull(); };
-    const auto first = std::ranges::find_if(roots, has_content);
-    if (first == roots.end()) throw Error("the file is empty", file);
-    if (std::any_of(first + 1, roots.end(), has_content)) {
-      throw Error("the file holds several YAML documents", file, "Give each its own file.");
-    }
-    return Converter(file).convert(*first, first->Mark(), 0);
-  } catch (const YAML::Exception& error) {
+void Document::refuse_unknown_schema(std::string_view kind) const {
+  if (const Document* schema = find("schema"))
+    schema->placing_errors([&] { require_known_schema(kind, schema->as_text()); });
+}
+
+void DocumentSize::add(const Document& part, std::size_t depth) {
+  if (depth > kDeepest)
+    throw Error(fmt::format("the file nests over {} deep", kDeepest), "", "Check its brackets.");
+  text_bytes_ += part.key.size() + part.text.size();
+  if (++parts_ > kMostParts || text_bytes_ > kMostTextBytes) {
     throw Error(
-        "this is not valid YAML: " + error.msg, fmt::format("{}:{}", file, error.mark.line + 1),
-        "Indent with spaces, and put quotes around text that starts with a bracket or holds ': '.");
+        fmt::format("the file has over {} parts or {} bytes of text", kMostParts, kMostTextBytes),
+        "", "Shorten it, and check its aliases: each counts as a copy.");
   }
+  for (const Document& child : part.children) add(child, depth + 1);
 }
 
 void merge_into(Document& parent, Document child) {
@@ -177,7 +135,7 @@ void merge_into(Document& parent, Document child) {
     if (Document* inherited = parent.find(entry.key)) {
       merge_into(*inherited, std::move(entry));
     } else {
-      parent.children.push_back(std::move(entry));
+      parent.add_entry(std::move(entry));
     }
   }
 }

@@ -1,6 +1,7 @@
 // A YAML document whose every part knows its file and line, so that any mistake can be placed.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -23,6 +24,8 @@ struct Document {
   // Null if there is no such key.
   const Document* find(std::string_view wanted) const;
   Document* find(std::string_view wanted);
+  // Throws if the map is full.
+  void add_entry(Document entry);
   void erase(std::string_view unwanted);
 
   // These throw, naming the place, if the document has another form or content.
@@ -33,6 +36,8 @@ struct Document {
   void allow_keys(std::initializer_list<std::string_view> keys) const;
   const Document& require(std::string_view wanted) const;
   std::string text_or(std::string_view wanted, std::string_view otherwise) const;
+  // If it has a `schema`. `kind` is what the message calls the file.
+  void refuse_unknown_schema(std::string_view kind) const;
 
   [[noreturn]] void fail(const std::string& what, const std::string& hint = {}) const;
 
@@ -48,8 +53,16 @@ struct Document {
   }
 };
 
-// Throws on a syntax error or a duplicate key.
-Document parse_document(std::string_view text, const std::string& file);
+// Counts the parts of a document as it is written out, since copies can multiply a short file.
+class DocumentSize {
+ public:
+  // `depth` lists and maps are around `part`. Throws once a limit is passed.
+  void add(const Document& part, std::size_t depth);
+
+ private:
+  std::size_t parts_ = 0;
+  std::size_t text_bytes_ = 0;
+};
 
 // Maps merge by key; anything else in `child` replaces what `parent` has.
 void merge_into(Document& parent, Document child);

@@ -57,10 +57,14 @@ void read_row(std::string_view row, ListLine& line) {
   }
 }
 
+// Of "//", unless that is part of an address.
+std::size_t comment_start(std::string_view text) {
+  return text.starts_with("//") ? 0 : std::min(text.find(" //"), text.find("\t//"));
+}
+
 void read_plain(std::string_view text, ListLine& line) {
-  const std::size_t remark = std::min(text.find('('), text.size());
-  line.note = text.substr(remark, text.find('#', remark) - remark);
-  text = text.substr(0, text.find('#'));
+  text = text.substr(0, std::min(text.find('#'), comment_start(text)));
+  line.note = text.substr(std::min(text.find('('), text.size()));
   add_words(text, line);
   const std::string lower = to_lower(text);
   line.says_no = line.says_no || lower.find("not supported") != std::string::npos ||
@@ -70,8 +74,7 @@ void read_plain(std::string_view text, ListLine& line) {
 }  // namespace
 
 std::vector<ListLine> read_list_lines(std::string_view list) {
-  std::string text = without(std::string(without_byte_order_mark(list)), "<!--", "-->");
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  const std::string text = without(std::string(list), "<!--", "-->");
   const bool is_table = trimmed(text).starts_with('|') || text.find("\n|") != std::string::npos;
   std::vector<ListLine> lines;
   std::size_t number = 0;

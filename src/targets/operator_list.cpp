@@ -12,8 +12,8 @@
 #include "base/text.h"
 #include "model/schema.h"
 #include "ops/quantized_form.h"
-#include "targets/document.h"
 #include "targets/list_lines.h"
+#include "targets/yaml_file.h"
 
 namespace opfit {
 namespace {

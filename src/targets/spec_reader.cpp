@@ -14,12 +14,11 @@
 namespace opfit {
 namespace {
 
-constexpr std::string_view kSchemaVersion = "1";
-
 // `Sub, Div: never` and a plain list of names both become one map for each operator.
 void write_out_operators(Document& section) {
   Document ops{.form = Document::Form::kMap, .key = section.key, .place = section.place};
   const bool is_list = section.form == Document::Form::kList;
+  DocumentSize size;
   for (const Document& entry : is_list ? section.children : section.entries()) {
     Document support = entry;
     if (entry.form != Document::Form::kMap) {
@@ -37,7 +36,8 @@ void write_out_operators(Document& section) {
       if (ops.find(op) != nullptr)
         entry.fail(fmt::format("'{}' is given twice", op), "Remove one of them.");
       support.key = op;
-      ops.children.push_back(support);
+      entry.placing_errors([&] { size.add(support, 0); });
+      ops.add_entry(support);
     }
   }
   section = std::move(ops);
@@ -166,18 +166,14 @@ void prepare_spec(Document& spec, const std::string& default_name) {
     spec.fail("this is not a target spec",
               "A spec starts with the lines 'schema: 1' and 'name: ...'.");
   }
-  const Document* schema = spec.find("schema");
-  if (schema != nullptr && schema->as_text() != kSchemaVersion) {
-    schema->fail(fmt::format("the spec has schema {}, and this opfit reads schema {}", schema->text,
-                             kSchemaVersion),
-                 "Use a newer opfit.");
-  }
+  spec.refuse_unknown_schema("spec");
   spec.allow_keys({"schema",       "name",     "description",     "extends",   "abstract",
                    "fingerprint",  "decode",   "device",          "fallback",  "refusal",
                    "quantizes_to", "casts_to", "takes",           "next_step", "params",
                    "define",       "ops",      "unlisted",        "patterns",  "rules",
                    "partition",    "time",     "fallback_shares", "scales"});
-  if (schema == nullptr) spec.fail("the spec has no version", "Add the line 'schema: 1'.");
+  if (spec.find("schema") == nullptr)
+    spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)
     spec.children.push_back(
         {.form = Document::Form::kText, .key = "name", .text = default_name, .place = spec.place});

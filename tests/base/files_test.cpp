@@ -1,9 +1,19 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "base/output_files.h"
+#include "base/text_file.h"
 #include "support/scratch.h"
 
 namespace opfit {
+namespace {
 
+namespace fs = std::filesystem;
 using doctest::Contains;
+
+void write_new(std::ostream& out) { out << "new"; }
+
+}  // namespace
 
 TEST_CASE("a failure part-way leaves earlier files whole and adds none") {
   const Scratch scratch;
@@ -18,6 +28,64 @@ TEST_CASE("a failure part-way leaves earlier files whole and adds none") {
       Error);
   CHECK(scratch.list("out") == std::set<std::string>{"a"});
   CHECK(scratch.read("out/a") == "old");
+}
+
+TEST_CASE("if the last file cannot be moved into place, the others are moved back") {
+  const Scratch scratch;
+  scratch.write("out/a", "old");
+  {
+    OutputFolder folder(scratch.path("out"));
+    for (const char* name : {"a", "b", "c"}) folder.add(name, write_new);
+    scratch.write("out/c/mine", "");
+    CHECK(error_of([&] { folder.commit(); }) == Contains("out/c: cannot write there"));
+  }
+  CHECK(scratch.list("out") == std::set<std::string>{"a", "c"});
+  CHECK(scratch.read("out/a") == "old");
+}
+
+TEST_CASE("a file that is replaced passes on its permissions, and nothing else stays") {
+  const Scratch scratch;
+  const auto mode = fs::perms::owner_all | fs::perms::group_write;
+  fs::permissions(scratch.write("a", "old"), mode);
+  {
+    OutputFolder folder(scratch.path(""));
+    for (const char* name : {"a", "b"}) folder.add(name, write_new);
+    folder.commit();
+  }
+  CHECK(scratch.list() == std::set<std::string>{"a", "b"});
+  CHECK(scratch.read("a") == "new");
+  CHECK(fs::status(scratch.path("a")).permissions() == mode);
+}
+
+TEST_CASE("one file is written at the end of its links, even if nothing is there yet") {
+  const Scratch scratch;
+  fs::create_symlink("real/file", scratch.path("second"));
+  fs::create_symlink("second", scratch.path("first"));
+  for (const char* text : {"old", "new"}) {
+    write_file(scratch.path("first"), [&](std::ostream& out) { out << text; });
+    CHECK(scratch.read("real/file") == text);
+  }
+  CHECK(fs::is_symlink(scratch.path("first")));
+  fs::create_symlink("loop", scratch.path("loop"));
+  CHECK(error_of([&] { write_file(scratch.path("loop"), write_new); }) == Contains("symbolic"));
+}
+
+TEST_CASE("a link in a folder of results does not lead a write out of it") {
+  const Scratch scratch;
+  OutputFolder folder(scratch.path("out"));
+  fs::create_symlink(scratch.write("mine", "old"), scratch.path("out/a"));
+  folder.add("a", write_new);
+  folder.commit();
+  CHECK(scratch.read("out/a") == "new");
+  CHECK(scratch.read("mine") == "old");
+}
+
+TEST_CASE("the file of an open descriptor is added to") {
+  const Scratch scratch;
+  const int descriptor = ::open(scratch.write("log", "old ").c_str(), O_WRONLY | O_APPEND);
+  write_file("/dev/fd/" + std::to_string(descriptor), write_new);
+  ::close(descriptor);
+  CHECK(scratch.read("log") == "old new");
 }
 
 TEST_CASE("folders that were made for output that never came are removed") {
@@ -38,6 +106,20 @@ TEST_CASE("a file in the folder's place is refused and kept") {
 TEST_CASE("a full disk is an error") {
   CHECK(error_of([] { write_file("/dev/full", [](std::ostream& out) { out << "x"; }); }) ==
         Contains("No space"));
+}
+
+TEST_CASE("text is read as UTF-8 with plain line ends, or refused") {
+  using namespace std::string_view_literals;
+  const Scratch scratch;
+  const auto read = [&](std::string_view bytes) {
+    return read_text_file(scratch.write("a", bytes), 100);
+  };
+  CHECK(read("\xef\xbb\xbfx\r\ny\rz\n\r\n") == "x\ny\nz\n\n");
+  CHECK(read("\xff\xfe\xe9\0\r\0\n\0\x3d\xd8\x00\xde"sv) == "é\n\U0001F600");
+  CHECK(read("\xfe\xff\0\xe9"sv) == "é");
+  for (const std::string_view bytes : {"x\0y\0"sv, "\xff\xfe\x3d\xd8"sv, "\xff\xfe\0\0x\0\0\0"sv})
+    CHECK(error_of([&] { read(bytes); }) == Contains("save it as UTF-8"));
+  CHECK(error_of([&] { read("x\r\n<<<<<<< ours"); }) == Contains("a:2: the file holds a merge"));
 }
 
 TEST_CASE("a relative path may not leave its folder") {

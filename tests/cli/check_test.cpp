@@ -392,6 +392,15 @@ TEST_CASE("--init keeps its flags, wherever the policy goes, and replaces no fil
   CHECK(check(2, init) == Contains("the file exists"));
 }
 
+TEST_CASE("--init writes no policy for a model that is not there") {
+  const Project project;
+  project.write("models/a.onnxtxt", chain({}));
+  for (const char* model : {"models/b.onnxtxt", "models/*.onnx", "models"})
+    CHECK(check(2, {"--init", "models/a.onnxtxt", model}) == Contains("matches no model"));
+  CHECK_FALSE(project.list().contains("opfit.yaml"));
+  check(0, {"--init", "models/*.onnxtxt"});
+}
+
 TEST_CASE("the policy in the manual is a valid one") {
   const std::string manual = read_file(source_file("docs/ci.md"), 1 << 20);
   const std::size_t start = manual.find("schema: 1\n");

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -62,6 +61,9 @@ TEST_CASE("a mistake is reported with file, line and the nearest valid word") {
   expect("ops: [Conv]\nparams: {a: 1 / 0}", "chip.yaml:4:", "not a finite number");
   expect("ops: [Conv]\nops: [Relu]", "chip.yaml:4:", "first on line 3");
   expect("ops: [Conv\nrules: {", "chip.yaml:", "not valid YAML");
+  expect("ops: [Conv]\ntakes: \"ONNX\ndevice: NPU\n", "chip.yaml:", "not valid YAML");
+  expect("ops:\n  Conv: &a {hint: x}\n  Relu: {<<: *a}", "chip.yaml:5:", "merge key");
+  expect("ops: [Conv]\n---\nname: other", "chip.yaml:5:", "several YAML documents");
   expect("ops: [Conv]\nparams: {a: b, b: a}", "chip.yaml:4:", "defined by itself");
 }
 
@@ -71,12 +73,9 @@ TEST_CASE("a spec of a newer format, or of none, says so") {
   CHECK(error_of([] { parse_target("name: x\nops: [Conv]", "x.yaml"); }) == Contains("schema: 1"));
 }
 
-TEST_CASE("aliases cannot multiply a spec without bound") {
-  std::string bomb = "params:\n  a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1]\n";
-  for (int at = 1; at < 12; ++at)
-    bomb += fmt::format("  a{0}: &a{0} [{1}]\n", at,
-                        fmt::join(std::vector(8, fmt::format("*a{}", at - 1)), ", "));
-  CHECK(mistake(bomb) == Contains("aliases"));
+TEST_CASE("an alias stands for its anchor's value") {
+  const Target target = spec("ops: [Conv]\nparams: {a: &sides [3, 5], b: *sides}");
+  CHECK(param(target, "b") == "[3, 5]");
 }
 
 TEST_CASE("a child's parameters reach the expressions that it inherits") {

@@ -45,6 +45,14 @@ TEST_CASE("a figure that cannot be right is refused at its line") {
         Contains("depends on a model"));
 }
 
+TEST_CASE("an efficiency is at most 1") {
+  CHECK(
+      figure(variant_of("rpi5", "params: {int8_efficiency: 1}").timing, "int8_efficiency").value ==
+      1);
+  CHECK(error_of([] { variant_of("rpi5", "params: {int8_efficiency: 1.01}"); }) ==
+        Contains("my-board.yaml:3: 'int8_efficiency' is 1.01, but must be at most 1"));
+}
+
 TEST_CASE("a fallback on the same cores follows the figures that it shares, and no others") {
   const Target board =
       variant_of("rpi5-xnnpack", "params: {clock_mhz: 3000, float_efficiency: 0.1}");

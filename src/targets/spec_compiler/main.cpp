@@ -10,7 +10,7 @@
 
 #include "base/input_file.h"
 #include "base/output_files.h"
-#include "targets/document.h"
+#include "targets/yaml_file.h"
 
 namespace opfit {
 namespace {

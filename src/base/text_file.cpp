@@ -1,0 +1,67 @@
+#include "base/text_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
+
+#include "base/error.h"
+#include "base/input_file.h"
+#include "base/text.h"
+
+namespace opfit {
+namespace {
+
+[[noreturn]] void throw_not_text(const std::filesystem::path& path) {
+  throw Error("the file is not text in UTF-8, or in UTF-16 with a byte-order mark", path.string(),
+              "Check that this is the file you meant, and save it as UTF-8.");
+}
+
+// Windows PowerShell's > writes this.
+bool is_utf16(std::string_view bytes) {
+  return bytes.size() % 2 == 0 && (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"));
+}
+
+std::string from_utf16(std::string_view bytes, const std::filesystem::path& path) {
+  const std::size_t high = bytes.starts_with('\xff') ? 1 : 0;
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
+  std::u16string units;
+  for (std::size_t at = 0; at < bytes.size(); at += 2)
+    units += static_cast<char16_t>(byte(at + high) << 8U | byte(at + 1 - high));
+  try {
+    return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
+  } catch (const boost::locale::conv::conversion_error&) {
+    throw_not_text(path);
+  }
+}
+
+void unify_line_ends(std::string& text) {
+  std::size_t size = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] == '\n') continue;
+    text[size++] = text[at] == '\r' ? '\n' : text[at];
+  }
+  text.resize(size);
+}
+
+void refuse_merge_conflict(std::string_view text, const std::filesystem::path& path) {
+  const std::size_t at = text.starts_with("<<<<<<< ") ? 0 : text.find("\n<<<<<<< ");
+  if (at == std::string_view::npos) return;
+  const auto line = std::ranges::count(text.substr(0, at + 1), '\n') + 1;
+  throw Error("the file holds a merge conflict", fmt::format("{}:{}", path.string(), line),
+              "Resolve it, or restore the file.");
+}
+
+}  // namespace
+
+std::string read_text_file(const std::filesystem::path& path, std::size_t most_bytes) {
+  std::string text = read_file(path, most_bytes);
+  if (is_utf16(text)) text = from_utf16(text, path);
+  if (text.find('\0') != std::string::npos) throw_not_text(path);
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
+  unify_line_ends(text);
+  refuse_merge_conflict(text, path);
+  return text;
+}
+
+}  // namespace opfit
