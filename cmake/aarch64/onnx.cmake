@@ -25,14 +25,17 @@ block()
   # The operators' definitions are most of the code, and run only while a model loads.
   add_library(aarch64_onnx_operators OBJECT ${operators})
   target_compile_options(aarch64_onnx_operators PRIVATE -O0 -w)
-  target_precompile_headers(aarch64_onnx_operators PRIVATE <onnx/defs/function.h>)
   target_link_libraries(aarch64_onnx_operators PRIVATE aarch64_onnx_headers)
 
   add_library(aarch64_onnx STATIC ${core} ${messages} $<TARGET_OBJECTS:aarch64_onnx_operators>)
   add_library(ONNX::onnx ALIAS aarch64_onnx)
   target_compile_options(aarch64_onnx PRIVATE -O1 -w)
-  target_precompile_headers(aarch64_onnx PRIVATE <onnx/onnx_pb.h>)
   target_link_libraries(aarch64_onnx PUBLIC aarch64_onnx_headers protobuf::libprotobuf)
   # opfit_list_onnx_operators() looks for the headers on this target itself.
   target_include_directories(aarch64_onnx SYSTEM INTERFACE ${root})
+
+  set_target_properties(aarch64_onnx aarch64_onnx_operators PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  # protoc gives each file's tables the same names.
+  set_source_files_properties(${messages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endblock()

@@ -1,4 +1,14 @@
 # How the program and the library for a board differ from native ones.
+include(${PROJECT_SOURCE_DIR}/cmake/unity_batches.cmake)
+
+# To shorten the build. The folders that compute, kernels/ and ops/, are compiled as on a PC.
+foreach(folder base model analysis executor runner library)
+  opfit_compile_in_batches(opfit_${folder})
+endforeach()
+foreach(folder targets inspector partition advice gate report cli)
+  opfit_compile_in_batches(opfit_${folder})
+  target_compile_options(opfit_${folder} PRIVATE -O1)
+endforeach()
 
 # A static program runs on any distribution, however old its C library.
 target_link_options(opfit PRIVATE -static)

@@ -1,0 +1,57 @@
+# Somebody else's project, which fetches opfit and builds all under ThreadSanitizer. One build thus
+# tests both opfit as a subproject and its threads. threads_test.sh runs it.
+cmake_minimum_required(VERSION 3.25)
+project(parent LANGUAGES CXX)
+include(FetchContent)
+include(settings.cmake)
+include(../../cmake/unity_batches.cmake)
+
+set(CMAKE_CXX_STANDARD 17)
+add_compile_options(-fsanitize=thread -gline-tables-only)
+add_link_options(-fsanitize=thread -fuse-ld=lld)
+link_directories(${OPENMP_PREFIX}/lib)
+find_package(Threads REQUIRED)
+find_package(Git REQUIRED)
+
+list_settings(before)
+FetchContent_Declare(opfit GIT_REPOSITORY ${OPFIT_REPOSITORY} GIT_TAG main)
+FetchContent_MakeAvailable(opfit)
+list_settings(after)
+require_same_settings("${before}" "${after}")
+foreach(unwanted opfit opfit_report opfit_targets opfit_test_main CLI11::CLI11 doctest::doctest)
+  if(TARGET ${unwanted})
+    message(SEND_ERROR "As a subproject, opfit should not have the target ${unwanted}")
+  endif()
+endforeach()
+
+add_subdirectory(${opfit_SOURCE_DIR}/examples examples)
+
+# The program that loads the library has the sanitizer's runtime.
+target_link_options(opfit_library PRIVATE LINKER:-z,undefs)
+# Under this sanitizer protobuf's headers add a field to each message, which libonnx does not have.
+file(CONFIGURE OUTPUT as_prebuilt.h
+  CONTENT "#include <absl/base/config.h>\n#undef ABSL_HAVE_THREAD_SANITIZER\n")
+target_compile_options(opfit_model PRIVATE -include ${PROJECT_BINARY_DIR}/as_prebuilt.h)
+
+find_package(doctest CONFIG REQUIRED)
+set(tests ${opfit_SOURCE_DIR}/tests)
+add_library(test_main STATIC ${tests}/support/main.cpp)
+target_compile_features(test_main PUBLIC cxx_std_20)
+target_include_directories(test_main PUBLIC ${tests})
+target_compile_definitions(test_main PUBLIC
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS OPFIT_SOURCE_DIR="${opfit_SOURCE_DIR}")
+target_link_libraries(test_main PUBLIC doctest::doctest Threads::Threads)
+
+file(GLOB sources CONFIGURE_DEPENDS ${tests}/api/*.cpp)
+add_executable(api_tests ${sources})
+target_link_libraries(api_tests PRIVATE opfit::opfit test_main)
+
+file(GLOB sources CONFIGURE_DEPENDS ${tests}/kernels/*.cpp)
+add_executable(kernels_tests ${sources})
+target_link_libraries(kernels_tests PRIVATE opfit_kernels test_main)
+target_compile_options(kernels_tests PRIVATE -ffp-contract=off)
+
+get_directory_property(libraries DIRECTORY ${opfit_SOURCE_DIR}/src BUILDSYSTEM_TARGETS)
+foreach(target IN LISTS libraries ITEMS kernels_tests)
+  opfit_compile_in_batches(${target})
+endforeach()
