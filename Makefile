@@ -87,8 +87,7 @@ bench: setup setup-bench
 	@$(BIN)/cmake --build build --target opfit >&2
 	@$(PYTHON_BIN)/python bench/speed.py $(BENCH_FLAGS) $(MODELS)
 
-# Builds first, since clang-tidy needs the compile commands and any generated files.
-lint: all setup-aarch64 setup-bench setup-formats
+lint: setup-aarch64 setup-bench setup-formats
 	shellcheck $(SCRIPTS)
 	scripts/page.sh lint
 	scripts/lint_action.sh $(FORMATS_BIN)/actionlint
@@ -98,7 +97,6 @@ lint: all setup-aarch64 setup-bench setup-formats
 	@echo $(CLANG_FORMAT)
 	@$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
 	@echo $(CLANG_TIDY)
-	@$(BIN)/cmake --build build-aarch64 --target build.ninja
 	@scripts/tidy.sh $(CLANG_TIDY) $(filter %.cpp,$(CPP_FILES))
 
 format:

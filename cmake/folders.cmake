@@ -2,8 +2,9 @@ add_library(opfit_options INTERFACE)
 # Contracting a*b+c would round differently from one CPU to the next.
 target_compile_options(opfit_options INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
-# GCC 12 raises this for every moved std::variant.
-target_compile_options(opfit_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# GCC 12 raises these for every moved std::variant, and for private types in a batch of files.
+target_compile_options(opfit_options INTERFACE
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
 
 # Makes src/<name> the library opfit_<name>.
 #
@@ -49,4 +50,5 @@ function(opfit_embed folder name header)
     DEPENDS ${ARGN} ${script}
     VERBATIM)
   target_sources(opfit_${folder} PRIVATE ${name}.cpp)
+  set_source_files_properties(${name}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

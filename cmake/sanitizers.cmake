@@ -1,7 +1,5 @@
 # Turns a Clang build into one under AddressSanitizer and UndefinedBehaviorSanitizer, with the
 # fuzzers. scripts/setup_sanitizers.sh passes this file as CMAKE_PROJECT_opfit_INCLUDE.
-include(${CMAKE_CURRENT_LIST_DIR}/unity_batches.cmake)
-
 set(OPFIT_SANITIZED ON)
 # Optimising would take longer than it saves. Assertions are on, the standard library's too.
 set(CMAKE_BUILD_TYPE Sanitized)
@@ -22,8 +20,6 @@ endfunction()
 
 function(opfit_adapt_targets_to_sanitizers)
   opfit_drop_openmp(opfit_kernels)
-  # doctest would name tests by their lines, which the files of a batch share.
-  target_compile_definitions(opfit_test_main PUBLIC DOCTEST_COUNTER=__COUNTER__)
   # The program that loads the library has the sanitizers' runtime.
   target_link_options(opfit_library PRIVATE LINKER:-z,undefs)
   # protobuf's headers must describe the library as it was built.
@@ -36,13 +32,8 @@ function(opfit_adapt_targets_to_sanitizers)
     target_compile_options(opfit_${folder} PRIVATE ${coverage},trace-cmp)
   endforeach()
 
-  get_directory_property(libraries DIRECTORY src BUILDSYSTEM_TARGETS)
   get_directory_property(suites DIRECTORY tests BUILDSYSTEM_TARGETS)
   list(FILTER suites INCLUDE REGEX "_tests$")
-  foreach(target IN LISTS libraries suites)
-    opfit_compile_in_batches(${target})
-  endforeach()
-
   add_custom_target(sanitized_tests DEPENDS ${suites} conformance_tests)
   list(TRANSFORM suites REPLACE "_tests$" "")
   set_tests_properties(${suites} DIRECTORY tests PROPERTIES LABELS sanitized)

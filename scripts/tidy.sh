@@ -5,7 +5,15 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-compiles() { grep -qF "/$2\"" "$1/compile_commands.json"; }
+prefix=$PWD/.deps/env
+
+# Batches and precompiled headers would hide a missing #include, so this configures without them.
+configure() {
+  "$prefix/bin/cmake" -S . -B "$1/tidy" -G Ninja -DCMAKE_MAKE_PROGRAM="$prefix/bin/ninja" \
+    -DOPFIT_COMPILE_IN_BATCHES=OFF -DOPFIT_PRECOMPILE_HEADERS=OFF "${@:2}" >/dev/null
+}
+
+compiles() { grep -qF "/$2\"" "$1/tidy/compile_commands.json"; }
 
 builds_for() {
   if compiles build "$1"; then
@@ -15,12 +23,9 @@ builds_for() {
   if compiles build-aarch64 "$1"; then echo build-aarch64; fi
 }
 
-# clang cannot read GCC's precompiled headers, which would also hide a missing #include.
-for build in build build-aarch64; do
-  mkdir -p "$build/tidy"
-  sed -E 's/ -include .*cmake_pch\.hxx(\\")?//' "$build/compile_commands.json" \
-    >"$build/tidy/compile_commands.json"
-done
+configure build -DCMAKE_PREFIX_PATH="$prefix"
+configure build-aarch64 -DOPFIT_AARCH64_PREFIX="$PWD/.deps/aarch64" \
+  --toolchain "$PWD/cmake/aarch64/toolchain.cmake"
 
 # clang's own omp.h comes with a runtime that would replace other versions of it on the system.
 ln -sf "$(aarch64-linux-gnu-g++ -print-file-name=include/omp.h)" build/tidy/

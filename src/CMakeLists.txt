@@ -9,7 +9,7 @@ opfit_folder(ops USES model kernels)
 opfit_folder(analysis USES ops LINKS opfit_boost)
 opfit_folder(executor USES analysis)
 # Running a plan needs no target.
-opfit_folder(runner PART_OF partition FILES runner.cpp plan_file.cpp json.cpp
+opfit_folder(runner PART_OF partition FILES pieces/runner.cpp pieces/plan_file.cpp json.cpp
   USES executor LINKS nlohmann_json::nlohmann_json)
 
 opfit_configure_kernel_sets()
@@ -45,6 +45,7 @@ add_custom_command(
   DEPENDS opfit_spec_compiler ${specs}
   VERBATIM)
 target_sources(opfit_targets PRIVATE spec_table.cpp)
+set_source_files_properties(spec_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 opfit_embed(targets operator_aliases targets/operator_list.h
   ${CMAKE_CURRENT_SOURCE_DIR}/targets/operator_aliases.yaml)

@@ -2,6 +2,8 @@ add_library(opfit_test_main STATIC support/main.cpp)
 target_include_directories(opfit_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(opfit_test_main PUBLIC
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS OPFIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# doctest would name tests by their lines, which the files of a batch share.
+target_compile_definitions(opfit_test_main PUBLIC DOCTEST_COUNTER=__COUNTER__)
 # The tests spend their time in the libraries; optimising them only slows the build.
 target_compile_options(opfit_test_main PUBLIC -O0)
 target_link_libraries(opfit_test_main PUBLIC doctest::doctest opfit_options)

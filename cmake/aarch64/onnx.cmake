@@ -34,8 +34,7 @@ block()
   # opfit_list_onnx_operators() looks for the headers on this target itself.
   target_include_directories(aarch64_onnx SYSTEM INTERFACE ${root})
 
-  set_target_properties(aarch64_onnx aarch64_onnx_operators PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(aarch64_onnx aarch64_onnx_operators PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
   # protoc gives each file's tables the same names.
   set_source_files_properties(${messages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endblock()

@@ -1,12 +1,7 @@
 # How the program and the library for a board differ from native ones.
-include(${PROJECT_SOURCE_DIR}/cmake/unity_batches.cmake)
 
-# To shorten the build. The folders that compute, kernels/ and ops/, are compiled as on a PC.
-foreach(folder base model analysis executor runner library)
-  opfit_compile_in_batches(opfit_${folder})
-endforeach()
+# These only judge and report, and a board seldom does. Optimising them less shortens the build.
 foreach(folder targets inspector partition advice gate report cli)
-  opfit_compile_in_batches(opfit_${folder})
   target_compile_options(opfit_${folder} PRIVATE -O1)
 endforeach()
 

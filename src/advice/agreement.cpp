@@ -7,7 +7,6 @@
 namespace opfit {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // Elements are widened this many at a time, so that no second copy of a tensor is made.
 constexpr std::int64_t kBlock = 1024;
 

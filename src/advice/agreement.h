@@ -7,11 +7,13 @@
 
 namespace opfit {
 
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
 // How close a tensor is to a reference. No figure is ever NaN, so `sqnr_db >= floor` is a safe
 // test. The defaults are those of equal tensors.
 struct Agreement {
   // 10 log10(sum of reference² / sum of difference²). -infinity if only the reference is all zeros.
-  double sqnr_db = std::numeric_limits<double>::infinity();
+  double sqnr_db = kInfinity;
   double cosine = 1;  // 0 if just one tensor is all zeros
   double largest_error = 0;
   double largest_value = 0;    // the reference's largest finite magnitude
@@ -19,7 +21,7 @@ struct Agreement {
   bool same_shape = true;
   std::int64_t differing = 0;  // elements, with the unmatched ones
 
-  bool is_exact() const { return sqnr_db == std::numeric_limits<double>::infinity(); }
+  bool is_exact() const { return sqnr_db == kInfinity; }
 };
 
 // Elements are compared as numbers, whatever their types; those of a type without arithmetic, such

@@ -10,7 +10,7 @@
 #include "inspector/builtin_rules.h"
 #include "inspector/float_islands.h"
 #include "inspector/scale_findings.h"
-#include "partition/fastest.h"
+#include "partition/time/fastest.h"
 
 namespace opfit {
 namespace {

@@ -10,9 +10,9 @@
 
 #include "advice/causes.h"
 #include "advice/node_verdicts.h"
-#include "partition/estimate.h"
 #include "partition/placement.h"
 #include "partition/price.h"
+#include "partition/time/estimate.h"
 
 namespace opfit {
 

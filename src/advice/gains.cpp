@@ -4,7 +4,7 @@
 #include <set>
 
 #include "advice/assessment.h"
-#include "partition/fastest.h"
+#include "partition/time/fastest.h"
 
 namespace opfit {
 namespace {

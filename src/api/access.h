@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "executor/fit.h"
-#include "partition/runner.h"
+#include "partition/pieces/runner.h"
 
 // The installed header makes these names ambiguous, so all that uses them comes before it.
 namespace opfit::inner {

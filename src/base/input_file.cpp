@@ -48,6 +48,11 @@ std::string read_file(const std::filesystem::path& path, std::size_t most_bytes)
   return std::string(MappedFile(path).bytes());
 }
 
+bool is_taken(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
+}
+
 bool stays_inside(const std::filesystem::path& relative) {
   const std::filesystem::path normal = relative.lexically_normal();
   return !normal.empty() && normal.is_relative() && *normal.begin() != "..";

@@ -25,6 +25,9 @@ class MappedFile {
 // Throws if the file holds more than `most_bytes`.
 std::string read_file(const std::filesystem::path& path, std::size_t most_bytes);
 
+// Whether anything has that name, be it only a broken link.
+bool is_taken(const std::filesystem::path& path);
+
 // Whether `relative`, joined to any folder, names something inside that folder.
 bool stays_inside(const std::filesystem::path& relative);
 

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "gate/metrics.h"
-#include "partition/runner.h"
+#include "partition/pieces/runner.h"
 
 namespace opfit {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/input_file.h"
 #include "base/output_files.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -20,11 +21,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kPolicyName = "opfit.yaml";
 constexpr const char* kBaselineName = "opfit-baseline.json";
-
-bool is_there(const fs::path& file) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(file, ignored));
-}
 
 Request request_of(const CheckOptions& options) {
   Request request{options.models};
@@ -49,8 +45,8 @@ Request request_of(const CheckOptions& options) {
 fs::path policy_in(const fs::path& folder) {
   const fs::path file = folder / kPolicyName;
   fs::path other = folder / "opfit.yml";
-  if (!is_there(other)) return is_there(file) ? file : "";
-  if (!is_there(file)) return other;
+  if (!is_taken(other)) return is_taken(file) ? file : "";
+  if (!is_taken(file)) return other;
   throw Error(fmt::format("there is a second policy, {}", other.string()), file.string(),
               "Remove one, or choose with --policy.");
 }
@@ -59,7 +55,7 @@ fs::path policy_in(const fs::path& folder) {
 fs::path default_policy() {
   std::vector<fs::path> folders(1);
   std::error_code failure;
-  for (fs::path at = fs::current_path(failure); !is_there(folders.back() / ".git");
+  for (fs::path at = fs::current_path(failure); !is_taken(folders.back() / ".git");
        at = at.parent_path()) {
     if (!at.has_relative_path()) return policy_in("");
     folders.push_back(folders.back() / "..");
@@ -74,7 +70,7 @@ BaselineUse baseline_use(const CheckOptions& options, const Policy& policy) {
   if (!options.baseline.empty()) return {options.baseline, options.updates_baseline};
   if (!policy.baseline.empty()) return {policy.baseline, options.updates_baseline};
   const fs::path file = fs::path(policy.file).parent_path() / kBaselineName;
-  return {options.updates_baseline || is_there(file) ? file : "", options.updates_baseline};
+  return {options.updates_baseline || is_taken(file) ? file : "", options.updates_baseline};
 }
 
 void require_model(const std::string& pattern) {
@@ -89,7 +85,7 @@ void require_model(const std::string& pattern) {
 
 void write_policy(const CheckOptions& options, const Request& request, std::ostream& out) {
   const std::string file = options.policy.empty() ? kPolicyName : options.policy;
-  if (is_there(file))
+  if (is_taken(file))
     throw Error("the file exists", file, "Edit it, or name another with --policy.");
   load_targets(options.targets);
   std::ranges::for_each(options.models, require_model);

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <optional>
 
 #include "advice/compare/losses.h"
@@ -7,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/report_outputs.h"
 #include "cli/run_inputs.h"
+#include "cli/sqnr_option.h"
 #include "cli/strategy.h"
 #include "model/load.h"
 #include "report/compare/formats.h"
@@ -21,9 +21,7 @@ void require_a_job(const CompareOptions& options) {
     throw Error("there is nothing to compare the model with", options.reference,
                 "Name a second model, or a target with -t to run under its arithmetic.");
   }
-  constexpr double kWidestDb = 1000;
-  if (options.min_sqnr_db && !std::islessequal(std::abs(*options.min_sqnr_db), kWidestDb))
-    throw Error("--min-sqnr is not a usable number of decibels", "", "Give one such as 20.");
+  require_usable_sqnr(options.min_sqnr_db);
 }
 
 ReportOutputs outputs_of(const CompareOptions& options) {

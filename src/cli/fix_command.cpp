@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <ranges>
 
@@ -15,6 +14,7 @@
 #include "cli/commands.h"
 #include "cli/run_inputs.h"
 #include "cli/size_options.h"
+#include "cli/sqnr_option.h"
 #include "cli/standard_output.h"
 #include "cli/strategy.h"
 #include "model/load.h"
@@ -69,8 +69,7 @@ void require_a_job(const FixOptions& options) {
   if (means_standard_output(options.output))
     throw Error("the result and the report cannot share standard output", options.output,
                 "Name a file with -o.");
-  if (options.min_sqnr_db && !std::isfinite(*options.min_sqnr_db))
-    throw Error("--min-sqnr is not a usable number of decibels", "", "Give one such as 20.");
+  require_usable_sqnr(options.min_sqnr_db);
 }
 
 void protect_inputs(const std::string& output, const FixOptions& options, const Graph& graph) {
@@ -95,7 +94,7 @@ void save(const fs::path& path, const Graph& graph, bool has_data_file) {
 }
 
 std::vector<Tensor> data_for(const InputOptions& options, std::vector<NamedType> inputs) {
-  if (!options.flags.empty() || !options.folder.empty()) return read_inputs(options, inputs);
+  if (come_from_files(options)) return read_inputs(options, inputs);
   for (NamedType& input : inputs) {
     for (std::size_t axis = 0; input.type.dims && axis < input.type.dims->size(); ++axis) {
       Dim& dim = (*input.type.dims)[axis];
@@ -148,10 +147,9 @@ void fix_command(const FixOptions& options, std::ostream& out) {
   if (!options.is_dry_run) save(options.output, result.after->graph, has_data_file);
   Assessment remaining = result.after->assessment;
   add_remedies(remaining);
-  const bool has_files = !options.inputs.flags.empty() || !options.inputs.folder.empty();
   write_fix_report(
       out, {result, remaining, graph, options.model, options.is_dry_run ? "" : options.output,
-            has_files ? "the given inputs" : "random inputs"});
+            come_from_files(options.inputs) ? "the given inputs" : "random inputs"});
 }
 
 }  // namespace opfit

@@ -11,8 +11,8 @@
 #include "cli/size_options.h"
 #include "cli/strategy.h"
 #include "model/load.h"
-#include "partition/write_pieces.h"
-#include "report/time_report.h"
+#include "partition/pieces/write_pieces.h"
+#include "report/inspect/time_text.h"
 #include "report/wording.h"
 #include "targets/catalog.h"
 

@@ -14,12 +14,12 @@
 #include "report/check/junit.h"
 #include "report/check/sarif.h"
 #include "report/check/text.h"
-#include "report/comparison_table.h"
-#include "report/dot_report.h"
 #include "report/html/page.h"
-#include "report/json_report.h"
-#include "report/markdown_report.h"
-#include "report/text_report.h"
+#include "report/inspect/dot.h"
+#include "report/inspect/json.h"
+#include "report/inspect/markdown.h"
+#include "report/inspect/target_table.h"
+#include "report/inspect/text.h"
 
 namespace opfit {
 namespace {
@@ -56,7 +56,7 @@ bool is_same_file(const std::string& one, const std::string& other) {
 
 void write_inspection_text(std::ostream& out, std::span<const Assessment> assessments,
                            bool in_full) {
-  if (assessments.size() > 1) write_comparison_table(out, assessments);
+  if (assessments.size() > 1) write_target_table(out, assessments);
   if (assessments.size() > kMostReportsInFull && !in_full) {
     out << "Name one target with -t to see its causes and findings.\n";
     return;

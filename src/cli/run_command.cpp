@@ -7,8 +7,8 @@
 #include "cli/run_inputs.h"
 #include "cli/run_outputs.h"
 #include "report/progress.h"
-#include "report/run_json.h"
-#include "report/run_report.h"
+#include "report/run/json.h"
+#include "report/run/text.h"
 
 namespace opfit {
 namespace {

@@ -20,11 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 using Inputs = std::vector<NamedType>;
 
-bool is_there(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
 std::string expectation(const Inputs& inputs) {
   return fmt::format("The model takes {}.", listed(inputs));
 }
@@ -38,7 +33,7 @@ std::pair<std::size_t, fs::path> split_input_flag(const std::string& flag, const
   }
   if (longest != nullptr) return {longest - inputs.data(), flag.substr(longest->name.size() + 1)};
   const std::size_t equals = flag.find('=');
-  if (equals != std::string::npos && !is_there(flag)) {
+  if (equals != std::string::npos && !is_taken(flag)) {
     throw Error(fmt::format("--input names '{}', which is not an input", flag.substr(0, equals)),
                 "", expectation(inputs));
   }
@@ -68,11 +63,11 @@ std::vector<fs::path> named_files(const std::vector<std::string>& flags, const I
 fs::path numbered_file(const fs::path& folder, std::size_t index) {
   const fs::path pb = folder / fmt::format("input_{}.pb", index);
   const fs::path npy = folder / fmt::format("input_{}.npy", index);
-  if (is_there(pb) && is_there(npy)) {
+  if (is_taken(pb) && is_taken(npy)) {
     throw Error(fmt::format("the folder has both input_{0}.pb and input_{0}.npy", index),
                 folder.string(), "Remove one, or choose with --input NAME=FILE.");
   }
-  return is_there(npy) ? npy : pb;
+  return is_taken(npy) ? npy : pb;
 }
 
 void add_numbered_files(const fs::path& folder, const Inputs& inputs,
@@ -85,7 +80,7 @@ void add_numbered_files(const fs::path& folder, const Inputs& inputs,
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     if (!files[index].empty()) continue;
     files[index] = numbered_file(folder, index);
-    if (is_there(files[index])) continue;
+    if (is_taken(files[index])) continue;
     throw Error(
         fmt::format("the file is missing; it should hold the input {}", listed({inputs[index]})),
         files[index].string(),
@@ -93,7 +88,7 @@ void add_numbered_files(const fs::path& folder, const Inputs& inputs,
                     "Leave out --inputs to use random data.",
                     index));
   }
-  if (const fs::path extra = numbered_file(folder, inputs.size()); is_there(extra)) {
+  if (const fs::path extra = numbered_file(folder, inputs.size()); is_taken(extra)) {
     throw Error(fmt::format("the model has only {}", counted(inputs.size(), "input")),
                 extra.string(),
                 "Check that the folder belongs to this model. Initializers are not inputs.");
@@ -135,8 +130,12 @@ void fill(Tensor& tensor, std::mt19937& engine) {
 
 }  // namespace
 
+bool come_from_files(const InputOptions& options) {
+  return !options.flags.empty() || !options.folder.empty();
+}
+
 std::optional<std::uint32_t> seed_of(const InputOptions& options) {
-  if (options.flags.empty() && options.folder.empty()) return options.seed.value_or(0);
+  if (!come_from_files(options)) return options.seed.value_or(0);
   if (options.seed || !options.sizes.shapes.empty() || !options.sizes.dims.empty()) {
     throw Error("--shape, --dim and --seed are for random inputs, but the inputs come from files",
                 "", "Leave them out: each file has its own shape.");

@@ -7,6 +7,8 @@
 
 namespace opfit {
 
+bool come_from_files(const InputOptions& options);
+
 // Empty if the inputs come from files. Throws if flags for both kinds are given.
 std::optional<std::uint32_t> seed_of(const InputOptions& options);
 

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "base/input_file.h"
 #include "base/sort_unique.h"
 #include "model/module_path.h"
 
@@ -73,8 +74,7 @@ std::vector<std::string> matching_files(const fs::path& folder, const std::strin
   std::vector<std::string> files;
   for (const fs::path& path : paths) {
     // A broken link stays, to be reported.
-    if (fs::exists(fs::symlink_status(path, ignored)) && !fs::is_directory(path, ignored))
-      files.push_back(path.string());
+    if (is_taken(path) && !fs::is_directory(path, ignored)) files.push_back(path.string());
   }
   sort_unique(files);
   return files;

@@ -8,8 +8,8 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "report/comparison_table.h"
-#include "report/outline.h"
+#include "report/inspect/outline.h"
+#include "report/inspect/target_table.h"
 #include "report/terminal.h"
 #include "report/wording.h"
 
@@ -17,15 +17,15 @@ namespace opfit {
 namespace {
 
 using rewrites::Checkpoint;
-using Kind = rewrites::Rewrite::Kind;
+using rewrites::Rewrite;
 using Why = Fix::Omission::Why;
 
 constexpr std::size_t kShownModules = 12;
 constexpr std::size_t kShownCheckpoints = 6;
-constexpr std::size_t kShownCauses = 3;
+constexpr std::size_t kRemainingCauses = 3;
 // Below this, an error of over 3% of the signal, a model cannot be expected to keep its accuracy.
 constexpr double kUsableDb = 30;
-constexpr std::string_view kIndent = "      ";
+constexpr std::string_view kDetailIndent = "      ";
 
 std::string decibels(double sqnr_db) {
   return std::isinf(sqnr_db) ? (sqnr_db > 0 ? "no error" : "no agreement")
@@ -71,7 +71,7 @@ void write_modules(std::ostream& out, const Layers& layers, const Fix::Change& c
   const std::size_t count = std::min(names.size(), kShownModules);
   if (count == 0) return;
   write_wrapped(
-      out, kIndent,
+      out, kDetailIndent,
       fmt::format("In the source, change {}: {}{}",
                   has_modules ? "these modules" : "what makes these tensors",
                   fmt::join(std::span(names).first(count), ", "),
@@ -90,7 +90,7 @@ void write_change(std::ostream& out, const FixReport& report, const Fix::Change&
   write_wrapped(out, "  ", text);
   if (!change.sqnr_db) return;
   write_wrapped(
-      out, kIndent,
+      out, kDetailIndent,
       fmt::format("Approximate: by itself it leaves {} at the outputs", decibels(*change.sqnr_db)));
   if (is_local && change.rewrite->facts.empty()) write_modules(out, before.layers(), change);
 }
@@ -171,13 +171,13 @@ void write_checks(std::ostream& out, const FixReport& report) {
 void write_what_remains(std::ostream& out, const Assessment& after) {
   if (after.causes.empty()) return;
   out << "\nWhat remains\n";
-  const std::size_t count = std::min(after.causes.size(), kShownCauses);
+  const std::size_t count = std::min(after.causes.size(), kRemainingCauses);
   for (const Cause& cause : std::span(after.causes).first(count)) {
     const CauseOutline outline = outline_of(after, cause, 1);
     write_wrapped(out, "  ", fmt::format("{}: {}", outline.title, outline.size));
     const std::string remedy = cause.remedy.is_approximate ? remedy_sentence(cause.remedy) : "";
     if (!remedy.empty() || !outline.hint.empty())
-      write_wrapped(out, kIndent, remedy.empty() ? "Try: " + outline.hint : remedy);
+      write_wrapped(out, kDetailIndent, remedy.empty() ? "Try: " + outline.hint : remedy);
   }
   if (count < after.causes.size())
     write_wrapped(out, "  ", "and " + counted(after.causes.size() - count, "smaller cause"));

@@ -1,4 +1,4 @@
-// What the parts of the JSON report share.
+// What the JSON reports share.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,8 @@
 #include "partition/json.h"
 
 namespace opfit {
+
+inline constexpr int kReportSchema = 1;
 
 template <class T>
 Json or_null(const std::optional<T>& value) {

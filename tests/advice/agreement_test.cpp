@@ -4,15 +4,13 @@
 
 #include <cmath>
 
+#include "advice/floats.h"
+
 namespace opfit {
 namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-
-Tensor floats(const std::vector<float>& elements) {
-  return Tensor::of<float>({std::ssize(elements)}, elements);
-}
 
 TEST_CASE("agreement gives SQNR, cosine and largest error") {
   const Agreement found = agreement(floats({3, -4}), floats({3, -3.5}));

@@ -3,6 +3,7 @@
 
 #include "advice/compare/losses.h"
 #include "advice/compare/rounding.h"
+#include "advice/floats.h"
 #include "support/assessed.h"
 #include "support/scratch.h"
 
@@ -10,10 +11,6 @@ namespace opfit {
 namespace {
 
 using Numbers = std::vector<double>;
-
-Tensor floats(const std::vector<float>& elements) {
-  return Tensor::of<float>({std::ssize(elements)}, elements);
-}
 
 Tensor image() { return Tensor::of<float>({1, 2, 1, 2}, {0.9F, -1.7F, 2.3F, 0.4F}); }
 

@@ -4,8 +4,8 @@ namespace opfit {
 namespace {
 
 // `$t` after a node stands for the quantizer and dequantizer that make `t` from `t_`.
-std::string quantized(std::string nodes, std::string_view constants,
-                      std::string_view scale = "0.0625") {
+std::string in_qdq_form(std::string nodes, std::string_view constants,
+                        std::string_view scale = "0.0625") {
   nodes = fmt::format("a_ = Identity(x) $a {} y = Identity(z)", nodes);
   for (std::size_t at = nodes.find('$'); at != std::string::npos; at = nodes.find('$'))
     nodes.replace(
@@ -20,7 +20,7 @@ std::string quantized(std::string nodes, std::string_view constants,
 
 // Of a symmetric convolution with a bias and a scale for each channel.
 std::string per_channel_conv(std::string_view scale) {
-  return quantized(
+  return in_qdq_form(
       "w = DequantizeLinear<axis = 0>(wq, scales)  b = DequantizeLinear<axis = 0>(bq, both)  z_ = "
       "Conv(a, w, b) $z",
       fmt::format("{0}, {1}, float[2] scales = {{0.03125, 0.0625}}, float[2] both = {{{2}, {3}}}",
@@ -60,8 +60,9 @@ TEST_CASE("exact rewrites keep a quantized model's formats, and its integers") {
          Shape{4, 4, 1, 1}, "concat-activation"}}) {
     INFO(nodes);
     const Fixed model(
-        quantized(nodes, weights("wq", shape, "int8") +
-                             ", int8 thirty_two = {32}, int64[8] pads = {0, 0, 1, 1, 0, 0, 1, 1}"),
+        in_qdq_form(nodes,
+                    weights("wq", shape, "int8") +
+                        ", int8 thirty_two = {32}, int64[8] pads = {0, 0, 1, 1, 0, 0, 1, 1}"),
         dpu_without_times());
     model.check(rewrite, 1000);
     for (const Finding& finding : model.result.after->assessment.findings)
@@ -74,7 +75,7 @@ TEST_CASE("exact rewrites keep a quantized model's formats, and its integers") {
 }
 
 TEST_CASE("a rewrite that would need a format of its own does not apply") {
-  CHECK(Fixed(quantized("z_ = LeakyRelu<alpha = 0.3>(a) $z", "float unused = {0}"),
+  CHECK(Fixed(in_qdq_form("z_ = LeakyRelu<alpha = 0.3>(a) $z", "float unused = {0}"),
               dpu_without_times())
             .changes()
             .empty());

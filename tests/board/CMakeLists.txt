@@ -2,9 +2,6 @@
 set(programs base_tests kernels_tests executor_tests api_tests)
 add_custom_target(board_tests)
 add_dependencies(board_tests opfit_installed ${programs})
-foreach(program IN LISTS programs)
-  opfit_compile_in_batches(${program})
-endforeach()
 
 # ARGN lists the kernel sets that the core can run, the best last.
 function(opfit_test_on core)

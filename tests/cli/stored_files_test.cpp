@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "gate/baseline.h"
 #include "gate/policy.h"
-#include "partition/runner.h"
+#include "partition/pieces/runner.h"
 #include "targets/catalog.h"
 
 namespace opfit {

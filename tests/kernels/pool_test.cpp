@@ -9,7 +9,7 @@ namespace opfit::kernels {
 namespace {
 
 // Each window holds a pixel.
-WindowAxis any_axis(RandomData& random) {
+WindowAxis any_pooled_axis(RandomData& random) {
   WindowAxis axis{.kernel = random.between(1, 4),
                   .stride = random.between(1, 3),
                   .dilation = random.between(1, 2)};
@@ -48,8 +48,8 @@ void for_random_images(Check check) {
     Images x{element,
              nullptr,
              1,
-             any_axis(random),
-             any_axis(random),
+             any_pooled_axis(random),
+             any_pooled_axis(random),
              random.between(1, 140),
              random.zero_point(element)};
     const Array<std::byte> data =

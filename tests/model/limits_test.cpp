@@ -29,14 +29,14 @@ std::string field(int number, const std::string& content) {
 }
 
 // `graph` gains the output 'y'.
-std::string binary_model(const std::string& graph) {
+std::string model_around(const std::string& graph) {
   return "\x08\x08" + field(7, graph + field(12, field(1, "y"))) + field(8, "\x10\x11");
 }
 
 std::string nested_binary_bodies(int depth) {
   std::string graph;
   while (depth-- > 0) graph = field(1, field(2, "y") + field(5, field(6, graph)));
-  return binary_model(graph);
+  return model_around(graph);
 }
 
 std::string nested_ifs(int depth) {
@@ -67,7 +67,7 @@ constexpr std::string_view kTwice = "r = {0}(p)  q = {0}(r)";
 }  // namespace
 
 TEST_CASE_FIXTURE(Cap, "too many nodes are refused before they are parsed") {
-  CHECK(outcome_of(binary_model(
+  CHECK(outcome_of(model_around(
             repeated(field(1, ""), kIsSanitized ? kMostNodes + 1 : 20 * kMostNodes))) ==
         Contains("over 1000000 nodes"));
 }

@@ -1,4 +1,4 @@
-#include "partition/estimate.h"
+#include "partition/time/estimate.h"
 
 #include "partition/placement.h"
 #include "support/analysed.h"

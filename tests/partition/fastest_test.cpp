@@ -1,8 +1,8 @@
-#include "partition/fastest.h"
+#include "partition/time/fastest.h"
 
 #include <random>
 
-#include "partition/estimate.h"
+#include "partition/time/estimate.h"
 #include "support/analysed.h"
 #include "support/timed.h"
 
@@ -12,7 +12,7 @@ namespace {
 constexpr double kRounding = 1e-9;
 
 // Tensors of several sizes, shared by several readers, some of them outputs.
-std::string random_graph(std::mt19937& engine) {
+std::string random_sized_graph(std::mt19937& engine) {
   const std::vector<std::string> ops{"Abs", "Neg", "Relu", "Sin",   "Exp",
                                      "Add", "Add", "Mul",  "Concat"};
   constexpr std::size_t kTensors = 11;
@@ -127,7 +127,7 @@ TEST_CASE("without launches and neighbour rules, the fastest placement is the be
   std::mt19937 engine(5);
   int partial = 0;
   for (int round = 0; round < 120; ++round) {
-    const std::string text = random_graph(engine);
+    const std::string text = random_sized_graph(engine);
     INFO(text);
     const Searched model(text, random_chip(engine, false));
     CHECK(model.ms() == doctest::Approx(model.least_ms()));
@@ -143,7 +143,7 @@ TEST_CASE("with them, the best of all lies between the lower bound and the faste
   constexpr int kRounds = 120;
   int optimal = 0;
   for (int round = 0; round < kRounds; ++round) {
-    const std::string text = random_graph(engine);
+    const std::string text = random_sized_graph(engine);
     INFO(text);
     const Searched model(text, random_chip(engine, true));
     const double least = model.least_ms();

@@ -1,8 +1,8 @@
 #include <random>
 
+#include "partition/pieces/runner.h"
+#include "partition/pieces/write_pieces.h"
 #include "partition/placement.h"
-#include "partition/runner.h"
-#include "partition/write_pieces.h"
 #include "support/analysed.h"
 #include "support/scratch.h"
 #include "targets/catalog.h"

@@ -5,9 +5,9 @@
 #include <random>
 #include <ranges>
 
-#include "partition/fastest.h"
-#include "partition/runner.h"
-#include "partition/write_pieces.h"
+#include "partition/pieces/runner.h"
+#include "partition/pieces/write_pieces.h"
+#include "partition/time/fastest.h"
 #include "support/analysed.h"
 #include "support/timed.h"
 
@@ -57,7 +57,7 @@ class Dice {
 };
 
 // With shared tensors, constant and dead branches, unsorted nodes, and outputs from anywhere.
-std::string random_graph(Dice& dice) {
+std::string random_blocks(Dice& dice) {
   const std::size_t tensors = 6 + dice.below(12);
   Texts nodes;
   for (std::size_t at = 2; at < tensors; ++at) {
@@ -81,7 +81,7 @@ std::string random_graph(Dice& dice) {
       tensors - 1, dice.below(tensors), fmt::join(nodes, "\n"));
 }
 
-std::string random_times(Dice& dice, std::size_t most) {
+std::string random_time_section(Dice& dice, std::size_t most) {
   std::string text = fmt::format("  launch: {}\n  layers:\n", dice.below(4));
   text += fmt::format("    any: {{compute: {}}}\n", dice.below(most));
   for (const char* op : {"Conv", "Add", "Relu", "MaxPool"})
@@ -109,7 +109,7 @@ std::string random_spec(Dice& dice) {
           dice.some_of({"size: {check: len(layers) >= 2}",
                         "share: {when: subgraphs > 3, check: share >= largest_share}"});
   return spec + fmt::format("\ntime:\n  transfer: {} * bytes / 32\n", dice.below(4)) +
-         random_times(dice, 8);
+         random_time_section(dice, 8);
 }
 
 std::vector<std::vector<double>> results_of(const std::string& path, bool flag) {
@@ -162,11 +162,11 @@ TEST_CASE("plans of random graphs on random specs are acyclic, complete and comp
   unsigned well_split = 0;
   for (unsigned seed = 0; seed < kRounds; ++seed) {
     Dice dice(seed);
-    const std::string text = random_graph(dice);
+    const std::string text = random_blocks(dice);
     const std::string spec = random_spec(dice);
     INFO("seed ", seed, "\n", text, "\n", spec);
     const Analysed model(text);
-    const Target target = chip_with_cpu(spec, "time:\n" + random_times(dice, 20));
+    const Target target = chip_with_cpu(spec, "time:\n" + random_time_section(dice, 20));
     const Verdicts verdicts = judge(model.layers, target);
     const Placement vendor = place(model.layers, target, verdicts);
     const Placement fastest = place_fastest(model.layers, target, verdicts,

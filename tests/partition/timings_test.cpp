@@ -1,4 +1,4 @@
-#include "partition/timings.h"
+#include "partition/pieces/timings.h"
 
 #include <doctest/doctest.h>
 

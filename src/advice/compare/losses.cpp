@@ -6,7 +6,6 @@
 namespace opfit {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // Beyond what float32 can tell apart.
 constexpr double kWidestDb = 200;
 

@@ -12,7 +12,14 @@
 namespace opfit {
 namespace {
 
-using namespace rewrites;
+using rewrites::Bench;
+using rewrites::Improvement;
+using rewrites::Menu;
+using rewrites::Name;
+using rewrites::Recipe;
+using rewrites::Rewrite;
+using rewrites::Trial;
+using rewrites::TrialPtr;
 using Kind = Rewrite::Kind;
 using Why = Fix::Omission::Why;
 
@@ -33,14 +40,14 @@ void require_validity(const Layers& layers) {
 class Fixer {
  public:
   Fixer(const Graph& graph, const Target& target, const FixRequest& request) : request_(request) {
-    std::optional<Graph> sized = with_sizes(graph, request.sizes);
+    std::optional<Graph> sized = rewrites::with_sizes(graph, request.sizes);
     fix_.is_sized = sized.has_value();
     fix_.before =
         std::make_shared<const Trial>(std::move(sized).value_or(graph), target, request.strategy);
   }
 
   Fix run() && {
-    const Outcome repaired = repair(cut());
+    const rewrites::Outcome repaired = repair(cut());
     require_validity(repaired.trial->layers);
     start_ = repaired.trial;
     fix_.is_repaired = !repaired.recipe.empty();
@@ -66,16 +73,17 @@ class Fixer {
 
   TrialPtr cut() {
     fix_.is_cut = !request_.outputs.empty();
-    return fix_.is_cut ? fix_.before->with(cut_at(fix_.before->analysis, request_.outputs))
-                       : fix_.before;
+    return fix_.is_cut
+               ? fix_.before->with(rewrites::cut_at(fix_.before->analysis, request_.outputs))
+               : fix_.before;
   }
 
   // A blocked node hides the types behind it, so one repair may bring the next to light.
-  Outcome repair(TrialPtr trial) const {
-    Outcome outcome{{}, std::move(trial)};
+  rewrites::Outcome repair(TrialPtr trial) const {
+    rewrites::Outcome outcome{{}, std::move(trial)};
     for (const Rewrite* rewrite : request_.allowed) {
       for (int round = 0; rewrite->kind == Kind::kRepair && round < kMostRepairRounds; ++round) {
-        Step step{rewrite};
+        rewrites::Step step{rewrite};
         for (const auto& site : sites_of(*rewrite, outcome.trial->subject))
           step.variants.emplace(outcome.trial->subject.name(site.result), 0);
         if (step.variants.empty()) break;
@@ -97,8 +105,8 @@ class Fixer {
 
   bool bar_the_inexact(const Recipe& recipe) {
     if (recipe.empty()) return false;
-    const std::vector<Doubt> doubts = doubts_about(start_, recipe, bench());
-    for (const Doubt& doubt : doubts) {
+    const std::vector<rewrites::Doubt> doubts = doubts_about(start_, recipe, bench());
+    for (const rewrites::Doubt& doubt : doubts) {
       barred_sites_.emplace(doubt.rewrite, doubt.site);
       const Why why = doubt.failure.empty() ? Why::kDisagrees : Why::kUnchecked;
       auto known = std::ranges::find_if(fix_.omissions, [&](const Fix::Omission& one) {
@@ -115,15 +123,17 @@ class Fixer {
 
   // The last guard: exact sites can still add up to another function. Rounding to integers
   // magnifies the smallest difference, so a quantized model is judged by its sites alone.
-  bool bar_what_spoils_the_outputs(const Outcome& outcome) {
-    const auto is_exact = [](const Step& step) { return step.rewrite->kind == Kind::kExact; };
+  bool bar_what_spoils_the_outputs(const rewrites::Outcome& outcome) {
+    const auto is_exact = [](const rewrites::Step& step) {
+      return step.rewrite->kind == Kind::kExact;
+    };
     if (outcome.recipe.empty() || start_->layers.is_quantized() ||
         !std::ranges::all_of(outcome.recipe, is_exact))
       return false;
     try {
       if (sqnr_of(*outcome.trial) >= kSpoiltDb) return false;
-      Outcome partial{{}, start_};
-      for (const Step& step : outcome.recipe) {
+      rewrites::Outcome partial{{}, start_};
+      for (const rewrites::Step& step : outcome.recipe) {
         extend(partial, step);
         const double sqnr_db = sqnr_of(*partial.trial);
         if (sqnr_db < kSpoiltDb) return bar({step.rewrite, Why::kDisagrees, {}, sqnr_db});
@@ -139,12 +149,12 @@ class Fixer {
     return worst_sqnr_db(compare_results(*start_, trial, bench()));
   }
 
-  void measure_each_approximation(const Outcome& outcome) {
+  void measure_each_approximation(const rewrites::Outcome& outcome) {
     own_sqnr_db_.clear();
-    for (const Step& own : outcome.recipe) {
+    for (const rewrites::Step& own : outcome.recipe) {
       if (own.rewrite->kind != Kind::kApproximate || own_sqnr_db_.contains(own.rewrite)) continue;
       Recipe alone = outcome.recipe;
-      const auto others = std::erase_if(alone, [&](const Step& step) {
+      const auto others = std::erase_if(alone, [&](const rewrites::Step& step) {
         return step.rewrite->kind == Kind::kApproximate && step.rewrite != own.rewrite;
       });
       own_sqnr_db_[own.rewrite] =
@@ -152,9 +162,10 @@ class Fixer {
     }
   }
 
-  bool bar_the_worst_approximation(const Outcome& outcome) {
-    const auto first = std::ranges::find(outcome.recipe, Kind::kApproximate,
-                                         [](const Step& step) { return step.rewrite->kind; });
+  bool bar_the_worst_approximation(const rewrites::Outcome& outcome) {
+    const auto first =
+        std::ranges::find(outcome.recipe, Kind::kApproximate,
+                          [](const rewrites::Step& step) { return step.rewrite->kind; });
     if (first == outcome.recipe.end()) return false;
     bench();
     try {
@@ -179,7 +190,7 @@ class Fixer {
   void finish() {
     const bool is_rewritten = fix_.after != start_;
     const std::size_t nodes = fix_.after->graph.nodes().size();
-    fix_.after = fix_.after->with(with_constants_folded(fix_.after->layers));
+    fix_.after = fix_.after->with(rewrites::with_constants_folded(fix_.after->layers));
     fix_.folded_nodes = nodes - fix_.after->graph.nodes().size();
     try {
       fix_.checkpoints = compare_results(*start_, *fix_.after, bench());
@@ -200,7 +211,7 @@ class Fixer {
   }
 
   void list_changes(const Recipe& recipe) {
-    for (const Step& step : recipe) {
+    for (const rewrites::Step& step : recipe) {
       auto change = std::ranges::find(fix_.changes, step.rewrite, &Fix::Change::rewrite);
       if (change == fix_.changes.end()) change = fix_.changes.insert(change, {step.rewrite});
       if (step.rewrite->kind == Kind::kApproximate) change->sqnr_db = own_sqnr_db_.at(step.rewrite);

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/edit.h"
-#include "partition/excerpts.h"
+#include "partition/pieces/excerpts.h"
 
 namespace opfit::rewrites {
 namespace {

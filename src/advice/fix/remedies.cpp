@@ -13,7 +13,12 @@
 namespace opfit {
 namespace {
 
-using namespace rewrites;
+using rewrites::all_rewrites;
+using rewrites::Name;
+using rewrites::Rewrite;
+using rewrites::Subject;
+using rewrites::Trial;
+using rewrites::TrialPtr;
 using Rewrites = std::vector<const Rewrite*>;
 
 constexpr std::size_t kMostSampledLayers = 24;
@@ -155,9 +160,9 @@ class RemedyFinder {
   const TrialPtr& sample_at(LayerId id) {
     TrialPtr& sample = samples_[id];
     if (sample != nullptr) return sample;
-    return sample = std::make_shared<const Trial>(sample_of(subject_.layers(), site_at(id)),
-                                                  subject_.assessment().target, Strategy::kVendor,
-                                                  Extent::kSample);
+    return sample = std::make_shared<const Trial>(
+               rewrites::sample_of(subject_.layers(), site_at(id)), subject_.assessment().target,
+               Strategy::kVendor, rewrites::Extent::kSample);
   }
 
   Subject subject_;

@@ -8,7 +8,7 @@ namespace opfit::rewrites {
 namespace {
 
 // One node that is affine in its one run-time input.
-struct Step {
+struct AffineStep {
   ValueId x;
   Affine affine;
 };
@@ -24,7 +24,7 @@ std::vector<double> as_term_or_factor(const Node& node, std::vector<double> valu
   return values;
 }
 
-std::optional<Step> step_of(const Subject& subject, const Node* node) {
+std::optional<AffineStep> step_of(const Subject& subject, const Node* node) {
   if (node == nullptr || !node->domain.empty() ||
       !is_one_of(node->op, {"Add", "Sub", "Mul", "Div", "Neg"}))
     return {};
@@ -34,7 +34,7 @@ std::optional<Step> step_of(const Subject& subject, const Node* node) {
   const Type& type = subject.type(x);
   if (!is_float(type.element) || !type.dims || type.dims != subject.type(node->output(0)).dims)
     return {};
-  if (node->is("Neg")) return Step{x, {.gain = {-1}}};
+  if (node->is("Neg")) return AffineStep{x, {.gain = {-1}}};
   const ValueId constant = node->input(constant_is_first ? 0 : 1);
   if (!subject.is_constant(constant) || !varies_along_one_axis(subject.type(constant))) return {};
   const auto tensor = is_computable(type.element)
@@ -45,10 +45,10 @@ std::optional<Step> step_of(const Subject& subject, const Node* node) {
   const Shape shape = *subject.type(constant).shape();
   const std::int64_t axis =
       std::ssize(*type.dims) - (shape.end() - std::ranges::max_element(shape));
-  if (node->is("Sub") && constant_is_first) return Step{x, {{-1}, *values, axis}};
+  if (node->is("Sub") && constant_is_first) return AffineStep{x, {{-1}, *values, axis}};
   if (node->is("Add") || node->is("Sub"))
-    return Step{x, {{1}, as_term_or_factor(*node, *values), axis}};
-  return Step{x, {as_term_or_factor(*node, *values), {0}, axis}};
+    return AffineStep{x, {{1}, as_term_or_factor(*node, *values), axis}};
+  return AffineStep{x, {as_term_or_factor(*node, *values), {0}, axis}};
 }
 
 // `first`, and then `second`. Empty if they vary along different axes.
@@ -104,11 +104,11 @@ Name sum_with_negative(Draft& draft, const Node& node) {
 Found constant_arithmetic(const Subject& subject, LayerId id) {
   constexpr std::size_t kLongestRun = 8;
   const Node& last = subject.layers().node(id);
-  std::optional<Step> run = step_of(subject, &last);
+  std::optional<AffineStep> run = step_of(subject, &last);
   if (!run) return general_constant(subject, last, id);
   std::vector<LayerId> covered{id};
   while (covered.size() < kLongestRun && subject.sole_reader(run->x) != nullptr) {
-    const std::optional<Step> earlier = step_of(subject, subject.producer(run->x));
+    const std::optional<AffineStep> earlier = step_of(subject, subject.producer(run->x));
     const auto both = earlier ? composed(earlier->affine, run->affine) : std::nullopt;
     if (!both) break;
     covered.push_back(subject.layer_of(*subject.producer(run->x)));

@@ -58,7 +58,7 @@ Datum extent_at(const Scope& scope, ValueId value, std::int64_t axis) {
   return extent_of((*dims)[axis < 0 ? axis + std::ssize(*dims) : axis]);
 }
 
-Datum rank(const Scope& scope, LayerId id) {
+Datum output_rank(const Scope& scope, LayerId id) {
   const ValueId output = value_at(layer_at(scope, id).outputs, 0);
   if (output == kAbsent) return {};
   const std::optional<Dims>& dims = scope.layers->analysis().type(output).dims;
@@ -146,7 +146,7 @@ Datum weight_sum(const Scope& scope, LayerId id) {
   return number(std::ranges::max(sums));
 }
 
-Datum consumers(const Scope& scope, LayerId id) {
+Datum output_consumers(const Scope& scope, LayerId id) {
   List readers;
   for (const Operand& output : layer_at(scope, id).outputs) {
     if (output.value == kAbsent) continue;
@@ -198,7 +198,7 @@ Datum result(const Scope& scope, LayerId id) {
 using enum Kind;
 using S = const Scope&;
 
-constexpr auto kFacts = std::to_array<Fact<LayerId>>({
+constexpr auto kLayerFacts = std::to_array<Fact<LayerId>>({
     {"op", kText, [](S s, LayerId id) { return Datum{layer_at(s, id).op}; }},
     {"written_as", kText, [](S s, LayerId id) { return Datum{s.layers->node(id).op}; }},
     {"form", kText, form},
@@ -213,7 +213,7 @@ constexpr auto kFacts = std::to_array<Fact<LayerId>>({
     {"constant_inputs", kOperand, [](S s, LayerId id) { return inputs_that_are(s, id, true); }},
     {"weights", kOperand, [](S s, LayerId id) { return parameter(s, id, 1); }},
     {"bias", kOperand, [](S s, LayerId id) { return parameter(s, id, 2); }},
-    {"rank", kNumber, rank},
+    {"rank", kNumber, output_rank},
     {"batch", kNumber,
      [](S s, LayerId id) { return extent_at(s, value_at(layer_at(s, id).outputs, 0), 0); }},
     {"in_channels", kNumber, in_channels},
@@ -238,7 +238,7 @@ constexpr auto kFacts = std::to_array<Fact<LayerId>>({
     {"constant_bytes", kNumber, [](S s, LayerId id) { return traffic(s, id, true); }},
     {"in_tail", kTruth, is_in_tail},
     {"weight_sum", kNumber, weight_sum},
-    {"consumers", kLayer, consumers},
+    {"consumers", kLayer, output_consumers},
     {"model_quantized", kTruth, [](S s, LayerId) { return Datum{s.layers->is_quantized()}; }},
     {"fused", kTruth, [](S s, LayerId id) { return Datum{s.fusions->of(id) != nullptr}; },
      Stage::kFusion},
@@ -264,7 +264,7 @@ struct AttributeDatum {
 
 }  // namespace
 
-std::span<const Fact<LayerId>> layer_facts() { return kFacts; }
+std::span<const Fact<LayerId>> layer_facts() { return kLayerFacts; }
 
 Datum attribute_of(const Scope& scope, LayerId id, std::string_view name) {
   const Node& node = scope.layers->node(id);

@@ -157,7 +157,7 @@ Datum reach(const Scope& scope, OperandRef ref) {
 using enum Kind;
 using S = const Scope&;
 
-constexpr auto kFacts = std::to_array<Fact<OperandRef>>({
+constexpr auto kOperandFacts = std::to_array<Fact<OperandRef>>({
     {"type", kText, type},
     {"float", kTruth, holds_floats},
     {"shape", kNumber, shape},
@@ -190,7 +190,7 @@ constexpr auto kFacts = std::to_array<Fact<OperandRef>>({
 
 }  // namespace
 
-std::span<const Fact<OperandRef>> operand_facts() { return kFacts; }
+std::span<const Fact<OperandRef>> operand_facts() { return kOperandFacts; }
 
 const Operand& operand_at(const Scope& scope, OperandRef ref) {
   const Layer& layer = (*scope.layers)[ref.layer];

@@ -11,7 +11,7 @@
 namespace opfit {
 namespace {
 
-constexpr const char* kFetchAgain =
+constexpr const char* kFetchWeightsAgain =
     "Download the weights file again, and keep it beside the model.";
 
 std::string entry(const onnx::TensorProto& tensor, std::string_view key) {
@@ -90,7 +90,7 @@ std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& s
   if (offset > file.size() || length.value_or(0) > file.size() - offset) {
     throw Error(fmt::format("its weights file '{}' is truncated: it ends after {} bytes", location,
                             file.size()),
-                "", kFetchAgain);
+                "", kFetchWeightsAgain);
   }
   return file.substr(offset, length.value_or(std::string_view::npos));
 }

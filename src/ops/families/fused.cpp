@@ -92,7 +92,7 @@ Tensor nhwc_max_pool(const Call& call) {
   return with_axis_moved(result_of("MaxPool", {&x}, call.node.attributes), 1, last);
 }
 
-Tensor gelu(const Call& call) {
+Tensor contrib_gelu(const Call& call) {
   const Tensor x = plus_input(widened_float(call.input(0)), call, 1);
   const std::string approximation = call.node.op == "FastGelu" ? "tanh" : "none";
   return cast(result_of("Gelu", {&x}, {{"approximate", approximation}}), call.input(0).type());
@@ -193,9 +193,9 @@ void add_fused_operators(Table& table) {
   table.add("FusedGemm", fused_gemm, kMicrosoft);
   table.add("FusedMatMul", fused_mat_mul, kMicrosoft);
   table.add("NhwcMaxPool", nhwc_max_pool, kMicrosoft);
-  table.add("Gelu", gelu, kMicrosoft);
-  table.add("BiasGelu", gelu, kMicrosoft);
-  table.add("FastGelu", gelu, kMicrosoft);
+  table.add("Gelu", contrib_gelu, kMicrosoft);
+  table.add("BiasGelu", contrib_gelu, kMicrosoft);
+  table.add("FastGelu", contrib_gelu, kMicrosoft);
   table.add("QuickGelu", quick_gelu, kMicrosoft);
   table.add("SkipLayerNormalization", skip_layer_normalization, kMicrosoft);
   table.add("SimplifiedLayerNormalization", simplified_layer_normalization);

@@ -75,7 +75,7 @@ Tensor gathered(const Tensor& data, const Selection& selection) {
 }
 
 template <class T>
-T reduced(std::string_view reduction, T old, T update) {
+T scattered_into(std::string_view reduction, T old, T update) {
   if (reduction == "add") return static_cast<Wrapping<T>>(old) + update;
   if (reduction == "mul") return static_cast<Wrapping<T>>(old) * update;
   if (std::isnan(update)) return update;
@@ -94,7 +94,7 @@ Tensor scatter_reducing(const Tensor& data, const Selection& selection, const Te
     for (const std::int64_t slice : selection.slices) {
       const std::int64_t size = selection.slice_size;
       for (T& value : y.mutable_values<T>().subspan(slice * size, size)) {
-        value = reduced(reduction, value, *update++);
+        value = scattered_into(reduction, value, *update++);
       }
     }
   });

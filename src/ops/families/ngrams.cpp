@@ -8,14 +8,14 @@ namespace opfit::ops {
 namespace {
 
 // Where in a row of the result each n-gram is counted.
-using Pool = std::map<Integers, std::int64_t>;
+using Ngrams = std::map<Integers, std::int64_t>;
 
-Pool pool_of(const Node& node, const Integers& columns) {
+Ngrams ngrams_of(const Node& node, const Integers& columns) {
   const Integers tokens = node.integers("pool_int64s");
   const Integers starts = joined(node.integers("ngram_counts"), {std::ssize(tokens)});
   if (starts.front() < 0 || !std::ranges::is_sorted(starts))
     fail("ngram_counts do not fit the pool");
-  Pool pool;
+  Ngrams pool;
   std::size_t count = 0;
   for (std::int64_t length = 1; length < std::ssize(starts); ++length) {
     for (std::int64_t at = starts[length - 1]; at < starts[length]; at += length) {
@@ -34,7 +34,7 @@ struct Reach {
   std::int64_t most_skipped;
 };
 
-void count_ngrams(std::span<const std::int64_t> tokens, const Pool& pool, const Reach& reach,
+void count_ngrams(std::span<const std::int64_t> tokens, const Ngrams& pool, const Reach& reach,
                   float* counts) {
   const std::int64_t size = std::ssize(tokens);
   for (std::int64_t step = 1; step <= std::min(reach.most_skipped, size) + 1; ++step) {
@@ -51,7 +51,7 @@ void count_ngrams(std::span<const std::int64_t> tokens, const Pool& pool, const 
 }
 
 // ONNX's text orders the weights as the pool, and runtimes as the result.
-std::vector<float> weights_of(const Node& node, const Integers& columns, std::int64_t width) {
+std::vector<float> ngram_weights(const Node& node, const Integers& columns, std::int64_t width) {
   const auto* weights = node.find<std::vector<float>>("weights");
   if (weights == nullptr) return std::vector<float>(width, 1);
   bool is_clear = weights->size() == columns.size() && std::ssize(columns) == width;
@@ -78,14 +78,14 @@ Tensor tf_idf_vectorizer(const Call& call) {
   const std::int64_t width = checked_sum(std::ranges::max(columns), 1);
   Tensor y(DType::kFloat32, joined(extents(x.shape(), 0, x.rank() - 1), {width}));
   const std::span<float> counts = y.mutable_values<float>();
-  const Pool pool = pool_of(call.node, columns);
+  const Ngrams pool = ngrams_of(call.node, columns);
   const std::int64_t length = x.shape().back();
   for (std::int64_t row = 0; row < y.size() / width; ++row) {
     count_ngrams(std::span(tokens).subspan(row * length, length), pool, reach,
                  &counts[row * width]);
   }
   if (mode == "TF") return y;
-  const std::vector<float> weights = weights_of(call.node, columns, width);
+  const std::vector<float> weights = ngram_weights(call.node, columns, width);
   for (std::int64_t i = 0; i < y.size(); ++i) {
     counts[i] = weights[i % width] * (mode == "IDF" ? std::min(counts[i], 1.0F) : counts[i]);
   }

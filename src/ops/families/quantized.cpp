@@ -112,7 +112,7 @@ Tensor through_floats(const Call& call) {
   return quantize(plain_result(call, form, operands), result_format(call, form));
 }
 
-Tensor average_pool(const Call& call) {
+Tensor quantized_average_pool(const Call& call) {
   const QuantizedForm form = *quantized_form(call.node);
   // Unlike AveragePool, it counts the part of a window that overhangs the padding.
   const Tensor real = window_means(call.node, dequantize(first_operand(call, form)),
@@ -142,7 +142,7 @@ void add_quantized_operators(Table& table) {
   table.add("QLinearAdd", add_or_multiply, kMicrosoft);
   table.add("QLinearMul", add_or_multiply, kMicrosoft);
   table.add("QLinearGlobalAveragePool", global_average, kMicrosoft);
-  table.add("QLinearAveragePool", average_pool, kMicrosoft);
+  table.add("QLinearAveragePool", quantized_average_pool, kMicrosoft);
   table.add("QLinearSoftmax", softmax, kMicrosoft);
   for (const std::string_view name : {"QLinearSigmoid", "QLinearLeakyRelu", "QLinearConcat",
                                       "QLinearWhere", "QLinearReduceMean"}) {

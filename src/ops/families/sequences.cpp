@@ -61,7 +61,7 @@ Tensor erase(const Call& call) {
   return Tensor::sequence(std::move(items));
 }
 
-Tensor concat(const Call& call) {
+Tensor concat_from_sequence(const Call& call) {
   const std::span<const Tensor> items = items_of(call);
   if (items.empty()) fail("an empty sequence cannot be joined");
   const std::int64_t axis = call.required_integer("axis");
@@ -83,7 +83,7 @@ Integers part_sizes(const Tensor* split, std::int64_t extent) {
   return sizes;
 }
 
-Tensor split(const Call& call) {
+Tensor split_to_sequence(const Call& call) {
   const Tensor& x = call.input(0);
   const std::int64_t axis = call.axis(0);
   Items parts = split_up(x, axis, part_sizes(call.optional(1), x.shape()[axis]));
@@ -113,8 +113,8 @@ void add_sequence_operators(Table& table) {
   table.add("SequenceAt", item_at);
   table.add("SequenceInsert", insert);
   table.add("SequenceErase", erase);
-  table.add("ConcatFromSequence", concat);
-  table.add("SplitToSequence", split);
+  table.add("ConcatFromSequence", concat_from_sequence);
+  table.add("SplitToSequence", split_to_sequence);
   table.add("Optional", optional);
   table.add("OptionalHasElement", has_element);
   table.add("OptionalGetElement", get_element);

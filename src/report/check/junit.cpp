@@ -12,7 +12,7 @@
 namespace opfit {
 namespace {
 
-constexpr std::size_t kLongestText = 4000;
+constexpr std::size_t kLongestXmlText = 4000;
 
 struct Case {
   std::string name;
@@ -21,7 +21,7 @@ struct Case {
   std::string hint;
 };
 
-std::string safe(std::string_view text) { return xml_text(clipped(text, kLongestText)); }
+std::string safe_xml(std::string_view text) { return xml_text(clipped(text, kLongestXmlText)); }
 
 std::string case_name(const Gate::Result& result, const Check& check) {
   std::string name = check.demand.empty() ? check.id : fmt::format("{} {}", check.id, check.demand);
@@ -48,19 +48,19 @@ void write_suite(std::ostream& out, std::string title, const std::vector<Case>& 
   };
   out << fmt::format(
       R"(  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}" time="0">)",
-      safe(title), cases.size(), count("failure"), count("error"), count("skipped"));
+      safe_xml(title), cases.size(), count("failure"), count("error"), count("skipped"));
   // Jenkins takes all before the last dot for a package, and GitLab drops cases of the same name.
   std::ranges::replace(title, '.', '_');
   std::map<std::string, std::size_t> seen;
   for (const Case& one : cases) {
-    const std::string name = safe(one.name);
+    const std::string name = safe_xml(one.name);
     const std::size_t number = ++seen[name];
     out << fmt::format("\n    <testcase classname=\"opfit.{}\" name=\"{}{}\" time=\"0\">",
-                       safe(title), name, number > 1 ? fmt::format(" #{}", number) : "");
+                       safe_xml(title), name, number > 1 ? fmt::format(" #{}", number) : "");
     out << fmt::format(
         "<{0}{1}>{2}{3}</{0}></testcase>", one.child,
-        one.child == "system-out" ? "" : fmt::format(" message=\"{}\"", safe(one.message)),
-        safe(one.message), one.hint.empty() ? "" : "\nTry: " + safe(trimmed(one.hint)));
+        one.child == "system-out" ? "" : fmt::format(" message=\"{}\"", safe_xml(one.message)),
+        safe_xml(one.message), one.hint.empty() ? "" : "\nTry: " + safe_xml(trimmed(one.hint)));
   }
   out << "\n  </testsuite>\n";
 }

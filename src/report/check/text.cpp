@@ -11,14 +11,14 @@ namespace opfit {
 namespace {
 
 constexpr std::size_t kShownGroups = 8;
-constexpr std::string_view kIndent = "          ";
+constexpr std::string_view kCheckIndent = "          ";
 
 void write_group(std::ostream& out, const Gate::Result& result, const CheckGroup& group) {
   const Check& check = *group.first;
   write_wrapped(out, fmt::format("  {}  ", name_of(check.status)),
                 fmt::format("{}: {}", check.id, group_message(result, group)));
   if (const std::string hint = check_hint(result, check); !hint.empty())
-    write_wrapped(out, std::string(kIndent) + "Try: ", hint);
+    write_wrapped(out, std::string(kCheckIndent) + "Try: ", hint);
 }
 
 void write_result(std::ostream& out, const Gate::Result& result, bool in_full) {
@@ -34,7 +34,8 @@ void write_result(std::ostream& out, const Gate::Result& result, bool in_full) {
   const std::size_t count = std::min(groups.size(), kShownGroups);
   for (const CheckGroup& group : std::span(groups).first(count)) write_group(out, result, group);
   if (count < groups.size())
-    out << kIndent << "and " << counted(groups.size() - count, "more kind") << "; see --nodes\n";
+    out << kCheckIndent << "and " << counted(groups.size() - count, "more kind")
+        << "; see --nodes\n";
   if (const std::size_t known = known_checks(judgement); known > 0)
     out << "  waived  " << counted(known, "check") << " that the baseline has\n";
 }

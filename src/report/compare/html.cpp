@@ -83,7 +83,7 @@ void write_layers(std::ostream& out, const Comparison& comparison) {
   out << "</table></div>\n";
 }
 
-void write_unmatched(std::ostream& out, std::string_view title, const Unmatched& unmatched) {
+void list_unmatched(std::ostream& out, std::string_view title, const Unmatched& unmatched) {
   if (unmatched.tensors.empty()) return;
   out << "<h2>" << title << "</h2><ul>\n";
   for (const TensorPlace& place : unmatched.tensors)
@@ -108,8 +108,8 @@ void write_comparison_html(std::ostream& out, const ComparisonReport& report) {
   write_table(out, "Outputs", outputs);
   write_table(out, "Where SQNR drops most", largest_drops(comparison, kShownDrops));
   if (!comparison.layers.empty()) write_layers(out, comparison);
-  write_unmatched(out, "Only in the model", comparison.only_in_model);
-  write_unmatched(out, "Only in the reference", comparison.only_in_reference);
+  list_unmatched(out, "Only in the model", comparison.only_in_model);
+  list_unmatched(out, "Only in the reference", comparison.only_in_reference);
   out << "</main></body></html>\n";
 }
 

@@ -5,8 +5,6 @@
 namespace opfit {
 namespace {
 
-constexpr int kSchemaVersion = 1;
-
 std::string_view status_of(const Agreement& found) {
   if (!found.same_shape) return "other_shape";
   if (found.unmatched > 0) return "not_finite";
@@ -54,7 +52,7 @@ Json heading(const ComparisonReport& report) {
     return row == nullptr ? Json() : row_json(*row);
   };
   const std::vector<const ComparedTensor*> drops = largest_drops(comparison, 1);
-  return {{"schema", kSchemaVersion},
+  return {{"schema", kReportSchema},
           {"reference", comparison.reference},
           {"model", comparison.model},
           {"target", comparison.emulation ? emulation_json(*comparison.emulation) : Json()},

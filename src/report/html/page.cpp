@@ -10,9 +10,9 @@
 
 #include "base/text.h"
 #include "report/html/data.h"
+#include "report/inspect/text.h"
 #include "report/markup.h"
 #include "report/terminal.h"
-#include "report/text_report.h"
 
 namespace opfit {
 namespace {

@@ -9,19 +9,18 @@
 #include "analysis/macs.h"
 #include "base/text.h"
 #include "report/html/data.h"
+#include "report/inspect/outline.h"
+#include "report/inspect/time_json.h"
+#include "report/inspect/time_outline.h"
+#include "report/inspect/time_text.h"
 #include "report/json_values.h"
-#include "report/outline.h"
-#include "report/time_json.h"
-#include "report/time_outline.h"
-#include "report/time_report.h"
 #include "report/wording.h"
 
 namespace opfit {
 namespace {
 
-constexpr std::size_t kShownOperators = 4;
-constexpr std::size_t kShownModules = 2;
-constexpr std::size_t kShownCosts = 10;
+constexpr std::size_t kOperatorsOfAPiece = 4;
+constexpr std::size_t kCostsOnThePage = 10;
 
 // A sum that leaves out terms of unknown size.
 struct Total {
@@ -132,7 +131,7 @@ Json time_data(const Assessment& assessment) {
     parts.push_back({{"name", name}, {"share", milliseconds(ms / total)}, {"text", duration(ms)}});
   Json expenses = Json::array();
   if (assessment.has_times()) {
-    for (const auto& [ms, what, layer] : largest_expenses(assessment, kShownCosts)) {
+    for (const auto& [ms, what, layer] : largest_expenses(assessment, kCostsOnThePage)) {
       expenses.push_back({{"layer", layer_data(layer)},
                           {"what", what},
                           {"time", duration(ms)},
@@ -198,7 +197,7 @@ Json subgraphs_data(const Assessment& assessment, const Traffic& traffic) {
         {{"site", piece.on_target ? "target" : "fallback"},
          {"layers", piece.layers},
          {"size", subgraph_size(assessment, piece)},
-         {"operators", operators_of(assessment.layers, piece.layers, kShownOperators)},
+         {"operators", operators_of(assessment.layers, piece.layers, kOperatorsOfAPiece)},
          {"receives", traffic.received[subgraphs.size()].text("B")}});
   }
   return subgraphs;
@@ -214,7 +213,7 @@ Json links_data(const Traffic& traffic) {
 Json causes_data(const Assessment& assessment) {
   Json causes = Json::array();
   for (const Cause& cause : assessment.causes) {
-    const CauseOutline outline = outline_of(assessment, cause, kShownModules);
+    const CauseOutline outline = outline_of(assessment, cause, kModulesInATitle);
     causes.push_back({{"title", outline.title},
                       {"size", outline.size},
                       {"gain", outline.gain},

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <span>
+#include <string>
+
+#include "base/output_files.h"
+#include "partition/pieces/plan_file.h"
+
+namespace opfit {
+
+std::string piece_file_name(std::size_t index, bool on_target);
+
+// A folder in which a new plan takes the place of an earlier one.
+//
+// Invariant: it replaces or removes only the files that the earlier plan lists, under the names
+// that opfit gives, and none of the model's.
+class PlanFolder {
+ public:
+  // Throws if the folder has a plan.json that is no plan.
+  PlanFolder(const std::filesystem::path& folder,
+             std::span<const std::filesystem::path> model_files);
+
+  // Throws if another's file has that name.
+  void add(const std::string& name, const FileWriter& write);
+  void commit(const PlanFile& plan);
+
+ private:
+  std::filesystem::path folder_;
+  std::set<std::string> stale_;
+  std::set<std::string> model_files_;  // those in the folder
+  OutputFolder output_;
+};
+
+}  // namespace opfit

@@ -1,0 +1,86 @@
+#include "partition/pieces/write_pieces.h"
+
+#include <cmath>
+
+#include "model/load.h"
+#include "partition/pieces/excerpts.h"
+#include "partition/pieces/plan_folder.h"
+
+namespace opfit {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> names_of(const Graph& graph, std::span<const ValueId> values) {
+  std::vector<std::string> names;
+  names.reserve(values.size());
+  for (const ValueId value : values) names.push_back(graph.value(value).name);
+  return names;
+}
+
+std::optional<Quantization> format_of(const Layers& layers, ValueId value) {
+  const LayerId producer = layers.producer(value);
+  if (producer == kAbsent && layers.readers(value).empty()) return std::nullopt;
+  const Layer& layer = layers[producer != kAbsent ? producer : layers.readers(value).front()];
+  const std::vector<Operand>& operands = producer != kAbsent ? layer.outputs : layer.inputs;
+  const auto found = std::ranges::find(operands, value, &Operand::value);
+  return found == operands.end() ? std::nullopt : found->quantization;
+}
+
+PlanFile::Port port(const Layers& layers, ValueId value) {
+  const Analysis& analysis = layers.analysis();
+  PlanFile::Port result{layers.graph().value(value).name, analysis.type(value)};
+  const std::optional<Quantization> format = format_of(layers, value);
+  if (!format) return result;
+  const auto parameter = [&](ValueId id) {
+    const std::optional<Tensor> tensor = analysis.constants().find(id, kMostFoldedElements);
+    return tensor && is_computable(tensor->type()) ? *tensor
+                                                   : Tensor(DType::kInt64, {id == kAbsent ? 1 : 0});
+  };
+  result.scale = format->position ? std::vector{std::exp2(-static_cast<double>(*format->position))}
+                                  : parameter(format->scale).to_doubles();
+  result.zero_point = parameter(format->zero_point).to_integers();
+  return result;
+}
+
+bool needs_data_file(std::size_t model_bytes, const Excerpt& excerpt) {
+  for (const auto& [id, tensor] : excerpt.computed) model_bytes += tensor.bytes().size();
+  return model_bytes > kMostBytesInOneFile;
+}
+
+}  // namespace
+
+PlanFile write_pieces(const fs::path& folder, const fs::path& model, const Layers& layers,
+                      const Plan& plan, PlanFile heading) {
+  const Graph& graph = layers.graph();
+  PlanFile file = std::move(heading);
+  file.inputs = names_of(graph, graph.inputs());
+  file.outputs = names_of(graph, graph.outputs());
+  for (const ValueId input : graph.inputs()) file.tensors.push_back(port(layers, input));
+
+  std::vector<fs::path> model_files = weight_files(graph);
+  model_files.push_back(model);
+  PlanFolder output(folder, model_files);
+  const Excerpter excerpter(layers);
+  const std::vector<Boundary> ends = boundaries(layers, plan);
+  const std::size_t model_bytes = file_bytes(graph);
+  for (std::size_t index = 0; index < ends.size(); ++index) {
+    const Piece& piece = plan.pieces()[index];
+    const std::string name = piece_file_name(index, piece.on_target);
+    Excerpt excerpt = excerpter.excerpt(piece, ends[index]);
+    excerpt.name = fs::path(name).stem();
+    DataFile data(name);
+    output.add(name, [&](std::ostream& out) {
+      write_model(out, graph, excerpt, needs_data_file(model_bytes, excerpt) ? &data : nullptr);
+    });
+    if (!data.empty()) output.add(data.name(), [&](std::ostream& out) { data.write(out); });
+    file.subgraphs.push_back({piece.on_target, name, names_of(graph, ends[index].inputs),
+                              names_of(graph, ends[index].outputs),
+                              data.empty() ? "" : data.name()});
+    for (const ValueId value : ends[index].outputs) file.tensors.push_back(port(layers, value));
+  }
+  output.commit(file);
+  return file;
+}
+
+}  // namespace opfit

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <ostream>
+#include <span>
+#include <string>
+
+#include "advice/assessment.h"
+
+namespace opfit {
+
+// The cells of such tables. A figure that leaves out some layers starts with '~'.
+
+std::string compute_share(const Price& price);
+std::string crossing_size(const Price& price);
+std::string estimated_time(const Assessment& assessment);
+
+// One model on several targets, a row for each.
+void write_target_table(std::ostream& out, std::span<const Assessment> assessments);
+
+}  // namespace opfit
