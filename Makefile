@@ -17,7 +17,7 @@ CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
 .PHONY: all setup program package demo setup-formats test test-formats test-threads
-.PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench lint format docs clean
+.PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench bench-scale lint format docs clean
 .PHONY: test-docs setup-sanitizers test-sanitizers fuzz
 .NOTPARALLEL:
 
@@ -55,7 +55,7 @@ test: all test-formats test-docs
 
 test-threads: setup
 	@scripts/setup_tools.sh tests/threads
-	@tests/threads/threads_test.sh
+	@CLANG=$(CLANG) tests/threads/threads_test.sh
 
 setup-aarch64: setup
 	@scripts/setup_aarch64.sh
@@ -85,7 +85,12 @@ setup-bench:
 
 bench: setup setup-bench
 	@$(BIN)/cmake --build build --target opfit >&2
-	@$(PYTHON_BIN)/python bench/speed.py $(BENCH_FLAGS) $(MODELS)
+	@$(PYTHON_BIN)/python -B bench/speed.py $(BENCH_FLAGS) $(MODELS)
+
+bench-scale: setup setup-bench
+	@$(BIN)/cmake --build build --target opfit >&2
+	@$(PYTHON_BIN)/python -B bench/scale.py $(SCALE_FLAGS)
+	@$(PYTHON_BIN)/python -B bench/large_weights.py
 
 lint: setup-aarch64 setup-bench setup-formats
 	shellcheck $(SCRIPTS)

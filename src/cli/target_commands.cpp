@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/input_file.h"
 #include "base/output_files.h"
 #include "base/text.h"
 #include "base/text_file.h"
@@ -48,6 +49,8 @@ void explain_command(const ExplainOptions& options, std::ostream& out) {
 
 void validate_target_command(const std::string& file, std::ostream& out) {
   const Target target = load_spec(file);
+  const bool has_tests = is_taken(tests_beside(file));
+  const auto results = has_tests ? run_spec_tests(file) : std::vector<SpecTestResult>{};
   const auto runs = [](const auto& entry) { return entry.second.runs != Runs::kNever; };
   out << printable(
              fmt::format("{} is valid: {} has {}, {} and {}", file, target.name,
@@ -55,9 +58,7 @@ void validate_target_command(const std::string& file, std::ostream& out) {
                          counted(target.fusions.size(), "pattern"),
                          counted(target.rules.size() + target.partition_rules.size(), "rule")))
       << '\n';
-  std::error_code ignored;
-  if (!std::filesystem::exists(tests_beside(file), ignored)) return;
-  const std::vector<SpecTestResult> results = run_spec_tests(file);
+  if (!has_tests) return;
   std::size_t failed = 0;
   for (const SpecTestResult& result : results) {
     if (result.failure.empty()) continue;

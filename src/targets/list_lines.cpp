@@ -64,7 +64,7 @@ std::size_t comment_start(std::string_view text) {
 
 void read_plain(std::string_view text, ListLine& line) {
   text = text.substr(0, std::min(text.find('#'), comment_start(text)));
-  line.note = text.substr(std::min(text.find('('), text.size()));
+  line.note = trimmed(text.substr(std::min(text.find('('), text.size())));
   add_words(text, line);
   const std::string lower = to_lower(text);
   line.says_no = line.says_no || lower.find("not supported") != std::string::npos ||

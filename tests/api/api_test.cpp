@@ -141,8 +141,8 @@ TEST_CASE("a plan with a misspelt word is refused, not run another way") {
     std::ofstream(plan.path / "plan.json") << text.replace(text.find(word), word.size(), misspelt);
     return error_of([&] { Runner(plan.path); });
   };
-  CHECK(refusal("target", "Target") == Contains(R"(the unknown placement "Target")"));
-  CHECK(refusal("int8", "i8") == Contains(R"(the unknown type "i8")"));
+  CHECK(refusal("target", "taget") == Contains("placement must be 'target' or 'fallback'"));
+  CHECK(refusal("int8", "i8") == Contains("the unknown type 'i8'"));
   CHECK(refusal(R"(["y", "x")", R"(["z", "x")") == Contains("needs 'z', which nothing before it"));
 }
 

@@ -100,7 +100,7 @@ TEST_CASE("a baseline of schema 1 is read whole, and still excuses what it holds
 
   const StoredFiles files;
   CHECK(opfit_with(files.command_that_reads("baseline.json")).code == 0);
-  files.replace("baseline.json", "op.negative", "op.other");
+  files.replace("baseline.json", R"("op":"Neg")", R"("op":"Abs")");
   CHECK(opfit_with(files.command_that_reads("baseline.json")).code == 1);
 }
 

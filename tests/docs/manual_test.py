@@ -26,6 +26,7 @@ PAGE_OF_COMMAND = {
 # How many calls of opfit a page shows that cannot be run here, and why.
 NOT_RUN = {
     "docs/boards.md": 1,  # on a board
+    "docs/installing.md": 1,  # from the archive, as tests/install does
 }
 
 

@@ -104,7 +104,7 @@ std::string random_spec(Dice& dice) {
                                       "fed: {ops: [Add, Relu], check: any(inputs.from_target)}",
                                       "read: {ops: [Neg, Max], check: all(consumers.on_target)}",
                                       "plain: {ops: [Conv], check: form == 'plain'}",
-                                      "pair: {match: 'Abs -> Neg'}"});
+                                      "pair: {match: 'Abs -> Neg', says: No}"});
   spec += "\npartition: " +
           dice.some_of({"size: {check: len(layers) >= 2}",
                         "share: {when: subgraphs > 3, check: share >= largest_share}"});

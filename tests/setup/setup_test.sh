@@ -223,17 +223,17 @@ test_the_cross_build_names_what_it_lacks() {
 test_each_file_is_tidied_with_the_flags_of_its_builds() {
   provide grep xargs
   mock aarch64-linux-gnu-g++ ln tidy
-  mkdir build build-aarch64
+  mkdir -p build/tidy build-aarch64/tidy .deps/env/bin
+  cp "$home/bin/tidy" .deps/env/bin/cmake
   touch both.cpp x86.cpp arm.cpp stray.cpp
   echo '#ifdef __aarch64__' >asks.cpp
-  printf '"c++ -include \\"/a b/cmake_pch.hxx\\" -c /%s.cpp"\n' both asks x86 \
-    >build/compile_commands.json
-  printf '"c++ -c /%s.cpp"\n' both asks arm >build-aarch64/compile_commands.json
+  printf '"c++ -c /%s.cpp"\n' both asks x86 >build/tidy/compile_commands.json
+  printf '"c++ -c /%s.cpp"\n' both asks arm >build-aarch64/tidy/compile_commands.json
   run scripts/tidy.sh tidy {both,asks,x86,arm}.cpp
   for file in both asks x86; do called "[-p=build/tidy][$file.cpp]"; done
   for file in asks arm; do called "[-p=build-aarch64/tidy][$file.cpp]"; done
   [[ $(grep -c ^tidy "$home/calls") == 5 ]]
-  grep -qxF '"c++ -c /both.cpp"' build/tidy/compile_commands.json
+  called "[-DOPFIT_COMPILE_IN_BATCHES=OFF][-DOPFIT_PRECOMPILE_HEADERS=OFF]"
   fails run FAILING=tidy scripts/tidy.sh tidy both.cpp
   fails run scripts/tidy.sh tidy stray.cpp
   said "No build compiles stray.cpp"
