@@ -7,7 +7,7 @@ dependencies:
   - libonnx=1.22  # which symbols it exports changes from one release to the next
   - onnx=1.22  # for the operator tests that it holds
   - libprotobuf  # libonnx settles the version
-  - libboost-headers>=1.82,<2
+  - libboost-headers>=1.88,<2
   - yaml-cpp=0.8
   - cli11>=2.4,<3
   - doctest>=2.4.11,<3

@@ -28,9 +28,9 @@ opfit_find(fmt)
 opfit_find(nlohmann_json)
 
 # conda-forge's Boost headers have no CMake config, so find_package would take the system's.
-find_path(OPFIT_BOOST_INCLUDE_DIR boost/unordered/unordered_flat_map.hpp)
+find_path(OPFIT_BOOST_INCLUDE_DIR boost/hash2/xxhash.hpp)
 if(NOT OPFIT_BOOST_INCLUDE_DIR)
-  opfit_stop_for_lack_of("the headers of Boost 1.82 or later")
+  opfit_stop_for_lack_of("the headers of Boost 1.88 or later")
 endif()
 add_library(opfit_boost INTERFACE)
 target_include_directories(opfit_boost SYSTEM INTERFACE ${OPFIT_BOOST_INCLUDE_DIR})

@@ -22,7 +22,10 @@ namespace {
 MappedFile::MappedFile(const std::filesystem::path& path) {
   std::error_code failure;
   size_ = std::filesystem::file_size(path, failure);
-  if (failure == std::errc::not_supported) throw_unreadable(path, "it is not a regular file");
+  if (failure == std::errc::not_supported) {
+    throw Error("cannot read the file: it is not a regular file", path.string(),
+                "Save what a pipe or a device gives to a file first.");
+  }
   if (failure) throw_unreadable(path, failure.message());
   if (size_ == 0) return;
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);

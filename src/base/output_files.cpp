@@ -122,9 +122,9 @@ void OutputFolder::create_folders() {
   }
 }
 
-void OutputFolder::add(const std::string& name, const FileWriter& write) {
+fs::path OutputFolder::add(const std::string& name, const FileWriter& write) {
   const fs::path file = folder_ / name;
-  const fs::path staged = staged_file(staging_, names_.size());
+  fs::path staged = staged_file(staging_, names_.size());
   require_replaceable(file);
   std::ofstream stream;
   {
@@ -135,6 +135,7 @@ void OutputFolder::add(const std::string& name, const FileWriter& write) {
   write_and_close(stream, file, write);
   copy_ownership(file, staged);
   names_.push_back(name);
+  return staged;
 }
 
 void OutputFolder::commit() {

@@ -22,7 +22,8 @@ class OutputFolder {
   explicit OutputFolder(std::filesystem::path folder);
 
   // A file that this replaces passes on its permissions. A link is replaced, and not followed.
-  void add(const std::string& name, const FileWriter& write);
+  // Returns where the file waits until the commit.
+  std::filesystem::path add(const std::string& name, const FileWriter& write);
   // Moves the files into place, in the order in which they were added.
   void commit();
 

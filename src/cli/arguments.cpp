@@ -14,6 +14,10 @@ namespace {
 constexpr const char* kModelHelp = "An ONNX model, binary or text";
 constexpr const char* kTargetHelp = "A built-in name, a YAML spec, a fingerprint or an arch.json";
 
+CLI::IsMember one_of(const std::vector<std::string>& choices) {
+  return {choices, CLI::ignore_case};
+}
+
 void choose(CLI::App& command, Command chosen, Arguments& arguments) {
   command.callback([chosen, &arguments] { arguments.command = chosen; });
 }
@@ -49,7 +53,7 @@ void add_placement_option(CLI::App& command, std::string& placement) {
       .add_option("--placement", placement,
                   "vendor (the default): all that the vendor's compiler would take; "
                   "fastest: only what is estimated to pay")
-      ->check(CLI::IsMember({"vendor", "fastest"}));
+      ->transform(one_of({"vendor", "fastest"}));
 }
 
 CLI::Option* add_targets_option(CLI::App& command, std::vector<std::string>& targets) {
@@ -61,7 +65,7 @@ CLI::Option* add_targets_option(CLI::App& command, std::vector<std::string>& tar
 void add_report_options(CLI::App& command, ReportOptions& options,
                         const std::vector<std::string>& formats) {
   command.add_option("--format", options.formats, "One for each -o; by default, its extension's")
-      ->check(CLI::IsMember(formats))
+      ->transform(one_of(formats))
       ->allow_extra_args(false);
   add_repeatable(command, "-o,--output", "FILE",
                  "Write a report to a file, or to - for standard output; repeatable",
@@ -147,7 +151,7 @@ void add_run(CLI::App& app, Arguments& arguments) {
                          "Write output_N.pb here, or the only output to FILE.npy or FILE.pb");
   output->type_name("DIR");
   command.add_option("--output-format", options.output_format, "With npy, write output_N.npy")
-      ->check(CLI::IsMember({"pb", "npy"}))
+      ->transform(one_of({"pb", "npy"}))
       ->needs(output);
   add_threads_option(command, options.threads);
   command.add_option("--repeat", options.repeat, "Time this many runs, and keep the last results")
@@ -157,7 +161,7 @@ void add_run(CLI::App& app, Arguments& arguments) {
   command.add_flag("--nodes", options.lists_nodes, "List every layer, in running order")
       ->needs(profile);
   command.add_option("--format", options.format, "Print the summary and profile as text or json")
-      ->check(CLI::IsMember({"text", "json"}));
+      ->transform(one_of({"text", "json"}));
   choose(command, Command::kRun, arguments);
 }
 
@@ -169,7 +173,7 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   command.add_option("-o,--output", options.output, "The file for the result")->type_name("FILE");
   command.add_flag("--dry-run", options.is_dry_run, "Report, and write nothing");
   command.add_option("--allow", options.allow, "exact (the default), or approximate too")
-      ->check(CLI::IsMember({"exact", "approximate"}));
+      ->transform(one_of({"exact", "approximate"}));
   command.add_option("--only", options.only, "Use no other rewrites")
       ->type_name("A,B")
       ->delimiter(',')
@@ -218,7 +222,7 @@ void add_targets(CLI::App& app, Arguments& arguments) {
 
   CLI::App& show = *command.add_subcommand("show", "Print a target's operators and rules");
   show.add_option("TARGET", options.target, kTargetHelp)->required();
-  show.add_option("--format", options.format)->check(CLI::IsMember({"text", "markdown"}));
+  show.add_option("--format", options.format)->transform(one_of({"text", "markdown"}));
   choose(show, Command::kShowTarget, arguments);
 
   CLI::App& validate =
@@ -292,6 +296,10 @@ Arguments parse_arguments(std::vector<std::string> words, std::ostream& out) {
   Arguments arguments;
   CLI::App app;
   define_commands(app, arguments);
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   std::ranges::reverse(words);
   try {
     app.parse(std::move(words));

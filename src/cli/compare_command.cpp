@@ -34,10 +34,12 @@ ReportOutputs outputs_of(const CompareOptions& options) {
   outputs.protect(options.reference, "model");
   outputs.protect(options.other, "model");
   outputs.protect(options.target, "target's spec");
+  outputs.protect(options.inputs);
   return outputs;
 }
 
-Comparison run_comparison(const CompareOptions& options, std::ostream* terminal) {
+Comparison run_comparison(const CompareOptions& options, const ReportOutputs& outputs,
+                          std::ostream* terminal) {
   std::optional<Progress> progress;
   if (terminal != nullptr) progress.emplace(*terminal);
   std::optional<Target> target;
@@ -45,6 +47,8 @@ Comparison run_comparison(const CompareOptions& options, std::ostream* terminal)
   const Graph graph = load_model(options.reference);
   std::optional<Graph> other;
   if (!options.other.empty()) other = load_model(options.other);
+  outputs.protect(graph);
+  if (other) outputs.protect(*other);
   const NamedGraph reference{options.reference, graph};
   const auto on_progress = [&](std::size_t done, std::size_t layers) {
     if (progress) progress->move_to({.runs = 1, .steps_done = done, .steps = layers});
@@ -63,7 +67,7 @@ bool compare_command(const CompareOptions& options, std::ostream& out, std::ostr
   require_a_job(options);
   const ReportOutputs outputs = outputs_of(options);
   const std::optional<std::uint32_t> seed = seed_of(options.inputs);
-  const Comparison comparison = run_comparison(options, terminal);
+  const Comparison comparison = run_comparison(options, outputs, terminal);
   const ComparisonReport report{comparison, seed, options.min_sqnr_db};
   outputs.write_each(out, [&](std::ostream& stream, Format format) {
     if (format == Format::kJson) return write_comparison_json(stream, report);

@@ -12,6 +12,7 @@
 #include "base/output_files.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/output_paths.h"
 #include "cli/run_inputs.h"
 #include "cli/size_options.h"
 #include "cli/sqnr_option.h"
@@ -69,19 +70,16 @@ void require_a_job(const FixOptions& options) {
   if (means_standard_output(options.output))
     throw Error("the result and the report cannot share standard output", options.output,
                 "Name a file with -o.");
+  if (ends_with_any(options.output, {".onnxtxt", ".txt", ".json", ".html"}))
+    throw Error("the result is a binary ONNX model", options.output, "End the file in .onnx.");
   require_usable_sqnr(options.min_sqnr_db);
 }
 
 void protect_inputs(const std::string& output, const FixOptions& options, const Graph& graph) {
-  const auto protect = [&](const fs::path& input, std::string_view what) {
-    std::error_code ignored;
-    if (fs::equivalent(output, input, ignored))
-      throw Error(fmt::format("the result would overwrite the {}", what), output,
-                  "Choose another file with -o.");
-  };
-  protect(options.model, "model");
-  protect(options.target, "target's spec");
-  for (const fs::path& file : weight_files(graph)) protect(file, "model's weights");
+  protect_file(output, options.model, "model");
+  protect_file(output, options.target, "target's spec");
+  protect_weights(output, graph);
+  protect_input_data(output, options.inputs);
 }
 
 void save(const fs::path& path, const Graph& graph, bool has_data_file) {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/output_paths.h"
 #include "cli/report_outputs.h"
 #include "cli/size_options.h"
 #include "cli/strategy.h"
@@ -73,6 +74,7 @@ void inspect_command(const InspectOptions& options, std::ostream& out) {
 }
 
 void partition_command(const PartitionOptions& options, std::ostream& out) {
+  require_folder_name(options.output, "A plan is several files. Give a name such as 'plan'.");
   const Target target = load_target(options.target);
   InputSizes sizes = parse_sizes(options.sizes);
   const AnalysedModel model(options.model, sizes);

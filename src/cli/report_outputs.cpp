@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "base/output_files.h"
 #include "base/text.h"
+#include "cli/output_paths.h"
 #include "cli/standard_output.h"
-#include "gate/patterns.h"
 #include "report/check/json.h"
 #include "report/check/junit.h"
 #include "report/check/sarif.h"
@@ -45,13 +45,12 @@ Format format_of_file(const std::string& file) {
   for (const auto& [ending, format] : kEndings) {
     if (to_lower(file).ends_with(ending)) return format;
   }
+  if (ends_with_any(file, {".onnx", ".onnxtxt", ".pb", ".npy", ".yaml", ".yml", ".csv", ".pdf",
+                           ".png", ".svg"})) {
+    throw Error("opfit writes no report of this kind", file,
+                "End the file in .txt, .json or .html, or choose with --format.");
+  }
   return Format::kText;
-}
-
-bool is_same_file(const std::string& one, const std::string& other) {
-  if (one.empty() || other.empty()) return one == other;
-  std::error_code ignored;
-  return std::filesystem::equivalent(one, other, ignored) || real_path(one) == real_path(other);
 }
 
 void write_inspection_text(std::ostream& out, std::span<const Assessment> assessments,
@@ -118,15 +117,20 @@ ReportOutputs::ReportOutputs(const ReportOptions& options, bool is_for_gate)
 }
 
 void ReportOutputs::protect(const std::string& file, std::string_view what) const {
-  for (const Output& output : outputs_) {
-    if (file.empty() || !is_same_file(output.file, file)) continue;
-    throw Error(fmt::format("the report would overwrite the {}", what), output.file,
-                "Choose another file with -o.");
-  }
+  for (const Output& output : outputs_) protect_file(output.file, file, what);
+}
+
+void ReportOutputs::protect(const Graph& graph) const {
+  for (const Output& output : outputs_) protect_weights(output.file, graph);
+}
+
+void ReportOutputs::protect(const InputOptions& inputs) const {
+  for (const Output& output : outputs_) protect_input_data(output.file, inputs);
 }
 
 void ReportOutputs::write(std::ostream& out, std::span<const Assessment> assessments,
                           const Gate* gate) const {
+  for (const Assessment& assessment : assessments) protect(assessment.layers.graph());
   write_each(out, [&](std::ostream& stream, Format format) {
     write_report(stream, format, assessments, gate, in_full_);
   });

@@ -23,6 +23,8 @@ class ReportOutputs {
 
   // Throws if a report would overwrite `file`, which the message calls `what`.
   void protect(const std::string& file, std::string_view what) const;
+  void protect(const Graph& graph) const;
+  void protect(const InputOptions& inputs) const;
   bool has(Format format) const;
   void write_each(std::ostream& out, const std::function<void(std::ostream&, Format)>& write) const;
   // `gate` is null for `inspect`.

@@ -6,6 +6,7 @@
 #include "base/npy.h"
 #include "base/output_files.h"
 #include "base/text.h"
+#include "cli/output_paths.h"
 #include "model/tensor_file.h"
 
 namespace opfit {
@@ -35,7 +36,12 @@ FileWriter writer(std::string_view kind, const std::string& name, const Tensor& 
 
 void require_place_for_outputs(const RunOptions& options, const std::vector<std::string>& names) {
   const std::string kind = kind_of_file(options);
-  if (kind.empty()) return;
+  if (kind.empty()) {
+    return require_folder_name(options.output,
+                               "It is for the model's outputs. Save the summary with > FILE.");
+  }
+  protect_file(options.output, options.source, "model");
+  protect_input_data(options.output, options.inputs);
   const std::string hint =
       kind == "pb" ? "Give -o a folder." : "Give -o a folder, and add --output-format npy.";
   if (kind == "npz") throw Error("opfit does not write .npz archives", options.output, hint);

@@ -98,6 +98,10 @@ class Resolver {
       if (to_lower(builtin.name) == to_lower(name)) return with_ancestors(builtin.document());
     }
     if (const auto fingerprint = parse_fingerprint(name)) return resolve_fingerprint(*fingerprint);
+    if (to_lower(name) == "all") {
+      throw Error("'all' stands for many targets, and one is needed here", "",
+                  "Choose one: `opfit inspect MODEL -t all` compares them.");
+    }
     const std::vector<std::string> names = builtin_target_names();
     throw Error(fmt::format("there is no target '{}'", name), "",
                 did_you_mean(name, std::vector<std::string_view>(names.begin(), names.end())) +

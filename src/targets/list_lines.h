@@ -12,10 +12,11 @@ struct ListLine {
   std::string text;
   std::vector<std::string> words;  // those that may be operators
   std::string note;
-  bool says_no = false;  // as in "Loop, no" or "Loop (not supported)"
+  bool says_no = false;          // as in "Loop, no" or "Loop (not supported)"
+  bool may_head_others = false;  // with its "not supported", as in "## Unsupported"
 };
 
-// Without comments and lines that hold no word.
+// Without lines that hold no word, and without comments, unless they may head others.
 std::vector<ListLine> read_list_lines(std::string_view list);
 
 }  // namespace opfit

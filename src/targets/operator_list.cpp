@@ -64,9 +64,13 @@ std::string spec_from_operator_list(std::string_view list, const std::string& na
   const auto is_operator = [&](const std::string& word) {
     return !operator_for(word, known).empty();
   };
+  const auto is_more_than_prose = [&](const std::string& word) {
+    return is_operator(word) && !is_one_of(to_lower(word), {"and", "or", "if", "not", "where"});
+  };
   for (const ListLine& line : read_list_lines(list)) {
     const std::size_t count = std::ranges::count_if(line.words, is_operator);
-    if (line.says_no && count == 0) {
+    if (line.may_head_others &&
+        (line.text.ends_with(':') || std::ranges::none_of(line.words, is_more_than_prose))) {
       throw Error("this line speaks of what is not supported, so the names around it are ambiguous",
                   fmt::format("{}:{}", origin, line.number),
                   "Leave only the supported operators in the file.");

@@ -132,7 +132,7 @@ void assign_rules(Target& target) {
 
 DType read_element_type(const Document* field) {
   if (field == nullptr || is_switched_off(*field)) return DType::kUnknown;
-  return field->placing_errors([&] { return element_type_named(field->as_text()); });
+  return field->placing_errors([&] { return element_type_named(to_lower(field->as_text())); });
 }
 
 Target read_heading(const Document& spec) {

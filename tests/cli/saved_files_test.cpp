@@ -114,6 +114,17 @@ TEST_CASE("a file that cannot be read as it was saved is refused with the cause"
         Contains("baseline[0].known[0].op must be text"));
 }
 
+TEST_CASE("a choice is read in any letter case, in a spec and in a flag") {
+  const Scratch scratch;
+  const auto report = [&](const char* spec, const char* placement, const char* format) {
+    return output_of({"inspect", sample("yolor_inplace"), "--placement", placement, "--format",
+                      format, "-t",
+                      scratch.write("c.yaml", std::string("schema: 1\nextends: kv260\n") + spec)});
+  };
+  CHECK((report("quantizes_to: INT8\nparams: {alu_leaky_relu: True}", "Fastest", "JSON") ==
+         report("quantizes_to: int8\nparams: {alu_leaky_relu: true}", "fastest", "json")));
+}
+
 TEST_CASE("a key that is given twice is an error in every kind of file") {
   for (const char* name : {"family.yaml", "chip.tests.yaml", "policy.yaml"})
     CHECK(refusal_with(name, "schema", "schema: 1\nschema") == Contains("'schema' is given twice"));

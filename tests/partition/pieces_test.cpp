@@ -174,6 +174,21 @@ TEST_CASE("a piece never replaces a file that no earlier plan lists") {
   }
 }
 
+TEST_CASE("a piece that was changed is neither removed nor replaced") {
+  const Cut cut("(float[2] x) => (y) { a = Abs(x)  y = Sin(a) }");
+  const auto cut_again = [&](const Plan& plan) {
+    return error_of([&] { write_pieces(cut.scratch.path("plan"), {}, cut.layers, plan, {}); });
+  };
+  std::string changed = cut.scratch.read("plan/01_fallback.onnx");
+  changed.replace(changed.find("Sin"), 3, "Cos");
+  cut.scratch.write("plan/01_fallback.onnx", changed);
+  CHECK(cut_again(cut.plan) == Contains("01_fallback.onnx: a piece would overwrite this file"));
+  CHECK(cut_again(Plan(cut.layers, {false, false}, query::Fusions())) == "no error");
+  CHECK(cut.scratch.list("plan") ==
+        std::set<std::string>{"00_fallback.onnx", "01_fallback.onnx", "plan.json"});
+  CHECK(cut.scratch.read("plan/01_fallback.onnx") == changed);
+}
+
 TEST_CASE("an edited plan cannot make partition remove another file") {
   const Cut cut("(float[2] x) => (y) { a = Abs(x)  y = Sin(a) }");
   std::string text = cut.scratch.read("plan/plan.json");

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "process/child.h"
+#include "support/capped.h"
 #include "support/scratch.h"
 
 namespace opfit {
@@ -157,6 +158,15 @@ TEST_CASE("standard output that is full or closed is an error, with its cause") 
     expect([] { redirect_output(::open("/dev/full", O_WRONLY)); }, "No space left");
     expect([] { ::close(STDOUT_FILENO); }, "Bad file descriptor");
   }
+}
+
+TEST_CASE("threads that cannot be started end the job as undone, not as a failed check") {
+  if (kIsSanitized) return;  // that build has no threads
+  const Ending ending =
+      run_program({"run", source_file("samples/mobilenet_qdq.onnxtxt"), "--threads", "256"},
+                  [] { set_limit(RLIMIT_AS, 400 << 20); });
+  CHECK(ending.code == 2);
+  CHECK(ending.err == Contains("--threads"));
 }
 
 TEST_CASE("a closed pipe leaves the files whole") {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "process/child.h"
+#include "support/capped.h"
 #include "support/scratch.h"
 
 namespace opfit {
@@ -12,9 +13,7 @@ constexpr const char* kHead = "schema: 1\nname: chip\n";
 
 // A sanitizer reserves terabytes of addresses.
 void cap_memory_and_time() {
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-  set_limit(RLIMIT_AS, 512 << 20);
-#endif
+  if (!kIsSanitized) set_limit(RLIMIT_AS, 512 << 20);
   set_limit(RLIMIT_CPU, 20);
 }
 
@@ -113,6 +112,13 @@ TEST_CASE("a key that names many operators cannot multiply a spec") {
                 fmt::format("{}ops:\n  ? {}Add\n  : says: {}", kHead, repeated("my.Op{0},", 1'900),
                             std::string(900'000, 'x')),
                 "8000000 bytes of text");
+}
+
+TEST_CASE("a rule cannot walk the graph without bound") {
+  check_refused({yaml_readers().front()},
+                fmt::format("{}ops: [Add]\nrules:\n  r:\n    check: len(input{}) > 0", kHead,
+                            repeated(".consumers.inputs", 40)),
+                "goes over 8 steps");
 }
 
 TEST_CASE("a spec has 16 ancestors at most, however they branch or loop") {

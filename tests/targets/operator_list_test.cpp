@@ -44,7 +44,32 @@ TEST_CASE("what a list calls unsupported is not imported, and neither is its pro
   CHECK(imported_operators("Conv,yes\nLoop,no") == "Conv ");
   CHECK(imported_operators("These run if their size is small, and not otherwise:\nConv (2D)\nTopK "
                            "(not supported)") == "Conv ");
-  CHECK(error_of([] { imported_operators("Conv\nUnsupported operators:\nLoop"); }) ==
+  CHECK(imported_operators("\"Conv\",\"Yes\"\n\"Loop\",\"No\"\nNot,no\nScaledTanh,no") == "Conv ");
+  CHECK(imported_operators("Conv\n# Loop is not supported\nRelu") == "Conv Relu ");
+}
+
+TEST_CASE("in a column of answers, only a yes counts") {
+  for (const std::string no : {"**No**", "No (CPU)", ":x:", "Not yet", "planned", "-", "", "CPU"}) {
+    INFO(no);
+    CHECK(
+        imported_operators("|Op|Runs|\n|-|-|\n|Conv|✅|\n|Add|Yes, in 4D|\n|Relu|Partly|\n|Loop|" +
+                           no + "|\n|ScaledTanh|No|") == "Add Conv Relu ");
+  }
+  CHECK(imported_operators("|Op|Supported|\n|-|-|\n|Conv|2D only|\n|Add||") == "Add Conv ");
+  CHECK(imported_operators("|Op|Runs|\n|-|-|\n|Conv|Yes|\n\n|Op|Note|\n|-|-|\n|Add||") ==
+        "Add Conv ");
+}
+
+TEST_CASE("a heading over what is not supported makes a list ambiguous") {
+  for (const std::string heading :
+       {"Unsupported operators:", "Not supported:", "Not supported", "## Unsupported",
+        "// not supported",
+        "These are not supported, and run on the CPU:", "Not supported, unlike Conv:"}) {
+    INFO(heading);
+    CHECK(error_of([&] { imported_operators("Conv\n" + heading + "\nLoop"); }) ==
+          Contains("ops.txt:2: this line speaks of what is not supported"));
+  }
+  CHECK(error_of([] { imported_operators("|Conv|\n## Unsupported\n|Loop|"); }) ==
         Contains("ops.txt:2"));
 }
 

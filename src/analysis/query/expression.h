@@ -32,7 +32,8 @@ struct Term {
   Stage stage = Stage::kSpec;
   std::string text;  // as written
   std::vector<Expression> operands;
-  std::size_t size = 1;  // in terms, with definitions written out
+  std::size_t size = 1;   // in terms, with definitions written out
+  std::size_t steps = 0;  // of its longest walk from one layer or tensor to another
 
   Datum literal;  // also the name of an attribute
   std::size_t variable = 0;

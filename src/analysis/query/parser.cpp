@@ -15,6 +15,8 @@ namespace {
 
 // Definitions that use each other could otherwise double in size at every step.
 constexpr std::size_t kMostTerms = 2000;
+// Each step to a list of readers or inputs multiplies the answers.
+constexpr std::size_t kMostSteps = 8;
 
 std::string_view noun_for(Kind kind) {
   constexpr auto kNouns = std::to_array<std::string_view>(
@@ -62,6 +64,14 @@ class Parser {
     for (const Expression& operand : term.operands) {
       term.stage = std::max(term.stage, operand->stage);
       term.size += operand->size;
+      term.steps = std::max(term.steps, operand->steps);
+    }
+    const bool is_fact =
+        term.form == Term::Form::kLayerFact || term.form == Term::Form::kOperandFact;
+    if (is_fact && (term.kind == Kind::kLayer || term.kind == Kind::kOperand) &&
+        ++term.steps > kMostSteps) {
+      throw Error(fmt::format("'{}' goes over {} steps through the graph", term.text, kMostSteps),
+                  "", "Describe so long a chain of layers with 'match'.");
     }
     if (term.size > kMostTerms) {
       throw Error(fmt::format("'{}' has over {} terms once written out", term.text, kMostTerms));
@@ -242,7 +252,8 @@ class Parser {
   }
 
   Expression named(std::string_view name, std::size_t start) {
-    if (name == "true" || name == "false") return literal({name == "true"}, std::string(name));
+    if (const std::string lower = to_lower(name); lower == "true" || lower == "false")
+      return literal({lower == "true"}, lower);
     const auto& variables = vocabulary_.variables;
     if (const auto found = std::ranges::find(variables, name, &Variable::name);
         found != variables.end()) {

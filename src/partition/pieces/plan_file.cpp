@@ -128,6 +128,11 @@ void write_plan_file(std::ostream& out, const PlanFile& plan) {
     tensor["zero_point"] = one_or_list(port.zero_point);
     return tensor;
   });
+  auto digest = plan.digests.begin();
+  write_array_member(out, "written", plan.digests.size(), [&](std::size_t /*index*/) {
+    const auto& [file, xxh64] = *digest++;
+    return Json{{"file", file}, {"xxh64", xxh64}};
+  });
   out << "}\n";
 }
 
@@ -142,6 +147,10 @@ PlanFile read_plan_file(const fs::path& path) {
     plan.subgraphs.push_back(read_subgraph(entry, path));
   if (const auto tensors = root.find("tensors")) {
     for (const JsonPart& tensor : tensors->items()) plan.tensors.push_back(read_port(tensor));
+  }
+  if (const auto written = root.find("written")) {
+    for (const JsonPart& entry : written->items())
+      plan.digests[entry.at("file").text()] = to_lower(entry.at("xxh64").text());
   }
   return plan;
 }

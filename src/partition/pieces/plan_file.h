@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -35,6 +36,7 @@ struct PlanFile {
   std::vector<std::string> outputs;
   std::vector<Subgraph> subgraphs;
   std::vector<Port> tensors;
+  std::map<std::string, std::string> digests;  // of each file as opfit wrote it, by name
 };
 
 void write_plan_file(std::ostream& out, const PlanFile& plan);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <boost/hash2/xxhash.hpp>
+
 #include "base/error.h"
 #include "base/input_file.h"
 #include "model/data_file.h"
@@ -22,13 +24,26 @@ PlanFile earlier_plan(const fs::path& folder) {
   }
 }
 
-std::set<std::string> files_of(const PlanFile& plan) {
+std::string digest_of(const fs::path& path) {
+  const MappedFile file(path);
+  boost::hash2::xxhash_64 hash;
+  hash.update(file.bytes().data(), file.bytes().size());
+  return fmt::format("{:016x}", hash.result());
+}
+
+std::set<std::string> untouched_files_in(const fs::path& folder) {
+  const PlanFile plan = earlier_plan(folder);
   std::set<std::string> files;
   for (std::size_t index = 0; index < plan.subgraphs.size(); ++index) {
-    const PlanFile::Subgraph& subgraph = plan.subgraphs[index];
-    const std::string name = piece_file_name(index, subgraph.on_target);
-    if (subgraph.file == name) files.insert(name);
-    if (subgraph.data_file == DataFile(name).name()) files.insert(subgraph.data_file);
+    const std::string piece = piece_file_name(index, plan.subgraphs[index].on_target);
+    for (const std::string& name : {piece, DataFile(piece).name()}) {
+      const auto written = plan.digests.find(name);
+      std::error_code ignored;
+      if (written != plan.digests.end() && fs::is_regular_file(folder / name, ignored) &&
+          written->second == digest_of(folder / name)) {
+        files.insert(name);
+      }
+    }
   }
   return files;
 }
@@ -40,7 +55,7 @@ std::string piece_file_name(std::size_t index, bool on_target) {
 }
 
 PlanFolder::PlanFolder(const fs::path& folder, std::span<const fs::path> model_files)
-    : folder_(folder), stale_(files_of(earlier_plan(folder))), output_(folder) {
+    : folder_(folder), stale_(untouched_files_in(folder)), output_(folder) {
   std::error_code ignored;
   for (const fs::path& path : model_files) {
     const fs::path file = fs::canonical(path, ignored);
@@ -54,13 +69,14 @@ void PlanFolder::add(const std::string& name, const FileWriter& write) {
   if (stale_.erase(name) == 0 && is_taken(folder_ / name)) {
     throw Error(model_files_.contains(name)
                     ? "a piece would overwrite the model"
-                    : "a piece would overwrite this file, which no earlier plan here lists",
+                    : "a piece would overwrite this file, which is not as opfit wrote it",
                 (folder_ / name).string(), kMakeRoom);
   }
-  output_.add(name, write);
+  digests_[name] = digest_of(output_.add(name, write));
 }
 
-void PlanFolder::commit(const PlanFile& plan) {
+void PlanFolder::commit(PlanFile& plan) {
+  plan.digests = std::move(digests_);
   output_.add(kPlanFileName, [&](std::ostream& out) { write_plan_file(out, plan); });
   output_.commit();
   std::error_code ignored;

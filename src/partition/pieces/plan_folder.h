@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -14,8 +15,8 @@ std::string piece_file_name(std::size_t index, bool on_target);
 
 // A folder in which a new plan takes the place of an earlier one.
 //
-// Invariant: it replaces or removes only the files that the earlier plan lists, under the names
-// that opfit gives, and none of the model's.
+// Invariant: it replaces or removes only the earlier plan's files, if they are still as opfit wrote
+// them, and none of the model's.
 class PlanFolder {
  public:
   // Throws if the folder has a plan.json that is no plan.
@@ -24,12 +25,14 @@ class PlanFolder {
 
   // Throws if another's file has that name.
   void add(const std::string& name, const FileWriter& write);
-  void commit(const PlanFile& plan);
+  // Records in `plan` what was added, and writes that too.
+  void commit(PlanFile& plan);
 
  private:
   std::filesystem::path folder_;
   std::set<std::string> stale_;
   std::set<std::string> model_files_;  // those in the folder
+  std::map<std::string, std::string> digests_;
   OutputFolder output_;
 };
 
