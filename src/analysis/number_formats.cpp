@@ -59,7 +59,7 @@ void carry_backwards(const Analysis& analysis, Formats& formats) {
     const auto found = formats.find(node.output(0));
     if (found == formats.end() || node.inputs.empty()) continue;
     const Quantization format = found->second;
-    const bool converts = ops::conversion_of(node) != Conversion::kNone;
+    const bool converts = ops::is_conversion(node);
     for (const ValueId input : converts ? std::span(node.inputs).first(1) : moved_inputs(node)) {
       if (input != kAbsent && readers[input] == 1) formats.emplace(input, format);
     }

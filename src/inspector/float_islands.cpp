@@ -47,9 +47,7 @@ class IslandFinder {
   bool is_integer_operator(LayerId id) const {
     return ops::quantized_form(layers_.node(id)).has_value();
   }
-  bool is_conversion(LayerId id) const {
-    return ops::conversion_of(layers_.node(id)) != ops::Conversion::kNone;
-  }
+  bool is_conversion(LayerId id) const { return ops::is_conversion(layers_.node(id)); }
 
   bool holds_floats(const Operand& operand) const {
     return operand.value != kAbsent && !operand.quantization &&

@@ -103,8 +103,7 @@ class Judge {
   void judge_conversions(LayerId id) {
     for (const NodeId member : layers_[id].nodes) {
       const Node& node = layers_.graph().node(member);
-      if (member == layers_[id].node || ops::conversion_of(node) == ops::Conversion::kNone)
-        continue;
+      if (member == layers_[id].node || !ops::is_conversion(node)) continue;
       const std::string op = plain_name(node);
       const OperatorSupport& support = target_.support(op);
       const auto is_told = [&](const Reason& told) {

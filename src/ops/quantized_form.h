@@ -40,6 +40,7 @@ enum class Conversion : std::uint8_t {
 };
 
 Conversion conversion_of(const Node& node);
+inline bool is_conversion(const Node& node) { return conversion_of(node) != Conversion::kNone; }
 
 // AMD's operators give the width and the binary point as attributes, in text or as integers.
 std::optional<std::int64_t> fixed_point_attribute(const Node& node, std::string_view name);

@@ -43,7 +43,7 @@ std::string operator_for(const std::string& word, const std::map<std::string, st
     const Node node{.op = word.substr(word.find_last_of(":.") + 1),
                     .domain = std::string(kContribDomain)};
     if (const auto form = ops::quantized_form(node)) return std::string(form->op);
-    if (ops::conversion_of(node) == ops::Conversion::kNone) return node.domain + "." + node.op;
+    if (!ops::is_conversion(node)) return node.domain + "." + node.op;
   }
   const std::string key = spelling(word);
   // In other frameworks these are reductions, where ONNX's operators of that name are not.

@@ -96,7 +96,7 @@ void Signals::add_results(LayerId id) {
 // What layers convert within themselves has names too.
 void Signals::add_aliases() {
   for (const Node& node : layers_.graph().nodes()) {
-    const bool converts = ops::conversion_of(node) != ops::Conversion::kNone || node.is("Identity");
+    const bool converts = ops::is_conversion(node) || node.is("Identity");
     if (!converts || node.input(0) == kAbsent || node.output(0) == kAbsent) continue;
     if (of(node.output(0)) == kAbsent) of_value_[node.output(0)] = of(node.input(0));
   }

@@ -86,8 +86,7 @@ Found activation_after_concat(const Subject& subject, LayerId id) {
   if (std::ranges::all_of(concat.inputs, [&](ValueId input) {
         return has_format_of(subject, input, concat.output(0));
       })) {
-    while (ops::conversion_of(*epilogue.nodes[0]) != ops::Conversion::kNone)
-      epilogue.nodes.erase(epilogue.nodes.begin());
+    while (ops::is_conversion(*epilogue.nodes[0])) epilogue.nodes.erase(epilogue.nodes.begin());
   }
   return Site{epilogue.result(), covered, 1,
               [&subject, &concat, epilogue](Draft& draft, std::size_t) {

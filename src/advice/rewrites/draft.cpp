@@ -173,7 +173,7 @@ Name Draft::part_of(ValueId constant, std::int64_t axis, Range range,
   if (!shape || !subject_.is_constant(constant)) reject();
   if (is_rejected_ || (range.size() == (*shape)[axis] && !then)) return subject_.name(constant);
   const Node* converter = subject_.producer(constant);
-  if (converter == nullptr || ops::conversion_of(*converter) == Conversion::kNone) {
+  if (converter == nullptr || !ops::is_conversion(*converter)) {
     if (!read_.contains(constant))
       read_.emplace(constant, subject_.analysis().constants().compute(constant));
     const Tensor part = sliced(read_.at(constant), axis, range);

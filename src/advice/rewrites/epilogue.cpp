@@ -8,8 +8,6 @@ namespace {
 
 constexpr std::size_t kLongest = 16;
 
-bool is_conversion(const Node& node) { return ops::conversion_of(node) != ops::Conversion::kNone; }
-
 bool works_by_element(const Subject& subject, const Node& node, ValueId value) {
   if (node.outputs.size() != 1 || !subject.type(value).dims ||
       subject.type(node.output(0)).dims != subject.type(value).dims)
@@ -17,9 +15,10 @@ bool works_by_element(const Subject& subject, const Node& node, ValueId value) {
   for (const ValueId input : node.reads()) {
     if (input != value && (!subject.is_constant(input) || !subject.type(input).is_static()))
       return false;
-    if (input != value && is_conversion(node) && subject.type(input).elements() != 1) return false;
+    if (input != value && ops::is_conversion(node) && subject.type(input).elements() != 1)
+      return false;
   }
-  return is_conversion(node) || is_activation(node) ||
+  return ops::is_conversion(node) || is_activation(node) ||
          (node.domain.empty() &&
           is_one_of(node.op, {"BatchNormalization", "Add", "Sub", "Mul", "Div"}));
 }
@@ -51,7 +50,7 @@ Epilogue epilogue_of(const Subject& subject, ValueId value) {
     epilogue.nodes.push_back(next);
     if (is_activation(*next)) break;
   }
-  while (!epilogue.nodes.empty() && is_conversion(*epilogue.nodes.back()))
+  while (!epilogue.nodes.empty() && ops::is_conversion(*epilogue.nodes.back()))
     epilogue.nodes.pop_back();
   return epilogue;
 }

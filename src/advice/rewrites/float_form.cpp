@@ -43,9 +43,7 @@ class FloatWriter {
   }
 
  private:
-  bool converts(LayerId id) const {
-    return ops::conversion_of(layers_.node(id)) != ops::Conversion::kNone;
-  }
+  bool converts(LayerId id) const { return ops::is_conversion(layers_.node(id)); }
 
   bool moves_integers(LayerId id) const {
     const Layer& layer = layers_[id];

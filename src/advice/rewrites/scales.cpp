@@ -171,7 +171,7 @@ void write_powers_of_two(Draft& draft, std::size_t variant) {
   for (NodeId id = 0; id < subject.graph().nodes().size(); ++id) {
     if (subject.analysis().role(id) != Role::kWork) continue;
     const Node& node = subject.graph().node(id);
-    if (ops::conversion_of(node) != ops::Conversion::kNone) {
+    if (ops::is_conversion(node)) {
       rescale_conversion(draft, id, of_activation);
     } else if (subject.layers()[subject.layer_of(node)].node == id) {
       Operands operands(draft, subject.layer_of(node));

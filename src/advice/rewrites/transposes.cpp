@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kMostCrossedLayers = 16;
 
 bool ignores_layout(const Subject& subject, const Node& node) {
-  if (ops::conversion_of(node) != ops::Conversion::kNone)
+  if (ops::is_conversion(node))
     return node.input(1) == kAbsent || subject.type(node.input(1)).elements() == 1;
   return is_activation(node) ||
          (node.domain.empty() &&

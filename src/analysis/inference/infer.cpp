@@ -187,7 +187,7 @@ std::optional<Inference> infer_known(const Node& node, const InputFacts& inputs)
   if (has_schema(node)) {
     return with_own_shape(node.op, node, inputs, [&] { return infer_standard(node, inputs); });
   }
-  if (ops::conversion_of(node) != ops::Conversion::kNone || is_block_format_round_trip(node)) {
+  if (ops::is_conversion(node) || is_block_format_round_trip(node)) {
     if (has_input(inputs, 0) && node.outputs.size() == 1)
       return Inference{{converted_type(node, inputs)}};
     return Inference::invalid(node, "it needs an input and one output");

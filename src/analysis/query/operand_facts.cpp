@@ -134,7 +134,7 @@ Datum is_constant(const Scope& scope, OperandRef ref) {
 LayerId maker_of(const Layers& layers, ValueId value) {
   const LayerId id = layers.producer(value);
   if (id == kAbsent || layers[id].reads.size() != 1) return id;
-  const bool converts = ops::conversion_of(layers.node(id)) != ops::Conversion::kNone;
+  const bool converts = ops::is_conversion(layers.node(id));
   return converts && layers.producer(layers[id].reads[0]) == kAbsent ? kAbsent : id;
 }
 

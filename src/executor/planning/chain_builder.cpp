@@ -116,7 +116,7 @@ std::optional<float> ChainBuilder::number(ValueId value) const {
 
 std::optional<Term> ChainBuilder::term_of(NodeId id) {
   const Node& node = analysis_->graph().node(id);
-  if (ops::conversion_of(node) != ops::Conversion::kNone) return conversion(id);
+  if (ops::is_conversion(node)) return conversion(id);
   if (const auto form = ops::quantized_form(node)) return quantized_arithmetic(node, *form);
   if (!node.domain.empty()) return {};
   if (node.op == "Identity" ||

@@ -84,7 +84,7 @@ class Planner {
   void add_nodes(std::span<const NodeId> nodes) {
     for (const NodeId id : nodes) {
       const Node& node = graph_.node(id);
-      const bool converts = ops::conversion_of(node) != ops::Conversion::kNone;
+      const bool converts = ops::is_conversion(node);
       // A shared DequantizeLinear is in several layers, but need run only once.
       if (converts && schedule_.is_ready(node.output(0))) continue;
       if (runs_a_body(node)) {

@@ -22,7 +22,7 @@ Excerpter::Excerpter(const Layers& layers)
     const Node& node = graph.node(id);
     if (layers.analysis().role(id) != Role::kFolded || node.is("Shape") || node.is("Size"))
       continue;
-    bool is_converted = ops::conversion_of(node) != ops::Conversion::kNone;
+    bool is_converted = ops::is_conversion(node);
     bool reads_constants = true;
     for (const ValueId read : node.reads()) {
       const NodeId producer = graph.value(read).producer;
