@@ -22,6 +22,8 @@ struct Agreement {
   std::int64_t differing = 0;  // elements, with the unmatched ones
 
   bool is_exact() const { return sqnr_db == kInfinity; }
+  // Whether the SQNR, cosine and error come from the elements, and are not just the worst possible.
+  bool is_measured() const { return same_shape && unmatched == 0; }
 };
 
 // Elements are compared as numbers, whatever their types; those of a type without arithmetic, such

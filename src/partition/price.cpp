@@ -11,7 +11,7 @@ std::optional<double> Price::mac_coverage() const {
   const bool target_has_some = target_macs > 0 || unsized_target_layers > 0;
   const bool fallback_has_some = macs > target_macs || unsized_fallback_layers > 0;
   if (target_has_some != fallback_has_some) return target_has_some ? 1 : 0;
-  if (!target_has_some || unsized_target_layers + unsized_fallback_layers > 0) return std::nullopt;
+  if (!target_has_some || unsized_layers() > 0) return std::nullopt;
   return target_macs / macs;
 }
 

@@ -20,6 +20,7 @@ struct Price {
   double crossing_bytes = 0;  // of tensors that one device makes and the other reads, each once
   std::size_t unsized_crossings = 0;
 
+  std::size_t unsized_layers() const { return unsized_target_layers + unsized_fallback_layers; }
   // Empty if there is no compute, or if the unsized layers could change it.
   std::optional<double> mac_coverage() const;
 };

@@ -50,7 +50,7 @@ std::string why_unknown(const Assessment& assessment, Metric metric) {
     return "it would leave out " + counted(assessment.estimate.left_out.size(), "layer");
   if (metric == Metric::kBoundaryBytes)
     return "it holds " + counted(price.unsized_crossings, "tensor") + " of unknown size";
-  const std::size_t unsized = price.unsized_target_layers + price.unsized_fallback_layers;
+  const std::size_t unsized = price.unsized_layers();
   return unsized == 0 ? "the model has no convolution or matrix product"
                       : "the model has " + counted(unsized, "layer") + " of unknown size";
 }

@@ -65,7 +65,7 @@ std::string gate_text(const Comparison& comparison, double floor) {
   if (worst == nullptr || worst->agreement.sqnr_db >= floor)
     return "failed: not every output could be compared";
   const std::string why =
-      worst->agreement.same_shape && worst->agreement.unmatched == 0
+      worst->agreement.is_measured()
           ? fmt::format("{}, under {} dB", decibels(worst->agreement.sqnr_db), floor)
           : note_on(*worst);
   return fmt::format("failed at '{}': {}", worst->place.name, why);
@@ -125,7 +125,7 @@ std::string decibels(double sqnr_db) {
 
 std::array<std::string, kFigureTitles.size()> figures_of(const ComparedTensor& row) {
   const Agreement& found = row.agreement;
-  if (!found.same_shape || found.unmatched > 0) return {"-", "-", "-", "-"};
+  if (!found.is_measured()) return {"-", "-", "-", "-"};
   return {decibels(found.sqnr_db), fmt::format("{:.6f}", found.cosine),
           fmt::format("{:.4g}", found.largest_error), fmt::format("{:.4g}", found.largest_value)};
 }

@@ -21,7 +21,6 @@ Json place_json(const TensorPlace& place) {
 // The library writes an infinity as null.
 Json row_json(const ComparedTensor& row) {
   const Agreement& found = row.agreement;
-  const bool is_measured = found.same_shape && found.unmatched == 0;
   Json json = place_json(row.place);
   json.update(tensor_json(row.place.name, row.type));
   json.update({{"reference", tensor_json(row.reference, row.reference_type)},
@@ -30,7 +29,7 @@ Json row_json(const ComparedTensor& row) {
                {"status", status_of(found)},
                {"sqnr_db", found.sqnr_db},
                {"input_sqnr_db", row.input_sqnr_db},
-               {"cosine", is_measured ? Json(found.cosine) : Json()},
+               {"cosine", found.is_measured() ? Json(found.cosine) : Json()},
                {"largest_error", found.largest_error},
                {"largest_value", found.largest_value},
                {"differing", found.same_shape ? Json(found.differing) : Json()}});

@@ -42,7 +42,7 @@ Json figure(const std::string& value, const std::string& note, std::optional<dou
 }
 
 Json compute_figure(const Price& price) {
-  const std::size_t unsized = price.unsized_target_layers + price.unsized_fallback_layers;
+  const std::size_t unsized = price.unsized_layers();
   const std::string gap = counted(unsized, "layer") + " of unknown size";
   if (price.macs == 0)
     return unsized > 0 ? figure("unknown", gap)

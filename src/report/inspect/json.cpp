@@ -128,7 +128,7 @@ Json summary_json(const Assessment& assessment) {
       {"target_layers", price.target_layers},
       {"sized_macs", whole_number(price.macs)},
       {"sized_target_macs", whole_number(price.target_macs)},
-      {"unsized_layers", price.unsized_target_layers + price.unsized_fallback_layers}};
+      {"unsized_layers", price.unsized_layers()}};
 }
 
 void write_result(std::ostream& out, const Assessment& assessment) {

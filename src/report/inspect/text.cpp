@@ -48,7 +48,7 @@ class TextReport {
 
   void write_figures() {
     const Price& price = assessment_.price;
-    const std::size_t unsized = price.unsized_target_layers + price.unsized_fallback_layers;
+    const std::size_t unsized = price.unsized_layers();
     std::string compute = unsized > 0 ? "unknown" : "no convolution or matrix product";
     if (price.macs > 0) {
       compute = fmt::format("{:<6} of {}", percentage(price.target_macs / price.macs),
