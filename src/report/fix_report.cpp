@@ -43,9 +43,7 @@ void write_figures(std::ostream& out, const Assessment& before, const Assessment
   };
   row("", [&](const Assessment& one) { return &one == &before ? "before" : "after"; });
   row("verdict", verdict_word);
-  row("subgraphs", [](const Assessment& one) {
-    return fmt::format("{} + {}", one.price.target_subgraphs, one.price.fallback_subgraphs);
-  });
+  row("subgraphs", [](const Assessment& one) { return subgraph_counts(one.price); });
   row("compute on target", [](const Assessment& one) { return compute_share(one.price); });
   row("crossing", [](const Assessment& one) { return crossing_size(one.price); });
   row("estimated time", estimated_time);
@@ -74,8 +72,7 @@ void write_modules(std::ostream& out, const Layers& layers, const Fix::Change& c
       out, kDetailIndent,
       fmt::format("In the source, change {}: {}{}",
                   has_modules ? "these modules" : "what makes these tensors",
-                  fmt::join(std::span(names).first(count), ", "),
-                  count < names.size() ? fmt::format(" and {} more", names.size() - count) : ""));
+                  fmt::join(std::span(names).first(count), ", "), and_more(names.size() - count)));
 }
 
 void write_change(std::ostream& out, const FixReport& report, const Fix::Change& change) {
@@ -113,13 +110,10 @@ void write_changes(std::ostream& out, const FixReport& report) {
 }
 
 std::string why_omitted(const FixReport& report, const Fix::Omission& omission) {
-  const std::string where =
-      omission.sites.empty()
-          ? ""
-          : fmt::format("at {}{}, ", place_of(report, omission.sites[0]),
-                        omission.sites.size() > 1
-                            ? fmt::format(" and {} more", omission.sites.size() - 1)
-                            : "");
+  const std::string where = omission.sites.empty()
+                                ? ""
+                                : fmt::format("at {}{}, ", place_of(report, omission.sites[0]),
+                                              and_more(omission.sites.size() - 1));
   switch (omission.why) {
     case Why::kDisagrees:
       return fmt::format("{}it should be exact, and leaves {}", where, decibels(omission.sqnr_db));

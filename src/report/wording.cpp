@@ -132,4 +132,8 @@ std::string percentage(double share) {
   return fmt::format("{:.1f}%", std::min(share * 100, 99.9));
 }
 
+std::string and_more(std::size_t others) {
+  return others > 0 ? fmt::format(" and {} more", others) : "";
+}
+
 }  // namespace opfit

@@ -1,6 +1,7 @@
 // The sentences that every format shares.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -29,5 +30,7 @@ std::string with_prefix(double amount, std::string_view unit);
 std::string duration(double ms);
 // Never rounds to 0% or 100% what is not.
 std::string percentage(double share);
+// " and 3 more", to follow those that are named. Empty if there are no others.
+std::string and_more(std::size_t others);
 
 }  // namespace opfit

@@ -72,8 +72,7 @@ std::string some_of(std::size_t count, const auto& name) {
   names.reserve(kNamedPlaces);
   for (std::size_t index = 0; index < std::min(count, kNamedPlaces); ++index)
     names.push_back(name(index));
-  return fmt::format("{}{}", fmt::join(names, ", "),
-                     count > names.size() ? fmt::format(" and {} more", count - names.size()) : "");
+  return fmt::format("{}{}", fmt::join(names, ", "), and_more(count - names.size()));
 }
 
 std::string layer_phrase(const Assessment& assessment, LayerId id) {
@@ -224,8 +223,7 @@ std::string check_message(const Gate::Result& result, const Check& check) {
 
 std::string group_message(const Gate::Result& result, const CheckGroup& group) {
   const Check& check = *group.first;
-  std::string text = bare_message(
-      result, check, group.size > 1 ? fmt::format(" and {} more", group.size - 1) : "");
+  std::string text = bare_message(result, check, and_more(group.size - 1));
   if (is_known(check)) return text + ". The baseline has it";
   return check.excuse.empty() ? text : fmt::format("{}. The policy says: {}", text, check.excuse);
 }

@@ -9,6 +9,7 @@
 
 #include "advice/compare/losses.h"
 #include "base/text.h"
+#include "report/wording.h"
 
 namespace opfit {
 namespace {
@@ -43,9 +44,8 @@ std::string unmatched_text(const Unmatched& unmatched) {
     if (parts.size() == kNamedUnmatched) break;
     parts.push_back(described(place));
   }
-  std::string text = fmt::format("{}", fmt::join(parts, ", "));
-  if (unmatched.tensors.size() > parts.size())
-    text += fmt::format(" and {} more", unmatched.tensors.size() - parts.size());
+  std::string text = fmt::format("{}{}", fmt::join(parts, ", "),
+                                 and_more(unmatched.tensors.size() - parts.size()));
   if (unmatched.folded == 0) return text;
   return fmt::format("{}{}{} that the other model folds into the next", text,
                      text.empty() ? "" : "; ", counted(unmatched.folded, "tensor"));

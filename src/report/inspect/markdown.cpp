@@ -41,9 +41,8 @@ void write_table_row(std::ostream& out, std::string_view verdict, const Assessme
                      std::string_view target) {
   const Price& price = assessment.price;
   out << "| " << verdict << ' ';
-  write_markdown_row(out, {assessment.model, target,
-                           fmt::format("{} + {}", price.target_subgraphs, price.fallback_subgraphs),
-                           compute_share(price), crossing_size(price), estimated_time(assessment)});
+  write_markdown_row(out, {assessment.model, target, subgraph_counts(price), compute_share(price),
+                           crossing_size(price), estimated_time(assessment)});
 }
 
 void write_hint(std::ostream& out, std::string_view indent, std::string_view hint) {
@@ -85,13 +84,11 @@ void write_findings(std::ostream& out, const Assessment& assessment) {
   out << "\n#### Findings\n\n";
   for (const Finding* finding : std::span(firsts).first(std::min(firsts.size(), kShownItems))) {
     const Reason& reason = finding->reason;
-    const std::size_t others = alike[reason.rule->id] - 1;
-    out << fmt::format("- **{}** {}{}{}: {}\n", name_of(finding->severity), safe(reason.rule->id),
-                       finding->layer == kAbsent
-                           ? ""
-                           : " at " + safe(describe(assessment.layers.node(finding->layer))),
-                       others > 0 ? fmt::format(" and {} more", others) : "",
-                       safe(reason_message(assessment, reason)));
+    out << fmt::format(
+        "- **{}** {}{}{}: {}\n", name_of(finding->severity), safe(reason.rule->id),
+        finding->layer == kAbsent ? ""
+                                  : " at " + safe(describe(assessment.layers.node(finding->layer))),
+        and_more(alike[reason.rule->id] - 1), safe(reason_message(assessment, reason)));
     write_hint(out, "  ", reason_hint(assessment, finding->layer, reason));
   }
   write_rest(out, firsts.size(), "more kind");

@@ -35,6 +35,10 @@ std::string first_trouble(const Assessment& assessment) {
 
 }  // namespace
 
+std::string subgraph_counts(const Price& price) {
+  return fmt::format("{} + {}", price.target_subgraphs, price.fallback_subgraphs);
+}
+
 std::string compute_share(const Price& price) {
   if (const std::optional<double> share = price.mac_coverage()) return percentage(*share);
   return price.macs > 0 ? "~" + percentage(price.target_macs / price.macs) : "-";
@@ -71,8 +75,7 @@ void write_target_table(std::ostream& out, std::span<const Assessment> assessmen
   row("target", "verdict", "subgraphs", "compute", "crossing", "estimate", "look first at");
   for (const Assessment& assessment : assessments) {
     const Price& price = assessment.price;
-    row(assessment.target.name, verdict_word(assessment),
-        fmt::format("{} + {}", price.target_subgraphs, price.fallback_subgraphs),
+    row(assessment.target.name, verdict_word(assessment), subgraph_counts(price),
         compute_share(price), crossing_size(price), estimated_time(assessment),
         first_trouble(assessment));
   }

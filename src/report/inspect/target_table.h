@@ -10,6 +10,7 @@ namespace opfit {
 
 // The cells of such tables. A figure that leaves out some layers starts with '~'.
 
+std::string subgraph_counts(const Price& price);
 std::string compute_share(const Price& price);
 std::string crossing_size(const Price& price);
 std::string estimated_time(const Assessment& assessment);

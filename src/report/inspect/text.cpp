@@ -95,26 +95,28 @@ class TextReport {
   }
 
   void write_findings() {
-    std::vector<std::pair<const Finding*, std::size_t>> groups;
+    std::vector<std::pair<const Finding*, std::size_t>> groups;  // each with how many repeat it
     std::map<std::string_view, std::size_t> group_of;
     for (const Finding& finding : assessment_.findings) {
       if (!in_full_ && finding.is_also_a_cause) continue;
       const std::size_t group =
           group_of.emplace(finding.reason.rule->id, groups.size()).first->second;
-      if (in_full_ || group == groups.size()) groups.emplace_back(&finding, 0);
-      if (!in_full_) ++groups[group].second;
+      if (in_full_ || group == groups.size()) {
+        groups.emplace_back(&finding, 0);
+      } else {
+        ++groups[group].second;
+      }
     }
     if (groups.empty()) return;
     out_ << "\nFindings\n";
     const std::size_t count = shown(groups.size(), kShownFindings);
-    for (const auto& [finding, alike] : std::span(groups).first(count)) {
+    for (const auto& [finding, others] : std::span(groups).first(count)) {
       write_wrapped(
           out_, fmt::format("  {:<8} ", name_of(finding->severity)),
           fmt::format(
               "{}{}{}: {} {}", finding->reason.rule->id,
               finding->layer == kAbsent ? "" : " at " + describe(layers_.node(finding->layer)),
-              alike > 1 ? fmt::format(" and {} more", alike - 1) : "",
-              reason_message(assessment_, finding->reason) + ".",
+              and_more(others), reason_message(assessment_, finding->reason) + ".",
               reason_hint(assessment_, finding->layer, finding->reason)));
     }
     if (count < groups.size())
