@@ -11,8 +11,7 @@ Error::~Error() = default;
 const char* Error::hint() const noexcept { return hint_->c_str(); }
 
 void throw_translated(const inner::Error& error) {
-  const std::string where = error.where().empty() ? "" : error.where() + ": ";
-  throw Error(printable(where + error.what()), printable(trimmed(error.hint())));
+  throw Error(printable(error.placed_message()), printable(trimmed(error.hint())));
 }
 
 }  // namespace opfit::inline v1

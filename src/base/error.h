@@ -14,6 +14,8 @@ class Error : public std::runtime_error {
 
   const std::string& where() const { return where_; }
   const std::string& hint() const { return hint_; }
+  // "where: what", or only what went wrong if the place is not known.
+  std::string placed_message() const { return where_.empty() ? what() : where_ + ": " + what(); }
 
   // The same error, seen from a caller that knows the enclosing place.
   Error within(const std::string& place) const {

@@ -54,8 +54,7 @@ CheckOutcome carry_out(const Arguments& arguments, std::ostream& out, std::ostre
 }
 
 void write_error(std::ostream& err, const Error& error) {
-  const std::string where = error.where().empty() ? "" : error.where() + ": ";
-  err << "opfit: " << printable(where + error.what()) << '\n';
+  err << "opfit: " << printable(error.placed_message()) << '\n';
   if (!error.hint().empty()) err << "  " << printable(trimmed(error.hint())) << '\n';
 }
 

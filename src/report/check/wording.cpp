@@ -260,10 +260,7 @@ std::string check_purpose(const Check& check) {
   return {};
 }
 
-std::string error_message(const ModelError& error) {
-  const std::string& where = error.error.where();
-  return (where.empty() ? "" : where + ": ") + error.error.what();
-}
+std::string error_message(const ModelError& error) { return error.error.placed_message(); }
 
 std::string stale_message(const RecordKey& key) {
   return fmt::format("the baseline has {} on {}, which is no longer checked", key.model,
