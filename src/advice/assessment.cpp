@@ -40,6 +40,21 @@ bool rests_on_an_assumption(const Assessment& assessment, LayerId id) {
   return pattern->citation.basis == Basis::kAssumed;
 }
 
+std::optional<Finding> finding_about_place(const Assessment& assessment, LayerId id) {
+  if (assessment.placement.plan.is_on_target(id)) {
+    if (!rests_on_an_assumption(assessment, id)) return std::nullopt;
+    return Finding{
+        Severity::kNote,
+        id,
+        {.rule = &builtin_rule("op.assumed"), .shortfall = {"op", assessment.layers[id].op}}};
+  }
+  if (std::optional<Reason> blocked = blocking_reason(assessment.layers, id))
+    return Finding{Severity::kError, id, std::move(*blocked), true};
+  if (assessment.target.refusal_is_error && is_refused(assessment, id))
+    return Finding{Severity::kError, id, assessment.reasons(id).front(), true};
+  return std::nullopt;
+}
+
 std::vector<Finding> gather_findings(const Assessment& assessment) {
   const Layers& layers = assessment.layers;
   const Plan& plan = assessment.placement.plan;
@@ -65,17 +80,8 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
         return plan.is_on_target(finding.layer) || finding.reason.rule->holds_anywhere;
       });
   for (LayerId id = 0; id < layers.size(); ++id) {
-    if (plan.is_on_target(id)) {
-      if (!rests_on_an_assumption(assessment, id)) continue;
-      findings.push_back(
-          {Severity::kNote,
-           id,
-           {.rule = &builtin_rule("op.assumed"), .shortfall = {"op", layers[id].op}}});
-    } else if (std::optional<Reason> blocked = blocking_reason(layers, id)) {
-      findings.push_back({Severity::kError, id, std::move(*blocked), true});
-    } else if (assessment.target.refusal_is_error && is_refused(assessment, id)) {
-      findings.push_back({Severity::kError, id, assessment.reasons(id).front(), true});
-    }
+    if (std::optional<Finding> finding = finding_about_place(assessment, id))
+      findings.push_back(std::move(*finding));
   }
   for (Finding& finding : findings) {
     const std::vector<Operand>& outputs = layers[finding.layer].outputs;
