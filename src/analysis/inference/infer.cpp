@@ -162,8 +162,7 @@ std::optional<Inference> infer_contrib(const Node& node, const InputFacts& input
   if (op == "MatMulNBits") {
     const std::int64_t columns = node.integer("N", -1);
     if (columns < 0) return Inference::invalid(node, "it lacks the attribute N");
-    if (first.dims && !first.dims->empty() && columns >= 0)
-      result.outputs[0].dims->back() = {columns};
+    if (first.dims && !first.dims->empty()) result.outputs[0].dims->back() = {columns};
   } else if (op == "SkipLayerNormalization") {
     for (std::size_t statistic = 1; statistic < std::min<std::size_t>(3, node.outputs.size());
          ++statistic) {

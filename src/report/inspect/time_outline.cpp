@@ -13,11 +13,11 @@ namespace {
 
 using Gap = LayerTime::Gap;
 
-std::string why_left_out(const Assessment& assessment, Gap gap, LayerId first) {
-  if (gap == Gap::kUnknownSize) return "of unknown size";
-  if (assessment.layers.analysis().fault(assessment.layers[first].node) != nullptr)
+std::string why_left_out(const Assessment& assessment, LayerId id) {
+  if (assessment.time_of(id).gap == Gap::kUnknownSize) return "of unknown size";
+  if (assessment.layers.analysis().fault(assessment.layers[id].node) != nullptr)
     return "that opfit cannot follow";
-  if (!assessment.placement.plan.is_on_target(first) && !assessment.target.fallback_timing)
+  if (!assessment.placement.plan.is_on_target(id) && !assessment.target.fallback_timing)
     return "on a fallback that has no figures";
   return "with no formula in the spec";
 }
@@ -27,7 +27,7 @@ std::string why_left_out(const Assessment& assessment, Gap gap, LayerId first) {
 std::vector<std::string> left_out_sentences(const Assessment& assessment) {
   std::map<std::string, std::vector<LayerId>> by_cause;
   for (const LayerId id : assessment.estimate.left_out)
-    by_cause[why_left_out(assessment, assessment.time_of(id).gap, id)].push_back(id);
+    by_cause[why_left_out(assessment, id)].push_back(id);
   std::vector<std::string> sentences;
   for (const auto& [why, ids] : by_cause) {
     const bool has_flags =

@@ -17,7 +17,7 @@ Json run_heading(const FinishedRun& run) {
           {"source", run.source},
           {"kernels", kernel_set_name()},
           {"threads", run.runner.threads()},
-          {"seed", run.seed ? Json(*run.seed) : Json()},
+          {"seed", or_null(run.seed)},
           {"target_pieces_on_cpu", run.runner.target_pieces_on_cpu()},
           {"runs", runs.count()},
           {"load_ms", in_milliseconds(run.timings.loading)},
