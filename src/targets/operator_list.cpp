@@ -54,16 +54,17 @@ std::string operator_for(const std::string& word, const std::map<std::string, st
 
 std::string in_quotes(std::string_view text) { return fmt::format("{:?}", printable(text)); }
 
-}  // namespace
-
-std::string spec_from_operator_list(std::string_view list, const std::string& name,
-                                    const std::string& origin) {
-  const std::map<std::string, std::string> known = operators_by_spelling();
-  std::map<std::string, std::vector<std::string>> remarks;
+struct Listing {
+  std::map<std::string, std::vector<std::string>> remarks;  // for each operator that is listed
   std::set<std::string> left_out;
+};
+
+Listing read_listing(std::string_view list, const std::string& origin) {
+  const std::map<std::string, std::string> known = operators_by_spelling();
   const auto is_operator = [&](const std::string& word) {
     return !operator_for(word, known).empty();
   };
+  Listing listing;
   for (const ListLine& line : read_list_lines(list)) {
     const std::size_t count = std::ranges::count_if(line.words, is_operator);
     if (line.says_no && count == 0) {
@@ -73,20 +74,28 @@ std::string spec_from_operator_list(std::string_view list, const std::string& na
     }
     // Prose holds words such as "and", "if" and "not".
     if (line.says_no || 2 * count <= line.words.size()) {
-      left_out.insert(printable(line.text));
+      listing.left_out.insert(printable(line.text));
       continue;
     }
     for (const std::string& word : line.words) {
       const std::string op = operator_for(word, known);
       if (op.empty()) {
-        left_out.insert(printable(word));
+        listing.left_out.insert(printable(word));
         continue;
       }
-      std::vector<std::string>& own = remarks[op];
+      std::vector<std::string>& own = listing.remarks[op];
       if (spelling(word) != spelling(op)) own.push_back(printable("listed as " + word));
       if (!line.note.empty()) own.push_back(printable(line.note));
     }
   }
+  return listing;
+}
+
+}  // namespace
+
+std::string spec_from_operator_list(std::string_view list, const std::string& name,
+                                    const std::string& origin) {
+  const auto [remarks, left_out] = read_listing(list, origin);
   if (remarks.empty()) {
     throw Error("the file names no operator that opfit knows", origin,
                 "Give a UTF-8 file with one name on each line, such as Conv or aten::conv2d.");
