@@ -89,8 +89,8 @@ std::string policy_template(const fs::path& file, const Request& request) {
     targets.push_back(yaml_text(is_spec ? from_folder(folder, target.text) : target.text));
   }
   std::string text =
-      "# What `opfit check` demands. Error findings, blocked nodes and a model with nothing on "
-      "the\n"
+      "# What `opfit check` demands. Error findings, blocked nodes and a model with nothing "
+      "on the\n"
       "# target fail in any case.\nschema: 1\n";
   text += setting("targets", targets.empty() ? "" : fmt::format("[{}]", fmt::join(targets, ", ")),
                   "[NAME]", "`opfit targets list` shows them");

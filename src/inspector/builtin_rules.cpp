@@ -22,13 +22,11 @@ std::vector<Rule> make_rules() {
        standard},
       {"shape.mismatch", "The node cannot take these shapes",
        "Give the inputs the sizes that the model was made for. One that joins maps of several "
-       "scales "
-       "needs sizes that its largest stride divides.",
+       "scales needs sizes that its largest stride divides.",
        standard},
       {"quant.missing-dequantize", "An integer tensor goes where floats are needed",
        "Put a DequantizeLinear with that tensor's scale and zero point on this edge, or a Cast if "
-       "it "
-       "holds raw data.",
+       "it holds raw data.",
        standard},
       {"quant.collapsed-scale", "An activation's scale is so small that it carries nothing",
        "Calibration saw only zeros there. Calibrate on real data, with the trained weights loaded.",

@@ -96,8 +96,7 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
   if (reason.kind != Reason::Kind::kUnknown) return reason.rule->hint;
   if (awaits_input_sizes(assessment.layers, layer, {&reason, 1})) return with_flags;
   return "No flag settles this: it depends on the data, or on an operator that opfit cannot "
-         "follow. "
-         "Cut the model before that point.";
+         "follow. Cut the model before that point.";
 }
 
 std::string verdict_sentence(const Assessment& assessment) {

@@ -33,8 +33,7 @@ void write_within_limit(std::ostream& out, std::string_view text) {
 
 void write_table_head(std::ostream& out) {
   out << "\n| Verdict | Model | Target | Subgraphs, target + fallback | Compute on target | "
-         "Crossing "
-         "| Estimate |\n|-|-|-|-:|-:|-:|-:|\n";
+         "Crossing | Estimate |\n|-|-|-|-:|-:|-:|-:|\n";
 }
 
 void write_table_row(std::ostream& out, std::string_view verdict, const Assessment& assessment,
