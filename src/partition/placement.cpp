@@ -1,6 +1,5 @@
 #include "partition/placement.h"
 
-#include <algorithm>
 #include <deque>
 
 #include "inspector/builtin_rules.h"

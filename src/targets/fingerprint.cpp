@@ -5,7 +5,6 @@
 #include <charconv>
 
 #include "base/parse_integer.h"
-#include "base/text.h"
 #include "targets/definitions.h"
 
 namespace opfit {

@@ -1,7 +1,6 @@
 #include "advice/compare/losses.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace opfit {
 namespace {

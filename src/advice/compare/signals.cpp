@@ -1,7 +1,5 @@
 #include "advice/compare/signals.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "ops/cast.h"
 

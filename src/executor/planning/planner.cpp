@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "executor/control_flow.h"
-#include "executor/planning/byte_formats.h"
 #include "executor/planning/fusion.h"
 #include "executor/planning/selection.h"
 #include "executor/planning/tables.h"

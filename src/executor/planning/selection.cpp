@@ -10,7 +10,6 @@
 #include "executor/planning/tables.h"
 #include "ops/cast.h"
 #include "ops/families/unary.h"
-#include "ops/rearrange.h"
 
 namespace opfit::executor {
 namespace {

@@ -1,6 +1,5 @@
 // What onnxruntime's optimizer and weight quantizers leave, as the standard operators that it
 // joins.
-#include <algorithm>
 
 #include "base/text.h"
 #include "ops/arithmetic.h"

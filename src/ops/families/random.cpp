@@ -3,7 +3,6 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 #include <random>
 
 #include "ops/cast.h"

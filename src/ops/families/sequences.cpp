@@ -1,5 +1,4 @@
 // Operators on sequences and optionals.
-#include <algorithm>
 
 #include "ops/cast.h"
 #include "ops/rearrange.h"

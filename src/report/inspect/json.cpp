@@ -1,6 +1,5 @@
 #include "report/inspect/json.h"
 
-#include <algorithm>
 #include <array>
 
 #include "report/check/json.h"
