@@ -1,7 +1,6 @@
 #include "advice/compare/comparison.h"
 
 #include <algorithm>
-#include <limits>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -132,7 +131,7 @@ class Comparer {
         arithmetic_(arithmetic),
         matching_(match(reference.signals, model.signals)),
         counterparts_(counterparts_of(model, reference, matching_)),
-        sqnr_db_(counterparts_.size(), std::numeric_limits<double>::infinity()) {}
+        sqnr_db_(counterparts_.size(), kInfinity) {}
 
   Comparison run(ReferenceRun& expected, LayerRun& run, const ComparisonSettings& settings) && {
     std::unordered_set<ValueId> own;
@@ -171,7 +170,7 @@ class Comparer {
 
   void add_layer(LayerId id, ReferenceRun& expected, const LayerRun& run) {
     const Layer& layer = model_.layers[id];
-    double lowest = std::numeric_limits<double>::infinity();
+    double lowest = kInfinity;
     for (const ValueId read : layer.reads) lowest = std::min(lowest, sqnr_db_[read]);
     for (const Operand& output : layer.outputs) {
       if (output.value == kAbsent) continue;

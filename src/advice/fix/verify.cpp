@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <set>
 
 #include "base/error.h"
@@ -157,7 +156,7 @@ std::vector<Checkpoint> compare_results(const Trial& before, const Trial& after,
 }
 
 double worst_sqnr_db(const std::vector<Checkpoint>& checkpoints) {
-  double worst = std::numeric_limits<double>::infinity();
+  double worst = kInfinity;
   for (const Checkpoint& checkpoint : checkpoints)
     worst = std::min(worst, checkpoint.agreement.sqnr_db);
   return worst;

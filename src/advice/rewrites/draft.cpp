@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "ops/cast.h"
+#include "ops/rearrange.h"
 
 namespace opfit::rewrites {
 namespace {
@@ -28,18 +29,7 @@ std::string opposite_of(const Node& converter) {
 }  // namespace
 
 Tensor sliced(const Tensor& tensor, std::int64_t axis, Range range) {
-  Shape shape = tensor.shape();
-  const std::int64_t extent = std::exchange(shape[axis], range.size());
-  Tensor part(tensor.type(), shape);
-  const std::size_t row =
-      *element_count(std::span(shape).subspan(axis + 1)) * tensor.element_bytes();
-  const std::int64_t blocks = *element_count(std::span(shape).first(axis));
-  for (std::int64_t block = 0; block < blocks; ++block) {
-    std::ranges::copy(
-        tensor.bytes().subspan(((block * extent) + range.begin) * row, range.size() * row),
-        part.mutable_bytes().subspan(block * range.size() * row).begin());
-  }
-  return part;
+  return ops::sliced(tensor, axis, range.begin, range.size());
 }
 
 Draft::Draft(const Subject& subject, ValueId site, std::string_view label)

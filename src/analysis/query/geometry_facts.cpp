@@ -1,11 +1,11 @@
 #include "analysis/query/geometry_facts.h"
 
 #include <algorithm>
-#include <numeric>
 #include <ranges>
 
 #include "analysis/geometry.h"
 #include "analysis/query/facts.h"
+#include "ops/call.h"
 
 namespace opfit::query {
 namespace {
@@ -50,12 +50,6 @@ std::optional<Shape> integer_list(const Scope& scope, LayerId id, std::string_vi
   return tensor->to_integers();
 }
 
-Shape first_axes(std::size_t count) {
-  Shape axes(count);
-  std::iota(axes.begin(), axes.end(), 0);
-  return axes;
-}
-
 // Empty if an axis is out of range.
 std::optional<Shape> from_the_front(std::optional<Shape> axes, std::int64_t rank) {
   if (!axes) return axes;
@@ -71,7 +65,7 @@ bool is_reduction(std::string_view op) {
 }
 
 Shape spatial_axes(const Scope& scope, LayerId id, std::size_t rank) {
-  Shape axes = first_axes(std::max<std::size_t>(rank, 2) - 2);
+  Shape axes = ops::first_integers(std::max<std::size_t>(rank, 2) - 2);
   const bool is_map = scope.layers->is_feature_map((*scope.layers)[id].inputs[0].value);
   for (std::int64_t& axis : axes) axis += is_map ? 2 : 1;
   return axes;
@@ -81,7 +75,7 @@ std::optional<Shape> reduced_axes(const Scope& scope, LayerId id, std::size_t ra
   if ((*scope.layers)[id].op.starts_with("Global")) return spatial_axes(scope, id, rank);
   std::optional<Shape> axes = integer_list(scope, id, "axes", 1);
   if (axes && axes->empty() && scope.layers->node(id).integer("noop_with_empty_axes", 0) == 0) {
-    return first_axes(rank);
+    return ops::first_integers(rank);
   }
   return from_the_front(std::move(axes), static_cast<std::int64_t>(rank));
 }
@@ -90,7 +84,7 @@ std::optional<Shape> sliced_axes(const Scope& scope, LayerId id, std::int64_t ra
   std::optional<Shape> axes = integer_list(scope, id, "axes", 3);
   if (axes && axes->empty()) {
     const std::optional<Shape> starts = integer_list(scope, id, "starts", 1);
-    axes = starts ? std::optional(first_axes(starts->size())) : std::nullopt;
+    axes = starts ? std::optional(ops::first_integers(starts->size())) : std::nullopt;
   }
   return from_the_front(std::move(axes), rank);
 }
@@ -122,7 +116,7 @@ Datum pads_of(const Scope& scope, LayerId id, bool at_end) {
   const std::optional<Shape> pads = integer_list(scope, id, "pads", 1);
   std::optional<Shape> axes = integer_list(scope, id, "axes", 3);
   if (input == nullptr || !pads) return {Unknown{}};
-  if (axes && axes->empty()) axes = first_axes(input->size());
+  if (axes && axes->empty()) axes = ops::first_integers(input->size());
   const std::size_t half = pads->size() / 2;
   return for_each_axis(from_the_front(std::move(axes), std::ssize(*input)),
                        std::span(*pads).subspan(at_end ? half : 0, half), input->size(), 0);
@@ -198,7 +192,7 @@ Datum perm_of(const Scope& scope, LayerId id) {
   if (!perm.empty()) return numbers(perm);
   const Dims* input = input_dims(scope, id);
   if (input == nullptr) return {Unknown{}};
-  perm = first_axes(input->size());
+  perm = ops::first_integers(input->size());
   std::ranges::reverse(perm);
   return numbers(perm);
 }
