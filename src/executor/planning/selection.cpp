@@ -8,6 +8,7 @@
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/pools.h"
 #include "executor/planning/tables.h"
+#include "ops/call.h"
 #include "ops/cast.h"
 #include "ops/families/unary.h"
 
