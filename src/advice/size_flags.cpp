@@ -33,4 +33,12 @@ std::string size_flags(const Analysis& analysis) {
   return fmt::format("{}", fmt::join(flags, " "));
 }
 
+bool leaves_blanks(std::string_view flags) {
+  for (std::size_t at = 0; (at = flags.find('=', at)) != std::string_view::npos;) {
+    at = flags.find_first_not_of("0123456789x", at + 1);
+    if (at != std::string_view::npos && flags[at] == 'N') return true;
+  }
+  return false;
+}
+
 }  // namespace opfit

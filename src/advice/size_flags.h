@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "analysis/analysis.h"
 
@@ -10,5 +11,8 @@ namespace opfit {
 // "--shape x=1x3xNxN". A first dimension is offered as 1, and any other as N. Empty if none is
 // open.
 std::string size_flags(const Analysis& analysis);
+
+// Whether such flags hold an N.
+bool leaves_blanks(std::string_view flags);
 
 }  // namespace opfit

@@ -96,8 +96,7 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
   if (reason.kind != Reason::Kind::kUnknown) return reason.rule->hint;
   if (awaits_input_sizes(assessment.layers, layer, {&reason, 1})) return with_flags;
   return "No flag settles this: it depends on the data, or on an operator that opfit cannot "
-         "follow. "
-         "Cut the model before that point.";
+         "follow. Cut the model before that point.";
 }
 
 std::string verdict_sentence(const Assessment& assessment) {
@@ -130,6 +129,10 @@ std::string percentage(double share) {
   if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";
   if (share < 0.001) return "<0.1%";
   return fmt::format("{:.1f}%", std::min(share * 100, 99.9));
+}
+
+std::string and_more(std::size_t others) {
+  return others > 0 ? fmt::format(" and {} more", others) : "";
 }
 
 }  // namespace opfit

@@ -162,8 +162,7 @@ std::optional<Inference> infer_contrib(const Node& node, const InputFacts& input
   if (op == "MatMulNBits") {
     const std::int64_t columns = node.integer("N", -1);
     if (columns < 0) return Inference::invalid(node, "it lacks the attribute N");
-    if (first.dims && !first.dims->empty() && columns >= 0)
-      result.outputs[0].dims->back() = {columns};
+    if (first.dims && !first.dims->empty()) result.outputs[0].dims->back() = {columns};
   } else if (op == "SkipLayerNormalization") {
     for (std::size_t statistic = 1; statistic < std::min<std::size_t>(3, node.outputs.size());
          ++statistic) {
@@ -187,7 +186,7 @@ std::optional<Inference> infer_known(const Node& node, const InputFacts& inputs)
   if (has_schema(node)) {
     return with_own_shape(node.op, node, inputs, [&] { return infer_standard(node, inputs); });
   }
-  if (ops::conversion_of(node) != ops::Conversion::kNone || is_block_format_round_trip(node)) {
+  if (ops::is_conversion(node) || is_block_format_round_trip(node)) {
     if (has_input(inputs, 0) && node.outputs.size() == 1)
       return Inference{{converted_type(node, inputs)}};
     return Inference::invalid(node, "it needs an input and one output");

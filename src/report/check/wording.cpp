@@ -50,7 +50,7 @@ std::string why_unknown(const Assessment& assessment, Metric metric) {
     return "it would leave out " + counted(assessment.estimate.left_out.size(), "layer");
   if (metric == Metric::kBoundaryBytes)
     return "it holds " + counted(price.unsized_crossings, "tensor") + " of unknown size";
-  const std::size_t unsized = price.unsized_target_layers + price.unsized_fallback_layers;
+  const std::size_t unsized = price.unsized_layers();
   return unsized == 0 ? "the model has no convolution or matrix product"
                       : "the model has " + counted(unsized, "layer") + " of unknown size";
 }
@@ -72,8 +72,7 @@ std::string some_of(std::size_t count, const auto& name) {
   names.reserve(kNamedPlaces);
   for (std::size_t index = 0; index < std::min(count, kNamedPlaces); ++index)
     names.push_back(name(index));
-  return fmt::format("{}{}", fmt::join(names, ", "),
-                     count > names.size() ? fmt::format(" and {} more", count - names.size()) : "");
+  return fmt::format("{}{}", fmt::join(names, ", "), and_more(count - names.size()));
 }
 
 std::string layer_phrase(const Assessment& assessment, LayerId id) {
@@ -224,8 +223,7 @@ std::string check_message(const Gate::Result& result, const Check& check) {
 
 std::string group_message(const Gate::Result& result, const CheckGroup& group) {
   const Check& check = *group.first;
-  std::string text = bare_message(
-      result, check, group.size > 1 ? fmt::format(" and {} more", group.size - 1) : "");
+  std::string text = bare_message(result, check, and_more(group.size - 1));
   if (is_known(check)) return text + ". The baseline has it";
   return check.excuse.empty() ? text : fmt::format("{}. The policy says: {}", text, check.excuse);
 }
@@ -262,10 +260,7 @@ std::string check_purpose(const Check& check) {
   return {};
 }
 
-std::string error_message(const ModelError& error) {
-  const std::string& where = error.error.where();
-  return (where.empty() ? "" : where + ": ") + error.error.what();
-}
+std::string error_message(const ModelError& error) { return error.error.placed_message(); }
 
 std::string stale_message(const RecordKey& key) {
   return fmt::format("the baseline has {} on {}, which is no longer checked", key.model,
