@@ -15,7 +15,7 @@ constexpr const char* kModelHelp = "An ONNX model, binary or text";
 constexpr const char* kTargetHelp = "A built-in name, a YAML spec, a fingerprint or an arch.json";
 
 CLI::IsMember one_of(const std::vector<std::string>& choices) {
-  return {choices, CLI::ignore_case};
+  return CLI::IsMember(choices, CLI::ignore_case);
 }
 
 void choose(CLI::App& command, Command chosen, Arguments& arguments) {

@@ -70,8 +70,6 @@ void require_a_job(const FixOptions& options) {
   if (means_standard_output(options.output))
     throw Error("the result and the report cannot share standard output", options.output,
                 "Name a file with -o.");
-  if (ends_with_any(options.output, {".onnxtxt", ".txt", ".json", ".html"}))
-    throw Error("the result is a binary ONNX model", options.output, "End the file in .onnx.");
   require_usable_sqnr(options.min_sqnr_db);
 }
 
@@ -126,6 +124,8 @@ void fix_command(const FixOptions& options, std::ostream& out) {
   const bool has_data_file = file_bytes(graph) > kMostBytesInOneFile;
   protect_inputs(options.output, options, graph);
   if (has_data_file) protect_inputs(DataFile(options.output).name(), options, graph);
+  if (ends_with_any(options.output, {".onnxtxt", ".txt", ".json", ".html"}))
+    throw Error("the result is a binary ONNX model", options.output, "End the file in .onnx.");
   const FixRequest request{
       .sizes = parse_sizes(options.inputs.sizes),
       .outputs = output_names(options.outputs, graph),

@@ -45,12 +45,15 @@ Format format_of_file(const std::string& file) {
   for (const auto& [ending, format] : kEndings) {
     if (to_lower(file).ends_with(ending)) return format;
   }
+  return Format::kText;
+}
+
+void refuse_other_kinds(const std::string& file) {
   if (ends_with_any(file, {".onnx", ".onnxtxt", ".pb", ".npy", ".yaml", ".yml", ".csv", ".pdf",
                            ".png", ".svg"})) {
     throw Error("opfit writes no report of this kind", file,
-                "End the file in .txt, .json or .html, or choose with --format.");
+                "End the file in .txt, .json or .html.");
   }
-  return Format::kText;
 }
 
 void write_inspection_text(std::ostream& out, std::span<const Assessment> assessments,
@@ -142,6 +145,8 @@ bool ReportOutputs::has(Format format) const {
 
 void ReportOutputs::write_each(std::ostream& out,
                                const std::function<void(std::ostream&, Format)>& write) const {
+  // Only now, since protect() has more to say of a file that the job reads.
+  for (const Output& output : outputs_) refuse_other_kinds(output.file);
   for (const Output& output : outputs_) {
     const auto write_to = [&](std::ostream& stream) { write(stream, output.format); };
     if (output.file.empty()) {

@@ -26,7 +26,7 @@ TEST_CASE("no command overwrites a file that it reads") {
     CHECK(refusal({"run", model, "--input", flag, "-o", input}) == Contains("overwrite the input"));
     CHECK(refusal({"fix", model, "-t", "rpi5", "--input", flag, "-o", input}) ==
           Contains("overwrite the input"));
-    CHECK(refusal({"compare", model, model, "--input", flag, "--format", "text", "-o", input}) ==
+    CHECK(refusal({"compare", model, model, "--input", flag, "-o", input}) ==
           Contains("overwrite the input"));
   }
   CHECK(scratch.read("x=1.npy") + scratch.read("m.pb") + scratch.read("w.bin") == before);

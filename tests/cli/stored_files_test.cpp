@@ -125,6 +125,12 @@ TEST_CASE("a plan of schema 1 is read whole, and runs") {
   CHECK(y.back() == -7);
 }
 
+TEST_CASE("the files of a plan of schema 1 are known as opfit's own") {
+  const StoredFiles files;
+  output_of({"partition", sample("yolor_inplace"), "-t", "cortex-a53", "-o", files.path("plan")});
+  CHECK(files.list("plan") == std::set<std::string>{"00_target.onnx", "plan.json"});
+}
+
 TEST_CASE("a newer schema is refused as such, whatever else the file holds") {
   for (const char* name :
        {"family.yaml", "chip.tests.yaml", "policy.yaml", "baseline.json", "plan/plan.json"}) {

@@ -16,7 +16,7 @@ namespace {
 // Definitions that use each other could otherwise double in size at every step.
 constexpr std::size_t kMostTerms = 2000;
 // Each step to a list of readers or inputs multiplies the answers.
-constexpr std::size_t kMostSteps = 8;
+constexpr std::size_t kLongestWalk = 8;
 
 std::string_view noun_for(Kind kind) {
   constexpr auto kNouns = std::to_array<std::string_view>(
@@ -69,8 +69,8 @@ class Parser {
     const bool is_fact =
         term.form == Term::Form::kLayerFact || term.form == Term::Form::kOperandFact;
     if (is_fact && (term.kind == Kind::kLayer || term.kind == Kind::kOperand) &&
-        ++term.steps > kMostSteps) {
-      throw Error(fmt::format("'{}' goes over {} steps through the graph", term.text, kMostSteps),
+        ++term.steps > kLongestWalk) {
+      throw Error(fmt::format("'{}' goes over {} steps through the graph", term.text, kLongestWalk),
                   "", "Describe so long a chain of layers with 'match'.");
     }
     if (term.size > kMostTerms) {
