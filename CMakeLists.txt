@@ -10,7 +10,7 @@ else()
   project(opfit LANGUAGES CXX)
 endif()
 
-# A batch of files shares its headers and templates, which more than halves the time of a build.
+# A batch of files shares its headers and templates, which shortens a whole build.
 option(OPFIT_COMPILE_IN_BATCHES "Compile several files of a folder as one" ON)
 set(CMAKE_UNITY_BUILD ${OPFIT_COMPILE_IN_BATCHES})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
