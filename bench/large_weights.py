@@ -55,7 +55,9 @@ def main() -> None:
             cost = run(*capped, command, model, "-t", TARGET, "-o", Path(folder, output))
             print(f"| {command} | {cost.cpu_seconds:.2f} | {cost.peak_bytes / 1e6:.0f} |")
         data_files = len(list(Path(folder, "plan").glob("*.data")))
-    print(f"\n{arguments.layers * WEIGHT_BYTES / 1e9:.1f} GB of weights went to {data_files} files.")
+    print(
+        f"\n{arguments.layers * WEIGHT_BYTES / 1e9:.1f} GB of weights went to {data_files} files."
+    )
     print(f"Both commands ran under a cap of {CAP_BYTES / 1e6:.0f} MB on private memory.")
 
 

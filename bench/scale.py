@@ -76,10 +76,9 @@ def measure(arguments: argparse.Namespace, kind: str, nodes: int) -> dict[str, F
 
 
 def row(name: str, kind: str, small: Finished, large: Finished) -> str:
-    return (
-        f"| {name} | {kind} | {large.cpu_seconds:.1f} | {large.cpu_seconds / small.cpu_seconds:.1f} "
-        f"| {large.peak_bytes / 1e6:.0f} | {large.peak_bytes / small.peak_bytes:.1f} |"
-    )
+    time = f"{large.cpu_seconds:.1f} | {large.cpu_seconds / small.cpu_seconds:.1f}"
+    memory = f"{large.peak_bytes / 1e6:.0f} | {large.peak_bytes / small.peak_bytes:.1f}"
+    return f"| {name} | {kind} | {time} | {memory} |"
 
 
 def main() -> None:

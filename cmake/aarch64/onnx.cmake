@@ -35,6 +35,7 @@ block()
   target_include_directories(aarch64_onnx SYSTEM INTERFACE ${root})
 
   set_target_properties(aarch64_onnx aarch64_onnx_operators PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
-  # protoc gives each file's tables the same names.
-  set_source_files_properties(${messages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  # protoc gives each file's tables the same names, and the others specialise templates late.
+  set_source_files_properties(${messages} ${root}/onnx/defs/tensor_proto_util.cc
+    ${root}/onnx/defs/tensor_util.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endblock()

@@ -34,12 +34,13 @@ if configure -DCMAKE_DISABLE_FIND_PACKAGE_ONNX=ON >"$build/refusal.txt" 2>&1 ||
   exit 1
 fi
 configure -DCMAKE_DISABLE_FIND_PACKAGE_ONNX=OFF
-"$prefix/bin/cmake" --build "$build/parent" -- -k 0
+"$prefix/bin/cmake" --build "$build/parent"
 
 cd "$build/parent"
 # Archer tells the sanitizer what order OpenMP guarantees. conda-forge renames it to keep it off.
 export OMP_TOOL_LIBRARIES=$openmp/lib/libarcher.so.bak
-echo called_from_lib:libomp.so >suppressions.txt
+# The sanitizer sees these prebuilt libraries' calls of libc, but not the guards around them.
+printf 'called_from_lib:%s\n' libomp.so libonnx.so >suppressions.txt
 export TSAN_OPTIONS="halt_on_error=1 suppressions=suppressions.txt"
 # The sanitizer does not see loads and stores of more than 16 bytes.
 export OPFIT_ISA=scalar
