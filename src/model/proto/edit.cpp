@@ -211,11 +211,6 @@ Graph edited(const Graph& graph, const Edit& edit) {
   return build_graph(Editor(raised, edit).run());
 }
 
-int opset_of(const Graph& graph) {
-  for (const onnx::OperatorSetIdProto& opset : graph.source().model->opset_import()) {
-    if (is_default_domain(opset.domain())) return static_cast<int>(opset.version());
-  }
-  return 0;
-}
+int opset_of(const Graph& graph) { return imported_opset(*graph.source().model).value_or(0); }
 
 }  // namespace opfit

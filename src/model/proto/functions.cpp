@@ -3,7 +3,6 @@
 #include <onnx/inliner/inliner.h>
 
 #include <algorithm>
-#include <climits>
 
 #include "base/error.h"
 #include "model/proto/convertible.h"
@@ -40,16 +39,6 @@ void adopt_imports(onnx::ModelProto& model) {
   }
 }
 
-// 0 if the default domain is not among them.
-template <class Owner>
-int default_opset_of(const Owner& owner) {
-  for (const onnx::OperatorSetIdProto& opset : owner.opset_import()) {
-    if (is_default_domain(opset.domain()))
-      return static_cast<int>(std::clamp<std::int64_t>(opset.version(), 0, INT_MAX));
-  }
-  return 0;
-}
-
 bool mean_the_same(const Nodes& nodes, int opset, int other) {
   return std::ranges::all_of(nodes, [&](const onnx::NodeProto& node) {
     const bool has_changed =
@@ -65,10 +54,10 @@ bool mean_the_same(const Nodes& nodes, int opset, int other) {
 // Gives the model's opset to each function whose operators it does not change, and returns whether
 // any other is left. To convert one, the inliner infers the whole model's shapes at every call.
 bool align_opsets(onnx::ModelProto& model) {
-  const int opset = default_opset_of(model);
+  const int opset = imported_opset(model).value_or(0);
   bool needs_conversion = false;
   for (onnx::FunctionProto& function : *model.mutable_functions()) {
-    const int own = default_opset_of(function);
+    const int own = imported_opset(function).value_or(0);
     if (own == opset) continue;
     if (!mean_the_same(function.node(), own, opset)) {
       needs_conversion = true;

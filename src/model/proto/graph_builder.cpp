@@ -112,22 +112,13 @@ class GraphBuilder {
     }
   }
 
-  int opset_of(std::string_view domain) const {
-    for (const onnx::OperatorSetIdProto& opset : source_.model->opset_import()) {
-      if (domain.empty() ? is_default_domain(opset.domain()) : domain == opset.domain()) {
-        return static_cast<int>(std::clamp<std::int64_t>(opset.version(), 0, INT_MAX));
-      }
-    }
-    return 1;
-  }
-
   void add_node(const onnx::NodeProto& proto, std::size_t origin) {
     Node node{.name = proto.name(),
               .op = proto.op_type(),
               .domain = is_default_domain(proto.domain()) ? "" : proto.domain(),
               .origin = origin,
               .proto = &proto};
-    node.opset = opset_of(node.domain);
+    node.opset = imported_opset(*source_.model, node.domain).value_or(1);
     try {
       for (const std::string& name : proto.output()) {
         node.outputs.push_back(name.empty() ? kAbsent : add_value(name));

@@ -4,9 +4,12 @@
 #include <google/protobuf/arena.h>
 #include <onnx/onnx_pb.h>
 
+#include <algorithm>
+#include <climits>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -54,6 +57,16 @@ inline std::string reason_of(const std::exception& error) {
 
 inline bool is_default_domain(std::string_view domain) {
   return domain.empty() || domain == "ai.onnx";
+}
+
+// The version of a domain, by default ONNX's own, that a model or a function imports.
+template <class Owner>
+std::optional<int> imported_opset(const Owner& owner, std::string_view domain = {}) {
+  for (const onnx::OperatorSetIdProto& opset : owner.opset_import()) {
+    if (domain.empty() ? is_default_domain(opset.domain()) : domain == opset.domain())
+      return static_cast<int>(std::clamp<std::int64_t>(opset.version(), 0, INT_MAX));
+  }
+  return std::nullopt;
 }
 
 }  // namespace opfit
