@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/error.h"
 #include "base/json_file.h"
@@ -105,7 +106,7 @@ void write_baseline(const fs::path& file, const Baseline& baseline) {
       out << '}';
     }
     out << "\n]}\n";
-    if (out.tellp() > static_cast<std::streamoff>(kBaseline.most_bytes)) {
+    if (std::cmp_greater(std::streamoff{out.tellp()}, kBaseline.most_bytes)) {
       throw Error(
           fmt::format("the baseline would pass its limit of {} bytes", kBaseline.most_bytes),
           file.string(), "Divide the models among several policies.");

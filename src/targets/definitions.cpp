@@ -37,7 +37,8 @@ void check_figure(const std::string& name, const query::Datum& value, const Docu
   const bool is_time = name.ends_with("_ms");
   const bool is_share = name.ends_with("efficiency");
   const auto* number = value.as<double>();
-  if (number == nullptr || !(*number > 0 || (*number == 0 && is_time))) {
+  const bool is_valid = number != nullptr && (is_time ? *number >= 0 : *number > 0);
+  if (!is_valid) {
     source.fail(fmt::format("'{}' is {}, but must be a number {}", name, to_string(value),
                             is_time ? "of 0 or more" : "above 0"));
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "targets/definitions.h"
 #include "targets/fingerprint.h"
 #include "targets/rule_reader.h"

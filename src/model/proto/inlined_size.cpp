@@ -60,7 +60,7 @@ class InliningMeter {
     for (const onnx::NodeProto& node : nodes) {
       size.nodes += 1;
       for (const auto* names : {&node.input(), &node.output()}) {
-        for (const std::string& name : *names) size.bytes += name.size() + sizeof(name);
+        for (const std::string& name : *names) size.bytes += name.size() + sizeof(std::string);
       }
       if (const onnx::FunctionProto* callee = callee_of(node, functions_)) {
         add_call(node, *callee, level, size);
