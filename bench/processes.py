@@ -22,10 +22,10 @@ class Finished:
     peak_bytes: int
 
 
-def run(*command: object) -> Finished:
-    """Runs a program to its end. Its errors go straight to standard error."""
+def run(*command: object, stderr: int | None = None) -> Finished:
+    """Runs a program to its end. By default its errors go straight to standard error."""
     arguments = [str(part) for part in command]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as child:
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=stderr, text=True) as child:
         assert child.stdout is not None
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)

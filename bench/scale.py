@@ -1,6 +1,7 @@
 """Measures how each command's time and memory grow with the graph, and prints a Markdown table."""
 
 import argparse
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -67,10 +68,10 @@ def measure(arguments: argparse.Namespace, kind: str, nodes: int) -> dict[str, F
             name: run(arguments.opfit, *(word.format(**places) for word in command.split()))
             for name, command in COMMANDS.items()
         }
-        if arguments.peer and kind != "fanout":  # on which it takes minutes
+        if arguments.peer and kind == "chain":  # on the others it takes many minutes
             checker = "onnxruntime.tools.check_onnx_model_mobile_usability"
             costs["onnxruntime's checker"] = run(
-                sys.executable, "-m", checker, "--log_level", "error", model
+                sys.executable, "-m", checker, model, stderr=subprocess.DEVNULL
             )
         return costs
 
