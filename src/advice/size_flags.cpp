@@ -4,23 +4,33 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <vector>
 
 #include "base/text.h"
 
 namespace opfit {
+namespace {
+
+bool is_open(const Dim& dim) { return !dim.size; }
+
+// Empty if the input needs no flag.
+Dims dims_to_fix(const Type& type) {
+  if (type.is_static() || !type.container.empty()) return {};
+  return type.dims.value_or(Dims(4));
+}
+
+}  // namespace
 
 std::string size_flags(const Analysis& analysis) {
   std::vector<std::string> flags;
-  std::set<std::string_view> offered;
+  std::set<std::string> offered;
   for (const ValueId input : analysis.graph().inputs()) {
-    const Type& type = analysis.type(input);
-    if (type.is_static() || !type.container.empty()) continue;
-    const Dims dims = type.dims.value_or(Dims(4));
-    const auto is_open = [](const Dim& dim) { return !dim.size; };
+    const Dims dims = dims_to_fix(analysis.type(input));
+    if (dims.empty()) continue;
     if (std::ranges::count_if(dims, is_open) == 1 && !dims[0].symbol.empty()) {
-      const std::string& symbol = (*type.dims)[0].symbol;
+      const std::string& symbol = dims[0].symbol;
       if (offered.insert(symbol).second) flags.push_back("--dim " + shell_word(symbol + "=1"));
       continue;
     }
@@ -33,12 +43,11 @@ std::string size_flags(const Analysis& analysis) {
   return fmt::format("{}", fmt::join(flags, " "));
 }
 
-bool leaves_blanks(std::string_view flags) {
-  for (std::size_t at = 0; (at = flags.find('=', at)) != std::string_view::npos;) {
-    at = flags.find_first_not_of("0123456789x", at + 1);
-    if (at != std::string_view::npos && flags[at] == 'N') return true;
-  }
-  return false;
+bool leaves_blanks(const Analysis& analysis) {
+  return std::ranges::any_of(analysis.graph().inputs(), [&](ValueId input) {
+    const Dims dims = dims_to_fix(analysis.type(input));
+    return std::ranges::any_of(dims | std::views::drop(1), is_open);
+  });
 }
 
 }  // namespace opfit

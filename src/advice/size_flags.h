@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "analysis/analysis.h"
 
@@ -12,7 +11,7 @@ namespace opfit {
 // open.
 std::string size_flags(const Analysis& analysis);
 
-// Whether such flags hold an N.
-bool leaves_blanks(std::string_view flags);
+// Whether those flags hold an N.
+bool leaves_blanks(const Analysis& analysis);
 
 }  // namespace opfit

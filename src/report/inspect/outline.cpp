@@ -71,7 +71,7 @@ std::string_view verdict_word(const Assessment& assessment) {
 CauseOutline outline_of(const Assessment& assessment, const Cause& cause,
                         std::size_t most_modules) {
   if (cause.kind == Cause::Kind::kOpenInputSizes) {
-    const bool has_blanks = leaves_blanks(assessment.size_flags);
+    const bool has_blanks = leaves_blanks(assessment.layers.analysis());
     return {.title = "Open input sizes",
             .size = cause_size(assessment, cause),
             .hint = assessment.size_flags + (has_blanks ? ", with your own size for each N" : "")};
