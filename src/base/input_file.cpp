@@ -61,4 +61,15 @@ bool stays_inside(const std::filesystem::path& relative) {
   return !normal.empty() && normal.is_relative() && *normal.begin() != "..";
 }
 
+bool links_stay_inside(const std::filesystem::path& owner, const std::filesystem::path& name) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const fs::path folder = fs::canonical("." / owner.parent_path(), ignored);
+  const fs::path real = fs::weakly_canonical(folder / name, ignored);
+  const auto holds = [&](const fs::path& parent) {
+    return !parent.empty() && stays_inside(real.lexically_relative(parent));
+  };
+  return holds(folder) || holds(fs::canonical(owner, ignored).parent_path());
+}
+
 }  // namespace opfit

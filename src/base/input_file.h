@@ -31,4 +31,8 @@ bool is_taken(const std::filesystem::path& path);
 // Whether `relative`, joined to any folder, names something inside that folder.
 bool stays_inside(const std::filesystem::path& relative);
 
+// Whether `name`, which the file `owner` gives, is in that file's folder once links are followed.
+// The folder that the owner's own link leads to counts too, as in Hugging Face's cache.
+bool links_stay_inside(const std::filesystem::path& owner, const std::filesystem::path& name);
+
 }  // namespace opfit

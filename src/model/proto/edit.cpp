@@ -55,7 +55,7 @@ class Editor {
   }
 
   std::shared_ptr<Source> run() {
-    source_->folder = graph_.source().folder;
+    source_->path = graph_.source().path;
     source_->files = graph_.source().files;
     copy_heading(*graph_.source().model, *source_->model);
     copy_heading(old_, *source_->model->mutable_graph());

@@ -32,19 +32,6 @@ std::optional<std::size_t> number(const onnx::TensorProto& tensor, std::string_v
   return value;
 }
 
-// A link may lead to the folder that the model's own link leads to, as in Hugging Face's cache.
-void require_no_link_out(const std::string& location, const Source& source) {
-  std::error_code ignored;
-  const std::filesystem::path real = std::filesystem::canonical(source.folder / location, ignored);
-  const auto holds = [&](const std::filesystem::path& folder) {
-    return !folder.empty() && stays_inside(real.lexically_relative(folder));
-  };
-  if (holds(std::filesystem::canonical(source.folder / ".", ignored))) return;
-  if (holds(source.linked_folder)) return;
-  throw Error(fmt::format("its weights file '{}' is a link out of the model's folder", location),
-              "", "Copy the file itself into the model's folder.");
-}
-
 }  // namespace
 
 void refer_to_file(onnx::TensorProto& tensor, const std::string& location, std::size_t offset,
@@ -68,13 +55,17 @@ void open_external_data(const onnx::TensorProto& tensor, Source& source) {
     throw Error(fmt::format("its weights are at '{}', outside the model's folder", location), "",
                 "Save the model again with its weights file beside it.");
   }
+  const std::filesystem::path file = source.path.parent_path() / location;
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(source.folder / location, ignored)) {
+  if (!std::filesystem::is_regular_file(file, ignored)) {
     throw Error(fmt::format("its weights file '{}' is missing", location), "",
                 "Copy that file into the model's folder.");
   }
-  require_no_link_out(location, source);
-  source.files[location] = map_file(source.folder / location);
+  if (!links_stay_inside(source.path, location)) {
+    throw Error(fmt::format("its weights file '{}' is a link out of the model's folder", location),
+                "", "Copy the file itself into the model's folder.");
+  }
+  source.files[location] = map_file(file);
 }
 
 std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& source) {

@@ -89,10 +89,8 @@ Graph finish(const std::shared_ptr<Source>& source) {
 
 Graph load_model(const std::filesystem::path& path) {
   const auto source = std::make_shared<Source>();
-  source->folder = path.parent_path();
+  source->path = path;
   const std::string_view bytes = (source->files[""] = map_file(path)).bytes;
-  std::error_code ignored;
-  source->linked_folder = std::filesystem::canonical(path, ignored).parent_path();
   try {
     reject_other_kinds(bytes);
     if (starts_like_text_model(bytes)) {
@@ -115,7 +113,7 @@ Graph parse_model(std::string_view text) {
 std::vector<std::filesystem::path> weight_files(const Graph& graph) {
   std::vector<std::filesystem::path> files;
   for (const auto& [location, bytes] : graph.source().files) {
-    if (!location.empty()) files.push_back(graph.source().folder / location);
+    if (!location.empty()) files.push_back(graph.source().path.parent_path() / location);
   }
   return files;
 }

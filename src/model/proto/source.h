@@ -37,8 +37,7 @@ inline SharedBytes map_file(const std::filesystem::path& path) {
 struct Source {
   google::protobuf::Arena arena;
   onnx::ModelProto* model = google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
-  std::filesystem::path folder;
-  std::filesystem::path linked_folder;  // where the file really is, if its path is a link
+  std::filesystem::path path;  // empty if the model came from no file
   // By location. The empty location is the model's own file.
   std::map<std::string, SharedBytes> files;
 };

@@ -73,15 +73,6 @@ InputSizes read_fixed_sizes(const JsonPart& fixed) {
   return sizes;
 }
 
-// A link may also lead to where plan.json's own link leads, as in a cache of downloads.
-bool links_stay_inside(const fs::path& plan, const std::string& name) {
-  std::error_code ignored;
-  const fs::path folder = fs::canonical("." / plan.parent_path(), ignored);
-  const fs::path real = fs::weakly_canonical(folder / name, ignored);
-  return stays_inside(real.lexically_relative(folder)) ||
-         stays_inside(real.lexically_relative(fs::canonical(plan, ignored).parent_path()));
-}
-
 std::string read_file_name(const JsonPart& part, const fs::path& plan) {
   const std::string& name = part.text();
   if (name.empty() || name.find('\0') != std::string::npos) part.fail("is not a file's name");
