@@ -1,7 +1,7 @@
 // What an operator is given, and the checks that operators share. Nothing in a Call is trusted.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstddef>
 #include <cstdint>
