@@ -116,9 +116,11 @@ CheckOutcome check_command(const CheckOptions& options, std::ostream& out) {
 
   const Gate gate(std::move(jobs), baseline);
   outputs.write(out, gate.assessments(), &gate);
+  if (gate.has_baseline_update())
+    write_file(baseline.file, [&](std::ostream& stream) { gate.write_updated_baseline(stream); });
   CheckOutcome outcome{gate.passed()};
   for (const ModelError& error : gate.errors()) outcome.errors.push_back(error.error);
-  if (baseline.updates && !gate.baseline().updates) {
+  if (baseline.updates && !gate.has_baseline_update()) {
     outcome.errors.emplace_back("the baseline is left as it was", baseline.file.string(),
                                 "Mend the errors above first.");
   }

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 #include "base/error.h"
 #include "base/json_file.h"
-#include "base/output_files.h"
 #include "base/schema_version.h"
 #include "partition/json.h"
 
@@ -93,25 +93,24 @@ Baseline read_baseline(const fs::path& file) {
   return baseline;
 }
 
-void write_baseline(const fs::path& file, const Baseline& baseline) {
-  write_file(file, [&](std::ostream& out) {
-    out << R"({"schema": )" << kStoredSchema << R"(, "baseline": [)";
-    std::string_view separator = "\n";
-    for (const auto& entry : baseline) {
-      const std::vector<Mark>& marks = entry.second.marks;
-      out << std::exchange(separator, ",\n");
-      write_open_object(out, record_head(entry.first, entry.second));
-      write_array_member(out, "known", marks.size(),
-                         [&](std::size_t index) { return mark_json(marks[index]); });
-      out << '}';
-    }
-    out << "\n]}\n";
-    if (std::cmp_greater(std::streamoff{out.tellp()}, kBaseline.most_bytes)) {
-      throw Error(
-          fmt::format("the baseline would pass its limit of {} bytes", kBaseline.most_bytes),
-          file.string(), "Divide the models among several policies.");
-    }
-  });
+std::string baseline_text(const Baseline& baseline) {
+  std::ostringstream out;
+  out << R"({"schema": )" << kStoredSchema << R"(, "baseline": [)";
+  std::string_view separator = "\n";
+  for (const auto& entry : baseline) {
+    const std::vector<Mark>& marks = entry.second.marks;
+    out << std::exchange(separator, ",\n");
+    write_open_object(out, record_head(entry.first, entry.second));
+    write_array_member(out, "known", marks.size(),
+                       [&](std::size_t index) { return mark_json(marks[index]); });
+    out << '}';
+  }
+  out << "\n]}\n";
+  if (std::cmp_greater(out.view().size(), kBaseline.most_bytes)) {
+    throw Error(fmt::format("the baseline would pass its limit of {} bytes", kBaseline.most_bytes),
+                "", "Divide the models among several policies.");
+  }
+  return std::move(out).str();
 }
 
 }  // namespace opfit

@@ -32,7 +32,7 @@ double rounded_as_recorded(double figure);
 Record record_of(const Assessment& assessment);
 
 Baseline read_baseline(const std::filesystem::path& file);
-// JSON, sorted, with a line for each mark.
-void write_baseline(const std::filesystem::path& file, const Baseline& baseline);
+// JSON, sorted, with a line for each mark. Throws if it would be too large to read again.
+std::string baseline_text(const Baseline& baseline);
 
 }  // namespace opfit

@@ -101,15 +101,21 @@ Gate::Gate(Jobs jobs, const BaselineUse& baseline) : baseline_(baseline), jobs_(
   find_stale(records);
   baseline_.updates = baseline.updates && errors().empty();
   if (baseline_.updates) {
-    for (const RecordKey& key : std::exchange(stale_, {})) records.erase(key);
+    dropped_ = std::exchange(stale_, {});
     for (const Result& result : results_) records[result.key] = record_of(result.assessment);
-    write_baseline(baseline.file, records);
   }
   for (std::size_t index = 0; index < results_.size(); ++index) {
     Result& result = results_[index];
     result.judgement = hold_to(result.assessment, *sizings_[index].settings,
                                baseline.file.empty() ? nullptr : &records[result.key]);
   }
+}
+
+void Gate::write_updated_baseline(std::ostream& out) const {
+  Baseline records = baseline_to_start_from(baseline_);
+  for (const RecordKey& key : dropped_) records.erase(key);
+  for (const Result& result : results_) records[result.key] = record_of(result.assessment);
+  out << baseline_text(records);
 }
 
 std::size_t Gate::failures() const {

@@ -1,10 +1,11 @@
 // A Gate checks every model on each of its targets, at each set of sizes, and holds the results.
-// A model that cannot be read costs its own results alone.
+// A model that cannot be read costs its own results alone. It writes no file.
 #pragma once
 
 #include <array>
 #include <deque>
 #include <filesystem>
+#include <ostream>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ namespace opfit {
 // The file, and what to do with it. Without a file there is no baseline.
 struct BaselineUse {
   std::filesystem::path file;
-  bool updates = false;  // then it need not exist, and is written unless there is an error
+  bool updates = false;  // then it need not exist, and is to be written unless there is an error
 };
 
 class Gate {
@@ -42,8 +43,12 @@ class Gate {
   // Of all the models, read or not.
   std::set<std::string> target_names() const;
   const std::string& policy_file() const { return jobs_.policy_file; }
-  // `updates` tells whether it was.
   const BaselineUse& baseline() const { return baseline_; }
+  // Whether an update was asked for, and no error stands in its way.
+  bool has_baseline_update() const { return baseline_.updates; }
+  // The baseline's file as it is now, with this run's records merged in. Another run may have
+  // changed it since this one began, so hold a lock from this call until the file is replaced.
+  void write_updated_baseline(std::ostream& out) const;
   std::size_t failures() const;
   bool passed() const { return failures() == 0 && errors().empty(); }
 
@@ -69,6 +74,7 @@ class Gate {
   std::vector<Sizing> sizings_;  // for each assessment
   std::vector<Result> results_;
   std::vector<RecordKey> stale_;
+  std::vector<RecordKey> dropped_;  // by the update
 };
 
 }  // namespace opfit
