@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/json_file.h"
 #include "base/schema_version.h"
+#include "base/text.h"
 #include "partition/json.h"
 
 namespace opfit {
@@ -22,34 +23,56 @@ constexpr JsonKind kBaseline{
     .hint = "Restore it, or delete it and write a new one with --update-baseline.",
     .most_bytes = 256 << 20};
 
+Json figure_json(std::optional<double> figure) {
+  if (!figure) return nullptr;
+  const bool is_whole = std::abs(*figure) < 0x1p63 && *figure == std::floor(*figure);
+  return is_whole ? Json(static_cast<std::int64_t>(*figure)) : Json(*figure);
+}
+
 Json record_head(const RecordKey& key, const Record& record) {
   Json head{{"model", key.model}, {"target", key.target}, {"sizes", key.sizes}};
-  for (const MetricNames& names : kMetrics) {
-    Json& member = head[std::string(names.member)];
-    const std::optional<double> figure = record.figures.at(names.metric);
-    if (figure) member = *figure;
-    if (figure && *figure < 0x1p63 && *figure == std::floor(*figure))
-      member = static_cast<std::int64_t>(*figure);
+  if (const std::optional<Profile>& profile = record.profile) {
+    head["profile"] = {{"inputs", profile->inputs},
+                       {"numbers", profile->is_quantized ? "quantized" : "float"},
+                       {"macs", figure_json(profile->macs)},
+                       {"layers", profile->layers}};
   }
+  for (const MetricNames& names : kMetrics)
+    head[std::string(names.member)] = figure_json(record.figures.at(names.metric));
   return head;
 }
 
 Json mark_json(const Mark& mark) {
-  return {{mark.is_finding ? "finding" : "refusal", mark.rule},
-          {"op", mark.op},
-          {"at", mark.at},
-          {"shape", mark.shape},
-          {"between", mark.between}};
+  Json json{{mark.is_finding ? "finding" : "refusal", mark.rule},
+            {"op", mark.op},
+            {"at", mark.at},
+            {"shape", mark.shape},
+            {"between", mark.between}};
+  if (mark.also) json["also"] = *mark.also;
+  return json;
 }
 
 Mark read_mark(const JsonPart& mark) {
   const std::optional<JsonPart> finding = mark.find("finding");
+  const std::optional<JsonPart> also = mark.find("also");
   return {.rule = finding ? finding->text() : mark.at("refusal").text(),
           .op = mark.at("op").text(),
           .at = mark.at("at").text(),
           .shape = mark.at("shape").text(),
           .between = mark.at("between").text(),
-          .is_finding = finding.has_value()};
+          .is_finding = finding.has_value(),
+          .also = also ? std::optional(also->texts()) : std::nullopt};
+}
+
+Profile read_profile(const JsonPart& part) {
+  const JsonPart numbers = part.at("numbers");
+  if (!is_one_of(numbers.text(), {"quantized", "float"}))
+    numbers.fail(R"(must be "quantized" or "float")");
+  Profile profile{.inputs = part.at("inputs").text(),
+                  .macs = part.at("macs").number(),
+                  .is_quantized = numbers.text() == "quantized"};
+  for (const auto& [op, count] : part.at("layers").members()) profile.layers[op] = count.integer();
+  return profile;
 }
 
 Record read_record(const JsonPart& entry) {
@@ -59,6 +82,8 @@ Record read_record(const JsonPart& entry) {
     record.figures[names.metric] = figure.is_null() ? std::nullopt : std::optional(figure.number());
   }
   for (const JsonPart& mark : entry.at("known").items()) record.marks.push_back(read_mark(mark));
+  if (const std::optional<JsonPart> profile = entry.find("profile"))
+    record.profile = read_profile(*profile);
   return record;
 }
 
@@ -67,7 +92,7 @@ Record read_record(const JsonPart& entry) {
 double rounded_as_recorded(double figure) { return std::round(figure * 1e6) / 1e6; }
 
 Record record_of(const Assessment& assessment) {
-  Record record;
+  Record record{.profile = profile_of(assessment)};
   for (const MetricNames& names : kMetrics) {
     std::optional<double>& figure = record.figures[names.metric] =
         measure(assessment, names.metric);

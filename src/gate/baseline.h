@@ -4,10 +4,12 @@
 #include <compare>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "gate/metrics.h"
+#include "gate/profile.h"
 #include "gate/troubles.h"
 
 namespace opfit {
@@ -24,6 +26,7 @@ struct RecordKey {
 struct Record {
   Figures figures;
   std::vector<Mark> marks;
+  std::optional<Profile> profile;  // a baseline need not have it
 };
 
 using Baseline = std::map<RecordKey, Record>;

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/reach.h"
 #include "gate/patterns.h"
+#include "gate/recognition.h"
+#include "ops/quantized_form.h"
 
 namespace opfit {
 namespace {
@@ -15,6 +18,8 @@ using Kind = Check::Kind;
 constexpr const char* kNoErrors = "gate.no-errors";
 constexpr const char* kUsesTarget = "gate.uses-target";
 constexpr const char* kOnTarget = "limit.on-target";
+constexpr const char* kUnquantized = "baseline.quantized";
+constexpr const char* kRenamed = "baseline.renamed";
 constexpr const char* kNotRecorded = "baseline.missing";
 constexpr const char* kStale = "baseline.stale";
 
@@ -28,6 +33,15 @@ bool has_regressed(Metric metric, std::optional<double> seen, double was) {
   return metric == Metric::kMacCoverage ? *seen < was - kCoverageSlack : *seen > was * kGrowthSlack;
 }
 
+std::vector<const Cause*> causes_by_layer(const Assessment& assessment) {
+  std::vector<const Cause*> causes(assessment.layers.size());
+  for (const Cause& cause : assessment.causes) {
+    for (const LayerId id : cause.layers) causes[id] = &cause;
+    for (const LayerId id : cause.followers) causes[id] = &cause;
+  }
+  return causes;
+}
+
 class Gatekeeper {
  public:
   Gatekeeper(const Assessment& assessment, const Settings& settings, const Record* before)
@@ -36,9 +50,14 @@ class Gatekeeper {
         settings_(settings),
         before_(before),
         troubles_(troubles_of(assessment)),
+        marks_(troubles_.size()),
+        cause_of_(causes_by_layer(assessment)),
+        is_cut_off_(assessment.cut.tensors.empty() ? std::vector<bool>(layers_.size())
+                                                   : find_tail(layers_)),
         is_known_off_(layers_.size()) {}
 
-  Judgement run() && {
+  Judgement run(bool is_renamed) && {
+    if (is_renamed) pass({Kind::kRenamed, kRenamed});
     if (before_ != nullptr) compare_with_baseline();
     check_target_is_used();
     for (const MetricNames& names : kMetrics) check_limit(names);
@@ -68,6 +87,8 @@ class Gatekeeper {
       check.excuse = found->reason;
     }
     if (before_ != nullptr) check.is_new = !is_known;
+    check.is_cut_off =
+        check.reason != nullptr && check.layer != kAbsent && is_cut_off_[check.layer];
     check.status = is_known || level == Level::kWaived ? Status::kWaived
                    : level == Level::kError            ? Status::kFailed
                                                        : Status::kWarned;
@@ -81,22 +102,49 @@ class Gatekeeper {
 
   void compare_with_baseline() {
     Recognition recognition = recognise(troubles_, before_->marks);
-    is_known_ = std::move(recognition.is_known);
+    marks_ = std::move(recognition.marks);
     result_.gone = std::move(recognition.gone);
     sort_refusals_by_novelty();
     if (before_->figures.empty()) object({Kind::kNotRecorded, kNotRecorded}, Level::kWarning);
+    check_still_quantized();
     for (const MetricNames& names : kMetrics) check_change(names);
     if (!result_.gone.empty()) object({Kind::kStale, kStale}, Level::kWarning);
+  }
+
+  // A target of integers judges a float model as if it were quantized, so nothing else tells.
+  void check_still_quantized() {
+    if (!before_->profile || !before_->profile->is_quantized || layers_.is_quantized()) return;
+    const bool runs_floats = assessment_.target.integer_type == DType::kUnknown;
+    object({Kind::kUnquantized, kUnquantized}, runs_floats ? Level::kWarning : Level::kError);
+  }
+
+  // Quantizing a model that the baseline has in float puts conversions beside its layers.
+  bool comes_with_quantizing(LayerId id) const {
+    return before_ != nullptr && before_->profile && !before_->profile->is_quantized &&
+           layers_.is_quantized() && ops::is_conversion(layers_.node(id));
+  }
+
+  std::size_t subgraphs_from_quantizing() const {
+    return std::ranges::count_if(assessment_.placement.plan.pieces(), [&](const Piece& piece) {
+      return piece.on_target && std::ranges::all_of(piece.layers, [&](LayerId id) {
+               return comes_with_quantizing(id);
+             });
+    });
+  }
+
+  bool is_recorded(std::size_t index) const {
+    const Trouble& trouble = troubles_[index];
+    return marks_[index] != nullptr || (!trouble.severity && comes_with_quantizing(trouble.layer));
   }
 
   void sort_refusals_by_novelty() {
     std::vector<LayerId> followers;
     for (std::size_t index = 0; index < troubles_.size(); ++index) {
       const Trouble& trouble = troubles_[index];
-      if (!trouble.is_refusal) continue;
+      if (!trouble.mark.is_refusal()) continue;
       const bool follows = trouble.reason->kind == Reason::Kind::kFollows;
-      is_known_off_[trouble.layer] = is_known_[index];
-      if (!is_known_[index]) (follows ? followers : result_.newly_off).push_back(trouble.layer);
+      is_known_off_[trouble.layer] = is_recorded(index);
+      if (!is_recorded(index)) (follows ? followers : result_.newly_off).push_back(trouble.layer);
     }
     result_.new_followers = followers.size();
     std::ranges::copy(followers, std::back_inserter(result_.newly_off));
@@ -109,7 +157,10 @@ class Gatekeeper {
                 .seen = measure(assessment_, names.metric),
                 .was = recorded(names.metric)};
     if (!check.was) return;
-    if (!has_regressed(names.metric, check.seen, *check.was)) return pass(std::move(check));
+    const std::size_t allowance =
+        names.metric == Metric::kSubgraphs ? subgraphs_from_quantizing() : 0;
+    if (!has_regressed(names.metric, check.seen, *check.was + static_cast<double>(allowance)))
+      return pass(std::move(check));
     // A larger model takes longer and passes larger tensors, and need not fit any worse.
     const bool is_about_fit =
         names.metric == Metric::kSubgraphs || names.metric == Metric::kMacCoverage;
@@ -135,17 +186,19 @@ class Gatekeeper {
                 .metric = names.metric,
                 .seen = measure(assessment_, names.metric),
                 .limit = found->second,
-                .was = recorded(names.metric)};
-    // No baseline excuses a limit that cannot be checked: it would never be checked again.
-    if (!check.seen) return object(std::move(check), Level::kError);
-    if (is_worse(names.metric, *check.seen, *check.limit)) {
-      const bool is_known =
-          check.was && !is_worse(names.metric, rounded_as_recorded(*check.seen), *check.was);
-      return object(std::move(check), Level::kError, is_known);
+                .was = recorded(names.metric),
+                .is_typed = settings_.typed_limits.contains(names.metric)};
+    const bool is_exact = check.seen && !is_only_a_bound(assessment_, names.metric);
+    if (is_exact && !is_worse(names.metric, *check.seen, *check.limit))
+      return pass(std::move(check));
+    if (check.is_typed) {
+      check.status = Status::kFailed;
+      return result_.checks.push_back(std::move(check));
     }
-    if (names.metric == Metric::kEstimatedMs && !assessment_.estimate.left_out.empty())
-      return object(std::move(check), Level::kWarning);
-    pass(std::move(check));
+    // No baseline excuses a limit that cannot be checked: it would never be checked again.
+    const bool is_known = is_exact && check.was &&
+                          !is_worse(names.metric, rounded_as_recorded(*check.seen), *check.was);
+    object(std::move(check), Level::kError, is_known);
   }
 
   void check_demands() {
@@ -169,17 +222,14 @@ class Gatekeeper {
     for (LayerId id = 0; id < layers_.size(); ++id) {
       if (is_meant(id)) meant.push_back(id);
     }
-    Check check{.kind = Kind::kOnTarget,
-                .id = kOnTarget,
-                .seen = meant.size(),
-                .demand = demand,
-                .identity = demand};
+    Check check{.kind = Kind::kOnTarget, .id = kOnTarget, .seen = meant.size(), .demand = demand};
     if (meant.empty() && must_match) return object(std::move(check), Level::kError);
     std::erase_if(meant, [&](LayerId id) { return assessment_.placement.plan.is_on_target(id); });
     if (meant.empty()) return pass(std::move(check));
     for (const LayerId id : meant) {
       check.layer = id;
       check.reason = &assessment_.reasons(id).front();
+      check.cause = cause_of_[id];
       object(check, Level::kError, is_known_off_[id]);
     }
   }
@@ -203,24 +253,32 @@ class Gatekeeper {
     return before_ != nullptr && !is_known ? std::optional(Level::kError) : std::nullopt;
   }
 
+  void object_to(const Trouble& trouble, const Reason* reason, Level level, bool is_known) {
+    object({.id = reason->rule->id,
+            .layer = trouble.layer,
+            .reason = reason,
+            .cause = trouble.mark.is_refusal() ? cause_of_[trouble.layer] : nullptr},
+           level, is_known);
+  }
+
+  void check_trouble(std::size_t index) {
+    const Trouble& trouble = troubles_[index];
+    if (const Mark* mark = marks_[index]) {
+      const std::vector<const Reason*> added = added_reasons(trouble, *mark);
+      for (const Reason* reason : added) object_to(trouble, reason, Level::kError, false);
+      if (!added.empty()) return;
+    }
+    const bool is_known = is_recorded(index);
+    const std::optional<Level> level = own_level(trouble, is_known);
+    const Reason* overridden = overridden_reason(trouble);
+    if (!level && overridden == nullptr) return;
+    object_to(trouble, overridden != nullptr ? overridden : trouble.reason,
+              level.value_or(Level::kError), is_known);
+  }
+
   void check_troubles() {
     const std::size_t first = result_.checks.size();
-    for (std::size_t index = 0; index < troubles_.size(); ++index) {
-      const Trouble& trouble = troubles_[index];
-      const bool is_known = before_ != nullptr && is_known_[index];
-      const std::optional<Level> level = own_level(trouble, is_known);
-      const Reason* overridden = overridden_reason(trouble);
-      if (!level && overridden == nullptr) continue;
-      const Reason* reason = overridden != nullptr ? overridden : trouble.reason;
-      const Mark& mark = trouble.mark;
-      object({.id = reason->rule->id,
-              .layer = trouble.layer,
-              .reason = reason,
-              .identity = trouble.is_about_a_region
-                              ? ""
-                              : fmt::format("{} {} {}", mark.op, mark.shape, mark.between)},
-             level.value_or(Level::kError), is_known);
-    }
+    for (std::size_t index = 0; index < troubles_.size(); ++index) check_trouble(index);
     const std::span<Check> added = std::span(result_.checks).subspan(first);
     if (std::ranges::count(added, Status::kFailed, &Check::status) == 0)
       return pass({Kind::kNoErrors, kNoErrors});
@@ -233,19 +291,22 @@ class Gatekeeper {
   const Settings& settings_;
   const Record* before_;
   std::vector<Trouble> troubles_;
-  std::vector<bool> is_known_;      // by trouble; empty without a baseline
-  std::vector<bool> is_known_off_;  // by layer
+  std::vector<const Mark*> marks_;  // by trouble, and the rest by layer
+  std::vector<const Cause*> cause_of_;
+  std::vector<bool> is_cut_off_;
+  std::vector<bool> is_known_off_;
   Judgement result_;
 };
 
 }  // namespace
 
-Judgement hold_to(const Assessment& assessment, const Settings& settings, const Record* before) {
-  return Gatekeeper(assessment, settings, before).run();
+Judgement hold_to(const Assessment& assessment, const Settings& settings, const Record* before,
+                  bool is_renamed) {
+  return Gatekeeper(assessment, settings, before).run(is_renamed);
 }
 
 std::vector<std::string_view> check_ids() {
-  std::vector<std::string_view> ids{kUsesTarget, kOnTarget, kNotRecorded, kStale};
+  std::vector<std::string_view> ids{kUsesTarget, kOnTarget, kUnquantized, kNotRecorded, kStale};
   for (const MetricNames& names : kMetrics) {
     ids.push_back(names.limit_check);
     ids.push_back(names.baseline_check);

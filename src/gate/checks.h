@@ -23,6 +23,8 @@ struct Check {
     kLimit,        // `metric` is `seen`, against `limit`
     kOnTarget,     // `demand` is `seen` layers, and `layer` is one that is off the target
     kChange,       // `metric` is `seen`, and `was` in the baseline
+    kUnquantized,  // the model is float, and the baseline has it quantized
+    kRenamed,      // the baseline has this result under another file's name
     kNotRecorded,  // the baseline lacks this result
     kStale,        // the baseline has marks that are gone
   };
@@ -37,9 +39,11 @@ struct Check {
   std::optional<double> limit;
   std::optional<double> was;
   std::string demand;
-  std::optional<bool> is_new;  // empty without a baseline, and for what passes
-  std::string excuse;          // the policy's reason for another level
-  std::string identity;        // tells it from others of its id, and holds no name of a node
+  std::optional<bool> is_new;    // empty if no baseline has a say, and for what passes
+  std::string excuse;            // the policy's reason for another level
+  const Cause* cause = nullptr;  // of the refusal that it is about
+  bool is_cut_off = false;       // whether the assessment's cut takes `layer` away
+  bool is_typed = false;         // whether the limit is from the command line
 };
 
 struct Judgement {
@@ -52,7 +56,8 @@ struct Judgement {
 };
 
 // `before` is null without a baseline, and has no figures if the baseline lacks this result.
-Judgement hold_to(const Assessment& assessment, const Settings& settings, const Record* before);
+Judgement hold_to(const Assessment& assessment, const Settings& settings, const Record* before,
+                  bool is_renamed);
 
 // Those that are no rule's.
 std::vector<std::string_view> check_ids();

@@ -1,10 +1,10 @@
 #include "gate/gate.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "advice/fix/remedies.h"
 #include "base/text.h"
 #include "gate/patterns.h"
 #include "model/load.h"
@@ -61,17 +61,6 @@ void note_raised_nodes(const Settings& settings, const Layers& layers, auto& use
   }
 }
 
-std::string input_shapes(const Layers& layers) {
-  std::vector<std::string> shapes;
-  for (const ValueId input : layers.graph().inputs()) {
-    std::vector<std::string> extents;
-    for (const Dim& dim : layers.analysis().type(input).dims.value_or(Dims()))
-      extents.push_back(dim.size ? std::to_string(*dim.size) : "?");
-    shapes.push_back(fmt::format("{}", fmt::join(extents, "x")));
-  }
-  return fmt::format("{}", fmt::join(shapes, ", "));
-}
-
 Baseline baseline_to_start_from(const BaselineUse& use) {
   std::error_code ignored;
   if (use.file.empty()) return {};
@@ -84,7 +73,7 @@ Baseline baseline_to_start_from(const BaselineUse& use) {
 }  // namespace
 
 Gate::Gate(Jobs jobs, const BaselineUse& baseline) : baseline_(baseline), jobs_(std::move(jobs)) {
-  Baseline records = baseline_to_start_from(baseline);
+  const Baseline recorded = baseline_to_start_from(baseline);
   NameUses uses;
   for (const ModelJob& job : jobs_.models) {
     try {
@@ -95,27 +84,40 @@ Gate::Gate(Jobs jobs, const BaselineUse& baseline) : baseline_(baseline), jobs_(
     }
   }
   if (errors().empty()) require_names_used(uses);
-  for (std::size_t index = 0; index < assessments_.size(); ++index)
-    results_.push_back({assessments_[index], sizings_[index].sizes, key_of(index)});
-
-  find_stale(records);
   baseline_.updates = baseline.updates && errors().empty();
-  if (baseline_.updates) {
-    dropped_ = std::exchange(stale_, {});
-    for (const Result& result : results_) records[result.key] = record_of(result.assessment);
+  for (std::size_t index = 0; index < assessments_.size(); ++index) {
+    results_.push_back({assessments_[index], sizings_[index].sizes, key_of(index)});
+    if (!baseline.file.empty()) records_[results_.back().key] = record_of(assessments_[index]);
   }
+  pairing_ = pair_records(recorded, records_, baseline.file.parent_path(),
+                          jobs_.is_whole_policy && errors().empty());
   for (std::size_t index = 0; index < results_.size(); ++index) {
     Result& result = results_[index];
-    result.judgement = hold_to(result.assessment, *sizings_[index].settings,
-                               baseline.file.empty() ? nullptr : &records[result.key]);
+    if (pairing_.recorded_as.contains(result.key))
+      result.recorded_as = pairing_.recorded_as.at(result.key);
+    result.judgement = judge_result(index, recorded);
   }
 }
 
+Judgement Gate::judge_result(std::size_t index, const Baseline& recorded) const {
+  const Result& result = results_[index];
+  const auto against = [&](const Record* before, bool is_renamed = false) {
+    return hold_to(result.assessment, *sizings_[index].settings, before, is_renamed);
+  };
+  const Record none;
+  if (baseline_.file.empty()) return against(nullptr);
+  if (baseline_.updates) return against(&records_.at(result.key));
+  if (!result.recorded_as) return against(&none);
+  return against(&recorded.at(*result.recorded_as), result.recorded_as->model != result.key.model);
+}
+
+std::span<const RecordKey> Gate::stale() const {
+  if (baseline_.updates) return {};
+  return pairing_.stale;
+}
+
 void Gate::write_updated_baseline(std::ostream& out) const {
-  Baseline records = baseline_to_start_from(baseline_);
-  for (const RecordKey& key : dropped_) records.erase(key);
-  for (const Result& result : results_) records[result.key] = record_of(result.assessment);
-  out << baseline_text(records);
+  out << baseline_text(updated(baseline_to_start_from(baseline_), records_, pairing_));
 }
 
 std::size_t Gate::failures() const {
@@ -143,8 +145,10 @@ void Gate::assess_model(const ModelJob& job, NameUses& uses) {
         layers = &layers_.emplace_back(analyses_.emplace_back(analyse(graph, sizes)));
       if (!shapes.insert(input_shapes(*layers)).second) continue;
       note_raised_nodes(settings, *layers, uses);
-      assessments_.push_back(
-          assess(job.path, *layers, *target, settings.placement.value_or(Strategy::kVendor)));
+      Assessment assessment =
+          assess(job.path, *layers, *target, settings.placement.value_or(Strategy::kVendor));
+      add_remedies(assessment);
+      assessments_.push_back(std::move(assessment));
       sizings_.push_back({&settings, std::move(sizes)});
     }
   }
@@ -171,18 +175,6 @@ RecordKey Gate::key_of(std::size_t index) const {
   return {printable(model.lexically_relative(folder_of(baseline_.file)).string()),
           printable(assessment.target.name),
           sizes.shapes.empty() && sizes.dims.empty() ? "" : input_shapes(assessment.layers)};
-}
-
-// A run of a part of the policy cannot tell what the rest needs, unless the model itself is gone.
-void Gate::find_stale(const Baseline& baseline) {
-  const bool is_whole = jobs_.is_whole_policy && errors().empty();
-  std::set<RecordKey> used;
-  for (const Result& result : results_) used.insert(result.key);
-  for (const auto& [key, record] : baseline) {
-    std::error_code ignored;
-    const bool is_gone = !fs::exists(baseline_.file.parent_path() / key.model, ignored);
-    if (!used.contains(key) && (is_gone || is_whole)) stale_.push_back(key);
-  }
 }
 
 }  // namespace opfit

@@ -12,6 +12,7 @@
 
 #include "gate/checks.h"
 #include "gate/jobs.h"
+#include "gate/pairing.h"
 
 namespace opfit {
 
@@ -27,6 +28,7 @@ class Gate {
     const Assessment& assessment;
     InputSizes sizes;
     RecordKey key;
+    std::optional<RecordKey> recorded_as;  // in the baseline that the run began with
     Judgement judgement;
   };
 
@@ -39,7 +41,7 @@ class Gate {
   std::span<const Result> results() const { return results_; }
   std::span<const ModelError> errors() const { return jobs_.errors; }
   // The baseline's records that nothing asks for any more.
-  std::span<const RecordKey> stale() const { return stale_; }
+  std::span<const RecordKey> stale() const;
   // Of all the models, read or not.
   std::set<std::string> target_names() const;
   const std::string& policy_file() const { return jobs_.policy_file; }
@@ -63,7 +65,7 @@ class Gate {
   void assess_model(const ModelJob& job, NameUses& uses);
   void require_names_used(const NameUses& uses);
   RecordKey key_of(std::size_t index) const;
-  void find_stale(const Baseline& baseline);
+  Judgement judge_result(std::size_t index, const Baseline& recorded) const;
 
   BaselineUse baseline_;
   Jobs jobs_;
@@ -73,8 +75,8 @@ class Gate {
   std::vector<Assessment> assessments_;
   std::vector<Sizing> sizings_;  // for each assessment
   std::vector<Result> results_;
-  std::vector<RecordKey> stale_;
-  std::vector<RecordKey> dropped_;  // by the update
+  Baseline records_;  // this run's, if there is a baseline
+  Pairing pairing_;
 };
 
 }  // namespace opfit

@@ -160,6 +160,8 @@ class JobPlanner {
         if (is_about(*entry, *target)) settings.overlay(entry->settings);
       }
       settings.overlay(request_.settings);
+      for (const auto& [metric, limit] : request_.settings.limits)
+        settings.typed_limits.insert(metric);
       job.targets.push_back({target, std::move(settings)});
     }
     if (job.targets.empty()) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,7 @@ struct Settings {
   std::vector<SizeSet> shapes;  // each is checked with each of `dims`
   std::vector<SizeSet> dims;
   Figures limits;
+  std::set<Metric> typed_limits;  // from the command line, so that nothing excuses them
   std::vector<std::string> target_ops;
   std::vector<std::string> target_nodes;  // patterns
   std::vector<Override> overrides;        // the last that applies counts

@@ -4,10 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <set>
 
+#include "base/sort_unique.h"
 #include "base/text.h"
 #include "model/module_path.h"
 
@@ -47,7 +46,7 @@ Trouble make_trouble(const Layers& layers, LayerId id, const Reason& reason,
     mark.shape = shape_of(layers, layers[id]);
     mark.between = printable(neighbours_of(layers, layers[id]));
   }
-  return {id, &reason, severity, std::move(mark), !severity};
+  return {id, &reason, severity, std::move(mark)};
 }
 
 bool is_about_a_region(const Finding& finding, const Target& target) {
@@ -57,32 +56,36 @@ bool is_about_a_region(const Finding& finding, const Target& target) {
          std::ranges::count(target.partition_rules, rule->id, &Rule::id) > 0;
 }
 
-struct Likeness {
-  bool at;
-  bool shape;
-  bool between;
-  bool op = true;
-};
+std::vector<const Reason*> own_reasons_of(const Assessment& assessment, LayerId id) {
+  const std::span<const Reason> reasons = assessment.reasons(id);
+  std::vector<const Reason*> own;
+  for (const Reason& reason : reasons) {
+    if (reason.kind == Reason::Kind::kViolated) own.push_back(&reason);
+  }
+  if (own.empty()) {
+    if (!reasons.empty() && reasons[0].kind != Reason::Kind::kFollows) own.push_back(&reasons[0]);
+    return own;
+  }
+  // A pattern says all there is to say about its members, and so does a missing operator.
+  const bool is_missing = assessment.target.support(assessment.layers[id].op).runs == Runs::kNever;
+  if (is_missing || own.front()->rule->pattern) own.resize(1);
+  return own;
+}
 
-// Structure goes before names, since renumbering hands one node's name to another.
-constexpr auto kLikenesses = std::to_array<Likeness>({{true, true, true},
-                                                      {false, true, true},
-                                                      {true, true, false},
-                                                      {true, false, true},
-                                                      {true, false, false},
-                                                      {false, false, true},
-                                                      {false, true, false},
-                                                      {false, false, false, false}});
-
-using Key = std::array<std::string_view, 5>;
-
-Key key_of(const Mark& mark, Likeness likeness) {
-  const auto part = [](bool counts, std::string_view text) { return counts ? text : ""; };
-  return {part(mark.is_finding, mark.rule), part(likeness.op, mark.op), part(likeness.at, mark.at),
-          part(likeness.shape, mark.shape), part(likeness.between, mark.between)};
+void describe_refusal(Trouble& trouble, const Assessment& assessment) {
+  trouble.own_reasons = own_reasons_of(assessment, trouble.layer);
+  std::vector<std::string>& also = trouble.mark.also.emplace();
+  for (const Reason& reason : assessment.reasons(trouble.layer))
+    also.push_back(printable(reason.rule->id));
+  std::erase(also, trouble.mark.rule);
+  sort_unique(also);
 }
 
 }  // namespace
+
+bool Mark::has_rule(std::string_view id) const {
+  return rule == id || (also && std::ranges::count(*also, id) > 0);
+}
 
 std::string place_of(const Node& node) {
   if (std::string path = module_path(node); !path.empty()) return path;
@@ -97,8 +100,9 @@ std::vector<Trouble> troubles_of(const Assessment& assessment) {
     Trouble& trouble = troubles.emplace_back(
         make_trouble(layers, finding.layer, finding.reason, finding.severity));
     trouble.is_about_a_region = is_about_a_region(finding, assessment.target);
-    trouble.is_refusal = finding.is_also_a_cause && !trouble.is_about_a_region;
-    if (trouble.is_refusal) is_covered[finding.layer] = true;
+    if (!finding.is_also_a_cause || trouble.is_about_a_region) continue;
+    describe_refusal(trouble, assessment);
+    is_covered[finding.layer] = true;
   }
   for (LayerId id = 0; id < layers.size(); ++id) {
     const std::span<const Reason> reasons = assessment.reasons(id);
@@ -106,31 +110,9 @@ std::vector<Trouble> troubles_of(const Assessment& assessment) {
     const auto violated = std::ranges::find(reasons, Reason::Kind::kViolated, &Reason::kind);
     troubles.push_back(
         make_trouble(layers, id, violated == reasons.end() ? reasons[0] : *violated, {}));
+    describe_refusal(troubles.back(), assessment);
   }
   return troubles;
-}
-
-Recognition recognise(std::span<const Trouble> troubles, std::span<const Mark> marks) {
-  Recognition result{std::vector<bool>(troubles.size())};
-  std::vector<bool> is_taken(marks.size());
-  for (const Likeness likeness : kLikenesses) {
-    std::map<Key, std::vector<std::size_t>> free;
-    for (std::size_t index = marks.size(); index-- > 0;) {
-      if (!is_taken[index]) free[key_of(marks[index], likeness)].push_back(index);
-    }
-    for (std::size_t index = 0; index < troubles.size(); ++index) {
-      if (result.is_known[index] || (!likeness.op && !troubles[index].is_about_a_region)) continue;
-      const auto alike = free.find(key_of(troubles[index].mark, likeness));
-      if (alike == free.end() || alike->second.empty()) continue;
-      result.is_known[index] = true;
-      is_taken[alike->second.back()] = true;
-      alike->second.pop_back();
-    }
-  }
-  for (std::size_t index = 0; index < marks.size(); ++index) {
-    if (!is_taken[index]) result.gone.push_back(marks[index]);
-  }
-  return result;
 }
 
 }  // namespace opfit

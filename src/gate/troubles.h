@@ -4,8 +4,8 @@
 
 #include <compare>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "advice/assessment.h"
@@ -20,7 +20,12 @@ struct Mark {
   std::string shape;    // of its first result
   std::string between;  // the operators before and after it
   bool is_finding = false;
+  // The other rules that keep the layer off the target, sorted. Empty for a finding that refuses
+  // nothing, and in a baseline that lists only a layer's first rule.
+  std::optional<std::vector<std::string>> also;
 
+  bool is_refusal() const { return !is_finding || also; }
+  bool has_rule(std::string_view id) const;
   auto operator<=>(const Mark&) const = default;
 };
 
@@ -29,7 +34,8 @@ struct Trouble {
   const Reason* reason;
   std::optional<Severity> severity;  // empty for a refusal that is no finding
   Mark mark;
-  bool is_refusal = false;
+  // What a refused layer would have to mend. Empty if it only follows another.
+  std::vector<const Reason*> own_reasons;
   bool is_about_a_region = false;  // so the order of the file's nodes decides its layer
 };
 
@@ -38,15 +44,5 @@ std::vector<Trouble> troubles_of(const Assessment& assessment);
 
 // "/head/act", or failing that the node's name or number.
 std::string place_of(const Node& node);
-
-struct Recognition {
-  std::vector<bool> is_known;  // for each trouble
-  std::vector<Mark> gone;
-};
-
-// Pairs troubles with marks of the same operator, and for findings the same rule, that agree in at
-// least one of place, shape and neighbours. The closest pair first, and each mark once. For a
-// finding about a region, the rule is enough.
-Recognition recognise(std::span<const Trouble> troubles, std::span<const Mark> marks);
 
 }  // namespace opfit

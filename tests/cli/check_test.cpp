@@ -2,65 +2,12 @@
 
 #include <random>
 
-#include "cli/command.h"
-#include "support/models.h"
+#include "cli/project.h"
 
 namespace opfit {
 namespace {
 
 using doctest::Contains;
-
-// A convolution, then a node for each of `steps`: "Conv" or "Relu", or "Erf /head/act" to name it.
-std::string chain(const std::vector<std::string>& steps, std::string_view input = "[1,8,16,16] x") {
-  std::string nodes = ones("w", "float", "8,8,1,1") +
-                      fmt::format("t0 = Conv({}, w)\n", input.substr(input.find(' ') + 1));
-  for (std::size_t at = 0; at < steps.size(); ++at) {
-    const std::string op = steps[at].substr(0, steps[at].find(' '));
-    const std::string module = op == steps[at] ? "" : steps[at].substr(op.size() + 1) + "/";
-    nodes += fmt::format("[\"{}{}_{}\"] t{} = {}(t{}{})\n", module, op, at, at + 1, op, at,
-                         op == "Conv" ? ", w" : "");
-  }
-  return model_text(fmt::format("(float{}) => (t{}) {{ {} }}", input, steps.size(), nodes));
-}
-
-// A repository to work in.
-class Project : public Scratch {
- public:
-  Project() {
-    write(".git", "");
-    std::filesystem::current_path(path(""));
-  }
-  Project(const Project&) = delete;
-  Project& operator=(const Project&) = delete;
-  ~Project() {
-    std::error_code ignored;
-    std::filesystem::current_path(before_, ignored);
-  }
-
-  // Most tests are about the policy alone, and their models are too small to be worth a chip.
-  void policy(std::string_view body) const {
-    const bool has_rules = body.starts_with("rules:");
-    write("opfit.yaml",
-          fmt::format(
-              "schema: 1\ntargets: kv260\n{}\n{}", body,
-              has_rules ? "" : "rules: {perf.fallback-faster: {level: waived, reason: tiny}}"));
-  }
-
- private:
-  std::filesystem::path before_ = std::filesystem::current_path();
-};
-
-// All that it prints, with lines joined.
-std::string check(int code, std::vector<std::string> arguments = {}) {
-  arguments.insert(arguments.begin(), "check");
-  const Outcome outcome = opfit_with(std::move(arguments));
-  std::istringstream words(outcome.out + outcome.err);
-  std::string text;
-  for (std::string word; words >> word;) text += word + " ";
-  INFO(text);
-  CHECK(outcome.code == code);
-  return text;
-}
 
 std::string error_in_policy(std::string_view body) {
   const Project project;

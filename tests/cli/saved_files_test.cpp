@@ -141,8 +141,10 @@ TEST_CASE("every command, and a policy, takes a shape in each of its spellings")
   const std::string chip = files.path("chip.yaml");
   const auto check_policy = [&](const std::string& policy) {
     const Outcome outcome = opfit_with({"check", "--policy", policy, "--format", "json"});
-    CHECK(nlohmann::json::parse(outcome.out)["gate"]["results"].dump() ==
-          R"([{"passed":true,"sizes":"3x2x5x5"}])");
+    const nlohmann::json results = nlohmann::json::parse(outcome.out)["gate"]["results"];
+    REQUIRE(results.size() == 1);
+    CHECK(results[0]["passed"] == true);
+    CHECK(results[0]["sizes"] == "3x2x5x5");
   };
   for (const std::string shape : {"3x2x5x5", "3,2,5,5", "[3,2,5,5]"}) {
     INFO(shape);

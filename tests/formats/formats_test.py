@@ -136,20 +136,27 @@ class Reports(unittest.TestCase):
         many = json.loads(self.opfit(1, "check", "link/a.onnxtxt", "-t", "all", "--format=sarif"))
         self.assertGreater(len(self.assert_fits_github(many)), 20)
         big = json.loads(self.opfit(1, "check", "link/big*", "-t", "kv260", "--format=sarif"))
-        self.assertEqual(len(self.assert_fits_github(big)), 5000)
+        self.assertEqual(sum("(Sin) and 5000 more" in str(one) for one in big["runs"]), 1)
+        self.assertLess(len(self.assert_fits_github(big)), 3)
+
+    def test_sarif_lists_no_more_alerts_than_github_keeps(self) -> None:
+        policy = {"schema": 1, "on_target": {"nodes": [f"/gone/{at}" for at in range(5001)]}}
+        (self.folder / "opfit.yaml").write_text(json.dumps(policy))
+        (self.folder / "a.onnxtxt").write_bytes(model())
+        report = json.loads(self.opfit(1, "check", "a.onnxtxt", "-t", "kv260", "--format=sarif"))
+        self.assertEqual(len(self.assert_fits_github(report)), 5000)
 
     def test_sarif_alerts_outlive_a_renaming(self) -> None:
-        def alert(name: bytes, code: int, *flags: str) -> dict[str, Any]:
+        def fingerprints(name: bytes, code: int, *flags: str) -> list[dict[str, str]]:
             (self.folder / "a.onnxtxt").write_bytes(model(name))
             text = self.opfit(code, "check", "a.onnxtxt", "-t", "kv260", "--format=sarif", *flags)
-            results = self.assert_fits_github(json.loads(text))
-            return next(result for result in results if result["ruleId"] == "op.unsupported")
+            return [one["partialFingerprints"] for one in self.assert_fits_github(json.loads(text))]
 
         (self.folder / "opfit.yaml").write_text("{schema: 1, rules: {op.unsupported: error}}")
-        first, second = alert(b"Erf_1", 1), alert(b"/head/Erf", 0, "--update-baseline")
-        self.assertEqual(first["partialFingerprints"], second["partialFingerprints"])
-        self.assertEqual(second["baselineState"], "unchanged")
-        self.assertTrue(second["suppressions"])
+        first = fingerprints(b"Erf_1", 1)
+        self.assertTrue(first)
+        self.assertEqual(first, fingerprints(b"/head/Erf", 1))
+        self.assertEqual(fingerprints(b"/head/Erf", 0, "--update-baseline"), [])
 
     def test_sarif_holds_a_name_as_text(self) -> None:
         results = self.assert_fits_github(json.loads(self.hostile("sarif")))
@@ -167,10 +174,11 @@ class Reports(unittest.TestCase):
         self.assertEqual([suite.get("errors") for suite in suites], ["0", "1"])
 
     def test_junit_cases_have_names_of_their_own(self) -> None:
-        (self.folder / "a.onnxtxt").write_bytes(model(count=3))
+        graph = model(count=3).replace(b"Sin(t1)", b"Relu(t1)").replace(b"Sin(t2)", b"Cos(t2)")
+        (self.folder / "a.onnxtxt").write_bytes(graph)
         text = self.opfit(1, "check", "a.onnxtxt", "-t", "rpi5-aidge", "--format=junit")
         cases = list(ElementTree.fromstring(text).iter("testcase"))
-        self.assertGreater(len(cases), 3)
+        self.assertTrue(any(case.attrib["name"].endswith(" #2") for case in cases))
         self.assertEqual(len({case.get("name") for case in cases}), len(cases))
         self.assertEqual(
             {case.get("classname") for case in cases}, {"opfit.a_onnxtxt on rpi5-aidge"}

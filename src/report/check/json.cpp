@@ -1,5 +1,6 @@
 #include "report/check/json.h"
 
+#include "report/check/hints.h"
 #include "report/check/wording.h"
 #include "report/json_values.h"
 
@@ -36,8 +37,9 @@ Json lists_json(const Gate& gate) {
   for (const Gate::Result& result : gate.results()) {
     for (const Check& check : result.judgement.checks)
       checks.push_back(check_json(results.size(), result, check));
-    results.push_back(
-        {{"passed", result.judgement.passed()}, {"sizes", or_null(result.key.sizes)}});
+    results.push_back({{"passed", result.judgement.passed()},
+                       {"message", result_sentence(result)},
+                       {"sizes", or_null(result.key.sizes)}});
   }
   Json errors = Json::array();
   for (const ModelError& error : gate.errors()) {

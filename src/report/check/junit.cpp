@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "report/check/hints.h"
 #include "report/check/wording.h"
 #include "report/markup.h"
 
@@ -32,11 +33,11 @@ std::string case_name(const Gate::Result& result, const Check& check) {
 std::vector<Case> cases_of(const Gate::Result& result) {
   constexpr auto kChildren = std::to_array({"failure", "system-out", "skipped", "system-out"});
   std::vector<Case> cases;
-  cases.reserve(result.judgement.checks.size());
-  for (const Check& check : result.judgement.checks) {
+  for (const CheckGroup& group : grouped_checks(result.assessment, result.judgement)) {
+    const Check& check = *group.first;
     cases.push_back(
         {case_name(result, check), kChildren[static_cast<std::size_t>(check.status)],
-         (check.status == Status::kWarned ? "warning: " : "") + check_message(result, check),
+         (check.status == Status::kWarned ? "warning: " : "") + group_message(result, group),
          check_hint(result, check)});
   }
   return cases;

@@ -6,7 +6,7 @@
 
 namespace opfit {
 
-// A suite for each result, and a case for each check, passes included.
+// A suite for each result, and a case for each group of checks, passes included.
 void write_junit_report(std::ostream& out, const Gate& gate);
 
 }  // namespace opfit

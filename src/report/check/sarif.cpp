@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "gate/patterns.h"
 #include "partition/json.h"
+#include "report/check/hints.h"
 #include "report/check/wording.h"
 #include "report/markup.h"
 
@@ -77,8 +78,7 @@ struct Alert {
   std::string message;
   Status status = Status::kFailed;
   std::string node;
-  std::optional<bool> is_new;
-  std::string excuse;
+  bool is_new = false;
 };
 
 struct Run {
@@ -87,21 +87,43 @@ struct Run {
   bool is_successful = true;
 };
 
+std::string category_of(const std::string& model, const RecordKey& key) {
+  return fmt::format("opfit/{}/{}/", uri_of(model), target_title(key));
+}
+
+// What is waived is left out, since GitHub shows a suppressed result as an open alert.
 Run run_of(const Gate::Result& result) {
   const std::string uri = uri_of(result.assessment.model);
-  Run run{fmt::format("opfit/{}/{}/", uri, target_title(result.key))};
-  for (const Check& check : result.judgement.checks) {
-    if (check.status == Status::kPassed) continue;
+  Run run{category_of(result.assessment.model, result.key)};
+  for (const CheckGroup& group : grouped_checks(result.assessment, result.judgement)) {
+    const Check& check = *group.first;
+    if (check.status == Status::kPassed || check.status == Status::kWaived) continue;
     const std::string message =
-        fmt::format("On {}: {}. {}", target_title(result.key), check_message(result, check),
+        fmt::format("On {}: {}. {}", target_title(result.key), group_message(result, group),
                     check_hint(result, check));
     run.alerts.push_back(
-        {check.id, check_purpose(check), uri, run.category + check.identity,
+        {check.id, check_purpose(check), uri, run.category + group.identity,
          std::string(trimmed(message)), check.status,
          check.layer == kAbsent ? "" : describe(result.assessment.layers.node(check.layer)),
-         check.is_new, check.is_new == false ? "The baseline has it" : check.excuse});
+         check.is_new.value_or(false)});
   }
   return run;
+}
+
+// An upload closes only the alerts of its own categories, so one that a model has left gets an
+// empty run, while there is room.
+void close_former_categories(std::vector<Run>& runs, const Gate& gate) {
+  std::vector<RecordKey> keys(gate.stale().begin(), gate.stale().end());
+  for (const Gate::Result& result : gate.results()) {
+    if (result.recorded_as) keys.push_back(*result.recorded_as);
+  }
+  for (const RecordKey& key : keys) {
+    if (runs.size() == kMostRuns) return;
+    std::string category =
+        category_of((gate.baseline().file.parent_path() / key.model).string(), key);
+    if (std::ranges::count(runs, category, &Run::category) == 0)
+      runs.push_back({std::move(category)});
+  }
 }
 
 // It is there even when empty, so that an upload closes the alerts of the one before. Jobs that
@@ -134,7 +156,6 @@ Json rule_json(const Alert& alert) {
 }
 
 Json result_json(const Alert& alert, std::size_t rule, const std::string& hash) {
-  constexpr auto kLevels = std::to_array({"error", "warning", "note"});
   Json location;
   Json& physical = location["physicalLocation"];
   physical["artifactLocation"]["uri"] = alert.uri;
@@ -143,13 +164,11 @@ Json result_json(const Alert& alert, std::size_t rule, const std::string& hash) 
     location["logicalLocations"][0]["name"] = clipped(alert.node, kLongestDescription);
   Json json{{"ruleId", printable(alert.id)},
             {"ruleIndex", rule},
-            {"level", kLevels[static_cast<std::size_t>(alert.status)]},
+            {"level", alert.status == Status::kFailed ? "error" : "warning"},
             {"message", message_json(alert.message)}};
   json["locations"][0] = std::move(location);
   json["partialFingerprints"]["primaryLocationLineHash"] = hash;
-  if (alert.is_new) json["baselineState"] = *alert.is_new ? "new" : "unchanged";
-  if (alert.status == Status::kWaived)
-    json["suppressions"][0] = {{"kind", "external"}, {"justification", printable(alert.excuse)}};
+  if (alert.is_new) json["baselineState"] = "new";
   return json;
 }
 
@@ -194,6 +213,7 @@ void write_sarif_report(std::ostream& out, const Gate& gate, std::string_view ve
     }
   }
   runs.push_back(std::move(rest));
+  if (gate.results().size() < kMostRuns) close_former_categories(runs, gate);
   out << R"({"$schema": ")" << kSchema << R"(", "version": "2.1.0", "runs": [)";
   for (Run& run : runs) {
     out << (&run == runs.data() ? "\n" : ",\n");

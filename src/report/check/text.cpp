@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "report/check/hints.h"
 #include "report/check/wording.h"
 #include "report/terminal.h"
-#include "report/wording.h"
 
 namespace opfit {
 namespace {
@@ -24,19 +26,19 @@ void write_group(std::ostream& out, const Gate::Result& result, const CheckGroup
 void write_result(std::ostream& out, const Gate::Result& result, bool in_full) {
   const Judgement& judgement = result.judgement;
   out << printable(fmt::format("{}  {}: {}", judgement.passed() ? "PASS" : "FAIL",
-                               result_title(result), verdict_sentence(result.assessment)))
+                               result_title(result), result_sentence(result)))
       << '\n';
   if (in_full) {
-    for (const Check& check : judgement.checks) write_group(out, result, {&check, 1});
+    for (const Check& check : judgement.checks) write_group(out, result, {&check});
     return;
   }
-  const std::vector<CheckGroup> groups = notable_checks(judgement);
+  const std::vector<CheckGroup> groups = notable_checks(result.assessment, judgement);
   const std::size_t count = std::min(groups.size(), kShownGroups);
   for (const CheckGroup& group : std::span(groups).first(count)) write_group(out, result, group);
   if (count < groups.size())
     out << kCheckIndent << "and " << counted(groups.size() - count, "more kind")
         << "; see --nodes\n";
-  if (const std::size_t known = known_checks(judgement); known > 0)
+  if (const std::size_t known = std::ranges::count_if(judgement.checks, is_known); known > 0)
     out << "  waived  " << counted(known, "check") << " that the baseline has\n";
 }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "base/text.h"
 #include "report/wording.h"
@@ -16,7 +15,6 @@ namespace {
 using Kind = Check::Kind;
 
 constexpr std::size_t kNamedPlaces = 3;
-constexpr const char* kAcceptIt = "If this is meant, record it with --update-baseline.";
 
 std::string short_amount(Metric metric, double value) {
   if (metric == Metric::kMacCoverage) return percentage(value);
@@ -63,7 +61,8 @@ std::string figure_phrase(const Assessment& assessment, const Check& check,
   }
   if (check.metric == Metric::kSubgraphs) return counted(*check.seen, "subgraph");
   const std::string text = amount(check.metric, *check.seen, other);
-  if (check.metric == Metric::kEstimatedMs) return "about " + text;
+  if (check.metric == Metric::kEstimatedMs)
+    return (is_only_a_bound(assessment, check.metric) ? "at least " : "about ") + text;
   return text + (check.metric == Metric::kMacCoverage ? " of the compute" : " crossing");
 }
 
@@ -73,10 +72,6 @@ std::string some_of(std::size_t count, const auto& name) {
   for (std::size_t index = 0; index < std::min(count, kNamedPlaces); ++index)
     names.push_back(name(index));
   return fmt::format("{}{}", fmt::join(names, ", "), and_more(count - names.size()));
-}
-
-std::string layer_phrase(const Assessment& assessment, LayerId id) {
-  return fmt::format("{} at {}", assessment.layers[id].op, place_of(assessment.layers.node(id)));
 }
 
 std::string what_is_new(const Gate::Result& result) {
@@ -91,17 +86,17 @@ std::string what_is_new(const Gate::Result& result) {
       has_both ? fmt::format(", with {} following", counted(followers, "layer")) : "");
 }
 
-// Null where the causes explain nothing.
-const Cause::Broken* largest_cause(const Assessment& assessment) {
-  if (assessment.causes.empty() || assessment.is_undecided()) return nullptr;
-  return &assessment.causes[0].broken[0];
-}
-
 std::string what_is_to_blame(const Assessment& assessment) {
   const Cause::Broken* cause = largest_cause(assessment);
   if (cause == nullptr) return "";
   return fmt::format(". The largest cause is {}: {}", layer_phrase(assessment, cause->layer),
                      reason_message(assessment, cause->example));
+}
+
+std::string what_is_left_out(const Assessment& assessment) {
+  const std::size_t layers = assessment.estimate.left_out.size();
+  if (layers > 0) return counted(layers, "layer") + " whose size depends on the data";
+  return counted(assessment.price.unsized_crossings, "crossing tensor") + " of unknown size";
 }
 
 std::string limit_message(const Gate::Result& result, const Check& check) {
@@ -115,8 +110,8 @@ std::string limit_message(const Gate::Result& result, const Check& check) {
                   amount(check.metric, *check.limit, check.seen));
   if (check.status == Status::kPassed || !check.seen) return text;
   if (!is_worse(check.metric, *check.seen, *check.limit)) {
-    return fmt::format("{}, but this leaves out {} whose size depends on the data", text,
-                       counted(assessment.estimate.left_out.size(), "layer"));
+    return fmt::format("{}, and cannot be shown to hold, since the estimate leaves out {}", text,
+                       what_is_left_out(assessment));
   }
   const std::string news = check.was ? what_is_new(result) : "";
   return text + (news.empty() ? what_is_to_blame(assessment) : news);
@@ -155,6 +150,13 @@ std::string use_message(const Assessment& assessment, const Check& check) {
                      what_is_to_blame(assessment));
 }
 
+std::string unquantized_message(const Target& target) {
+  std::string text = "the model is float, and the baseline has it quantized";
+  if (target.integer_type == DType::kUnknown) return text;
+  return fmt::format("{}; the {} computes in {}", text, target.device,
+                     name_of(target.integer_type));
+}
+
 std::string gone_message(const std::vector<Mark>& gone) {
   return "the baseline lists what is gone: " + some_of(gone.size(), [&](std::size_t index) {
            const Mark& mark = gone[index];
@@ -177,6 +179,10 @@ std::string bare_message(const Gate::Result& result, const Check& check, std::st
       return demand_message(result.assessment, check, others);
     case Kind::kChange:
       return change_message(result, check);
+    case Kind::kUnquantized:
+      return unquantized_message(result.assessment.target);
+    case Kind::kRenamed:
+      return "the baseline has this model as " + result.recorded_as->model;
     case Kind::kNotRecorded:
       return "the baseline has no record of this, so all of it is new";
     case Kind::kStale:
@@ -185,23 +191,30 @@ std::string bare_message(const Gate::Result& result, const Check& check, std::st
   return {};
 }
 
-std::string figure_hint(const Gate::Result& result, const Check& check) {
-  const Assessment& assessment = result.assessment;
-  const bool is_unknown = check.kind == Kind::kUsesTarget ? assessment.is_undecided() : !check.seen;
-  const bool lacks_times = check.metric == Metric::kEstimatedMs && !assessment.target.timing;
-  if (is_unknown && !lacks_times && !assessment.size_flags.empty()) {
-    return fmt::format("Fix the input sizes with {}, or with 'dims' and 'shapes' in the policy.",
-                       assessment.size_flags);
+// " and 3 more (Div, Sqrt), with 2 layers following".
+std::string rest_of_the_group(const Layers& layers, const CheckGroup& group) {
+  std::vector<std::string_view> ops;
+  for (const Check* other : group.others) {
+    if (other->reason->rule->id == group.first->reason->rule->id)
+      ops.emplace_back(layers[other->layer].op);
   }
-  if (check.kind == Kind::kChange) return check.status == Status::kFailed ? kAcceptIt : "";
-  if (is_unknown) return "Lift the limit for this model with 'none', or waive it with a reason.";
-  if (check.kind == Kind::kLimit && !is_worse(check.metric, *check.seen, *check.limit)) return "";
-  const Cause::Broken* cause = largest_cause(assessment);
-  if (cause == nullptr || (check.was && !result.judgement.newly_off.empty())) return "";
-  return reason_hint(assessment, cause->layer, cause->example);
+  std::string text = and_more(group.layers - 1);
+  if (!ops.empty()) text += fmt::format(" ({})", fmt::join(ops, ", "));
+  if (group.followers > 0)
+    text += fmt::format(", with {} following", counted(group.followers, "layer"));
+  return text;
 }
 
-bool is_known(const Check& check) { return check.is_new == false; }
+std::string further_rules(const Assessment& assessment, const CheckGroup& group) {
+  std::string text;
+  for (const Check* other : group.others) {
+    const std::string& rule = other->reason->rule->id;
+    if (rule == group.first->reason->rule->id) continue;
+    text += fmt::format(". Also {} at {}: {}", rule, describe(assessment.layers.node(other->layer)),
+                        reason_message(assessment, *other->reason));
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -217,25 +230,42 @@ std::string result_title(const Gate::Result& result) {
   return fmt::format("{} on {}", result.assessment.model, target_title(result.key));
 }
 
+std::string result_sentence(const Gate::Result& result) {
+  const Assessment& assessment = result.assessment;
+  if (result.judgement.passed()) return verdict_sentence(assessment);
+  std::vector<std::string> ids;
+  for (const CheckGroup& group : grouped_checks(assessment, result.judgement)) {
+    const Check& check = *group.first;
+    if (check.status == Status::kFailed && std::ranges::count(ids, check.id) == 0)
+      ids.push_back(check.id);
+  }
+  const std::string failure =
+      "fails " + some_of(ids.size(), [&](std::size_t at) { return ids[at]; });
+  // Where all is on the target, the verdict would say the opposite.
+  const bool is_whole = assessment.price.fallback_subgraphs == 0 && !assessment.is_undecided();
+  return is_whole ? failure : fmt::format("{}; {}", failure, verdict_sentence(assessment));
+}
+
+std::string layer_phrase(const Assessment& assessment, LayerId id) {
+  return fmt::format("{} at {}", assessment.layers[id].op, place_of(assessment.layers.node(id)));
+}
+
+const Cause::Broken* largest_cause(const Assessment& assessment) {
+  if (assessment.causes.empty() || assessment.is_undecided()) return nullptr;
+  return &assessment.causes[0].broken[0];
+}
+
 std::string check_message(const Gate::Result& result, const Check& check) {
-  return group_message(result, {&check, 1});
+  return group_message(result, {&check});
 }
 
 std::string group_message(const Gate::Result& result, const CheckGroup& group) {
   const Check& check = *group.first;
-  std::string text = bare_message(result, check, and_more(group.size - 1));
+  std::string text =
+      bare_message(result, check, rest_of_the_group(result.assessment.layers, group)) +
+      further_rules(result.assessment, group);
   if (is_known(check)) return text + ". The baseline has it";
   return check.excuse.empty() ? text : fmt::format("{}. The policy says: {}", text, check.excuse);
-}
-
-std::string check_hint(const Gate::Result& result, const Check& check) {
-  if (check.status == Status::kPassed || check.status == Status::kWaived) return "";
-  if (check.reason != nullptr) return reason_hint(result.assessment, check.layer, *check.reason);
-  if (check.kind == Kind::kOnTarget)
-    return "Mend the pattern; `opfit inspect --nodes` lists names.";
-  if (check.kind == Kind::kNotRecorded) return "Record it with --update-baseline.";
-  if (check.kind == Kind::kStale) return "Keep the gain with --update-baseline.";
-  return figure_hint(result, check);
 }
 
 std::string check_purpose(const Check& check) {
@@ -247,11 +277,15 @@ std::string check_purpose(const Check& check) {
     case Kind::kUsesTarget:
       return "Some of the model must run on the target";
     case Kind::kLimit:
-      return fmt::format("The policy limits {}", noun_of(check.metric));
+      return fmt::format("There is a limit on {}", noun_of(check.metric));
     case Kind::kOnTarget:
       return "The policy wants these layers on the target";
     case Kind::kChange:
       return fmt::format("The baseline limits {}", noun_of(check.metric));
+    case Kind::kUnquantized:
+      return "A model that the baseline has quantized must stay so";
+    case Kind::kRenamed:
+      return "A renamed model keeps its record";
     case Kind::kNotRecorded:
       return "The baseline should have every model and target";
     case Kind::kStale:
@@ -284,26 +318,6 @@ std::string sources_sentence(const Gate& gate) {
                                 baseline.file.string()));
   }
   return fmt::format("{}", fmt::join(parts, " "));
-}
-
-std::vector<CheckGroup> notable_checks(const Judgement& judgement) {
-  std::vector<CheckGroup> groups;
-  std::map<std::tuple<Status, std::string_view, std::string_view, std::string_view, const Rule*>,
-           std::size_t>
-      group_of;
-  for (const Check& check : judgement.checks) {
-    if (check.status == Status::kPassed || is_known(check)) continue;
-    const Rule* rule = check.reason == nullptr ? nullptr : check.reason->rule;
-    const auto [found, is_first] = group_of.try_emplace(
-        {check.status, check.id, check.demand, check.excuse, rule}, groups.size());
-    if (is_first) groups.push_back({&check, 0});
-    ++groups[found->second].size;
-  }
-  return groups;
-}
-
-std::size_t known_checks(const Judgement& judgement) {
-  return std::ranges::count_if(judgement.checks, is_known);
 }
 
 }  // namespace opfit

@@ -3,9 +3,9 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "gate/gate.h"
+#include "report/check/groups.h"
 
 namespace opfit {
 
@@ -15,11 +15,18 @@ std::string_view name_of(Status status);
 std::string target_title(const RecordKey& key);
 // "models/a.onnx on kv260".
 std::string result_title(const Gate::Result& result);
+// "fails limit.subgraphs; runs in 2 target and 1 fallback subgraph". One that passed has the
+// verdict alone.
+std::string result_sentence(const Gate::Result& result);
+
+// "Sigmoid at /head/act".
+std::string layer_phrase(const Assessment& assessment, LayerId id);
+// Null where the causes explain nothing.
+const Cause::Broken* largest_cause(const Assessment& assessment);
 
 // "2 subgraphs, was 1: new Sigmoid at /head/act", with any excuse.
 std::string check_message(const Gate::Result& result, const Check& check);
-// The next step; may be empty.
-std::string check_hint(const Gate::Result& result, const Check& check);
+std::string group_message(const Gate::Result& result, const CheckGroup& group);
 // What a check of this kind asks, whatever the model.
 std::string check_purpose(const Check& check);
 
@@ -30,16 +37,5 @@ std::string stale_message(const RecordKey& key);
 std::string gate_sentence(const Gate& gate);
 // Which policy and baseline were used; may be empty.
 std::string sources_sentence(const Gate& gate);
-
-// Checks that differ only in their node.
-struct CheckGroup {
-  const Check* first;
-  std::size_t size;
-};
-
-// What did not pass, but for what the baseline knows.
-std::vector<CheckGroup> notable_checks(const Judgement& judgement);
-std::size_t known_checks(const Judgement& judgement);
-std::string group_message(const Gate::Result& result, const CheckGroup& group);
 
 }  // namespace opfit

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <sstream>
 #include <vector>
 
@@ -37,6 +38,12 @@ void write_data(std::ostream& out, Json json) {
   out << rest;
 }
 
+// What a failed result says in place of its verdict, which may be that it fits.
+std::optional<std::string> failure_of(const Json& gate, std::size_t index) {
+  if (gate.is_null() || gate.at("results").at(index).at("passed")) return std::nullopt;
+  return gate.at("results").at(index).at("message").get<std::string>();
+}
+
 void write_report_data(std::ostream& out, std::span<const Assessment> assessments,
                        const Json& gate) {
   // Among several files only the path tells one model.onnx from the next.
@@ -57,7 +64,12 @@ void write_report_data(std::ostream& out, std::span<const Assessment> assessment
   for (const Assessment& assessment : assessments) {
     out << (&assessment == assessments.data() ? "\n" : ",\n");
     const auto model = std::ranges::find(models, &assessment.layers) - models.begin();
-    write_data(out, result_data(assessment, model));
+    Json result = result_data(assessment, model);
+    if (const auto failure = failure_of(gate, &assessment - assessments.data())) {
+      result["sentence"] = *failure;
+      if (result["verdict"] == "fits") result["verdict"] = "fails";
+    }
+    write_data(out, std::move(result));
   }
   out << "],\n\"gate\": ";
   write_data(out, gate);
@@ -78,6 +90,16 @@ void write_failures(std::ostream& out, std::span<const Assessment> assessments, 
   }
 }
 
+void write_plain_result(std::ostream& out, const Assessment& assessment,
+                        const std::optional<std::string>& failure) {
+  if (!failure) return write_text_report(out, assessment, false);
+  std::ostringstream report;
+  write_text_report(report, assessment, false);
+  const std::string_view below_the_headline = report.view().substr(report.view().find("\n\n"));
+  out << printable(fmt::format("{} on {}: {}", assessment.model, assessment.target.name, *failure))
+      << below_the_headline;
+}
+
 // For mail programs and CI servers that show a page without running its script.
 void write_plain_report(std::ostream& out, std::span<const Assessment> assessments,
                         const Json& gate) {
@@ -86,7 +108,7 @@ void write_plain_report(std::ostream& out, std::span<const Assessment> assessmen
   if (!gate.is_null()) write_failures(text, assessments, gate);
   for (const Assessment& assessment : assessments) {
     text << '\n';
-    write_text_report(text, assessment, false);
+    write_plain_result(text, assessment, failure_of(gate, &assessment - assessments.data()));
   }
   out << "<noscript><pre>";
   for (std::string line; std::getline(text, line);) out << xml_text(line) << '\n';

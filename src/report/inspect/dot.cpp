@@ -25,6 +25,8 @@ class DotCluster {
 
   void write() {
     std::string title = fmt::format("{} on {}", assessment_.model, assessment_.target.name);
+    const std::string sentence =
+        result_ == nullptr ? verdict_sentence(assessment_) : result_sentence(*result_);
     if (result_ != nullptr) {
       title = (result_->judgement.passed() ? "passed: " : "failed: ") + result_title(*result_);
       for (const Check& check : result_->judgement.checks) {
@@ -32,7 +34,7 @@ class DotCluster {
       }
     }
     out_ << fmt::format("  subgraph cluster_{} {{\n    label=\"{}\\n{}\";\n", prefix_,
-                        dot_text(title), dot_text(verdict_sentence(assessment_)));
+                        dot_text(title), dot_text(sentence));
     for (std::size_t piece = 0; piece < plan_.pieces().size(); ++piece) write_piece(piece);
     for (const ValueId input : layers_.graph().inputs()) write_end(input, "in");
     for (const ValueId output : layers_.graph().outputs()) {

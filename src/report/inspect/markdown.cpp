@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/text.h"
+#include "report/check/hints.h"
 #include "report/check/wording.h"
 #include "report/inspect/outline.h"
 #include "report/inspect/target_table.h"
@@ -93,14 +94,14 @@ void write_findings(std::ostream& out, const Assessment& assessment) {
   write_rest(out, firsts.size(), "more kind");
 }
 
-void write_heading(std::ostream& out, std::string_view title, const Assessment& assessment) {
-  out << "\n### " << safe(title) << ": " << safe(verdict_sentence(assessment)) << '\n';
+void write_heading(std::ostream& out, std::string_view title, std::string_view sentence) {
+  out << "\n### " << safe(title) << ": " << safe(sentence) << '\n';
 }
 
 void write_checks(std::ostream& out, const Gate::Result& result) {
-  const std::vector<CheckGroup> groups = notable_checks(result.judgement);
+  const std::vector<CheckGroup> groups = notable_checks(result.assessment, result.judgement);
   if (groups.empty()) return;
-  write_heading(out, result_title(result), result.assessment);
+  write_heading(out, result_title(result), result_sentence(result));
   out << '\n';
   for (const CheckGroup& group : std::span(groups).first(std::min(groups.size(), kShownItems))) {
     out << fmt::format("- **{}** {}: {}\n", name_of(group.first->status), safe(group.first->id),
@@ -130,7 +131,7 @@ void write_markdown_report(std::ostream& out, std::span<const Assessment> assess
   for (const Assessment& one : assessments)
     write_table_row(text, verdict_word(one), one, one.target.name);
   for (const Assessment& one : assessments) {
-    write_heading(text, fmt::format("{} on {}", one.model, one.target.name), one);
+    write_heading(text, fmt::format("{} on {}", one.model, one.target.name), verdict_sentence(one));
     write_causes(text, one);
     write_findings(text, one);
     if (const std::string remarks = verdict_remarks(one); !remarks.empty())

@@ -1,0 +1,181 @@
+#include "gate/pairing.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+namespace opfit {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A model that is renamed may have been worked on a little too.
+constexpr double kLeastSharedLayers = 0.75;
+constexpr double kMostDrift = 0.1;
+
+bool is_close(double one, double other) {
+  return std::abs(one - other) <= kMostDrift * std::max(one, other);
+}
+
+// Names are left out, and so is what is about the whole model, which goes with estimates.
+auto nameless_marks(const Record& record) {
+  std::multiset<std::array<std::string_view, 3>> marks;
+  for (const Mark& mark : record.marks) {
+    if (!mark.is_finding) marks.insert({mark.op, mark.shape, mark.between});
+    if (mark.is_finding && !mark.op.empty()) marks.insert({mark.rule});
+  }
+  return marks;
+}
+
+// All that there is to go by in a record without a profile.
+bool fares_alike(const Record& before, const Record& now) {
+  const auto is_same = [&](Metric metric) {
+    return before.figures.at(metric) == now.figures.at(metric);
+  };
+  const std::optional<double> was = before.figures.at(Metric::kEstimatedMs);
+  const std::optional<double> is = now.figures.at(Metric::kEstimatedMs);
+  return is_same(Metric::kSubgraphs) && is_same(Metric::kBoundaryBytes) &&
+         (!was || !is || is_close(*was, *is)) && nameless_marks(before) == nameless_marks(now);
+}
+
+// From 0, for another model, to 1.
+double resemblance(const Record& before, const Record& now) {
+  if (!before.profile) return fares_alike(before, now) ? 1 : 0;
+  const Profile& was = *before.profile;
+  if (was.inputs != now.profile->inputs || !is_close(was.macs, now.profile->macs)) return 0;
+  const double shared = shared_layers(was, *now.profile);
+  return shared >= kLeastSharedLayers ? shared : 0;
+}
+
+// How many of their last folders and names two paths share.
+std::ptrdiff_t common_ending(const fs::path& one, const fs::path& other) {
+  const std::vector<fs::path> ones(one.begin(), one.end());
+  const std::vector<fs::path> others(other.begin(), other.end());
+  return std::mismatch(ones.rbegin(), ones.rend(), others.rbegin(), others.rend()).first -
+         ones.rbegin();
+}
+
+std::set<std::string> models_of(const Baseline& records) {
+  std::set<std::string> models;
+  for (const auto& [key, record] : records) models.insert(key.model);
+  return models;
+}
+
+class RecordFinder {
+ public:
+  RecordFinder(const Baseline& baseline, const Baseline& run, const fs::path& folder, bool is_whole)
+      : baseline_(baseline), run_(run), is_whole_(is_whole) {
+    const std::set<std::string> checked = models_of(run);
+    for (const std::string& model : models_of(baseline)) {
+      std::error_code ignored;
+      if (!checked.contains(model) && (is_whole || !fs::exists(folder / model, ignored)))
+        abandoned_.insert(model);
+    }
+  }
+
+  Pairing run() && {
+    follow_renamings();
+    std::set<RecordKey> used;
+    for (const auto& [key, record] : run_) {
+      RecordKey former = key;
+      if (old_names_.contains(key.model)) former.model = old_names_.at(key.model);
+      if (const std::optional<RecordKey> found = record_for(former, record))
+        used.insert(pairing_.recorded_as[key] = *found);
+    }
+    for (const auto& [key, record] : baseline_) {
+      if (!used.contains(key) && (is_whole_ || abandoned_.contains(key.model)))
+        pairing_.stale.push_back(key);
+    }
+    return std::move(pairing_);
+  }
+
+ private:
+  struct Candidate {
+    // Variants of one model are told apart by their names, their numbers and how they fare.
+    std::tuple<std::ptrdiff_t, double, bool, bool> merit;
+    const std::string* old_name;
+    const std::string* new_name;
+  };
+
+  std::vector<Candidate> candidates() const {
+    const std::set<std::string> recorded = models_of(baseline_);
+    std::vector<Candidate> found;
+    for (const auto& [old_key, before] : baseline_) {
+      if (!abandoned_.contains(old_key.model)) continue;
+      for (const auto& [key, now] : run_) {
+        if (key.target != old_key.target || recorded.contains(key.model)) continue;
+        const double likeness = resemblance(before, now);
+        if (likeness == 0) continue;
+        const bool has_its_numbers =
+            before.profile && before.profile->is_quantized == now.profile->is_quantized;
+        found.push_back({{common_ending(old_key.model, key.model), likeness, has_its_numbers,
+                          fares_alike(before, now)},
+                         &old_key.model,
+                         &key.model});
+      }
+    }
+    return found;
+  }
+
+  // The likest first, and each name once.
+  void follow_renamings() {
+    std::vector<Candidate> all = candidates();
+    std::ranges::stable_sort(all, std::greater{}, &Candidate::merit);
+    for (const auto& [merit, old_name, new_name] : all) {
+      if (old_names_.contains(*new_name) || abandoned_.erase(*old_name) == 0) continue;
+      old_names_[*new_name] = *old_name;
+      pairing_.new_names[*old_name] = *new_name;
+    }
+  }
+
+  // What counts is the sizes that the model has, wherever they were fixed.
+  std::optional<RecordKey> record_for(const RecordKey& key, const Record& now) const {
+    const std::string& inputs = now.profile->inputs;
+    const auto has_these_inputs = [&](const RecordKey& one) {
+      const auto found = baseline_.find(one);
+      if (found == baseline_.end()) return false;
+      const std::optional<Profile>& profile = found->second.profile;
+      return one.sizes == inputs ||
+             (profile ? profile->inputs == inputs : one == key || fares_alike(found->second, now));
+    };
+    const RecordKey other{key.model, key.target, key.sizes.empty() ? inputs : ""};
+    if (!has_these_inputs(key) && has_these_inputs(other)) return other;
+    return baseline_.contains(key) ? std::optional(key) : std::nullopt;
+  }
+
+  const Baseline& baseline_;
+  const Baseline& run_;
+  bool is_whole_;
+  std::set<std::string> abandoned_;               // models that no one will ask for by that name
+  std::map<std::string, std::string> old_names_;  // by the new ones
+  Pairing pairing_;
+};
+
+}  // namespace
+
+Pairing pair_records(const Baseline& baseline, const Baseline& run, const fs::path& folder,
+                     bool is_whole) {
+  return RecordFinder(baseline, run, folder, is_whole).run();
+}
+
+Baseline updated(Baseline baseline, const Baseline& run, const Pairing& pairing) {
+  for (const RecordKey& key : pairing.stale) baseline.erase(key);
+  for (const auto& [key, former] : pairing.recorded_as) baseline.erase(former);
+  Baseline result = run;
+  Baseline renamed;
+  for (auto& [key, record] : baseline) {
+    const auto new_name = pairing.new_names.find(key.model);
+    if (new_name == pairing.new_names.end()) {
+      result.emplace(key, std::move(record));
+    } else {
+      renamed.emplace(RecordKey{new_name->second, key.target, key.sizes}, std::move(record));
+    }
+  }
+  // Last, since another run may have recorded the model under its new name meanwhile.
+  result.merge(renamed);
+  return result;
+}
+
+}  // namespace opfit

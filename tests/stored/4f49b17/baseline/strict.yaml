@@ -1,0 +1,4 @@
+schema: 1
+name: strict
+extends: [chip.yaml]
+refusal: error
