@@ -3,15 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/folding_cost.h"
 #include "analysis/inference/control_flow.h"
 #include "analysis/inference/infer.h"
 #include "analysis/inference/shape_arithmetic.h"
+#include "analysis/number_formats.h"
 #include "base/allowance.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "model/limits.h"
+#include "ops/cast.h"
 #include "ops/evaluate.h"
 
 namespace opfit {
@@ -30,6 +33,11 @@ bool reads_only_a_shape(const Node& node) { return node.is("Shape") || node.is("
 
 bool is_sized_by_values(const Node& node) {
   return is_one_of(node.op, {"NonZero", "NonMaxSuppression", "Unique", "Compress", "Loop"});
+}
+
+bool is_lost_as_half(double value) {
+  const auto half = static_cast<double>(static_cast<Float16>(value));
+  return half != value && (half == 0 || std::isinf(half));
 }
 
 enum class Purpose : std::uint8_t { kJudging, kRunning };
@@ -107,6 +115,8 @@ class Analyser final : InputFacts {
     std::optional<Inference> inference =
         is_control_flow ? infer_control_flow(*node_, *this, body_inference(), survey_.reshaping)
                         : infer(*node_, *this);
+    // The rules for other domains leave out some optional outputs.
+    const bool has_no_rule = !inference || (!inference->fault && !node_->domain.empty());
     if (!inference) {
       result_.faults_[id] = {full_operator(*node_), Fault::Kind::kUnknownOperator};
     } else if (inference->fault) {
@@ -120,7 +130,7 @@ class Analyser final : InputFacts {
       Type& type = result_.types_[output];
       if (inference) type = std::move(inference->outputs[index]);
       // The file's word is taken only where there is no other.
-      if (!type.is_known()) take_declared(type, graph_.value(output).declared, !inference);
+      if (!type.is_known()) take_declared(type, graph_.value(output).declared, has_no_rule);
       refuse_excess(id, type);
     }
   }
@@ -204,7 +214,8 @@ class Analyser final : InputFacts {
     const auto is_constant = [&](ValueId value) { return result_.constants_.contains(value); };
     if (is_random(*node_) || !node_->bodies().empty()) return false;
     if (!std::ranges::all_of(node_->reads(), is_constant)) return false;
-    if (survey_.purpose == Purpose::kRunning && !ops::implements(*node_)) return false;
+    if (survey_.purpose == Purpose::kRunning && (!ops::implements(*node_) || leaves_half_range()))
+      return false;
     for (const ValueId output : node_->outputs) {
       if (output == kAbsent) continue;
       result_.constants_.add(output, result_.types_[output]);
@@ -214,6 +225,29 @@ class Analyser final : InputFacts {
       }
     }
     return true;
+  }
+
+  // A constant is kept in its own type, but a run holds float16 in float32, where this one fits.
+  bool leaves_half_range() const {
+    const ValueId output = node_->output(0);
+    if (output == kAbsent || result_.types_[output].element != DType::kFloat16) return false;
+    if (only_moves_data(*node_) || result_.types_[output].elements() > kMostCrossingElements)
+      return false;
+    std::vector<Tensor> widened(size());
+    std::vector<const Tensor*> operands(size());
+    for (std::size_t index = 0; index < size(); ++index) {
+      if (type(index) == nullptr) continue;
+      const auto value = result_.constants_.find(node_->input(index), kMostCrossingElements);
+      if (!value) return false;
+      widened[index] = value->type() == DType::kFloat16 ? ops::widened(*value) : *value;
+      operands[index] = &widened[index];
+    }
+    try {
+      return std::ranges::any_of(ops::evaluate(*node_, operands).at(0).to_doubles(),
+                                 is_lost_as_half);
+    } catch (const Error&) {
+      return false;  // computing the constant will name the fault
+    }
   }
 
   bool fold_shapes() {

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "ops/vai_operands.h"
 
 namespace opfit {
 namespace {
@@ -22,6 +23,20 @@ DType signed_type_of_width(std::int64_t bits) {
     if (bits <= bit_width(type)) return type;
   }
   return DType::kInt32;
+}
+
+// Empty if it, or another setting that is an input, is only known at run time.
+std::optional<std::int64_t> conversion_axis(const Analysis& analysis, const Node& node,
+                                            const ops::ConversionSlots& slots) {
+  if (!ops::has_settings_as_inputs(node)) return node.integer("axis", 1);
+  const Constants& constants = analysis.constants();
+  for (const ValueId setting : std::span(node.inputs).subspan(1)) {
+    if (setting != kAbsent && !constants.contains(setting)) return std::nullopt;
+  }
+  if (node.input(slots.axis) == kAbsent) return 1;
+  const std::optional<Tensor> axis = constants.find(node.input(slots.axis), 1);
+  if (!axis || axis->size() != 1 || !is_integer(axis->type())) return std::nullopt;
+  return axis->to_integers()[0];
 }
 
 // The inputs whose elements reach the outputs unchanged.
@@ -95,13 +110,16 @@ std::optional<Quantization> converted_format(const Analysis& analysis, NodeId id
   if (conversion == Conversion::kNone || analysis.fault(id) != nullptr) return std::nullopt;
   if (node.input(0) == kAbsent || node.output(0) == kAbsent) return std::nullopt;
   const ValueId integers = conversion == Conversion::kQuantize ? node.output(0) : node.input(0);
+  const ops::ConversionSlots slots = ops::conversion_slots(node);
+  const std::optional<std::int64_t> axis = conversion_axis(analysis, node, slots);
+  if (!axis) return std::nullopt;
   const Quantization format{
       .type = conversion == Conversion::kRoundTrip
                   ? signed_type_of_width(ops::fixed_point_attribute(node, "bit_width").value_or(8))
                   : analysis.type(integers).element,
-      .scale = node.input(1),
-      .zero_point = node.input(2),
-      .axis = node.integer("axis", 1),
+      .scale = node.input(slots.scale),
+      .zero_point = node.input(slots.zero_point),
+      .axis = *axis,
       .block_size = node.integer("block_size", 0),
       .position = ops::fixed_point_attribute(node, "pos")};
   return has_constant_parameters(analysis, format) ? std::optional(format) : std::nullopt;

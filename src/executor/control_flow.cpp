@@ -276,7 +276,7 @@ struct Function {
 
 Step function_step(const Analysis& analysis, const Node& node,
                    const std::shared_ptr<Workspace>& workspace) {
-  Step step{.node = &node, .reads = node.inputs, .writes = node.outputs};
+  Step step{.node = &node, .reads = node.inputs, .writes = node.outputs, .halves = Halves::kAsHeld};
   std::erase(step.reads, kAbsent);
   std::erase(step.writes, kAbsent);
   Graph body = function_of(analysis, node);
@@ -317,7 +317,8 @@ bool runs_a_body(const Node& node) { return is_control_flow(node) || runs_as_fun
 Step body_step(const Analysis& analysis, const Node& node,
                const std::shared_ptr<Workspace>& workspace) {
   if (!is_control_flow(node)) return function_step(analysis, node, workspace);
-  Step step{.node = &node, .reads = node.inputs, .writes = node.outputs};
+  Step step{
+      .node = &node, .reads = node.inputs, .writes = node.outputs, .halves = Halves::kRounded};
   step.reads.insert(step.reads.end(), node.captures.begin(), node.captures.end());
   if (node.is("If")) {
     step.compute = [&node, then = Body(analysis, node, "then_branch", workspace),

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/stopwatch.h"
+#include "executor/planning/half_floats.h"
 #include "executor/planning/planner.h"
 #include "executor/refusal.h"
 
@@ -20,7 +21,10 @@ Program::Program(const Analysis& analysis, const std::shared_ptr<Workspace>& wor
     for (const ValueId read : step.reads) keep_if_constant(analysis, read);
     stages_.push_back({.step = std::move(step)});
   }
-  for (const ValueId output : graph_->outputs()) keep_if_constant(analysis, output);
+  for (const ValueId output : graph_->outputs()) {
+    keep_if_constant(analysis, output);
+    output_types_.push_back(analysis.type(output).element);
+  }
   plan_lifetimes();
 }
 
@@ -65,7 +69,9 @@ std::vector<Tensor> Program::run(std::span<const Tensor> inputs, std::span<const
               stages_.size(), clock.seconds()});
   }
   std::vector<Tensor> outputs;
-  for (const ValueId output : graph_->outputs()) outputs.push_back(values.at(output));
+  for (const ValueId output : graph_->outputs()) {
+    outputs.push_back(in_stored_type(values.at(output), output_types_[outputs.size()]));
+  }
   return outputs;
 }
 

@@ -36,6 +36,7 @@ class Program {
   const Graph* graph_;
   Values constants_;
   std::vector<Stage> stages_;
+  std::vector<DType> output_types_;
 };
 
 }  // namespace opfit::executor

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "executor/fit.h"
+#include "executor/planning/half_floats.h"
 
 namespace opfit::executor {
 
@@ -13,7 +14,8 @@ Step operator_step(const Node& node) {
   return {.node = &node,
           .reads = node.inputs,
           .writes = node.outputs,
-          .compute = [&node](ops::Inputs inputs) { return ops::evaluate(node, inputs); }};
+          .compute = [&node](ops::Inputs inputs) { return ops::evaluate(node, inputs); },
+          .halves = halves_of(node)};
 }
 
 void run_step(const Step& step, Values& values) {
@@ -36,7 +38,10 @@ void require_as_inferred(const Step& step, const Values& values) {
   for (std::size_t index = 0; index < expected.size(); ++index) {
     if (step.writes[index] == kAbsent) continue;
     const Tensor& result = values.at(step.writes[index]);
-    if (fits(result, expected[index])) continue;
+    const bool is_widened =
+        expected[index].element == DType::kFloat16 && result.type() == DType::kFloat32;
+    if (is_widened ? shape_fits(result.shape(), expected[index]) : fits(result, expected[index]))
+      continue;
     throw Error(
         fmt::format("the result is {}, but {} was inferred",
                     to_string(Type::of(result.type(), result.shape())), to_string(expected[index])),

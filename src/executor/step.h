@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <unordered_map>
@@ -13,6 +14,13 @@ namespace opfit::executor {
 
 using Compute = std::function<std::vector<Tensor>(ops::Inputs)>;
 
+// How a step takes float16 values, which an earlier one may have left in float32.
+enum class Halves : std::uint8_t {
+  kWidened,
+  kAsHeld,  // but all alike
+  kRounded,
+};
+
 // One computation from values to values: a node, some fused layers, or a change of layout.
 struct Step {
   const Node* node;  // the one to name in an error
@@ -22,6 +30,7 @@ struct Step {
   Compute compute;
   std::string label;           // for a profile
   std::vector<Type> expected;  // for each write
+  Halves halves = Halves::kWidened;
 };
 
 // The tensors that are alive.

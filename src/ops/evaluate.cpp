@@ -32,6 +32,7 @@ Table all_operators() {
   add_recurrent_operators(table);
   add_reduction_operators(table);
   add_resize_operators(table);
+  add_retired_operators(table);
   add_sampling_operators(table);
   add_sequence_operators(table);
   add_shape_operators(table);

@@ -53,8 +53,8 @@ Node plain_node(const Node& node, std::string_view op) {
 Conversion conversion_of(const Node& node) {
   const std::string_view op = node.op;
   if (!op.ends_with("uantizeLinear") && op != "FixNeuron") return Conversion::kNone;
-  if (!is_one_of(node.domain,
-                 {"", "com.microsoft", "ai.onnx.contrib", "com.vai.quantize", "com.amd.quark"})) {
+  if (!is_one_of(node.domain, {"", "com.microsoft", "ai.onnx.contrib", "com.vai.quantize",
+                               "com.amd.quark", "vai"})) {
     return Conversion::kNone;
   }
   if (is_one_of(op, {"QuantizeLinear", "VitisQuantizeLinear", "ExtendedQuantizeLinear"})) {

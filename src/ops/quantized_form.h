@@ -30,8 +30,8 @@ std::optional<QuantizedForm> quantized_form(const Node& node);
 // ONNX's own operator `op` with the attributes of `node`, for ops::evaluate.
 Node plain_node(const Node& node, std::string_view op);
 
-// Operators that only change a number format, under any vendor's name. All take the tensor, then
-// the scale, then the zero point.
+// Operators that only change a number format, under any vendor's name. All take the tensor first;
+// vai_operands.h says where the rest is.
 enum class Conversion : std::uint8_t {
   kNone,
   kQuantize,

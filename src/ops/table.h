@@ -44,6 +44,7 @@ void add_ranking_operators(Table& table);
 void add_recurrent_operators(Table& table);
 void add_reduction_operators(Table& table);
 void add_resize_operators(Table& table);
+void add_retired_operators(Table& table);
 void add_sampling_operators(Table& table);
 void add_sequence_operators(Table& table);
 void add_shape_operators(Table& table);

@@ -161,7 +161,7 @@ TEST_CASE("a Loop's state keeps its shape only if the body keeps it") {
   };
   CHECK(Analysed(loop("Neg(s)")).type("y") == "float32[2]");
   CHECK(Analysed(loop("Neg(s)")).type("all") == "float32[?, 2]");
-  CHECK(Analysed(loop("Concat<axis = 0>(s, x)")).type("y") == "float32");
+  CHECK(Analysed(loop("Concat<axis = 0>(s, x)")).type("y") == "float32[?]");
 }
 
 TEST_CASE("a Scan stacks its results along the scanned length") {

@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(Cap, "nested loops whose state grows do not double the work at
   }
   const Analysed model("(float[1] t0) => (out) {" + nodes + "}");
   CHECK(model.fault("grown") == nullptr);
-  CHECK(model.type("grown") == "float32");
+  CHECK(model.type("grown") == "float32[?]");
 }
 
 TEST_CASE_FIXTURE(Cap, "a shape is unknown if one step towards it is too large or too slow") {

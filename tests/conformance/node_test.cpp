@@ -5,6 +5,7 @@
 #include <fstream>
 #include <set>
 
+#include "analysis/analysis.h"
 #include "executor/models.h"
 #include "model/tensor_file.h"
 
@@ -118,6 +119,28 @@ TEST_CASE("each of ONNX's operator tests passes, unless it is listed") {
   MESSAGE(passed, " cases pass");
   CHECK(refused.unused() == "");
   CHECK(differing.unused() == "");
+}
+
+// Most of their shapes, axes and bounds are inputs, whose values inference is not told.
+TEST_CASE("inference finds the type and the rank of each result in ONNX's operator tests") {
+  Listed refused("refusals.txt");
+  Listed open("open_ranks.txt");
+  for (const fs::path& folder : case_folders()) {
+    const std::string name = folder.filename();
+    if (refused.has(name)) continue;
+    const Graph graph = load_model(folder / "model.onnx");
+    const Analysis analysis = analyse(graph);
+    const bool has_ranks = std::ranges::all_of(graph.outputs(), [&](ValueId output) {
+      const Type& found = analysis.type(output);
+      const Type& stated = graph.value(output).declared;
+      if (!found.container.empty()) return true;
+      CHECK_MESSAGE(found.element == stated.element, name);
+      if (found.dims && stated.dims) CHECK_MESSAGE(found.dims->size() == stated.dims->size(), name);
+      return found.dims.has_value();
+    });
+    CHECK_MESSAGE((has_ranks || open.has(name)), name);
+  }
+  CHECK(open.unused() == "");
 }
 
 }  // namespace

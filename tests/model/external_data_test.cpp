@@ -41,6 +41,17 @@ TEST_CASE("external data is read at its offset") {
         std::vector<double>{1, 2});
 }
 
+TEST_CASE("without a length, external data is as long as its shape says") {
+  const Scratch scratch;
+  scratch.write("w.bin", std::string(kOneAndTwo) + "the next tensor");
+  for (const char* more : {"", R"(, "length": "0")", R"(, "checksum": "da39")"}) {
+    CHECK(weights_in(scratch.write("m.onnxtxt", model_reading("w.bin", more))) ==
+          std::vector<double>{1, 2});
+  }
+  CHECK(error_of([&] { load_model(scratch.write("m.onnxtxt", model_reading(""))); }) ==
+        Contains("names no file"));
+}
+
 TEST_CASE_FIXTURE(Folders, "external data must be a file, and hold the range that is named") {
   CHECK(reading("data/w.bin") == "no error");
   CHECK(reading("gone.bin") == Contains("'gone.bin' is missing"));

@@ -94,6 +94,32 @@ TEST_CASE("a function's default attributes and its own imports survive inlining"
   CHECK(graph.node(0).opset == 17);
 }
 
+TEST_CASE("an attribute that a call leaves unset takes the nearest default") {
+  const auto slope = [](std::string_view call, std::string_view outer,
+                        std::string_view inner_call) {
+    const Graph graph = parse_model(model_text(fmt::format(
+        R"((float[2] x, bool c) => (y) {{ y = my.Outer{}(x, c) }}
+      <domain: "my", opset_import: ["" : 17, "my" : 1]> Outer <{}> (p, c) => (q) {{ {} }}
+      <domain: "my", opset_import: ["my" : 1]> Middle <m> (p) => (q) {{ q = my.Inner<s: float = @m>(p) }}
+      <domain: "my", opset_import: ["" : 17]> Inner <s: float = 0.5> (p) => (q) {{ q = LeakyRelu<alpha: float = @s>(p) }}
+      <domain: "my", overload: "steep", opset_import: ["" : 17]>
+      Inner <s: float = 4.0> (p) => (q) {{ q = LeakyRelu<alpha: float = @s>(p) }})",
+        call, outer, inner_call)));
+    const Graph* branch = graph.node(0).body("then_branch");
+    return (branch != nullptr ? *branch : graph).node(0).real("alpha", 0);
+  };
+  for (const char* inner_call :
+       {"q = my.Inner<s: float = @g>(p)", "q = my.Middle<m: float = @g>(p)",
+        "q = If<then_branch = t () => (a) { a = my.Inner<s: float = @g>(p) }, "
+        "else_branch = e () => (b) { b = Neg(p) }>(c)"}) {
+    CAPTURE(inner_call);
+    CHECK(slope("", "g", inner_call) == 0.5F);
+    CHECK(slope("", "g: float = 2.0", inner_call) == 2);
+    CHECK(slope("<g = 3.0>", "g: float = 2.0", inner_call) == 3);
+  }
+  CHECK(slope("", "g", "q = my.Inner:steep<s: float = @g>(p)") == 4);
+}
+
 TEST_CASE("an old opset converts with open sizes and dropped operators, and is checked first") {
   const Graph graph =
       parse_model(model_text(R"((float[N,2] x) => (float[N,2] y) <float[2] b = {1, 2}> {
@@ -118,30 +144,6 @@ TEST_CASE("a node's module comes from its name") {
   CHECK(module_path(
             parse_model(model_text(R"((float[2] x) => (y) { ["Relu_3"] y = Relu(x) })")).node(0))
             .empty());
-}
-
-TEST_CASE("a function of another opset is converted only if that changes one of its operators") {
-  const auto calling = [](std::string_view nodes) {
-    return model_text(
-        fmt::format(R"((float[2,3,4] x) => (float[2,3] y) {{ a = Abs(x)  y = my.F(a) }}
-      <domain: "my", opset_import: ["" : 13]> F (p) => (q) {{ {} }})",
-                    nodes),
-        18);
-  };
-  // Converting would need the type of `a`, which nothing gives.
-  CHECK(load_error(model_text(R"((float[2] x) => (y) { a = my.Unknown(x)  y = my.F(a) }
-    <domain: "my", opset_import: ["" : 13]> F (p) => (q) { q = Abs(p) })")) == "no error");
-  const Graph converted = parse_model(calling("q = ReduceMax<axes = [2], keepdims = 0>(p)"));
-  CHECK(converted.nodes().back().inputs.size() == 2);
-  CHECK(load_error(calling("r = Relu(p)")) == Contains("F does not define its output 'q'"));
-}
-
-TEST_CASE("a node that would crash onnx's converter is refused first") {
-  CHECK(load_error(model_text("(float[4] x) => (x) { = Split(x) }", 6)) ==
-        Contains("a Split node has no outputs"));
-  CHECK(load_error(model_text(
-            "(float[1,4,2,2] x) => (y) { y = DepthToSpace<blocksize = 4294967296>(x) }", 6)) ==
-        Contains("blocksize is 4294967296"));
 }
 
 }  // namespace opfit

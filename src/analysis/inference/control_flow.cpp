@@ -41,22 +41,32 @@ Types infer_if(const Node& node, const InputFacts& inputs, const BodyInference& 
   return then_types;
 }
 
-// State may change shape from one round to the next. If it does, nothing is claimed of its shape.
+bool covers(const Type& claimed, const Type& seen) {
+  return claimed.element == seen.element && either(claimed, seen) == claimed;
+}
+
+Type loosened(const Type& state, StateShapes known) {
+  if (known == StateShapes::kWhole) return state;
+  if (known == StateShapes::kRanks && state.dims) return {state.element, Dims(state.dims->size())};
+  return either(state, Type{});
+}
+
+// State may change its extents from one round to the next, or even its rank. Only what lasts is
+// claimed.
 Types infer_rounds(const Graph& body, Types& given, std::size_t first_state_in,
                    std::size_t first_state_out, std::size_t states, const BodyInference& infer,
                    ReshapingBodies& reshaping) {
-  if (!reshaping.contains(&body)) {
+  const std::span<Type> state = std::span(given).subspan(first_state_in, states);
+  while (true) {
+    const StateShapes known = reshaping[&body];
+    for (Type& type : state) type = loosened(type, known);
     Types results = infer(body, given);
-    if (std::ranges::equal(std::span(given).subspan(first_state_in, states),
-                           std::span(results).subspan(first_state_out, states))) {
+    if (known == StateShapes::kNone ||
+        std::ranges::equal(state, std::span(results).subspan(first_state_out, states), covers)) {
       return results;
     }
-    reshaping.insert(&body);
+    reshaping[&body] = known == StateShapes::kWhole ? StateShapes::kRanks : StateShapes::kNone;
   }
-  for (std::size_t index = 0; index < states; ++index) {
-    given[first_state_in + index] = either(given[first_state_in + index], Type{});
-  }
-  return infer(body, given);
 }
 
 Type stacked(Type type, std::int64_t axis, const Dim& length) {
@@ -91,6 +101,18 @@ std::int64_t axis_at(const Node& node, std::string_view name, std::size_t index)
   return index < axes.size() ? axes[index] : 0;
 }
 
+// Removes the axis, and notes its extent unless that is known already.
+void take_axis(Type& type, std::int64_t axis, Dim& extent) {
+  if (!type.dims) return;
+  Dims& dims = *type.dims;
+  if (axis < -std::ssize(dims) || axis >= std::ssize(dims)) {
+    throw Error(fmt::format("it cannot scan axis {} of {}", axis, to_string(dims)));
+  }
+  const auto at = dims.begin() + (axis < 0 ? axis + std::ssize(dims) : axis);
+  if (!extent.size) extent = *at;
+  dims.erase(at);
+}
+
 Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference& infer,
                  ReshapingBodies& reshaping) {
   const Graph& body = *node.body("body");
@@ -103,27 +125,21 @@ Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference
   const std::size_t states = given.size() - scanned;
   require_count("inputs", body.inputs().size(), given.size());
   require_count("outputs", body.outputs().size(), std::max(states, node.outputs.size()));
+  Dim batch;
   Dim length;
   for (std::size_t index = 0; index < given.size(); ++index) {
-    if (is_batched) given[index].dims.reset();
-    if (index < states || !given[index].dims) continue;
-    Dims& dims = *given[index].dims;
-    const std::int64_t axis = axis_at(node, "scan_input_axes", index - states);
-    if (axis < -std::ssize(dims) || axis >= std::ssize(dims)) {
-      throw Error(fmt::format("it cannot scan axis {} of {}", axis, to_string(dims)));
-    }
-    const auto at = dims.begin() + (axis < 0 ? axis + std::ssize(dims) : axis);
-    if (!length.size) length = *at;
-    dims.erase(at);
+    if (is_batched) take_axis(given[index], 0, batch);
+    if (index >= states)
+      take_axis(given[index], axis_at(node, "scan_input_axes", index - states), length);
   }
   Types outputs = infer_rounds(body, given, 0, 0, states, infer, reshaping);
   outputs.resize(node.outputs.size());
   for (std::size_t index = 0; index < outputs.size(); ++index) {
-    if (is_batched) outputs[index].dims.reset();
     outputs[index] =
         index < states
             ? given[index]
             : stacked(outputs[index], axis_at(node, "scan_output_axes", index - states), length);
+    if (is_batched) outputs[index] = stacked(outputs[index], 0, batch);
   }
   return outputs;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "model/graph.h"
@@ -12,9 +13,11 @@ namespace opfit {
 // Analyses a body with these input types, and gives the types of its outputs.
 using BodyInference = std::function<std::vector<Type>(const Graph&, const std::vector<Type>&)>;
 
-// Loop and Scan bodies whose state was seen to change shape. Finding that out takes a second pass,
-// which nested loops would otherwise repeat at every level.
-using ReshapingBodies = std::unordered_set<const Graph*>;
+// What stays the same about the state of a Loop or a Scan in all rounds.
+enum class StateShapes : std::uint8_t { kWhole, kRanks, kNone };
+
+// Finding that out takes more passes, which nested loops would otherwise repeat at every level.
+using ReshapingBodies = std::unordered_map<const Graph*, StateShapes>;
 
 // The branch that an If always takes; null if that depends on an input, or for another operator.
 const Graph* taken_branch(const Node& node, const InputFacts& inputs);

@@ -4,23 +4,18 @@
 #include <utility>
 
 #include "analysis/geometry.h"
-#include "analysis/inference/guards.h"
+#include "analysis/inference/input_facts.h"
+#include "analysis/inference/ranks.h"
+#include "analysis/inference/runtime_operators.h"
 #include "analysis/inference/shape_rules.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "model/guards.h"
 #include "ops/quantized_form.h"
+#include "ops/vai_operands.h"
 
 namespace opfit {
 namespace {
-
-Type type_at(const InputFacts& inputs, std::size_t index) {
-  const Type* type = index < inputs.size() ? inputs.type(index) : nullptr;
-  return type != nullptr ? *type : Type{};
-}
-
-bool has_input(const InputFacts& inputs, std::size_t index) {
-  return index < inputs.size() && inputs.type(index) != nullptr;
-}
 
 // Some of a node's inputs, as the float operator that it stands for would see them.
 class FloatOperands final : public InputFacts {
@@ -65,6 +60,7 @@ Inference with_own_shape(std::string_view op, const Node& node, const InputFacts
   for (Type& output : result.outputs) {
     if (dims) output.dims = dims;
   }
+  if (!result.fault) complete_ranks(op, node, inputs, result.outputs);
   return result;
 }
 
@@ -120,7 +116,15 @@ Inference infer_quantized(const ops::QuantizedForm& form, const Node& node,
 Type converted_type(const Node& node, const InputFacts& inputs) {
   Type type = type_at(inputs, 0);
   const ops::Conversion conversion = ops::conversion_of(node);
-  if (conversion == ops::Conversion::kDequantize) {
+  if (conversion == ops::Conversion::kQuantize && ops::has_settings_as_inputs(node)) {
+    const auto bound = [&](std::size_t index) {
+      return integers_at(inputs, index).value_or(Shape{});
+    };
+    const Shape least = bound(ops::vai::kLeast);
+    const Shape most = bound(ops::vai::kMost);
+    type.element = least.size() == 1 && most.size() == 1 ? ops::vai::type_holding(least[0], most[0])
+                                                         : DType::kUnknown;
+  } else if (conversion == ops::Conversion::kDequantize) {
     type.element = has_input(inputs, 1) ? inputs.type(1)->element : DType::kFloat32;
   } else if (conversion == ops::Conversion::kQuantize) {
     const DType usual = node.domain == "ai.onnx.contrib" ? DType::kInt8 : DType::kUint8;
@@ -146,7 +150,7 @@ FloatOperands fused_matmul_operands(const Node& node, const InputFacts& inputs) 
 
 std::optional<Inference> infer_contrib(const Node& node, const InputFacts& inputs) {
   const std::string_view op = node.op;
-  Type first = type_at(inputs, 0);
+  const Type first = type_at(inputs, 0);
   const FloatOperands pair(inputs, {0, 1});
   if (op == "FusedConv") return infer_like("Conv", node, pair, first.element);
   if (op == "FusedGemm") return infer_like("Gemm", node, pair, first.element);
@@ -155,23 +159,24 @@ std::optional<Inference> infer_contrib(const Node& node, const InputFacts& input
   if (op == "MatMulIntegerToFloat") {
     return infer_like("MatMul", node, pair, type_at(inputs, 2).element);
   }
-  if (op == "FusedMatMul") {
+  if (is_one_of(op, {"FusedMatMul", "TransposeMatMul", "FusedMatMulActivation"})) {
     return infer_like("MatMul", node, fused_matmul_operands(node, inputs), first.element);
   }
-  Inference result{std::vector<Type>(node.outputs.size(), first)};
-  if (op == "MatMulNBits") {
-    const std::int64_t columns = node.integer("N", -1);
-    if (columns < 0) return Inference::invalid(node, "it lacks the attribute N");
-    if (first.dims && !first.dims->empty()) result.outputs[0].dims->back() = {columns};
-  } else if (op == "SkipLayerNormalization") {
-    for (std::size_t statistic = 1; statistic < std::min<std::size_t>(3, node.outputs.size());
-         ++statistic) {
-      result.outputs[statistic] = {DType::kFloat32};
-    }
-  } else if (!is_one_of(op, {"QuickGelu", "Gelu", "BiasGelu", "FastGelu"})) {
-    return std::nullopt;
+  if (op == "MatMulInteger16") {
+    const bool is_unsigned =
+        first.element == DType::kUint16 && type_at(inputs, 1).element == first.element;
+    return infer_like("MatMul", node, pair, is_unsigned ? DType::kUint32 : DType::kInt32);
   }
-  return result;
+  if (op == "GemmFastGelu") return infer_like("MatMul", node, pair, first.element);
+  if (op == "MaxpoolWithMask") return infer_like("MaxPool", node, {inputs, {0}}, first.element);
+  if (is_one_of(op, {"Trilu", "GridSample", "GatherND"})) {
+    Inference result = with_own_shape(op, node, inputs, [&] { return infer_as(op, node, inputs); });
+    // Unlike ONNX's GatherND, onnxruntime's takes these indices.
+    const bool has_short_indices = op == "GatherND" && type_at(inputs, 1).element == DType::kInt32;
+    if (has_short_indices && result.fault && result.fault->input == 1) result.fault.reset();
+    return result;
+  }
+  return infer_runtime_operator(node, inputs);
 }
 
 bool is_block_format_round_trip(const Node& node) {
@@ -191,15 +196,8 @@ std::optional<Inference> infer_known(const Node& node, const InputFacts& inputs)
       return Inference{{converted_type(node, inputs)}};
     return Inference::invalid(node, "it needs an input and one output");
   }
-  // onnxruntime's optimizer writes these in ONNX's own domain, at any opset.
-  if ((node.is("LayerNormalization") || node.is("SimplifiedLayerNormalization")) &&
-      has_input(inputs, 0)) {
-    Inference result{std::vector<Type>(node.outputs.size())};
-    result.outputs[0] = *inputs.type(0);
-    return result;
-  }
   if (node.domain == "com.microsoft") return infer_contrib(node, inputs);
-  return std::nullopt;
+  return infer_runtime_operator(node, inputs);
 }
 
 // The same inputs, with no shape known but a constant's.

@@ -6,16 +6,12 @@
 #include <cmath>
 
 #include "analysis/geometry.h"
+#include "analysis/inference/input_facts.h"
 #include "base/error.h"
 #include "base/text.h"
 
 namespace opfit {
 namespace {
-
-const Dims* dims_of(const InputFacts& inputs, std::size_t index) {
-  const Type* type = index < inputs.size() ? inputs.type(index) : nullptr;
-  return type != nullptr && type->dims ? &*type->dims : nullptr;
-}
 
 Dim output_channels(std::string_view op, const Node& node, const Dims& input, const Dims& weights) {
   const std::int64_t group = node.integer("group", 1);

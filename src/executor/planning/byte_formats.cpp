@@ -3,10 +3,26 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/vai_operands.h"
+
 namespace opfit::executor {
 namespace {
 
-bool has_other_width_or_precision(const Node& node) {
+// Whether a quantizer whose settings are inputs does what ONNX's own does for int8.
+bool has_usual_settings(const Analysis& analysis, const Node& node) {
+  const auto setting = [&](std::size_t index) -> std::optional<std::int64_t> {
+    const std::optional<Tensor> value = analysis.constants().find(node.input(index), 1);
+    if (!value || value->size() != 1 || !is_integer(value->type())) return std::nullopt;
+    return value->to_integers()[0];
+  };
+  const std::optional<std::int64_t> method = setting(ops::vai::kMethod);
+  return setting(ops::vai::kLeast) == INT8_MIN && setting(ops::vai::kMost) == INT8_MAX && method &&
+         ops::vai::rounds_to_nearest(*method);
+}
+
+bool has_other_arithmetic(const Analysis& analysis, const Node& node) {
+  if (ops::has_settings_as_inputs(node) && ops::conversion_of(node) == ops::Conversion::kQuantize)
+    return !has_usual_settings(analysis, node);
   const bool has_other_width =
       node.attribute("bit_width") != nullptr && ops::fixed_point_attribute(node, "bit_width") != 8;
   return has_other_width || node.integer("precision", 0) != 0;
@@ -47,7 +63,7 @@ std::optional<kernels::ByteFormat> per_tensor_format(const Analysis& analysis,
 std::optional<kernels::ByteFormat> per_tensor_format(const Analysis& analysis, NodeId conversion) {
   const Node& node = analysis.graph().node(conversion);
   const std::optional<Quantization> stated = converted_format(analysis, conversion);
-  if (!stated || has_other_width_or_precision(node)) return {};
+  if (!stated || has_other_arithmetic(analysis, node)) return {};
   const bool is_round_trip = ops::conversion_of(node) == ops::Conversion::kRoundTrip;
   if (is_round_trip && stated->type != DType::kInt8) return {};
   return per_tensor_format(analysis, Operand{node.input(0), stated, true});
@@ -57,7 +73,7 @@ bool rounds_otherwise(const Analysis& analysis, const Layer& layer) {
   return std::ranges::any_of(layer.nodes, [&](NodeId id) {
     const Node& node = analysis.graph().node(id);
     return ops::conversion_of(node) == ops::Conversion::kRoundTrip ||
-           has_other_width_or_precision(node);
+           has_other_arithmetic(analysis, node);
   });
 }
 

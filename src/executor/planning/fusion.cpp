@@ -120,7 +120,7 @@ void add_fused(Schedule& schedule, Head head, const Node& node, std::string labe
   step.writes = {schedule.write(builder.result(), builder.layout())};
   builder.chain().finish();
   const DType result = schedule.analysis().type(builder.result()).element;
-  auto compute = [run = std::move(head.run), own_reads = head.reads.size(),
+  step.compute = [run = std::move(head.run), own_reads = head.reads.size(),
                   wanted = builder.arguments(), layout = builder.layout(),
                   chain = std::move(builder.chain()), type = computed_type(result),
                   workspace = schedule.workspace()](ops::Inputs inputs) {
@@ -136,7 +136,6 @@ void add_fused(Schedule& schedule, Head head, const Node& node, std::string labe
          }});
     return results;
   };
-  step.compute = through_computed_types(std::move(compute), result);
   schedule.add(std::move(step));
 }
 

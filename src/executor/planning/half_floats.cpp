@@ -1,24 +1,66 @@
 #include "executor/planning/half_floats.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "analysis/number_formats.h"
+#include "base/text.h"
 #include "ops/cast.h"
 
 namespace opfit::executor {
+namespace {
+
+bool has_halves(const std::vector<DType>& types) {
+  return std::ranges::count(types, DType::kFloat16) > 0;
+}
+
+bool holds_a_widened_half(ops::Inputs given, const std::vector<DType>& types) {
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    if (types[index] == DType::kFloat16 && given[index]->type() == DType::kFloat32) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 Tensor in_computed_type(const Tensor& x) { return ops::cast(x, computed_type(x.type())); }
 
-Compute through_computed_types(Compute compute, DType result) {
-  if (computed_type(result) == result) return compute;
-  return [compute = std::move(compute), result](ops::Inputs given) {
-    std::vector inputs(given.begin(), given.end());
-    std::vector<Tensor> widened(inputs.size());
-    for (std::size_t index = 0; index < inputs.size(); ++index) {
-      if (inputs[index] == nullptr) continue;
-      widened[index] = in_computed_type(*inputs[index]);
-      inputs[index] = &widened[index];
+Tensor in_stored_type(const Tensor& x, DType type) {
+  return type == DType::kFloat16 && x.type() == DType::kFloat32 ? ops::cast(x, type) : x;
+}
+
+Halves halves_of(const Node& node) {
+  const bool keeps_the_type = node.op.find("Sequence") != std::string::npos ||
+                              is_one_of(node.op, {"Optional", "BitCast", "CastLike"});
+  if (keeps_the_type || ops::is_conversion(node)) return Halves::kRounded;
+  return only_moves_data(node) || node.is("Shape") || node.is("Size") ? Halves::kAsHeld
+                                                                      : Halves::kWidened;
+}
+
+Compute taking_halves(Compute compute, Halves halves, std::vector<DType> inputs) {
+  if (!has_halves(inputs)) return compute;
+  return [compute = std::move(compute), halves, types = std::move(inputs)](ops::Inputs given) {
+    const bool widens = halves == Halves::kWidened ||
+                        (halves == Halves::kAsHeld && holds_a_widened_half(given, types));
+    std::vector operands(given.begin(), given.end());
+    std::vector<Tensor> converted(operands.size());
+    for (std::size_t index = 0; index < operands.size(); ++index) {
+      if (types[index] != DType::kFloat16) continue;
+      converted[index] = ops::cast(*given[index], widens ? DType::kFloat32 : DType::kFloat16);
+      operands[index] = &converted[index];
     }
-    return std::vector{ops::cast(compute(inputs)[0], result)};
+    return compute(operands);
+  };
+}
+
+Compute giving_stored_types(Compute compute, std::vector<DType> results) {
+  if (!has_halves(results)) return compute;
+  return [compute = std::move(compute), types = std::move(results)](ops::Inputs given) {
+    std::vector<Tensor> made = compute(given);
+    for (std::size_t index = 0; index < types.size(); ++index) {
+      made[index] = in_stored_type(made[index], types[index]);
+    }
+    return made;
   };
 }
 

@@ -1,5 +1,8 @@
-// The kernels compute float16 in float32, and round once at the end of a step.
+// float16 is computed in float32. As in onnxruntime it also stays so from step to step, since sums
+// and squares pass 65504 on the way to results that do not.
 #pragma once
+
+#include <vector>
 
 #include "executor/step.h"
 
@@ -10,7 +13,14 @@ constexpr DType computed_type(DType type) {
 }
 
 Tensor in_computed_type(const Tensor& x);
-// Gives `compute` its inputs in their computed types, and turns its one result into `result`.
-Compute through_computed_types(Compute compute, DType result);
+// Rounds a float16 value that is held in float32; any other stays as it is.
+Tensor in_stored_type(const Tensor& x, DType type);
+
+// For a step that is this one node.
+Halves halves_of(const Node& node);
+
+// Gives `compute` the float16 values among its inputs as `halves` says. There is a type for each.
+Compute taking_halves(Compute compute, Halves halves, std::vector<DType> inputs);
+Compute giving_stored_types(Compute compute, std::vector<DType> results);
 
 }  // namespace opfit::executor

@@ -76,14 +76,13 @@ std::optional<Compute> largest_in_windows(const Schedule& schedule, const Node& 
   if (!extents || !element_of(computed_type(type.element)) || node.outputs.size() != 1) return {};
   const std::optional<ops::Window> window = pool_window(node, *extents);
   if (!window) return {};
-  const auto compute = [window = *window, workspace = schedule.workspace()](ops::Inputs in) {
+  return [window = *window, workspace = schedule.workspace()](ops::Inputs in) {
     Tensor y =
         workspace->tensor(in[0]->type(), result_shape(*in[0], window, in[0]->shape().back()));
     kernels::pool_largest(workspace->machine(), images_of(*in[0], window),
                           y.mutable_bytes().data());
     return std::vector{std::move(y)};
   };
-  return through_computed_types(compute, type.element);
 }
 
 std::optional<Head> mean_head(const Schedule& schedule, const Layer& layer) {

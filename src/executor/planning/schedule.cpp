@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "executor/planning/half_floats.h"
 #include "kernels/layers/transpose.h"
 #include "ops/call.h"
 
@@ -68,7 +69,8 @@ ValueId Schedule::read(ValueId value, Layout layout, const Node& reader) {
            [layout, workspace = workspace_](ops::Inputs in) {
              return std::vector{changed_to(layout, *in[0], *workspace)};
            },
-       .label = layout == Layout::kPlain ? "(to channels first)" : "(to channels last)"});
+       .label = layout == Layout::kPlain ? "(to channels first)" : "(to channels last)",
+       .halves = Halves::kAsHeld});
   return wanted;
 }
 
@@ -89,9 +91,19 @@ Type Schedule::type_in(ValueId slot) const {
   return type;
 }
 
+std::vector<DType> Schedule::elements_in(std::span<const ValueId> slots) const {
+  std::vector<DType> types;
+  types.reserve(slots.size());
+  for (const ValueId slot : slots) {
+    types.push_back(slot == kAbsent ? DType::kUnknown : analysis_.type(slot % values_).element);
+  }
+  return types;
+}
+
 void Schedule::add(Step step) {
   if (step.label.empty()) step.label = step.node->op;
   for (const ValueId slot : step.writes) step.expected.push_back(type_in(slot));
+  step.compute = taking_halves(std::move(step.compute), step.halves, elements_in(step.reads));
   steps_.push_back(std::move(step));
 }
 
@@ -116,7 +128,8 @@ std::vector<Step> Schedule::finish() && {
 
 std::vector<Step> Schedule::take_steps(std::span<const ValueId> results) {
   make_plain(results);
-  for (const Step& step : steps_) {
+  for (Step& step : steps_) {
+    step.compute = giving_stored_types(std::move(step.compute), elements_in(step.writes));
     for (const ValueId written : step.writes) {
       if (written == kAbsent) continue;
       filled_[written] = false;

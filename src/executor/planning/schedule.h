@@ -58,7 +58,7 @@ class Schedule {
   // With the graph's outputs in their plain slots.
   std::vector<Step> finish() &&;
   // The steps so far, with `results` in their plain slots. Later steps rely on nothing else of
-  // theirs.
+  // theirs. Each rounds its float16 results, as a device that computes in that type would.
   std::vector<Step> take_steps(std::span<const ValueId> results);
 
  private:
@@ -66,6 +66,7 @@ class Schedule {
   bool holds(ValueId value, Layout layout) const;
   bool is_channels_last(ValueId value) const { return made_channels_last_[value]; }
   Type type_in(ValueId slot) const;
+  std::vector<DType> elements_in(std::span<const ValueId> slots) const;
   void make_plain(std::span<const ValueId> values);
 
   const Analysis& analysis_;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "executor/planning/byte_formats.h"
+#include "executor/planning/half_floats.h"
 #include "executor/planning/pools.h"
 #include "executor/planning/tables.h"
 #include "ops/call.h"
@@ -207,8 +208,9 @@ bool add_byte_selection(Schedule& schedule, const Layer& layer) {
 
 bool add_in_held_layout(Schedule& schedule, const Node& node) {
   if (!node.domain.empty() || node.input(0) == kAbsent) return false;
-  Selection selection(schedule, {node},
-                      {.node = &node, .reads = node.inputs, .writes = node.outputs});
+  Selection selection(
+      schedule, {node},
+      {.node = &node, .reads = node.inputs, .writes = node.outputs, .halves = halves_of(node)});
   if (selection.is_plain()) return false;
   std::move(selection).add();
   return true;

@@ -106,6 +106,9 @@ void to_proto(const std::string& name, const Attribute& value, onnx::AttributePr
   } else if (const auto* text = std::get_if<std::string>(&value)) {
     proto.set_type(Kind::STRING);
     proto.set_s(*text);
+  } else if (const auto* reals = std::get_if<std::vector<float>>(&value)) {
+    proto.set_type(Kind::FLOATS);
+    proto.mutable_floats()->Assign(reals->begin(), reals->end());
   } else {
     const auto& integers = std::get<std::vector<std::int64_t>>(value);
     proto.set_type(Kind::INTS);

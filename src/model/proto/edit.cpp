@@ -206,7 +206,7 @@ class Editor {
 Graph edited(const Graph& graph, const Edit& edit) {
   if (edit.opset <= opset_of(graph)) return build_graph(Editor(graph, edit).run());
   const std::shared_ptr<Source> copy = Editor(graph, {}).run();
-  raise_opset(*copy->model, edit.opset);
+  raise_opset(*copy, edit.opset);
   const Graph raised = build_graph(copy);
   return build_graph(Editor(raised, edit).run());
 }

@@ -32,24 +32,21 @@ std::optional<std::size_t> number(const onnx::TensorProto& tensor, std::string_v
   return value;
 }
 
-}  // namespace
-
-void refer_to_file(onnx::TensorProto& tensor, const std::string& location, std::size_t offset,
-                   std::size_t length) {
-  tensor.set_data_location(onnx::TensorProto::EXTERNAL);
-  const auto add = [&](const char* key, const std::string& value) {
-    onnx::StringStringEntryProto& item = *tensor.add_external_data();
-    item.set_key(key);
-    item.set_value(value);
-  };
-  add("location", location);
-  add("offset", std::to_string(offset));
-  add("length", std::to_string(length));
+// The length is optional, and onnxruntime takes 0 for none.
+std::size_t length_of(const onnx::TensorProto& tensor) {
+  if (const std::size_t stated = number(tensor, "length").value_or(0); stated != 0) return stated;
+  const Shape shape(tensor.dims().begin(), tensor.dims().end());
+  return packed_bytes(dtype_from_onnx(tensor.data_type()), element_count(shape).value_or(0));
 }
 
 void open_external_data(const onnx::TensorProto& tensor, Source& source) {
   if (tensor.data_location() != onnx::TensorProto::EXTERNAL) return;
   const std::string location = entry(tensor, "location");
+  // What is left in the model's own file always has a length.
+  if (location.empty() && (!source.files.contains(location) || !number(tensor, "length"))) {
+    throw Error("its external data names no file", "",
+                "The file is damaged: download or export it again.");
+  }
   if (source.files.contains(location)) return;
   if (!stays_inside(location)) {
     throw Error(fmt::format("its weights are at '{}', outside the model's folder", location), "",
@@ -68,6 +65,21 @@ void open_external_data(const onnx::TensorProto& tensor, Source& source) {
   source.files[location] = map_file(file);
 }
 
+}  // namespace
+
+void refer_to_file(onnx::TensorProto& tensor, const std::string& location, std::size_t offset,
+                   std::size_t length) {
+  tensor.set_data_location(onnx::TensorProto::EXTERNAL);
+  const auto add = [&](const char* key, const std::string& value) {
+    onnx::StringStringEntryProto& item = *tensor.add_external_data();
+    item.set_key(key);
+    item.set_value(value);
+  };
+  add("location", location);
+  add("offset", std::to_string(offset));
+  add("length", std::to_string(length));
+}
+
 std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& source) {
   if (tensor.data_location() != onnx::TensorProto::EXTERNAL) return {};
   const std::string location = entry(tensor, "location");
@@ -77,25 +89,36 @@ std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& s
                 "Fetch the weights themselves: git lfs install && git lfs pull");
   }
   const std::size_t offset = number(tensor, "offset").value_or(0);
-  const std::optional<std::size_t> length = number(tensor, "length");
-  if (offset > file.size() || length.value_or(0) > file.size() - offset) {
+  const std::size_t length = length_of(tensor);
+  if (offset > file.size() || length > file.size() - offset) {
     throw Error(fmt::format("its weights file '{}' is truncated: it ends after {} bytes", location,
                             file.size()),
                 "", kFetchWeightsAgain);
   }
-  return file.substr(offset, length.value_or(std::string_view::npos));
+  return file.substr(offset, length);
+}
+
+StoredTensor read_in_place(const onnx::TensorProto& tensor, Source& source) {
+  open_external_data(tensor, source);
+  return stored_tensor(tensor, external_bytes(tensor, source));
+}
+
+void hold(SharedBytes elements, onnx::TensorProto& proto, Source& source) {
+  constexpr std::size_t kMostEmbeddedBytes = 4096;
+  if (elements.bytes.size() <= kMostEmbeddedBytes) {
+    return proto.set_raw_data(std::string(elements.bytes));
+  }
+  // No file can be at this location, which is outside the model's folder.
+  const std::string location = fmt::format("../{}", source.files.size());
+  refer_to_file(proto, location, 0, elements.bytes.size());
+  source.files[location] = std::move(elements);
 }
 
 void hold(const Tensor& tensor, onnx::TensorProto& proto, Source& source) {
-  constexpr std::size_t kMostEmbeddedBytes = 4096;
   to_proto(tensor, proto);
-  if (proto.raw_data().size() <= kMostEmbeddedBytes) return;
   const auto bytes = std::make_shared<const std::string>(std::move(*proto.mutable_raw_data()));
   proto.clear_raw_data();
-  // No file can be at this location, which is outside the model's folder.
-  const std::string location = fmt::format("../{}", source.files.size());
-  source.files[location] = {bytes, *bytes};
-  refer_to_file(proto, location, 0, bytes->size());
+  hold({bytes, *bytes}, proto, source);
 }
 
 }  // namespace opfit

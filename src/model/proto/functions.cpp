@@ -5,25 +5,28 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "model/proto/convertible.h"
 #include "model/proto/inlined_size.h"
+#include "model/proto/old_opsets.h"
+#include "model/proto/rewriting.h"
 #include "model/proto/schema_table.h"
 
 namespace opfit {
 namespace {
 
-// onnx's inliner drops an attribute that a call leaves to the function's default.
+// onnx's inliner knows no defaults. It drops a reference to an attribute that is not set, and of
+// two with one name it takes the last, so a default that comes first holds just where it should.
 void pass_defaults(Nodes& nodes, const Functions& functions) {
-  for (onnx::NodeProto& node : nodes) {
-    for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
-      if (attribute.has_g()) pass_defaults(*attribute.mutable_g()->mutable_node(), functions);
-    }
+  for_each_node(nodes, [&](onnx::NodeProto& node) {
     const onnx::FunctionProto* callee = callee_of(node, functions);
-    if (callee == nullptr) continue;
+    if (callee == nullptr) return;
+    auto& attributes = *node.mutable_attribute();
     for (const onnx::AttributeProto& usual : callee->attribute_proto()) {
-      if (!has_attribute(node, usual.name())) *node.add_attribute() = usual;
+      if (surely_sets(node, usual.name())) continue;
+      *attributes.Add() = usual;
+      std::rotate(attributes.pointer_begin(), attributes.pointer_end() - 1,
+                  attributes.pointer_end());
     }
-  }
+  });
 }
 
 // Nor does it carry over the domains that only a function imports.
@@ -39,50 +42,37 @@ void adopt_imports(onnx::ModelProto& model) {
   }
 }
 
-bool mean_the_same(const Nodes& nodes, int opset, int other) {
-  return std::ranges::all_of(nodes, [&](const onnx::NodeProto& node) {
-    const bool has_changed =
-        is_default_domain(node.domain()) &&
-        find_schema(node.op_type(), opset) != find_schema(node.op_type(), other);
-    return !has_changed &&
-           std::ranges::all_of(node.attribute(), [&](const onnx::AttributeProto& attribute) {
-             return mean_the_same(attribute.g().node(), opset, other);
-           });
-  });
-}
-
-// Gives the model's opset to each function whose operators it does not change, and returns whether
-// any other is left. To convert one, the inliner infers the whole model's shapes at every call.
-bool align_opsets(onnx::ModelProto& model) {
-  const int opset = imported_opset(model).value_or(0);
-  bool needs_conversion = false;
-  for (onnx::FunctionProto& function : *model.mutable_functions()) {
-    const int own = imported_opset(function).value_or(0);
-    if (own == opset) continue;
-    if (!mean_the_same(function.node(), own, opset)) {
-      needs_conversion = true;
-      continue;
-    }
-    for (onnx::OperatorSetIdProto& imported : *function.mutable_opset_import()) {
-      if (is_default_domain(imported.domain())) imported.set_version(opset);
-    }
+// The inliner would convert a function by inferring the whole model's shapes, unguarded, at every
+// call. So it is told that there is nothing to convert.
+void mark_other_opset(onnx::FunctionProto& function, int opset) {
+  const int own = imported_opset(function).value_or(opset);
+  if (own == opset) return;
+  const auto mark = [&](onnx::NodeProto& node) {
+    const bool differs = std::min(own, opset) < kOldestOpset ||
+                         find_schema(node.op_type(), own) != find_schema(node.op_type(), opset);
+    if (is_default_domain(node.domain()) && differs) mark_opset(node, own);
+  };
+  for_each_node(*function.mutable_node(), mark);
+  for (onnx::AttributeProto& usual : *function.mutable_attribute_proto()) {
+    if (usual.has_g()) for_each_node(*usual.mutable_g()->mutable_node(), mark);
   }
-  return needs_conversion;
+  set_opset(function, opset);
 }
 
 }  // namespace
 
 void inline_functions(onnx::ModelProto& model) {
-  const Functions functions = functions_of(model);
-  require_modest_inlining(model.graph().node(), functions);
-  pass_defaults(*model.mutable_graph()->mutable_node(), functions);
-  for (onnx::FunctionProto& function : *model.mutable_functions())
-    pass_defaults(*function.mutable_node(), functions);
   adopt_imports(model);
+  for (onnx::FunctionProto& function : *model.mutable_functions())
+    mark_other_opset(function, imported_opset(model).value_or(0));
+  const Functions functions = functions_of(model);
+  const CalledFunctions called = require_modest_inlining(model.graph().node(), functions);
+  pass_defaults(*model.mutable_graph()->mutable_node(), functions);
+  for (onnx::FunctionProto& function : *model.mutable_functions()) {
+    if (called.contains(&function)) pass_defaults(*function.mutable_node(), functions);
+  }
   try {
-    const bool needs_conversion = align_opsets(model);
-    if (needs_conversion) require_convertible(model);
-    onnx::inliner::InlineLocalFunctions(model, needs_conversion);
+    onnx::inliner::InlineLocalFunctions(model, false);
   } catch (const std::exception& error) {
     throw Error("its functions cannot be inlined: " + reason_of(error), "",
                 "Export the model without functions.");

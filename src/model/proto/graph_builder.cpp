@@ -10,7 +10,9 @@
 #include "model/proto/convert.h"
 #include "model/proto/external_data.h"
 #include "model/proto/functions.h"
+#include "model/proto/old_opsets.h"
 #include "model/proto/opsets.h"
+#include "model/proto/sparse.h"
 
 namespace opfit {
 namespace {
@@ -84,18 +86,13 @@ class GraphBuilder {
 
   StoredTensor stored(const onnx::TensorProto& tensor) {
     try {
-      open_external_data(tensor, source_);
-      return stored_tensor(tensor, external_bytes(tensor, source_));
+      return read_in_place(tensor, source_);
     } catch (const Error& error) {
       throw error.within(tensor.name().empty() ? "tensor" : "tensor '" + tensor.name() + "'");
     }
   }
 
   void add_initializers() {
-    if (!proto_.sparse_initializer().empty()) {
-      throw Error("it has sparse initializers, which opfit does not read", "",
-                  "Save the model with dense weights.");
-    }
     for (const onnx::TensorProto& tensor : proto_.initializer()) {
       // Some exporters repeat a shared weight; runtimes take the last.
       const ValueId known = find(tensor.name());
@@ -181,13 +178,14 @@ std::size_t checked_node_count(const onnx::GraphProto& graph, int depth = 0) {
 // Returns whether the model changed.
 bool upgrade(Source& source) {
   onnx::ModelProto& model = *source.model;
+  make_dense(source);
   const bool has_functions = !model.functions().empty();
   if (has_functions) inline_functions(model);
   checked_node_count(model.graph());
-  if (!has_old_opset(model)) return has_functions;
-  // onnx's converter crashes on a graph whose names do not resolve.
-  const Graph checked(GraphBuilder(source, model.graph(), nullptr).build({}));
-  convert_old_opset(model);
+  const bool is_old = imported_opset(model).value_or(kOldestOpset) < kOldestOpset;
+  if (!has_functions && !is_old) return false;
+  restate_old_nodes(source);
+  convert_marked_nodes(source);
   return true;
 }
 
@@ -226,6 +224,10 @@ std::vector<std::size_t> trace_origins(const onnx::GraphProto& graph, const List
 }
 
 }  // namespace
+
+Graph graph_as_it_stands(Source& source) {
+  return Graph(GraphBuilder(source, source.model->graph(), nullptr).build({}));
+}
 
 Graph build_graph(const std::shared_ptr<Source>& source) {
   Listing listing = list_nodes(source->model->graph());

@@ -72,6 +72,12 @@ class InliningMeter {
     return size;
   }
 
+  CalledFunctions called() const {
+    CalledFunctions functions;
+    for (const auto& entry : sizes_) functions.insert(entry.first);
+    return functions;
+  }
+
  private:
   InlinedSize of(const onnx::AttributeProto& attribute, int level) {
     InlinedSize size{.bytes = static_cast<double>(attribute.ByteSizeLong())};
@@ -101,7 +107,7 @@ class InliningMeter {
     };
     std::ranges::for_each(call.attribute(), pass);
     for (const onnx::AttributeProto& usual : callee.attribute_proto()) {
-      if (!has_attribute(call, usual.name())) pass(usual);
+      if (!surely_sets(call, usual.name())) pass(usual);
     }
   }
 
@@ -124,12 +130,16 @@ const onnx::FunctionProto* callee_of(const onnx::NodeProto& node, const Function
   return called == functions.end() ? nullptr : called->second;
 }
 
-bool has_attribute(const onnx::NodeProto& node, const std::string& name) {
-  return std::ranges::count(node.attribute(), name, &onnx::AttributeProto::name) > 0;
+bool surely_sets(const onnx::NodeProto& node, const std::string& name) {
+  return std::ranges::any_of(node.attribute(), [&](const onnx::AttributeProto& attribute) {
+    return attribute.name() == name && attribute.ref_attr_name().empty();
+  });
 }
 
-void require_modest_inlining(const Nodes& nodes, const Functions& functions) {
-  InliningMeter(functions).of(nodes, 0);
+CalledFunctions require_modest_inlining(const Nodes& nodes, const Functions& functions) {
+  InliningMeter meter(functions);
+  meter.of(nodes, 0);
+  return meter.called();
 }
 
 }  // namespace opfit

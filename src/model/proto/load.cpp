@@ -113,7 +113,8 @@ Graph parse_model(std::string_view text) {
 std::vector<std::filesystem::path> weight_files(const Graph& graph) {
   std::vector<std::filesystem::path> files;
   for (const auto& [location, bytes] : graph.source().files) {
-    if (!location.empty()) files.push_back(graph.source().path.parent_path() / location);
+    const bool is_file = !location.empty() && stays_inside(location);
+    if (is_file) files.push_back(graph.source().path.parent_path() / location);
   }
   return files;
 }

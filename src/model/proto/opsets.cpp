@@ -1,162 +1,101 @@
 #include "model/proto/opsets.h"
 
 #include <fmt/format.h>
-#include <onnx/shape_inference/implementation.h>
-#include <onnx/version_converter/convert.h>
 
-#include <unordered_map>
+#include <map>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "model/proto/convert.h"
-#include "model/proto/convertible.h"
+#include "model/proto/conversion_batch.h"
+#include "model/proto/outline.h"
 #include "model/proto/schema_table.h"
+#include "model/retired.h"
 
 namespace opfit {
 namespace {
 
-constexpr int kOldestOpset = 7;
-constexpr int kResizeWithModes = 11;
+constexpr int kScanWithoutBatch = 9;
+constexpr int kSoftmaxAlongOneAxis = 13;
 
-std::unordered_map<std::string, int> known_ranks(const onnx::GraphProto& graph) {
-  std::unordered_map<std::string, int> ranks;
-  for (const auto* infos : {&graph.input(), &graph.value_info(), &graph.output()}) {
-    for (const onnx::ValueInfoProto& info : *infos) {
-      const auto& tensor = info.type().tensor_type();
-      if (tensor.has_shape()) ranks[info.name()] = tensor.shape().dim_size();
+bool crosses(int version, int from, int to) { return (from < version) != (to < version); }
+
+// Why a node that onnx's converter is not given cannot stay as it is; empty if it can.
+std::string obstacle_to_keeping(const Node& node, int opset) {
+  if (is_retired_operator(node.op) && node.opset < kRetiredAt && opset >= kRetiredAt) {
+    return "ONNX has retired it";
+  }
+  const bool gains_other_attributes = node.op == "MeanVarianceNormalization" && !has_schema(node) &&
+                                      find_schema(node.op, opset) != nullptr;
+  const bool loses_its_batch = node.op == "Scan" && crosses(kScanWithoutBatch, node.opset, opset);
+  return gains_other_attributes || loses_its_batch ? "it means something else there" : "";
+}
+
+// The converter keeps the axis of these, although all later axes once counted with it.
+bool changes_its_axes(const Node& node, int opset) {
+  if (!crosses(kSoftmaxAlongOneAxis, node.opset, opset)) return false;
+  return node.op == "Hardmax" ||
+         (opset < node.opset && is_one_of(node.op, {"Softmax", "LogSoftmax"}));
+}
+
+class Converter {
+ public:
+  Converter(Source& source, int opset)
+      : source_(source), opset_(opset), replacements_(*source.model->mutable_graph()) {}
+
+  void run() && {
+    visit_in_outline(source_, [&](const Node& node, const InputFacts& inputs) {
+      if (node.domain.empty() && node.opset != opset_) convert(node, inputs);
+    });
+    for (auto& [from, batch] : batches_) batch.finish();
+    std::move(replacements_).apply();
+    for_each_node(*source_.model->mutable_graph()->mutable_node(), clear_opset_mark);
+    set_opset(*source_.model, opset_);
+  }
+
+ private:
+  void refuse_if(const Node& node, const std::string& obstacle) const {
+    if (obstacle.empty()) return;
+    throw conversion_error(opset_, fmt::format("{}: {}", full_operator(node), obstacle));
+  }
+
+  void convert(const Node& node, const InputFacts& inputs) {
+    if (!has_schema(node) || !node.bodies().empty() || node.op == "Constant") {
+      return refuse_if(node, obstacle_to_keeping(node, opset_));
     }
+    if (find_schema(node.op, node.opset) == find_schema(node.op, opset_)) return;
+    refuse_if(node, verify(node));
+    if (changes_its_axes(node, opset_)) return keep_along_last_axis(node, *inputs.type(0));
+    batches_.try_emplace(node.opset, node.opset, opset_, replacements_)
+        .first->second.add(node, inputs);
   }
-  for (const auto& tensor : graph.initializer()) ranks[tensor.name()] = tensor.dims_size();
-  return ranks;
-}
 
-bool broadcasts(const onnx::NodeProto& node) {
-  return is_one_of(node.op_type(), {"Add", "Sub", "Mul", "Div", "Pow", "And", "Or", "Xor", "Equal",
-                                    "Greater", "Less", "Gemm"});
-}
-
-std::optional<std::int64_t> take_attribute(onnx::NodeProto& node, std::string_view name) {
-  auto& attributes = *node.mutable_attribute();
-  const auto found = std::ranges::find(attributes, name, &onnx::AttributeProto::name);
-  if (found == attributes.end()) return std::nullopt;
-  const std::int64_t value = found->i();
-  attributes.erase(found);
-  return value;
-}
-
-// Removes the old broadcast attributes, and returns the axis at which the second operand lines up.
-std::optional<std::int64_t> take_broadcast_axis(onnx::NodeProto& node) {
-  if (broadcasts(node)) take_attribute(node, "broadcast");
-  if (node.input_size() != 2 || node.output_size() != 1) return std::nullopt;
-  if (node.op_type() == "PRelu") return 1;
-  return broadcasts(node) ? take_attribute(node, "axis") : std::nullopt;
-}
-
-// onnx's converter ignores the axis: it turns a bias of [C] for axis 1 of NCHW into [C,1,1,1].
-void align_broadcasts(onnx::GraphProto& graph) {
-  const std::unordered_map<std::string, int> ranks = known_ranks(graph);
-  Nodes old;
-  old.Swap(graph.mutable_node());
-  for (onnx::NodeProto& node : old) {
-    const std::optional<std::int64_t> axis = take_broadcast_axis(node);
-    if (axis && (!ranks.contains(node.input(0)) || !ranks.contains(node.input(1)))) {
-      throw std::runtime_error(fmt::format("the ranks at '{}' are unknown", node.output(0)));
-    }
-    if (axis && *axis >= 0 && ranks.at(node.input(0)) - ranks.at(node.input(1)) > *axis) {
-      onnx::NodeProto& aligned = *graph.add_node();
-      aligned.set_op_type("Unsqueeze");
-      aligned.add_input(node.input(1));
-      aligned.add_output(node.output(0) + "/aligned");
-      onnx::AttributeProto& axes = *aligned.add_attribute();
-      axes.set_name("axes");
-      axes.set_type(onnx::AttributeProto::INTS);
-      for (int at = ranks.at(node.input(1)); at < ranks.at(node.input(0)) - *axis; ++at) {
-        axes.add_ints(at);
-      }
-      node.set_input(1, aligned.output(0));
-    }
-    *graph.add_node() = std::move(node);
+  void keep_along_last_axis(const Node& node, const Type& input) {
+    const std::int64_t axis = node.integer("axis", node.opset < kSoftmaxAlongOneAxis ? 1 : -1);
+    const std::int64_t last = input.dims ? std::ssize(*input.dims) - 1 : -1;
+    refuse_if(node, axis == -1 || axis == last ? "" : "its axis means something else there");
+    set_attribute(replacements_.of(*node.proto).nodes.emplace_back(*node.proto), "axis", last);
   }
-}
 
-// The converter passes over other domains, so nodes that it would fail on hide in one: operators
-// that ONNX has dropped, and any for which `is_done` holds.
-template <class Predicate>
-void convert_to(int opset, onnx::ModelProto& model, Predicate is_done) {
-  const std::string hidden = "opfit.hidden";
-  for (onnx::NodeProto& node : *model.mutable_graph()->mutable_node()) {
-    const bool is_dropped = find_schema(node.op_type(), opset) == nullptr;
-    if (is_default_domain(node.domain()) && (is_dropped || is_done(node))) node.set_domain(hidden);
-  }
-  model = onnx::version_conversion::ConvertVersion(model, opset);
-  for (onnx::NodeProto& node : *model.mutable_graph()->mutable_node()) {
-    if (node.domain() == hidden) node.clear_domain();
-  }
-}
-
-// Pad has no adapter, and changed only its attribute's name.
-bool update_pad(onnx::NodeProto& node) {
-  if (node.op_type() != "Pad") return false;
-  for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
-    if (attribute.name() == "paddings") attribute.set_name("pads");
-  }
-  return true;
-}
-
-bool is_below(const onnx::ModelProto& model, int version) {
-  return std::ranges::any_of(model.opset_import(), [&](const onnx::OperatorSetIdProto& opset) {
-    return is_default_domain(opset.domain()) && opset.version() < version;
-  });
-}
-
-// The converter leaves a Resize with the new defaults, which sample at other points.
-void keep_old_sampling(onnx::GraphProto& graph) {
-  for (onnx::NodeProto& node : *graph.mutable_node()) {
-    if (node.op_type() != "Resize" || !is_default_domain(node.domain())) continue;
-    for (const auto& [name, value] :
-         {std::pair{"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}}) {
-      take_attribute(node, name);
-      to_proto(name, std::string(value), *node.add_attribute());
-    }
-  }
-}
+  Source& source_;
+  int opset_;
+  Replacements replacements_;
+  std::map<int, ConversionBatch> batches_;  // by the opset that the nodes come from
+};
 
 }  // namespace
 
-bool has_old_opset(const onnx::ModelProto& model) { return is_below(model, kOldestOpset); }
-
-// Opset 6 comes first because older operators have no shape inference, and broadcasts need ranks.
-void convert_old_opset(onnx::ModelProto& model) {
-  try {
-    require_convertible(model);
-    convert_to(kOldestOpset - 1, model, update_pad);
-    onnx::shape_inference::InferShapes(model);
-    align_broadcasts(*model.mutable_graph());
-    convert_to(kOldestOpset, model, broadcasts);
-  } catch (const std::exception& error) {
-    throw Error(fmt::format("its opset is below {}, and converting it failed: {}", kOldestOpset,
-                            reason_of(error)),
-                "", "Export the model again with a newer opset.");
-  }
+void convert_marked_nodes(Source& source) {
+  bool has_marks = false;
+  for_each_node(*source.model->mutable_graph()->mutable_node(),
+                [&](const onnx::NodeProto& node) { has_marks = has_marks || marked_opset(node); });
+  if (has_marks) Converter(source, imported_opset(*source.model).value_or(1)).run();
 }
 
-void raise_opset(onnx::ModelProto& model, int opset) {
+void raise_opset(Source& source, int opset) {
   // The first IR version that has an opset of 19 or more, and that of 15 to 18.
   const std::int64_t least_ir = opset >= 19 ? 9 : 8;
-  const bool had_old_resize = is_below(model, kResizeWithModes);
-  try {
-    onnx::ModelProto raised = model;
-    convert_to(opset, raised, [](const onnx::NodeProto&) { return false; });
-    // The converter forgets what describes the model and its graph.
-    onnx::GraphProto& graph = *model.mutable_graph();
-    *graph.mutable_node() = raised.graph().node();
-    if (had_old_resize) keep_old_sampling(graph);
-    *graph.mutable_initializer() = raised.graph().initializer();
-    *model.mutable_opset_import() = raised.opset_import();
-    model.set_ir_version(std::max(model.ir_version(), least_ir));
-  } catch (const std::exception& error) {
-    throw Error(fmt::format("it cannot be converted to opset {}: {}", opset, reason_of(error)));
-  }
+  Converter(source, opset).run();
+  source.model->set_ir_version(std::max(source.model->ir_version(), least_ir));
 }
 
 }  // namespace opfit

@@ -4,13 +4,10 @@
 
 namespace opfit {
 
-bool has_old_opset(const onnx::ModelProto& model);
+// Both throw if an operator has no conversion. Tensors keep their names.
 
-// Converts a well-formed model to opset 7. Each node's outputs keep their names, and any new node
-// comes before the node that it serves.
-void convert_old_opset(onnx::ModelProto& model);
-
-// Throws if an operator has no conversion. Tensors keep their names.
-void raise_opset(onnx::ModelProto& model, int opset);
+// Converts each node that is marked with an opset of its own to the model's.
+void convert_marked_nodes(Source& source);
+void raise_opset(Source& source, int opset);
 
 }  // namespace opfit

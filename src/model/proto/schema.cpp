@@ -180,12 +180,18 @@ bool is_typed_by_an_input(const OpSchema& schema, const OpSchema::FormalParamete
   });
 }
 
+// Some operators, as GreaterOrEqual, had only a body at first, and got their inference later.
+const OpSchema& with_inference(const OpSchema& schema) {
+  if (schema.has_type_and_shape_inference_function() || !schema.domain().empty()) return schema;
+  return *find_schema(schema.Name());
+}
+
 Inference infer(const OpSchema& schema, const Node& node, const InputFacts& inputs) {
   Context context(schema, node, inputs);
   Inference result{.fault = context.bindings().fault()};
   bool failed = false;
   try {
-    schema.GetTypeAndShapeInferenceFunction()(context);
+    with_inference(schema).GetTypeAndShapeInferenceFunction()(context);
   } catch (const std::exception& error) {
     failed = true;
     if (!result.fault && !context.has_stand_in()) result.fault = Fault{reason_of(error)};

@@ -16,10 +16,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "ONNX stores raw data little-endian");
 
-std::size_t packed_bytes(DType type, std::int64_t elements) {
-  return ((elements * bit_width(type)) + 7) / 8;
-}
-
 template <class T>
 std::string_view bytes_of(const google::protobuf::RepeatedField<T>& field) {
   return {reinterpret_cast<const char*>(field.data()), field.size() * sizeof(T)};
@@ -83,6 +79,10 @@ std::string packed(const Tensor& tensor) {
 }
 
 }  // namespace
+
+std::size_t packed_bytes(DType type, std::int64_t elements) {
+  return ((elements * bit_width(type)) + 7) / 8;
+}
 
 void to_proto(const Tensor& tensor, onnx::TensorProto& proto) {
   proto.set_data_type(static_cast<int>(tensor.type()));

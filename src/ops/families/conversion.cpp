@@ -3,10 +3,13 @@
 #include <array>
 
 #include "kernels/sets/kernel_set.h"
+#include "ops/arithmetic.h"
 #include "ops/cast.h"
+#include "ops/composition.h"
 #include "ops/number_format.h"
 #include "ops/quantized_form.h"
 #include "ops/table.h"
+#include "ops/vai_operands.h"
 
 namespace opfit::ops {
 namespace {
@@ -19,12 +22,50 @@ std::optional<std::int64_t> fixed_point(const Node& node, std::string_view name)
 
 Format format_of(const Call& call, DType type) {
   const Node& node = call.node;
-  const Spread spread{.shape = call.input(0).shape(),
-                      .axis = node.integer("axis", 1),
-                      .block_size = node.integer("block_size", 0)};
+  const ConversionSlots slots = conversion_slots(node);
+  const Tensor* axis = call.optional(slots.axis);
+  const Spread spread{
+      .shape = call.input(0).shape(),
+      .axis = axis != nullptr ? integer_of(*axis, "the axis") : node.integer("axis", 1),
+      .block_size = node.integer("block_size", 0)};
   const std::optional<std::int64_t> position = fixed_point(node, "pos");
-  const Tensor scale = position ? fixed_point_scale(*position) : call.input(1);
-  return make_format(type, scale, call.optional(2), spread);
+  const Tensor scale = position ? fixed_point_scale(*position) : call.input(slots.scale);
+  const Tensor* zero_point = call.optional(slots.zero_point);
+  if (zero_point == nullptr || !has_settings_as_inputs(node))
+    return make_format(type, scale, zero_point, spread);
+  // It is int8, whatever the range.
+  const Tensor matching = cast(*zero_point, type);
+  return make_format(type, scale, &matching, spread);
+}
+
+Tensor quantize_by_method(const Call& call) {
+  const kernels::Range range{integer_of(call.input(vai::kLeast), "the least value"),
+                             integer_of(call.input(vai::kMost), "the greatest value")};
+  if (range.lowest > range.highest || range.lowest < INT32_MIN || range.highest > INT32_MAX) {
+    fail("opfit cannot quantize to the range from {} to {}", range.lowest, range.highest);
+  }
+  const std::int64_t method = integer_of(call.input(vai::kMethod), "the rounding method");
+  Format format = format_of(call, DType::kInt32);
+  format.range = range;
+  Tensor x = call.input(0);
+  if (!vai::rounds_to_nearest(method)) {
+    const Tensor steps = divide(cast(x, DType::kFloat32), format.scale);
+    x = result_of(method == vai::kDownward ? "Floor" : "Ceil", {&steps});
+    format.scale = scalar(1.0F);
+  }
+  return cast(quantize(x, format), vai::type_holding(range.lowest, range.highest));
+}
+
+// Quark's operators also store half floats, which are scaled and shifted as integers are.
+bool stores_half_floats(const Node& node, DType type) {
+  return !node.domain.empty() && (type == DType::kFloat16 || type == DType::kBfloat16);
+}
+
+// The scale or the zero point of such a format, ready to broadcast.
+Tensor half_format_part(const Call& call, std::size_t index) {
+  if (call.optional(index) == nullptr && index == 2) return scalar(0.0F);
+  const Spread spread{.shape = call.input(0).shape(), .axis = call.node.integer("axis", 1)};
+  return make_format(DType::kInt32, call.input(index), nullptr, spread).scale;
 }
 
 // AMD's operators may use fewer bits than their type has.
@@ -47,6 +88,7 @@ DType output_type(const Node& node, DType otherwise) {
 }
 
 Tensor quantize_linear(const Call& call) {
+  if (has_settings_as_inputs(call.node)) return quantize_by_method(call);
   const std::int64_t precision = call.node.integer("precision", 0);
   if (precision != 0 && dtype_from_onnx(precision) != DType::kFloat32) {
     fail("opfit quantizes with a precision of float32 only");
@@ -54,6 +96,10 @@ Tensor quantize_linear(const Call& call) {
   const Tensor* zero_point = call.optional(2);
   const DType usual = call.node.domain == "ai.onnx.contrib" ? DType::kInt8 : DType::kUint8;
   const DType type = output_type(call.node, zero_point != nullptr ? zero_point->type() : usual);
+  if (stores_half_floats(call.node, type)) {
+    const Tensor steps = divide(cast(call.input(0), DType::kFloat32), half_format_part(call, 1));
+    return cast(add(steps, half_format_part(call, 2)), type);
+  }
   return quantize(call.input(0), narrowed_format_of(call, type));
 }
 
@@ -61,6 +107,10 @@ Tensor dequantize_linear(const Call& call) {
   const Tensor& x = call.input(0);
   const Tensor* scale = call.optional(1);
   const DType type = output_type(call.node, scale != nullptr ? scale->type() : DType::kFloat32);
+  if (stores_half_floats(call.node, x.type())) {
+    const Tensor steps = subtract(cast(x, DType::kFloat32), half_format_part(call, 2));
+    return cast(multiply(steps, half_format_part(call, 1)), type);
+  }
   return cast(dequantize({x, format_of(call, x.type())}), type);
 }
 

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "ops/arithmetic.h"
 #include "ops/cast.h"
+#include "ops/composition.h"
+#include "ops/families/unary.h"
 #include "ops/products.h"
 #include "ops/rearrange.h"
 #include "ops/table.h"
@@ -11,41 +13,31 @@
 namespace opfit::ops {
 namespace {
 
-using Operands = std::vector<const Tensor*>;
-using Attributes = decltype(Node::attributes);
-
-Outputs results_of(std::string_view op, const Operands& operands, Attributes attributes,
-                   std::size_t count) {
-  constexpr int kOpset = 21;
-  return evaluate({.op = std::string(op),
-                   .opset = kOpset,
-                   .outputs = std::vector<ValueId>(count),
-                   .attributes = std::move(attributes)},
-                  operands);
-}
-
-Tensor result_of(std::string_view op, const Operands& operands, Attributes attributes = {}) {
-  return results_of(op, operands, std::move(attributes), 1).front();
-}
-
 // `y` plus the input at `index`, if there is one.
 Tensor plus_input(const Tensor& y, const Call& call, std::size_t index) {
   const Tensor* term = call.optional(index);
   return term == nullptr ? y : add(y, expanded(cast(*term, y.type()), y.shape()));
 }
 
-Tensor activated(const Node& node, const Tensor& y, const std::vector<float>& parameters) {
+Tensor activated(const Node& node, const Tensor& y, Attributes parameters) {
   const std::string_view op = node.text("activation", "");
   if (op.empty()) return y;
-  if (!is_one_of(op, {"Relu", "Tanh", "Sigmoid", "LeakyRelu", "Clip", "HardSigmoid"})) {
+  if (op != "Clip" && !is_unary_function(op)) {
     fail("opfit does not run {} with the activation '{}'", node.op, op);
   }
+  return result_of(op, {&y}, std::move(parameters));
+}
+
+// FusedConv lists them without names.
+Attributes listed_parameters(const Node& node) {
+  const std::string_view op = node.text("activation", "");
   const std::size_t needed = is_one_of(op, {"Clip", "HardSigmoid"}) ? 2 : op == "LeakyRelu" ? 1 : 0;
-  if (parameters.size() < needed) fail("the activation {} lacks a parameter", op);
-  Attributes attributes;
-  if (needed > 0) attributes.emplace_back(op == "Clip" ? "min" : "alpha", parameters[0]);
-  if (needed > 1) attributes.emplace_back(op == "Clip" ? "max" : "beta", parameters[1]);
-  return result_of(op, {&y}, std::move(attributes));
+  if (needed == 0) return {};
+  const auto* values = node.find<std::vector<float>>("activation_params");
+  if (values == nullptr || values->size() < needed) fail("the activation {} lacks a parameter", op);
+  Attributes parameters{{op == "Clip" ? "min" : "alpha", (*values)[0]}};
+  if (needed > 1) parameters.emplace_back(op == "Clip" ? "max" : "beta", (*values)[1]);
+  return parameters;
 }
 
 Operands first_three(const Call& call) {
@@ -53,20 +45,20 @@ Operands first_three(const Call& call) {
 }
 
 Tensor fused_conv(const Call& call) {
-  const auto* parameters = call.node.find<std::vector<float>>("activation_params");
   const Tensor y = plus_input(result_of("Conv", first_three(call), call.node.attributes), call, 3);
-  return activated(call.node, y, parameters != nullptr ? *parameters : std::vector<float>{});
+  return activated(call.node, y, listed_parameters(call.node));
 }
 
 Tensor fused_gemm(const Call& call) {
-  std::vector<float> parameters;
-  for (const std::string_view name : {"activation_alpha", "activation_beta"}) {
-    const auto* value = call.node.find<float>(name);
-    if (value == nullptr) break;
-    parameters.push_back(*value);
+  constexpr std::string_view kPrefix = "activation_";
+  Attributes parameters;
+  for (const auto& [name, value] : call.node.attributes) {
+    if (name.starts_with(kPrefix)) parameters.emplace_back(name.substr(kPrefix.size()), value);
   }
+  if (call.node.text("activation", "") == "Clip")
+    fail("onnxruntime defines no FusedGemm with Clip");
   return activated(call.node, result_of("Gemm", first_three(call), call.node.attributes),
-                   parameters);
+                   std::move(parameters));
 }
 
 Tensor turned_factor(const Call& call, std::size_t index, const std::string& name) {
@@ -110,14 +102,32 @@ Outputs skip_layer_normalization(const Call& call) {
   return outputs;
 }
 
-Tensor simplified_layer_normalization(const Call& call) {
-  const Tensor x = widened_float(call.input(0));
-  const Integers axes = extents(first_integers(x.rank()), call.axis(-1), x.rank());
+// The result, and the inverse of the root mean square.
+Outputs normalized_by_squares(const Tensor& given, const Tensor& gain, std::int64_t axis,
+                              float epsilon) {
+  const Tensor x = widened_float(given);
+  const Integers axes = extents(first_integers(x.rank()), axis, x.rank());
   const Tensor squares = multiply(x, x);
-  const Tensor mean = add(result_of("ReduceMean", {&squares}, {{"axes", axes}}),
-                          cast(scalar(call.node.real("epsilon", 1e-5F)), x.type()));
-  const Tensor scale = expanded(cast(call.input(1), x.type()), x.shape());
-  return cast(multiply(divide(x, result_of("Sqrt", {&mean})), scale), call.input(0).type());
+  const Tensor mean =
+      add(result_of("ReduceMean", {&squares}, {{"axes", axes}}), cast(scalar(epsilon), x.type()));
+  const Tensor root = result_of("Sqrt", {&mean});
+  const Tensor scale = expanded(cast(gain, x.type()), x.shape());
+  return {cast(multiply(divide(x, root), scale), given.type()), result_of("Reciprocal", {&root})};
+}
+
+Outputs simplified_layer_normalization(const Call& call) {
+  const Outputs results = normalized_by_squares(call.input(0), call.input(1), call.axis(-1),
+                                                call.node.real("epsilon", 1e-5F));
+  return {results[0], cast(results[1], dtype_from_onnx(call.node.integer("stash_type", 1)))};
+}
+
+Outputs skip_simplified_layer_normalization(const Call& call) {
+  const Tensor& x = call.input(0);
+  if (call.wants_output(1)) fail("opfit does not compute a mean for {}", call.node.op);
+  const Tensor sum = plus_input(plus_input(widened_float(x), call, 1), call, 3);
+  const Outputs results = normalized_by_squares(sum, call.input(2), checked_axis(-1, x.rank()),
+                                                call.node.real("epsilon", 1e-12F));
+  return {cast(results[0], x.type()), {}, cast(results[1], DType::kFloat32), cast(sum, x.type())};
 }
 
 // `operands` are those of MatMulInteger.
@@ -191,12 +201,14 @@ void add_fused_operators(Table& table) {
   table.add("FusedConv", fused_conv, kMicrosoft);
   table.add("FusedGemm", fused_gemm, kMicrosoft);
   table.add("FusedMatMul", fused_mat_mul, kMicrosoft);
+  table.add("TransposeMatMul", fused_mat_mul, kMicrosoft);
   table.add("NhwcMaxPool", nhwc_max_pool, kMicrosoft);
   table.add("Gelu", contrib_gelu, kMicrosoft);
   table.add("BiasGelu", contrib_gelu, kMicrosoft);
   table.add("FastGelu", contrib_gelu, kMicrosoft);
   table.add("QuickGelu", quick_gelu, kMicrosoft);
   table.add("SkipLayerNormalization", skip_layer_normalization, kMicrosoft);
+  table.add("SkipSimplifiedLayerNormalization", skip_simplified_layer_normalization, kMicrosoft);
   table.add("SimplifiedLayerNormalization", simplified_layer_normalization);
   table.add("MatMulIntegerToFloat", mat_mul_integer_to_float, kMicrosoft);
   table.add("DynamicQuantizeMatMul", dynamic_quantize_mat_mul, kMicrosoft);

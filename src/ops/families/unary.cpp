@@ -59,6 +59,9 @@ double celu(double x, Parameters p) { return x < 0 ? p.alpha * std::expm1(x / p.
 double selu(double x, Parameters p) { return p.beta * elu(x, p); }
 double swish(double x, Parameters p) { return x * sigmoid(p.alpha * x); }
 double hard_sigmoid(double x, Parameters p) { return std::clamp((p.alpha * x) + p.beta, 0.0, 1.0); }
+double linear(double x, Parameters p) { return (p.alpha * x) + p.beta; }
+double scaled_tanh(double x, Parameters p) { return p.alpha * std::tanh(p.beta * x); }
+double parametric_softplus(double x, Parameters p) { return p.alpha * softplus(p.beta * x); }
 
 double shrink(double x, Parameters p) {
   if (x < -p.alpha) return x + p.beta;
@@ -69,6 +72,7 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"Abs", plain<absolute>},
     {"Acos", plain<::acos>},
     {"Acosh", plain<::acosh>},
+    {"Affine", linear, {1}},
     {"Asin", plain<::asin>},
     {"Asinh", plain<::asinh>},
     {"Atan", plain<::atan>},
@@ -88,9 +92,12 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"Log", plain<::log>},
     {"Mish", plain<mish>},
     {"Neg", plain<negated>},
+    {"ParametricSoftplus", parametric_softplus, {1, 1}},
     {"Reciprocal", plain<reciprocal>},
     {"Relu", plain<relu>},
     {"Round", plain<::nearbyint>},
+    {"Scale", linear, {1}, "", "scale"},
+    {"ScaledTanh", scaled_tanh, {1, 1}},
     {"Selu", selu, {1.67326319F, 1.05070102F}, "gamma"},
     {"Shrink", shrink, {0.5F}, "bias", "lambd"},
     {"Sigmoid", plain<sigmoid>},
