@@ -107,6 +107,18 @@ TEST_CASE("raising an opset keeps names, types and meanings") {
         Contains("ONNX has retired it"));
 }
 
+TEST_CASE("an old Resize takes the nearest pixel in another way when it shrinks") {
+  const auto mode = [](std::string_view scales) {
+    const Graph graph = raised(
+        fmt::format("(float[4,4] x) => (y) <float[2] s = {{{}}}> {{ y = Resize(x, s) }}", scales),
+        10, 11);
+    return std::string(graph.nodes().back().text("nearest_mode", ""));
+  };
+  CHECK(mode("1, 1.5") == "floor");
+  CHECK(mode("1, 0.6") == "ceil");
+  CHECK(error_of([&] { mode("2, 0.6"); }) == Contains("above and below 1"));
+}
+
 TEST_CASE("each of many converted nodes keeps its own operands") {
   constexpr int kNodes = 600;
   std::string nodes;

@@ -23,6 +23,20 @@ void retype_constant(onnx::NodeProto& constant, DType element) {
            tensor);
 }
 
+// Before it had modes, onnxruntime's Resize rounded down along axes that grow, and up along others.
+std::string nearest_mode_of(const Node& node, const InputFacts& inputs, int opset) {
+  if (node.op != "Resize" || node.opset >= kResizeWithModes || opset < kResizeWithModes ||
+      node.text("mode", "nearest") != "nearest") {
+    return "floor";
+  }
+  if (const std::optional<Tensor> given = inputs.constant(1)) {
+    const std::vector<double> scales = given->to_doubles();
+    if (std::ranges::all_of(scales, [](double scale) { return scale >= 1; })) return "floor";
+    if (std::ranges::all_of(scales, [](double scale) { return scale <= 1; })) return "ceil";
+  }
+  throw conversion_error(opset, full_operator(node) + ": its scales may be above and below 1");
+}
+
 }  // namespace
 
 Error conversion_error(int opset, const std::string& why) {
@@ -66,7 +80,8 @@ void ConversionBatch::add(const Node& node, const InputFacts& inputs) {
   }
   *graph_.add_node() = std::move(copy);
   const bool has_data = node.input(0) != kAbsent;
-  members_.push_back({node.proto, has_data ? inputs.type(0)->element : DType::kUnknown});
+  members_.push_back({node.proto, has_data ? inputs.type(0)->element : DType::kUnknown,
+                      nearest_mode_of(node, inputs, to_)});
   if (members_.size() == kMostNodesInABatch) finish();
 }
 
@@ -127,7 +142,7 @@ void ConversionBatch::restore(const Member& member, onnx::NodeProto& node) const
   }
   if (node.op_type() == "Resize" && from_ < kResizeWithModes && to_ >= kResizeWithModes) {
     set_attribute(node, "coordinate_transformation_mode", std::string("asymmetric"));
-    set_attribute(node, "nearest_mode", std::string("floor"));
+    set_attribute(node, "nearest_mode", member.nearest_mode);
   }
   if (node.op_type() != old.op_type() && !is_one_of(node.op_type(), {"Resize", "ScatterElements"}))
     return;

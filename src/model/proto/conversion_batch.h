@@ -28,6 +28,7 @@ class ConversionBatch {
   struct Member {
     const onnx::NodeProto* node;
     DType element;  // of its first input
+    std::string nearest_mode;
   };
 
   std::string stand_in(const std::string& name);

@@ -11,13 +11,13 @@
 namespace opfit {
 namespace {
 
-bool may_be_a_shape(const Type& type) {
-  return is_integer(type.element) && type.dims && type.dims->size() <= 1 &&
+bool is_short_list(const Type& type) {
+  return is_computable(type.element) && type.dims && type.dims->size() <= 1 &&
          type.elements().value_or(kHighestRank + 1) <= kHighestRank;
 }
 
 Type in_outline(Type type) {
-  if (!type.dims || may_be_a_shape(type)) return type;
+  if (!type.dims || (is_integer(type.element) && is_short_list(type))) return type;
   if (std::ssize(*type.dims) > kHighestRank) return {type.element};
   return {type.element, Dims(type.dims->size())};
 }
@@ -35,9 +35,10 @@ class Outliner final : InputFacts {
     for (ValueId id = 0; id < values_.size(); ++id) {
       const Value& value = graph.value(id);
       Known& known = values_[id];
-      known.type = in_outline(value.stored ? Type::of(value.stored->type, value.stored->shape)
-                                           : value.declared);
-      if (value.stored && may_be_a_shape(known.type)) known.value = value.stored->read();
+      const Type type =
+          value.stored ? Type::of(value.stored->type, value.stored->shape) : value.declared;
+      known.type = in_outline(type);
+      if (value.stored && is_short_list(type)) known.value = value.stored->read();
     }
     if (outer == nullptr) return;
     for (const auto& [inner, captured] : graph.captures())
@@ -97,7 +98,7 @@ class Outliner final : InputFacts {
     const auto* integers = node_.find<Shape>("value_ints");
     if (node_.is("Constant") && integers != nullptr && node_.output(0) != kAbsent) {
       const Type listed = Type::of(DType::kInt64, {std::ssize(*integers)});
-      if (may_be_a_shape(listed))
+      if (is_short_list(listed))
         values_[node_.output(0)] = {listed, Tensor::of(*listed.shape(), *integers)};
     }
   }

@@ -9,7 +9,7 @@
 
 namespace opfit {
 
-// The node has its marked opset. Only short tensors of integers have known extents or values.
+// The node has its marked opset. Only short lists have known values, or extents if of integers.
 using OutlineVisitor = std::function<void(const Node&, const InputFacts&)>;
 
 // Visits the nodes of the model and its bodies. Throws if it is not well formed.
