@@ -96,8 +96,9 @@ class Matcher {
     const LayerId id = value_at(place) == kAbsent ? kAbsent : layers_.producer(value_at(place));
     if (id == kAbsent || (!step.op.empty() && layers_[id].op != step.op)) return false;
     scope_.self = id;
-    if (!options_.is_available(id) || applies(step.constraint, scope_) == Truth::kFalse)
-      return false;
+    if (!options_.is_available(id)) return false;
+    const Truth truth = applies(step.constraint, scope_);
+    if (options_.needs_proof ? truth != Truth::kTrue : truth == Truth::kFalse) return false;
     members_.push_back(id);
     const bool matched = bind(step, {LayerRef{id}}, place, [&] {
       return step.parts.empty() ? feed_from_any_input(id, next)

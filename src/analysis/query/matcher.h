@@ -18,6 +18,8 @@ struct MatchOptions {
   // Whether a match may stand. Of the ways to match, the first that does is taken; optional steps
   // are tried before they are skipped.
   std::function<bool(const Match&)> accepts;
+  // Whether a constraint must be shown to hold. Otherwise one that only a run can decide matches.
+  bool needs_proof = false;
 };
 
 // A match that ends in the layer `last`. The scope's `self` is left at any layer.
