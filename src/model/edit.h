@@ -38,11 +38,19 @@ struct Edit {
   // Each of these replaces the model's own list, unless it is empty.
   std::vector<Port> inputs;
   std::vector<Port> outputs;
+  // Changes to the inputs that have a default.
+  std::vector<std::string> required;                           // lose it
+  std::vector<std::string> unlisted;                           // are no longer inputs
+  std::vector<std::pair<std::string, StoredTensor>> defaults;  // get one that the model once had
   int opset = 0;  // that the new nodes need; a model with a lower one is converted first
 };
 
 // Throws if the result is not a well-formed graph, or the model cannot be converted.
 Graph edited(const Graph& graph, const Edit& edit);
+
+// The initializers that the file also lists as inputs. From IR 4 on, a caller may override them;
+// before, every initializer had to be listed, and there are none.
+std::vector<ValueId> inputs_with_defaults(const Graph& graph);
 
 // Of the default domain.
 int opset_of(const Graph& graph);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "advice/fix/side_effects.h"
 #include "base/text.h"
 #include "report/inspect/outline.h"
 #include "report/inspect/target_table.h"
@@ -25,6 +26,7 @@ constexpr std::size_t kShownCheckpoints = 6;
 constexpr std::size_t kRemainingCauses = 3;
 // Below this, an error of over 3% of the signal, a model cannot be expected to keep its accuracy.
 constexpr double kUsableDb = 30;
+constexpr double kNotableGrowth = 1.25;
 constexpr std::string_view kDetailIndent = "      ";
 
 std::string decibels(double sqnr_db) {
@@ -92,6 +94,35 @@ void write_change(std::ostream& out, const FixReport& report, const Fix::Change&
   if (is_local && change.rewrite->facts.empty()) write_modules(out, before.layers(), change);
 }
 
+std::string quoted_names(const std::vector<std::string>& names) {
+  return fmt::format("'{}'", fmt::join(names, "', '"));
+}
+
+// What the user did not ask for, and must know of.
+void write_side_effects(std::ostream& out, const FixReport& report) {
+  const Fix& fix = report.fix;
+  const Assessment& after = fix.after->assessment;
+  const double old_bytes = rewrites::constant_bytes(fix.before->layers);
+  const double new_bytes = rewrites::constant_bytes(fix.after->layers);
+  std::vector<std::string> effects;
+  for (const Finding* finding : rewrites::new_findings(fix.before->assessment, after)) {
+    const ValueId tensor =
+        finding->layer == kAbsent ? kAbsent : after.layers.node(finding->layer).output(0);
+    effects.push_back(fmt::format(
+        "a new {}, {}{}: {}", name_of(finding->severity), finding->reason.rule->id,
+        tensor == kAbsent ? "" : ", at " + place_of(report, fix.after->subject.name(tensor)),
+        reason_message(after, finding->reason)));
+  }
+  if (new_bytes > kNotableGrowth * old_bytes && new_bytes - old_bytes >= 1000)
+    effects.push_back(fmt::format("the weights grow from {} to {}", with_prefix(old_bytes, "B"),
+                                  with_prefix(new_bytes, "B")));
+  if (!fix.lost_defaults.empty())
+    effects.push_back("inputs whose defaults are now fixed, and cannot be overridden: " +
+                      quoted_names(fix.lost_defaults));
+  if (!effects.empty()) out << "\nSide effects\n";
+  for (const std::string& effect : effects) write_wrapped(out, "  ", effect);
+}
+
 void write_changes(std::ostream& out, const FixReport& report) {
   const Fix& fix = report.fix;
   out << "\nChanges\n";
@@ -122,6 +153,12 @@ std::string why_omitted(const FixReport& report, const Fix::Omission& omission) 
     case Why::kUnderMinimum:
       return fmt::format("with it the result leaves {}, which is under --min-sqnr",
                          decibels(omission.sqnr_db));
+    case Why::kBringsAnError:
+      return fmt::format("it would bring in the error {}: {}", omission.error->id,
+                         omission.error->says);
+    case Why::kOnlyIntegers:
+      return "the target computes in integers alone. Quantize the float model again, in its "
+             "formats";
     default:
       return "it applies, but the model is estimated to gain nothing by it";
   }
@@ -141,11 +178,18 @@ void write_checks(std::ostream& out, const FixReport& report) {
     return write_wrapped(out, "", "The two models could not be compared: " + fix.failure);
   write_wrapped(
       out, "",
-      fmt::format("Against the {}, on {}",
-                  fix.is_repaired ? "model with the repair alone" : "original", report.data));
+      fmt::format("Against the {}, on {}{}",
+                  fix.is_repaired ? "model with the repair alone" : "original", report.data,
+                  fix.has_dropped_signs ? " made positive, since signed ones give NaN" : ""));
   std::vector<Checkpoint> worst = fix.checkpoints;
-  std::ranges::stable_sort(worst, {}, [](const Checkpoint& one) { return one.agreement.sqnr_db; });
+  std::ranges::stable_sort(worst, {},
+                           [](const Checkpoint& one) { return rewrites::worst_sqnr_db({one}); });
   for (const Checkpoint& one : std::span(worst).first(std::min(worst.size(), kShownCheckpoints))) {
+    if (one.is_nan_before) {
+      write_wrapped(out, fmt::format("  {:>12}  ", "not compared"),
+                    one.tensor + "; the original gives NaN there. Give it real data with --inputs");
+      continue;
+    }
     write_wrapped(out, fmt::format("  {:>12}  ", decibels(one.agreement.sqnr_db)),
                   fmt::format("{}{}{}", one.tensor, one.is_output ? "" : ", which is then ranked",
                               one.agreement.is_exact() ? ""
@@ -192,6 +236,7 @@ void write_fix_report(std::ostream& out, const FixReport& report) {
     out << '\n';
     write_figures(out, fix.before->assessment, after);
     write_changes(out, report);
+    write_side_effects(out, report);
   }
   if (!fix.is_changed()) out << "No rewrite that is allowed improves it.\n";
   if (!fix.omissions.empty()) out << "\nLeft out\n";
@@ -200,6 +245,12 @@ void write_fix_report(std::ostream& out, const FixReport& report) {
                   fmt::format("{}: {}", omission.rewrite->id, why_omitted(report, omission)));
   if (fix.is_changed()) write_checks(out, report);
   write_what_remains(out, report.remaining);
+  if (!fix.kept_defaults.empty() && !after.causes.empty())
+    write_wrapped(
+        out, "",
+        fmt::format("No rewrite relies on a default that a caller may override: {}. To allow "
+                    "that, take it off the model's list of inputs.",
+                    quoted_names(fix.kept_defaults)));
   out << '\n'
       << printable(report.output.empty() ? "This was a dry run: nothing was written."
                                          : fmt::format("Wrote {}.", report.output))

@@ -162,13 +162,26 @@ TEST_CASE("convolutions are split by groups, by outputs and by inputs, with what
       .check("conv-channels");
 }
 
-TEST_CASE("many small groups become few dense convolutions, where that is quicker") {
+TEST_CASE("many small groups become few dense convolutions, of at most four times the weights") {
   const Fixed model(
       between_convs("c = Conv(a, w)  z = Conv<group = 16, pads = [1, 1, 1, 1]>(c, v)",
                     weights("w", {32, 4, 1, 1}) + ", " + weights("v", {32, 2, 3, 3}), 32),
       dpu());
   model.check("conv-groups");
-  CHECK(model.count("Conv") <= 5);
+  CHECK(model.count("Conv") == 3 + 4);
+}
+
+TEST_CASE("a fused operator is spelled out where the target gains by its parts") {
+  const auto fused = [](std::string_view activation) {
+    return between_convs(
+        fmt::format("z = com.microsoft.FusedConv<activation = \"{}\">(a, w)", activation),
+        weights("w", {4, 4, 3, 3}));
+  };
+  Fixed(fused("Relu"), dpu()).check("fused-operator");
+  const Fixed partly(fused("Tanh"), chip_with("Relu"));
+  CHECK(partly.count("Conv") == 3);
+  CHECK(partly.count("Tanh") == 1);
+  CHECK_FALSE(Fixed(fused("Relu"), chip_with("com.microsoft.FusedConv")).result.is_changed());
 }
 
 TEST_CASE("strides and pools are taken in steps, on any size") {

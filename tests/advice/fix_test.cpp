@@ -1,4 +1,5 @@
 #include "advice/fix/remedies.h"
+#include "advice/fix/side_effects.h"
 #include "support/fixed.h"
 
 namespace opfit {
@@ -20,6 +21,39 @@ std::vector<rewrites::Site> sin_as_abs(const rewrites::Subject& subject) {
     if (node.is("Sin")) sites.push_back({node.output(0), {id}, 1, write});
   }
   return sites;
+}
+
+// A wrong rewrite that no positive input gives away.
+std::vector<rewrites::Site> abs_as_relu(const rewrites::Subject& subject) {
+  const Node& node = subject.layers().node(1);
+  if (!node.is("Abs")) return {};
+  return {{node.output(0), {1}, 1, [&node](Draft& draft, std::size_t) {
+             draft.define(node.output(0), draft.node("Relu", draft.inputs_of(node)));
+           }}};
+}
+
+// Its weights take 2,304 bytes as floats, and 16 times that as one dense convolution.
+std::string in_sixteen_groups(std::string_view more = "", std::string_view last = "c") {
+  return fmt::format(
+      "(float[1,32,12,12] x) => (y) <{}> {{ c = Conv<group = 16, pads = [1, 1, 1, 1]>(x, w) {} y = "
+      "Relu({}) }}",
+      weights("w", {32, 2, 3, 3}), more, last);
+}
+
+Target dpu_with_room_for(int bytes, std::string_view effect = "error") {
+  return spec(fmt::format(
+      "extends: kv260\npartition: {{store.size: {{check: weight_bytes <= {}, effect: {}}}}}", bytes,
+      effect));
+}
+
+std::vector<std::string> listed_defaults(const Graph& graph) {
+  std::vector<std::string> names;
+  for (const ValueId value : inputs_with_defaults(graph)) names.push_back(graph.value(value).name);
+  return names;
+}
+
+std::string with_inputs(std::string text, std::string_view inputs) {
+  return text.insert(text.find(')'), fmt::format(", {}", inputs));
 }
 
 Assessment with_remedies(const Assessed& model) {
@@ -81,6 +115,81 @@ TEST_CASE("an exact rewrite that disagrees is dropped and reported, and the othe
   CHECK(model.result.omissions.at(0).why == Why::kDisagrees);
   CHECK(model.result.omissions.at(0).sites == std::vector<std::string>{"s"});
   CHECK(model.sqnr_db() > 90);
+}
+
+TEST_CASE("a site is also checked on signed values that the model never gives it") {
+  const Rewrite wrong{"wrong", "",         Rewrite::Kind::kExact, Rewrite::Scope::kRefused,
+                      {},      abs_as_relu};
+  const Fixed model("(float[64] x) => (y) { e = Exp(x)  y = Abs(e) }", spec("ops: [Exp, Relu]"),
+                    {.allowed = {&wrong}, .inputs = signed_inputs});
+  CHECK_FALSE(model.result.is_changed());
+  CHECK(model.result.omissions.at(0).why == Why::kDisagrees);
+}
+
+TEST_CASE("NaN shows nothing, and a model that gives it is still checked") {
+  const Target chip = spec("ops: [Sqrt, Mul, Neg, Exp]");
+  const Fixed rooted("(float[64] x) => (y) <float two = {2}> { r = Sqrt(x)  y = Div(r, two) }",
+                     chip);
+  rooted.check("constant-arithmetic");
+  CHECK(rooted.result.has_dropped_signs);
+  const Fixed spoilt(
+      "(float[64] x) => (y) <float two = {2}> { e = Exp(x)  n = Neg(e)  r = Sqrt(n)  y = Div(r, "
+      "two) }",
+      chip);
+  CHECK(spoilt.changes() == "constant-arithmetic");
+  CHECK(spoilt.result.checkpoints.at(0).is_nan_before);
+  CHECK(spoilt.sqnr_db() < 0);
+}
+
+TEST_CASE("a default that a caller may override is no constant, and stays") {
+  const std::string nodes = "d = Div(a, heat)  c = Conv(d, first)  z = Div(c, two)";
+  const Fixed model(
+      with_inputs(between_convs(nodes, "float heat = {1.5}, float two = {2}"), "float heat"),
+      dpu());
+  CHECK(model.changes() == "constant-arithmetic");
+  CHECK(model.count("Div") == 1);
+  CHECK(listed_defaults(model.result.after->graph) == std::vector<std::string>{"heat"});
+  CHECK(model.result.lost_defaults.empty());
+}
+
+TEST_CASE("a default is neither folded nor dropped when sizes are fixed") {
+  FixRequest request = request_for(false);
+  request.sizes.dims["n"] = 2;
+  const Fixed model(
+      "(float[n] x, float gain) => (y) <float gain = {3}> { g = Neg(gain)  y = Mul(x, g) }",
+      spec("ops: [Mul]"), request);
+  CHECK(model.count("Neg") == 1);
+  CHECK(listed_defaults(model.result.after->graph) == std::vector<std::string>{"gain"});
+}
+
+TEST_CASE("where the weights are all listed as inputs, those that are built in are named") {
+  const std::string text = with_inputs(between_convs("z = Div(a, two)", "float two = {2}"),
+                                       "float[4,4,1,1] first, float[2,4,1,1] last, float two");
+  const Fixed model(text, dpu());
+  model.check("constant-arithmetic");
+  CHECK(model.result.lost_defaults == std::vector<std::string>{"first", "two"});
+  CHECK(listed_defaults(model.result.after->graph) == std::vector<std::string>{"last"});
+
+  std::string old = model_text(text, 8);
+  const Graph original = parse_model(old.replace(old.find("10"), 2, "3"));
+  const Fix result = fix(original, dpu(), request_for(false));
+  CHECK(result.lost_defaults.empty());
+  CHECK(listed_defaults(result.after->graph).empty());
+}
+
+TEST_CASE("weights grow only as far as the chip has room, and not into an error") {
+  const Fixed roomy(in_sixteen_groups(), dpu());
+  CHECK(rewrites::constant_bytes(roomy.result.after->layers) <
+        5 * rewrites::constant_bytes(roomy.result.before->layers));
+  const Fixed tight(
+      in_sixteen_groups(),
+      spec("ops: [Conv, Relu, Slice, Concat]\nrules: {dense: {ops: [Conv], check: group == "
+           "1}}\npartition: {store.size: {check: weight_bytes <= 4500, effect: error}}"));
+  tight.check("conv-groups");
+  CHECK_FALSE(tight.result.after->assessment.fails());
+  const Fixed full(in_sixteen_groups(), dpu_with_room_for(100));
+  CHECK_FALSE(full.result.is_changed());
+  CHECK(full.result.omissions.at(0).why == Why::kBringsAnError);
 }
 
 TEST_CASE("a rewrite is applied where it gains, and not where it would make another subgraph") {
@@ -167,6 +276,35 @@ TEST_CASE(
   CHECK(with_remedies(Assessed(between_convs("z = Erf(a)"), dpu()))
             .causes[0]
             .remedy.rewrites.empty());
+}
+
+TEST_CASE("inspect promises what fix then does, in a small model and in a large one") {
+  const auto is_promised = [](const std::string& text, const Target& chip) {
+    const Assessed model(text, chip);
+    return std::ranges::any_of(with_remedies(model).causes,
+                               [](const Cause& cause) { return !cause.remedy.rewrites.empty(); });
+  };
+  for (const int layers : {1, 400}) {
+    INFO(layers, " more layers");
+    std::string chain = "t0 = Add(c, c) ";
+    for (int at = 1; at <= layers; ++at)
+      chain += fmt::format("t{0} = Add(t{1}, t{1}) ", at, at - 1);
+    const std::string last = fmt::format("t{}", layers);
+    const std::string text = in_sixteen_groups(chain, last);
+    CHECK(is_promised(text, spec("extends: kv260\ntime: off")));
+    CHECK_FALSE(is_promised(text, dpu_with_room_for(100)));
+    CHECK_FALSE(is_promised(text, dpu_with_room_for(100, "refuse")));
+    // No rewrite repairs this Add, so `fix` refuses the model.
+    CHECK_FALSE(is_promised(in_sixteen_groups(chain + fmt::format("bad = Add({}, w)", last), "bad"),
+                            dpu()));
+  }
+  CHECK_FALSE(is_promised(
+      with_inputs(between_convs("z = Clip(a, low, top)", "float low = {0}"), "float top"), dpu()));
+  CHECK_FALSE(is_promised(
+      with_inputs(between_convs("z = Div(a, heat)", "float heat = {2}"), "float heat"), dpu()));
+  // An approximation must be measured, which takes a kernel for every node.
+  CHECK_FALSE(is_promised(
+      between_convs("g = Sigmoid(a)  m = Mul(a, g)  c = Conv(m, first)  z = my.Mix(c)"), dpu()));
 }
 
 TEST_CASE("inspect names the tensors before post-processing that is off the target") {

@@ -101,6 +101,14 @@ TEST_CASE("quantized operators that the target lacks become float, with the Relu
   CHECK(model.count("QuantizeLinear") == 0);
 }
 
+TEST_CASE("a model stays quantized for a chip that has only integers") {
+  const Fixed model(qlinear(), dpu(), request_for(true));
+  CHECK(model.result.after->layers.is_quantized());
+  CHECK_FALSE(model.is_whole());
+  CHECK(model.result.omissions.at(model.result.omissions.size() - 1).why ==
+        Fix::Omission::Why::kOnlyIntegers);
+}
+
 TEST_CASE("a missing DequantizeLinear is put in on any target, if its scale can be traced") {
   const std::string start = fmt::format(
       "(float[1,4,4,4] x) => (float y) <float s = {{0.05}}, uint8 zp = {{128}}, {}> {{ q = "

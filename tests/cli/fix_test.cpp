@@ -54,6 +54,23 @@ TEST_CASE("fix chooses among rewrites, and a dry run writes nothing") {
   CHECK(scratch.list("") == std::set<std::string>{"m.onnxtxt"});
 }
 
+TEST_CASE("fix names its side effects: findings, larger weights and defaults that are gone") {
+  const Scratch scratch;
+  const std::string model = scratch.write(
+      "m.onnxtxt",
+      model_text(fmt::format(
+          "(float[1,32,8,8] x, float[32,8,3,3] w) => (y) <{}> {{ y = Conv<group = 4>(x, w) }}",
+          weights("w", {32, 8, 3, 3}))));
+  const std::string chip = scratch.write(
+      "chip.yaml",
+      "schema: 1\nname: chip\nops: [Conv]\nrules: {dense: {ops: [Conv], check: group == 1}}\n"
+      "partition: {store.size: {check: weight_bytes <= 10000, effect: warn}}");
+  const std::string text = output_of({"fix", model, "-t", chip, "--dry-run"});
+  for (const char* part :
+       {"a new warning, store.size", "from 9.2 kB to 36.9 kB", "overridden: 'w'"})
+    CHECK(text == Contains(part));
+}
+
 TEST_CASE("fix never overwrites its input") {
   const Scratch scratch;
   const std::string model = write_silu_model(scratch);

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
+#include "advice/fix/defaults.h"
 #include "advice/fix/interface.h"
+#include "advice/fix/repair.h"
 #include "advice/fix/search.h"
 #include "base/error.h"
 #include "inspector/blocking.h"
@@ -13,33 +17,32 @@ namespace opfit {
 namespace {
 
 using rewrites::Bench;
+using rewrites::Checkpoint;
 using rewrites::Improvement;
 using rewrites::Menu;
 using rewrites::Name;
 using rewrites::Recipe;
 using rewrites::Rewrite;
+using rewrites::Subject;
 using rewrites::Trial;
 using rewrites::TrialPtr;
 using Kind = Rewrite::Kind;
 using Why = Fix::Omission::Why;
 
-constexpr int kMostRepairRounds = 64;
 constexpr double kSpoiltDb = 30;
 
-// An operator that opfit does not know may still be valid.
 void require_validity(const Layers& layers) {
-  for (LayerId id = 0; id < layers.size(); ++id) {
-    const std::optional<Reason> reason = blocking_reason(layers, id);
-    if (!reason || reason->rule->id == "op.unknown") continue;
-    throw Error(
-        fmt::format("the model is invalid, and no rewrite repairs it ({})", reason->rule->id),
-        describe(layers.node(id)), "`opfit inspect` gives the particulars. " + reason->rule->hint);
-  }
+  const LayerId id = rewrites::first_invalid_layer(layers);
+  if (id == kAbsent) return;
+  const Rule& rule = *blocking_reason(layers, id)->rule;
+  throw Error(fmt::format("the model is invalid, and no rewrite repairs it ({})", rule.id),
+              describe(layers.node(id)), "`opfit inspect` gives the particulars. " + rule.hint);
 }
 
 class Fixer {
  public:
-  Fixer(const Graph& graph, const Target& target, const FixRequest& request) : request_(request) {
+  Fixer(const Graph& graph, const Target& target, const FixRequest& request)
+      : original_(graph), request_(request) {
     std::optional<Graph> sized = rewrites::with_sizes(graph, request.sizes);
     fix_.is_sized = sized.has_value();
     fix_.before =
@@ -47,28 +50,46 @@ class Fixer {
   }
 
   Fix run() && {
-    const rewrites::Outcome repaired = repair(cut());
+    const rewrites::Outcome repaired = rewrites::repaired(cut(), request_.allowed);
     require_validity(repaired.trial->layers);
-    start_ = repaired.trial;
+    start_ = defaults_.emplace(repaired.trial).hidden();
     fix_.is_repaired = !repaired.recipe.empty();
-    if (fix_.is_repaired) require_it_runs(start_->graph, bench());
-    Improvement found = improve(start_, menu());
-    // What fails a check is barred, and the rest may then be worth more, or less.
-    while (bar_the_inexact(found.outcome.recipe) || bar_what_spoils_the_outputs(found.outcome) ||
-           bar_the_worst_approximation(found.outcome))
-      found = improve(start_, menu());
-    fix_.after = found.outcome.trial;
-    if (fix_.is_changed()) finish();
+    if (fix_.is_repaired) bench().run(start_->graph);
+    const Improvement found = search();
+    fix_.after = defaults_->model();
+    if (fix_.is_changed() || !found.outcome.recipe.empty()) finish(found.outcome.trial);
     list_changes(repaired.recipe);
     list_changes(found.outcome.recipe);
-    list_the_gainless(found.reached);
+    list_the_unused(found);
+    for (const ValueId value : defaults_->meant())
+      fix_.kept_defaults.push_back(defaults_->model()->subject.name(value));
+    fix_.lost_defaults = rewrites::lost_defaults(original_, fix_.after->graph);
     return std::move(fix_);
   }
 
  private:
   const Bench& bench() {
-    if (!bench_) bench_ = {request_.inputs(declared_inputs(fix_.before->graph)), request_.threads};
-    return *bench_;
+    if (bench_) return *bench_;
+    Bench bench{.threads = request_.threads};
+    const std::vector<NamedType> inputs = declared_inputs(fix_.before->graph);
+    const std::vector<Tensor> data = request_.inputs(inputs);
+    for (std::size_t at = 0; at < inputs.size(); ++at) bench.inputs[inputs[at].name] = data.at(at);
+    for (const ValueId id : defaults_->meant()) {
+      const Value& value = defaults_->model()->graph.value(id);
+      bench.inputs[value.name] = value.stored->read();
+    }
+    return bench_.emplace(std::move(bench));
+  }
+
+  // What fails a check is barred, and the rest may then be worth more, or less.
+  Improvement search() {
+    while (true) {
+      Improvement found = improve(start_, menu());
+      if (!defaults_->gains(found.outcome)) found.outcome = {{}, start_};
+      if (!bar_the_inexact(found.outcome.recipe) && !bar_what_spoils_the_outputs(found.outcome) &&
+          !bar_the_worst_approximation(found.outcome))
+        return found;
+    }
   }
 
   TrialPtr cut() {
@@ -76,21 +97,6 @@ class Fixer {
     return fix_.is_cut
                ? fix_.before->with(rewrites::cut_at(fix_.before->analysis, request_.outputs))
                : fix_.before;
-  }
-
-  // A blocked node hides the types behind it, so one repair may bring the next to light.
-  rewrites::Outcome repair(TrialPtr trial) const {
-    rewrites::Outcome outcome{{}, std::move(trial)};
-    for (const Rewrite* rewrite : request_.allowed) {
-      for (int round = 0; rewrite->kind == Kind::kRepair && round < kMostRepairRounds; ++round) {
-        rewrites::Step step{rewrite};
-        for (const auto& site : sites_of(*rewrite, outcome.trial->subject))
-          step.variants.emplace(outcome.trial->subject.name(site.result), 0);
-        if (step.variants.empty()) break;
-        extend(outcome, step);
-      }
-    }
-    return outcome;
   }
 
   Menu menu() const {
@@ -145,8 +151,24 @@ class Fixer {
     return false;
   }
 
+  // Signed inputs may be outside a model's domain, as where it takes their logarithm.
+  std::vector<Checkpoint> compared(const Trial& trial) {
+    std::vector<Checkpoint> checkpoints = compare_results(*start_, trial, bench());
+    if (std::ranges::any_of(checkpoints, &Checkpoint::is_nan_before) && !fix_.has_dropped_signs) {
+      bench_ = bench().without_signs();
+      fix_.has_dropped_signs = true;
+      checkpoints = compare_results(*start_, trial, bench());
+    }
+    return checkpoints;
+  }
+
   double sqnr_of(const Trial& trial) {
-    return worst_sqnr_db(compare_results(*start_, trial, bench()));
+    const std::vector<Checkpoint> checkpoints = compared(trial);
+    const auto spoilt = std::ranges::find_if(checkpoints, &Checkpoint::is_nan_before);
+    if (spoilt != checkpoints.end())
+      throw Error(fmt::format("the original gives NaN in '{}'; give it real data with --inputs",
+                              spoilt->tensor));
+    return worst_sqnr_db(checkpoints);
   }
 
   void measure_each_approximation(const rewrites::Outcome& outcome) {
@@ -187,13 +209,13 @@ class Fixer {
   }
 
   // Shape arithmetic would keep the nodes that it once measured in the file.
-  void finish() {
-    const bool is_rewritten = fix_.after != start_;
-    const std::size_t nodes = fix_.after->graph.nodes().size();
-    fix_.after = fix_.after->with(rewrites::with_constants_folded(fix_.after->layers));
-    fix_.folded_nodes = nodes - fix_.after->graph.nodes().size();
+  void finish(const TrialPtr& found) {
+    const bool is_rewritten = found != start_;
+    const TrialPtr folded = found->with(rewrites::with_constants_folded(found->layers));
+    fix_.folded_nodes = found->graph.nodes().size() - folded->graph.nodes().size();
+    fix_.after = defaults_->restored(folded);
     try {
-      fix_.checkpoints = compare_results(*start_, *fix_.after, bench());
+      fix_.checkpoints = compared(*folded);
     } catch (const Error& error) {
       // A part that opfit cannot run is no reason to refuse a cut or a size.
       if (is_rewritten && runs(start_->graph)) throw;
@@ -203,7 +225,7 @@ class Fixer {
 
   bool runs(const Graph& graph) {
     try {
-      require_it_runs(graph, bench());
+      bench().run(graph);
       return true;
     } catch (const Error&) {
       return false;
@@ -224,16 +246,29 @@ class Fixer {
     }
   }
 
-  void list_the_gainless(const std::set<const Rewrite*>& reached) {
-    for (const Rewrite* rewrite : reached) {
+  void list_the_unused(const Improvement& found) {
+    for (const auto& [rewrite, error] : found.reached) {
       if (std::ranges::count(fix_.changes, rewrite, &Fix::Change::rewrite) == 0)
-        fix_.omissions.push_back({rewrite, Why::kNoGain});
+        fix_.omissions.push_back({.rewrite = rewrite,
+                                  .why = error != nullptr ? Why::kBringsAnError : Why::kNoGain,
+                                  .error = error});
+    }
+    const Subject& result = fix_.after->subject;
+    const auto is_refused = [&](LayerId id) { return !result.broken_rules(id).empty(); };
+    for (const Rewrite* rewrite : request_.allowed) {
+      if (rewrite->suits(result.assessment().target)) continue;
+      for (const rewrites::Site& site : rewrite->find(result)) {
+        if (std::ranges::any_of(site.covered, is_refused))
+          fix_.omissions.push_back({rewrite, Why::kOnlyIntegers});
+      }
     }
   }
 
+  const Graph& original_;
   const FixRequest& request_;
   Fix fix_;
-  TrialPtr start_;  // sized, cut and repaired
+  std::optional<rewrites::Defaults> defaults_;
+  TrialPtr start_;  // sized, cut, repaired, and with its defaults hidden
   std::optional<Bench> bench_;
   std::set<const Rewrite*> barred_;
   std::set<std::pair<const Rewrite*, Name>> barred_sites_;

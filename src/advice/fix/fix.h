@@ -32,13 +32,21 @@ struct Fix {
 
   // A rewrite that the target would take, and that was left out here or everywhere.
   struct Omission {
-    enum class Why : std::uint8_t { kNoGain, kDisagrees, kUnchecked, kUnderMinimum };
+    enum class Why : std::uint8_t {
+      kNoGain,
+      kDisagrees,
+      kUnchecked,
+      kUnderMinimum,
+      kBringsAnError,
+      kOnlyIntegers
+    };
 
     const rewrites::Rewrite* rewrite;
     Why why;
     std::vector<std::string> sites;
     double sqnr_db = 0;
     std::string failure;
+    const Rule* error = nullptr;
   };
 
   rewrites::TrialPtr before;  // with its sizes fixed
@@ -47,10 +55,13 @@ struct Fix {
   bool is_cut = false;
   bool is_repaired = false;  // so the original did not run, and the checks are against the repair
   std::size_t folded_nodes = 0;
+  std::vector<std::string> kept_defaults;  // inputs with a default that no rewrite took as constant
+  std::vector<std::string> lost_defaults;  // and those that are no longer inputs
   std::vector<Change> changes;
   std::vector<Omission> omissions;
   std::vector<rewrites::Checkpoint> checkpoints;
-  std::string failure;  // why the results could not be compared, if they could not
+  bool has_dropped_signs = false;  // of the inputs, on which the original gave NaN
+  std::string failure;             // why the results could not be compared, if they could not
 
   bool is_changed() const { return before != after || is_sized; }
 };

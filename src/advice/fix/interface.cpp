@@ -29,7 +29,11 @@ std::optional<Graph> with_sizes(const Graph& graph, InputSizes sizes) {
                           [&](ValueId input) { return graph.value(input).declared.is_static(); }))
     sizes.dims.clear();
   if (sizes.shapes.empty() && sizes.dims.empty()) return std::nullopt;
-  const Analysis analysis = analyse(graph, sizes);
+  return with_sizes_of(analyse(graph, sizes));
+}
+
+std::optional<Graph> with_sizes_of(const Analysis& analysis) {
+  const Graph& graph = analysis.graph();
   const auto is_as_declared = [&](ValueId input) {
     return analysis.type(input) == graph.value(input).declared;
   };

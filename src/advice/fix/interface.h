@@ -13,6 +13,9 @@ namespace opfit::rewrites {
 // Empty if the inputs have those sizes already.
 std::optional<Graph> with_sizes(const Graph& graph, InputSizes sizes);
 
+// The same, for the sizes that it was analysed with.
+std::optional<Graph> with_sizes_of(const Analysis& analysis);
+
 // Ends the model at the named tensors. Throws if it lacks one.
 Graph cut_at(const Analysis& analysis, const std::vector<std::string>& outputs);
 

@@ -15,6 +15,7 @@ using RuleIds = std::set<std::string_view>;
 struct Standing {
   RuleIds broken;
   std::size_t breaches = 0;  // a rule counts once for each layer
+  std::size_t faults = 0;    // as where the opset lacks an operator, or a type for it
   double ms = 0;
 };
 
@@ -29,6 +30,7 @@ Standing standing_of(const Subject& subject, Rewrite::Scope scope, std::vector<L
       standing.broken.insert(rule->id);
       ++standing.breaches;
     }
+    if (subject.analysis().fault(subject.layers()[id].node) != nullptr) ++standing.faults;
     standing.ms += subject.assessment().costs.on_target[id].ms();
   }
   return standing;
@@ -38,12 +40,15 @@ Standing standing_of(const Subject& subject, Rewrite::Scope scope, std::vector<L
 struct Contest {
   const Site* site;
   Standing before;
+  double most_growth;
   Standing best;
   std::optional<std::size_t> winner;
 
   void enter(std::size_t variant, Standing standing, Rewrite::Scope scope) {
     using enum Rewrite::Scope;
-    if (scope == kWholeModel ? standing.breaches >= before.breaches : !is_progress(standing.broken))
+    if (standing.faults > before.faults) return;
+    if (scope == kWholeModel ? standing.breaches >= before.breaches
+                             : scope != kInParts && !is_progress(standing.broken))
       return;
     const auto rank = [&](const Standing& one) {
       return std::pair{scope == kWholeModel ? one.breaches : one.broken.size(),
@@ -61,6 +66,7 @@ struct Contest {
 
   bool is_open(std::size_t variant, Rewrite::Scope scope) const {
     return variant < site->variants &&
+           (site->growths.empty() || site->growths[variant] <= most_growth) &&
            (!winner || !best.broken.empty() || scope == Rewrite::Scope::kQuickest);
   }
 };
@@ -98,7 +104,8 @@ void apply_best_variants(Outcome& outcome, const Rewrite& rewrite, const Menu& m
   std::size_t variants = 0;
   for (const Site& site : sites) {
     if (menu.is_barred(rewrite, subject.name(site.result))) continue;
-    contests.push_back({&site, standing_of(subject, rewrite.scope, site.covered)});
+    contests.push_back(
+        {&site, standing_of(subject, rewrite.scope, site.covered), menu.most_growth});
     variants = std::max(variants, site.variants);
   }
   std::pair<std::size_t, TrialPtr> sweep;  // a variant that won everywhere, with its model
@@ -118,6 +125,16 @@ void apply_best_variants(Outcome& outcome, const Rewrite& rewrite, const Menu& m
 }
 
 }  // namespace
+
+bool may_grow_weights(const Trial& trial, const Menu& menu) {
+  const auto may_grow = [](const Site& site) {
+    return std::ranges::any_of(site.growths, [](double growth) { return growth > 1; });
+  };
+  return std::ranges::any_of(menu.rewrites, [&](const Rewrite* rewrite) {
+    return rewrite->scope == Rewrite::Scope::kQuickest &&
+           std::ranges::any_of(sites_of(*rewrite, trial.subject), may_grow);
+  });
+}
 
 Outcome reach(TrialPtr start, const Menu& menu) {
   Outcome outcome{{}, std::move(start)};

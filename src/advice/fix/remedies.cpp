@@ -4,8 +4,12 @@
 #include <ranges>
 #include <set>
 
+#include "advice/fix/defaults.h"
 #include "advice/fix/reach.h"
+#include "advice/fix/rehearsal.h"
+#include "advice/fix/repair.h"
 #include "advice/fix/sample.h"
+#include "advice/fix/side_effects.h"
 #include "analysis/reach.h"
 #include "base/error.h"
 #include "base/sort_unique.h"
@@ -15,12 +19,16 @@ namespace {
 
 using rewrites::all_rewrites;
 using rewrites::Name;
+using rewrites::Rehearsal;
 using rewrites::Rewrite;
 using rewrites::Subject;
 using rewrites::Trial;
 using rewrites::TrialPtr;
 using Rewrites = std::vector<const Rewrite*>;
 
+// Up to these sizes, the whole search of `fix` is quick enough to be made for a report.
+constexpr std::size_t kMostRehearsedLayers = 100;
+constexpr double kMostRehearsedBytes = 1e6;
 constexpr std::size_t kMostSampledLayers = 24;
 constexpr int kLongestSite = 8;
 constexpr int kDepthBehindACause = 3;
@@ -73,9 +81,26 @@ std::vector<Rewrites> menus_from(const Rewrites& offered) {
   return menus;
 }
 
+Rewrites with_repairs(Rewrites menu) {
+  for (const Rewrite& rewrite : all_rewrites()) {
+    if (rewrite.kind == Rewrite::Kind::kRepair) menu.push_back(&rewrite);
+  }
+  sort_unique(menu);
+  return menu;
+}
+
+double ms_on_target(const Trial& trial) {
+  double ms = 0;
+  for (const LayerTime& time : trial.assessment.costs.on_target) ms += time.ms();
+  return ms;
+}
+
 class RemedyFinder {
  public:
-  explicit RemedyFinder(const Assessment& assessment) : subject_(assessment) {}
+  explicit RemedyFinder(const Assessment& assessment)
+      : subject_(assessment),
+        is_small_(assessment.layers.size() <= kMostRehearsedLayers &&
+                  rewrites::constant_bytes(assessment.layers) <= kMostRehearsedBytes) {}
 
   Rewrites for_cause(const Cause& cause) {
     // Most causes have no remedy, which a look at their examples shows.
@@ -83,13 +108,76 @@ class RemedyFinder {
     examples.reserve(cause.broken.size());
     for (const Cause::Broken& broken : cause.broken) examples.push_back(broken.layer);
     if (offers_for(examples, kLongestSite).empty()) return {};
-    for (const Rewrites& menu : menus_from(offers_for(cause.layers, kDepthBehindACause))) {
-      if (removes(menu, cause)) return menu;
+    const Rewrites offered = offers_for(cause.layers, kDepthBehindACause);
+    if (offered.empty()) return {};
+    return is_small_ ? by_rehearsal(cause, offered) : by_samples(cause, offered);
+  }
+
+ private:
+  // `fix` leaves out what it cannot check. It can check an exact site of a known size by itself.
+  bool can_be_checked(const Rewrites& menu) {
+    if (!runs_) runs_ = rewrites::can_be_run(subject_.analysis());
+    return *runs_ ||
+           (std::ranges::none_of(menu, is_approximate) && !subject_.analysis().has_open_inputs());
+  }
+
+  const Rehearsal& rehearsal_of(const Rewrites& menu) {
+    return rehearsals_.try_emplace(menu, subject_.assessment(), menu).first->second;
+  }
+
+  Rewrites by_rehearsal(const Cause& cause, const Rewrites& offered) {
+    for (const bool allows_approximate : {false, true}) {
+      Rewrites allowed;
+      for (const Rewrite& rewrite : all_rewrites()) {
+        if (allows_approximate || !is_approximate(&rewrite)) allowed.push_back(&rewrite);
+      }
+      Rewrites used;
+      std::ranges::set_intersection(offered, allowed, std::back_inserter(used));
+      const auto is_enough = [&] {
+        return allows_approximate ? std::ranges::any_of(used, is_approximate) : !used.empty();
+      };
+      if (!is_enough() || !can_be_checked(used)) continue;
+      const Rehearsal& rehearsal = rehearsal_of(allowed);
+      std::erase_if(used, [&](const Rewrite* rewrite) { return !rehearsal.uses(rewrite); });
+      if (is_enough() && rehearsal.removes(cause)) return used;
     }
     return {};
   }
 
- private:
+  // Samples show nothing of the model as a whole, so it is rehearsed where that may matter.
+  Rewrites by_samples(const Cause& cause, const Rewrites& offered) {
+    const Layers& layers = subject_.layers();
+    const bool is_invalid = rewrites::first_invalid_layer(layers) != kAbsent;
+    for (const Rewrites& menu : menus_from(offered)) {
+      if (!removes(menu, cause) || !pays(menu, cause) || !can_be_checked(menu)) continue;
+      if (!is_invalid && rewrites::meant_defaults(layers).empty() &&
+          rewrites::has_room_to_spare(subject_.assessment()))
+        return menu;
+      return rehearsal_of(with_repairs(menu)).removes(cause) ? menu : Rewrites{};
+    }
+    return {};
+  }
+
+  // The cause's gain is that of its layers as they are, and their replacements may take longer.
+  bool pays(const Rewrites& menu, const Cause& cause) {
+    const Assessment& whole = subject_.assessment();
+    if (!cause.gain->ms || whole.target.refusal_is_error) return true;
+    double extra_ms = 0;
+    for (const Cause::Broken& broken : cause.broken) {
+      const double own_ms = whole.costs.on_target[broken.layer].ms();
+      const double added_ms =
+          ms_on_target(*tried_.at({broken.layer, menu})) - ms_on_target(*sample_at(broken.layer));
+      // The example stands for the others by its size.
+      double all_ms = 0;
+      for (const LayerId id : cause.layers) {
+        if (whole.layers[id].op == whole.layers[broken.layer].op)
+          all_ms += whole.costs.on_target[id].ms();
+      }
+      extra_ms = std::max(extra_ms, added_ms * (own_ms > 0 ? all_ms / own_ms : cause.places));
+    }
+    return extra_ms < *cause.gain->ms;
+  }
+
   struct Offer {
     Rewrites rewrites;
     std::vector<LayerId> site;  // the largest
@@ -131,11 +219,17 @@ class RemedyFinder {
     };
     const auto goes = [&](const Cause::Broken& broken) {
       TrialPtr& trial = tried_[{broken.layer, menu}];
-      if (trial == nullptr) trial = reach(sample_at(broken.layer), {menu}).trial;
+      if (trial == nullptr) trial = rewritten_sample(broken.layer, menu);
       return is_rid_of(*trial, broken.layer);
     };
     return std::ranges::all_of(cause.layers, is_offered) &&
            std::ranges::all_of(cause.broken, may_go) && std::ranges::all_of(cause.broken, goes);
+  }
+
+  TrialPtr rewritten_sample(LayerId example, const Rewrites& menu) {
+    const TrialPtr modest = reach(sample_at(example), {menu}).trial;
+    if (is_rid_of(*modest, example) || !may_grow_weights(*modest, {menu})) return modest;
+    return reach(modest, {.rewrites = menu, .most_growth = rewrites::kAnyGrowth}).trial;
   }
 
   std::vector<LayerId> site_at(LayerId id) const {
@@ -166,6 +260,9 @@ class RemedyFinder {
   }
 
   Subject subject_;
+  bool is_small_;
+  std::optional<bool> runs_;
+  std::map<Rewrites, Rehearsal> rehearsals_;
   std::vector<Offer> offers_;
   std::map<LayerId, TrialPtr> samples_;
   std::map<std::pair<LayerId, Rewrites>, TrialPtr> tried_;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
+
+#include "advice/fix/side_effects.h"
 
 namespace opfit::rewrites {
 namespace {
@@ -72,21 +75,46 @@ class Pruner {
   Outcome best_;
 };
 
+using Reached = decltype(Improvement::reached);
+
 // All that can be reached, pruned; or else each rewrite alone, where together they gain nothing.
-Outcome one_pass(const TrialPtr& start, const Menu& menu, std::set<const Rewrite*>& reached) {
+Outcome one_pass(const TrialPtr& start, const Menu& menu, Reached& reached) {
+  const auto pruned = [&](Outcome all) {
+    const auto is_alone = [&](const Step& step) { return step.rewrite == all.recipe[0].rewrite; };
+    for (const Step& step : all.recipe) reached.emplace(step.rewrite, nullptr);
+    if (all.recipe.empty()) return all;
+    if (std::ranges::all_of(all.recipe, is_alone))
+      reached[all.recipe[0].rewrite] = new_error(start->assessment, all.trial->assessment);
+    return Pruner(start, std::move(all)).run();
+  };
   Outcome all = reach(start, menu);
   std::vector<const Rewrite*> used;
   for (const Step& step : all.recipe) {
-    reached.insert(step.rewrite);
     if (std::ranges::count(used, step.rewrite) == 0) used.push_back(step.rewrite);
   }
-  if (used.empty()) return all;
-  Outcome pruned = Pruner(start, std::move(all)).run();
-  for (std::size_t at = 0; !is_better(*pruned.trial, *start); ++at) {
+  Outcome best = pruned(std::move(all));
+  for (std::size_t at = 0; !is_better(*best.trial, *start); ++at) {
     if (at == used.size() || used.size() == 1) return {{}, start};
-    pruned = Pruner(start, reach(start, {{used[at]}, menu.is_barred})).run();
+    best = pruned(reach(start, {{used[at]}, menu.is_barred, menu.most_growth}));
   }
-  return pruned;
+  return best;
+}
+
+// Weights grow a little for speed. They stay as they are where that overflows the chip, and grow
+// more only where nothing else makes the model fit better.
+Outcome thrifty_pass(const TrialPtr& start, Menu menu, Reached& reached) {
+  Outcome best = one_pass(start, menu, reached);
+  for (const double growth : {1.0, kAnyGrowth}) {
+    const bool is_held_back = may_grow_weights(*best.trial, menu) ||
+                              (new_error(start->assessment, best.trial->assessment) != nullptr &&
+                               may_grow_weights(*start, menu));
+    if (!is_held_back) break;
+    menu.most_growth = growth;
+    Outcome other = one_pass(start, menu, reached);
+    if (!other.recipe.empty() && (best.recipe.empty() || fits_better(*other.trial, *best.trial)))
+      best = std::move(other);
+  }
+  return best;
 }
 
 }  // namespace
@@ -94,7 +122,7 @@ Outcome one_pass(const TrialPtr& start, const Menu& menu, std::set<const Rewrite
 Improvement improve(const TrialPtr& start, const Menu& menu) {
   Improvement result{{{}, start}};
   for (int pass = 0; pass < kMostPasses; ++pass) {
-    Outcome more = one_pass(result.outcome.trial, menu, result.reached);
+    Outcome more = thrifty_pass(result.outcome.trial, menu, result.reached);
     if (more.recipe.empty()) break;
     std::ranges::move(more.recipe, std::back_inserter(result.outcome.recipe));
     result.outcome.trial = std::move(more.trial);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 
 #include "advice/fix/reach.h"
 
@@ -8,7 +8,8 @@ namespace opfit::rewrites {
 
 struct Improvement {
   Outcome outcome;
-  std::set<const Rewrite*> reached;  // whether they stayed or not
+  // Whether they stayed or not, each with the error that it brings in by itself, or null.
+  std::map<const Rewrite*, const Rule*> reached;
 };
 
 // The rewrites that make the model better, without those that it is as good without. Searching

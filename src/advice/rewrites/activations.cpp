@@ -4,24 +4,36 @@
 #include "advice/rewrites/affine.h"
 #include "advice/rewrites/epilogue.h"
 #include "advice/rewrites/finders.h"
+#include "advice/rewrites/formats.h"
 
 namespace opfit::rewrites {
 namespace {
 
-bool has_format_of(const Subject& subject, ValueId one, ValueId other) {
-  const Node* ours = subject.converter_of(one);
-  const Node* theirs = subject.converter_of(other);
-  if (ours == nullptr || theirs == nullptr) return false;
-  const auto parameter = [&](const Node& node, std::size_t at) {
-    const auto tensor = node.input(at) == kAbsent
-                            ? std::nullopt
-                            : subject.analysis().constants().find(node.input(at), 1);
-    return tensor ? std::pair{tensor->type(), tensor->to_doubles()}
-                  : std::pair{DType::kUnknown, std::vector<double>{}};
+// Rounding a part to the format that it has would only come between it and the activation.
+void drop_idle_rounding(const Subject& subject, const Node& concat, Epilogue& epilogue) {
+  const auto end = std::ranges::find_if_not(
+      epilogue.nodes, [](const Node* node) { return ops::is_conversion(*node); });
+  const std::optional<Quantization> format = format_converted_by(subject, epilogue.nodes[0]);
+  const auto has_the_format = [&](const Node* converter) {
+    return is_same_format(subject, format_converted_by(subject, converter), format);
   };
-  return parameter(*ours, 1) == parameter(*theirs, 1) &&
-         parameter(*ours, 2) == parameter(*theirs, 2) &&
-         ops::fixed_point_attribute(*ours, "pos") == ops::fixed_point_attribute(*theirs, "pos");
+  const auto is_rounded_so = [&](ValueId part) {
+    return is_float(subject.type(part).element) && has_the_format(subject.converter_of(part));
+  };
+  if (std::all_of(epilogue.nodes.begin(), end, has_the_format) &&
+      std::ranges::all_of(concat.inputs, is_rounded_so) &&
+      is_float(subject.type((*(end - 1))->output(0)).element))
+    epilogue.nodes.erase(epilogue.nodes.begin(), end);
+}
+
+// As a Relu or a LeakyRelu, where there is one slope.
+void write_one_slope(Draft& draft, const Node& node, const std::vector<double>& slopes) {
+  if (std::ranges::count(slopes, slopes[0]) != std::ssize(slopes)) return;
+  const Name& x = draft.subject().name(node.input(0));
+  if (slopes[0] == 0) return draft.define(node.output(0), draft.node("Relu", {x}));
+  if (node.is("PRelu") && fits_an_attribute(draft.subject().type(node.input(0)).element))
+    draft.define(node.output(0),
+                 draft.node("LeakyRelu", {x}, {{"alpha", static_cast<float>(slopes[0])}}));
 }
 
 }  // namespace
@@ -34,6 +46,9 @@ Found hard_sigmoid_slope(const Subject& subject, LayerId id) {
   const Affine affine =
       is_clip ? Affine{{6}, {-3}}
               : Affine{{6.0 * node.real("alpha", 0.2F)}, {(6.0 * node.real("beta", 0.5F)) - 3}};
+  // In 16 bits, a shift leaves little of the small inputs.
+  const DType type = subject.type(node.input(0)).element;
+  if (!fits_an_attribute(type) || (bit_width(type) < 32 && affine.shift[0] != 0)) return {};
   return Site{
       node.output(0), {id}, kAffineForms - 1, [&node, affine](Draft& draft, std::size_t variant) {
         const Name x = write_affine(draft, node.input(0), affine, static_cast<AffineForm>(variant));
@@ -49,28 +64,18 @@ Found sloped_relu(const Subject& subject, LayerId id) {
   const OperatorSupport& support = subject.assessment().target.support(node.op);
   if (support.runs == Runs::kFused && subject.broken_rules(id) == std::vector{&support.refusal})
     return {};
-  const auto slopes =
-      is_leaky ? std::vector<double>{node.real("alpha", 0.01F)} : subject.reals(node.input(1));
-  if (!slopes || slopes->empty()) return {};
-  const bool is_uniform = std::ranges::count(*slopes, slopes->front()) == std::ssize(*slopes);
-  return Site{
-      node.output(0),
-      {id},
-      2,
-      [&subject, &node, is_leaky, is_uniform, slopes = *slopes](Draft& draft, std::size_t variant) {
-        const ValueId x = node.input(0);
-        if (variant == 1 && subject.is_real(x)) {
-          draft.define(
-              node.output(0),
-              sloped_from_relu(draft, x, is_leaky ? Shape{} : *subject.type(node.input(1)).shape(),
-                               slopes));
-        } else if (variant == 0 && is_uniform && slopes[0] == 0) {
-          draft.define(node.output(0), draft.node("Relu", {subject.name(x)}));
-        } else if (variant == 0 && is_uniform && !is_leaky) {
-          draft.define(node.output(0), draft.node("LeakyRelu", {subject.name(x)},
-                                                  {{"alpha", static_cast<float>(slopes[0])}}));
-        }
-      }};
+  const auto slopes = is_leaky ? std::vector<double>{node.real("alpha", 0.01F)}
+                               : subject.argument(node.input(1)).reals();
+  const auto shape = is_leaky ? Shape{} : subject.type(node.input(1)).shape();
+  if (!slopes || slopes->empty() || !shape) return {};
+  return Site{node.output(0),
+              {id},
+              1 + kSlopeForms,
+              [&node, slopes = *slopes, shape = *shape](Draft& draft, std::size_t variant) {
+                if (variant == 0) return write_one_slope(draft, node, slopes);
+                draft.define(node.output(0), sloped_from_relu(draft, node.input(0), shape, slopes,
+                                                              static_cast<SlopeForm>(variant - 1)));
+              }};
 }
 
 Found activation_after_concat(const Subject& subject, LayerId id) {
@@ -82,12 +87,7 @@ Found activation_after_concat(const Subject& subject, LayerId id) {
   };
   if (epilogue.nodes.empty() || !std::ranges::all_of(concat.inputs, is_sized_part)) return {};
   const std::vector<LayerId> covered = layers_of(subject, id, epilogue);
-  // Rounding a part to the format that it has would only come between it and the activation.
-  if (std::ranges::all_of(concat.inputs, [&](ValueId input) {
-        return has_format_of(subject, input, concat.output(0));
-      })) {
-    while (ops::is_conversion(*epilogue.nodes[0])) epilogue.nodes.erase(epilogue.nodes.begin());
-  }
+  if (ops::is_conversion(*epilogue.nodes[0])) drop_idle_rounding(subject, concat, epilogue);
   return Site{epilogue.result(), covered, 1,
               [&subject, &concat, epilogue](Draft& draft, std::size_t) {
                 const std::int64_t rank = std::ssize(*subject.type(concat.output(0)).dims);

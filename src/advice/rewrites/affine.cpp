@@ -26,18 +26,19 @@ class AffineWriter {
         !is_by_channel() || !subject_.is_real(x_))
       return {};
     const ValueId weights = conv->input(1);
-    std::optional<std::vector<double>> scaled = subject_.reals(weights);
+    std::optional<std::vector<double>> scaled = subject_.argument(weights).reals();
     std::optional<std::vector<double>> bias =
-        conv->input(2) == kAbsent ? std::vector<double>(channels_) : subject_.reals(conv->input(2));
-    if (!scaled || !bias) return {};
+        subject_.argument(conv->input(2)).reals_or(std::vector<double>(channels_));
+    if (!scaled || scaled->empty() || !bias || std::ssize(*bias) != channels_) return {};
+    const std::size_t run = scaled->size() / channels_;
     const std::vector<double> gain = by_channel(affine_.gain);
     const std::vector<double> shift = by_channel(affine_.shift);
-    for (std::size_t at = 0; at < scaled->size(); ++at)
-      (*scaled)[at] *= gain[at / (scaled->size() / channels_)];
+    for (std::size_t at = 0; at < scaled->size(); ++at) (*scaled)[at] *= gain[at / run];
     for (std::int64_t at = 0; at < channels_; ++at)
       (*bias)[at] = ((*bias)[at] * gain[at]) + shift[at];
     return draft_.copy(
-        *conv, {subject_.name(conv->input(0)), constant(*subject_.type(weights).shape(), *scaled),
+        *conv, {subject_.name(conv->input(0)),
+                draft_.factors(type_.element, *subject_.type(weights).shape(), *scaled, run),
                 constant({channels_}, *bias)})[0];
   }
 
@@ -52,11 +53,12 @@ class AffineWriter {
   Name mul_and_add() { return with("Add", with("Mul", name(), affine_.gain), affine_.shift); }
 
   Name batch_norm() {
-    constexpr double kEpsilon = 1e-5;  // the operator's default
+    constexpr double kEpsilon = 1e-5F;  // the operator's default
     if (!is_by_channel()) return {};
-    return draft_.node("BatchNormalization",
-                       {name(), channel_constant(affine_.gain), channel_constant(affine_.shift),
-                        channel_constant({0}), channel_constant({1 - kEpsilon})});
+    return draft_.node(
+        "BatchNormalization",
+        {name(), draft_.factors(type_.element, {channels_}, by_channel(affine_.gain)),
+         channel_constant(affine_.shift), channel_constant({0}), channel_constant({1 - kEpsilon})});
   }
 
   Name conv(bool is_dense) {
@@ -69,7 +71,8 @@ class AffineWriter {
     for (std::int64_t at = 0; at < channels_; ++at)
       weights[is_dense ? at * (channels_ + 1) : at] = gain[at];
     return draft_.node(
-        "Conv", {name(), constant(shape, weights), channel_constant(affine_.shift)},
+        "Conv",
+        {name(), draft_.factors(type_.element, shape, weights), channel_constant(affine_.shift)},
         {{"group", is_dense ? 1 : channels_}, {"kernel_shape", Shape(rank_ - 2, 1)}});
   }
 
@@ -94,10 +97,10 @@ class AffineWriter {
     const DType type = subject_.type(converter.input(0)).element;
     if (values.size() != 1 || values[0] == 0 || !is_8_bit_integer(type)) draft_.reject();
     const double zero_point = type == DType::kUint8 ? 128 : 0;
-    return draft_.node(
-        "DequantizeLinear",
-        {draft_.constant(type, {}, {zero_point + std::copysign(kSteps, values[0])}),
-         constant({}, {std::abs(values[0]) / kSteps}), draft_.constant(type, {}, {zero_point})});
+    return draft_.node("DequantizeLinear",
+                       {draft_.constant(type, {}, {zero_point + std::copysign(kSteps, values[0])}),
+                        draft_.factors(type_.element, {}, {std::abs(values[0]) / kSteps}),
+                        draft_.constant(type, {}, {zero_point})});
   }
 
   Name with(std::string_view op, const Name& input, const std::vector<double>& values) {
@@ -105,7 +108,8 @@ class AffineWriter {
       return draft_.node(op, {input, quantized_constant(*converter, values)});
     Shape shape(values.size() == 1 ? 0 : rank_, 1);
     if (!shape.empty()) shape[affine_.axis] = std::ssize(values);
-    return draft_.node(op, {input, constant(shape, values)});
+    return draft_.node(op, {input, op == "Mul" ? draft_.factors(type_.element, shape, values)
+                                               : constant(shape, values)});
   }
 
   Draft& draft_;
@@ -140,14 +144,28 @@ Name write_affine(Draft& draft, ValueId x, const Affine& affine, AffineForm form
   return result;
 }
 
-Name sloped_from_relu(Draft& draft, ValueId x, const Shape& shape, std::vector<double> slopes) {
+Name sloped_from_relu(Draft& draft, ValueId x, const Shape& shape,
+                      const std::vector<double>& slopes, SlopeForm form) {
   const Name& input = draft.subject().name(x);
   const DType type = draft.subject().type(x).element;
-  for (double& slope : slopes) slope = 1 - slope;
-  const Name negative =
-      draft.node("Relu", {draft.node("Mul", {input, draft.constant(type, {}, {-1})})});
-  return draft.node("Add",
-                    {input, draft.node("Mul", {negative, draft.constant(type, shape, slopes)})});
+  if (!draft.subject().is_real(x)) draft.reject();
+  const auto times = [&](const Name& what, const Shape& own, const std::vector<double>& factors) {
+    return draft.node("Mul", {what, draft.factors(type, own, factors)});
+  };
+  std::vector<double> others = slopes;
+  if (form == SlopeForm::kBlend) {
+    // Under a negative slope, (1 - slope) * x could be more than a float16 holds.
+    const double least = type == DType::kFloat16 ? 0 : -1;
+    if (std::ranges::min(slopes) < least || std::ranges::max(slopes) > 1) draft.reject();
+    for (double& other : others) other = 1 - other;
+    return draft.node(
+        "Add", {times(input, shape, slopes), draft.node("Relu", {times(input, shape, others)})});
+  }
+  for (double& other : others) other = -other;
+  const Name positive =
+      draft.node("Relu", {form == SlopeForm::kCarriedHalves ? times(input, {}, {1}) : input});
+  const Name negative = draft.node("Relu", {times(input, {}, {-1})});
+  return draft.node("Add", {positive, times(negative, shape, others)});
 }
 
 }  // namespace opfit::rewrites

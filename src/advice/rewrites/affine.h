@@ -28,7 +28,17 @@ inline constexpr std::size_t kAffineForms = 6;
 // Rejects the draft if that form cannot express it.
 Name write_affine(Draft& draft, ValueId x, const Affine& affine, AffineForm form);
 
-// x + (1 - slope) * Relu(-x): the Relu follows a layer of its own, which it can fuse with.
-Name sloped_from_relu(Draft& draft, ValueId x, const Shape& shape, std::vector<double> slopes);
+// Ways to build a PRelu from Relu, the smallest first. None takes one large number from another,
+// which would lose a small slope.
+enum class SlopeForm : std::uint8_t {
+  kBlend,          // slope * x + Relu((1 - slope) * x)
+  kHalves,         // Relu(x) - slope * Relu(-x)
+  kCarriedHalves,  // the same, with a layer for Relu(x) to fuse with
+};
+inline constexpr std::size_t kSlopeForms = 3;
+
+// Rejects the draft if that form cannot express it.
+Name sloped_from_relu(Draft& draft, ValueId x, const Shape& shape,
+                      const std::vector<double>& slopes, SlopeForm form);
 
 }  // namespace opfit::rewrites

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "advice/rewrites/affine.h"
 #include "advice/rewrites/finders.h"
@@ -37,10 +38,7 @@ std::optional<AffineStep> step_of(const Subject& subject, const Node* node) {
   if (node->is("Neg")) return AffineStep{x, {.gain = {-1}}};
   const ValueId constant = node->input(constant_is_first ? 0 : 1);
   if (!subject.is_constant(constant) || !varies_along_one_axis(subject.type(constant))) return {};
-  const auto tensor = is_computable(type.element)
-                          ? subject.analysis().constants().find(constant, kMostFoldedElements)
-                          : std::nullopt;
-  const auto values = tensor ? std::optional(tensor->to_doubles()) : std::nullopt;
+  const auto values = subject.argument(constant).numbers();
   if (!values || values->empty() || (node->is("Div") && constant_is_first)) return {};
   const Shape shape = *subject.type(constant).shape();
   const std::int64_t axis =
@@ -51,8 +49,10 @@ std::optional<AffineStep> step_of(const Subject& subject, const Node* node) {
   return AffineStep{x, {as_term_or_factor(*node, *values), {0}, axis}};
 }
 
-// `first`, and then `second`. Empty if they vary along different axes.
+// `first`, and then `second`. Empty if they vary along different axes, or if a large term is added
+// and taken away again, which is a way to round.
 std::optional<Affine> composed(const Affine& first, const Affine& second) {
+  constexpr double kMostCancelled = 256;
   const std::size_t firsts = std::max(first.gain.size(), first.shift.size());
   const std::size_t seconds = std::max(second.gain.size(), second.shift.size());
   if (firsts > 1 && seconds > 1 && first.axis != second.axis) return {};
@@ -64,6 +64,9 @@ std::optional<Affine> composed(const Affine& first, const Affine& second) {
     both.gain.push_back(at(first.gain, index) * at(second.gain, index));
     both.shift.push_back((at(first.shift, index) * at(second.gain, index)) +
                          at(second.shift, index));
+    if (std::abs(at(second.shift, index)) >
+        kMostCancelled * std::max(std::abs(both.gain.back()), std::abs(both.shift.back())))
+      return {};
   }
   return both;
 }
@@ -74,11 +77,12 @@ Found general_constant(const Subject& subject, const Node& node, LayerId id) {
       !subject.is_real(node.input(1)))
     return {};
   return Site{node.output(0), {id}, 1, [&subject, &node](Draft& draft, std::size_t) {
-                const std::optional<std::vector<double>> values = subject.reals(node.input(1));
+                const std::optional<std::vector<double>> values =
+                    subject.argument(node.input(1)).reals();
                 if (!values) return;
                 const Type& type = subject.type(node.input(1));
                 const Name constant =
-                    draft.constant(type.element, *type.shape(), as_term_or_factor(node, *values));
+                    draft.factors(type.element, *type.shape(), as_term_or_factor(node, *values));
                 draft.define(node.output(0), draft.node(node.is("Div") ? "Mul" : "Add",
                                                         {subject.name(node.input(0)), constant}));
               }};
@@ -139,7 +143,7 @@ Found simpler_operator(const Subject& subject, LayerId id) {
                 }};
   }
   if (!(node.is("Flatten") || node.is("Squeeze") || node.is("Unsqueeze")) ||
-      !subject.type(result).is_static())
+      subject.argument(node.input(1)).is_computed() || !subject.type(result).is_static())
     return {};
   return Site{result, {id}, 1, [&node, result](Draft& draft, std::size_t) {
                 draft.define(result, draft.reshape(draft.subject().name(node.input(0)),

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "advice/rewrites/formats.h"
+#include "base/sort_unique.h"
 #include "ops/cast.h"
 #include "ops/rearrange.h"
 
@@ -24,6 +26,11 @@ std::string opposite_of(const Node& converter) {
   const std::string_view own = quantizes ? "QuantizeLinear" : "DequantizeLinear";
   return converter.op.substr(0, converter.op.size() - own.size()) +
          (quantizes ? "DequantizeLinear" : "QuantizeLinear");
+}
+
+// As a share of the number.
+double last_place_of(DType type) {
+  return type == DType::kBfloat16 ? 0x1p-7 : type == DType::kFloat16 ? 0x1p-10 : 0x1p-23;
 }
 
 }  // namespace
@@ -95,9 +102,32 @@ Name Draft::constant(Tensor tensor) {
   return edit_.constants.emplace_back(fresh_name(), std::move(tensor)).first;
 }
 
+Tensor Draft::rounded(DType type, Shape shape, const std::vector<double>& values) {
+  Tensor tensor = ops::cast(Tensor::of<double>(std::move(shape), values), type);
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (!std::ranges::all_of(values, is_finite) ||
+      (is_float(type) && !std::ranges::all_of(tensor.to_doubles(), is_finite)))
+    reject();
+  return tensor;
+}
+
 Name Draft::constant(DType type, Shape shape, const std::vector<double>& values) {
-  if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) reject();
-  return constant(ops::cast(Tensor::of<double>(std::move(shape), values), type));
+  return constant(rounded(type, std::move(shape), values));
+}
+
+Name Draft::factors(DType type, Shape shape, const std::vector<double>& values, std::size_t run) {
+  Tensor tensor = rounded(type, std::move(shape), values);
+  const std::vector<double> held = tensor.to_doubles();
+  for (std::size_t start = 0; start < values.size(); start += run) {
+    double largest = 0;
+    double error = 0;
+    for (std::size_t at = start; at < start + run; ++at) {
+      largest = std::max(largest, std::abs(values[at]));
+      error = std::max(error, std::abs(values[at] - held[at]));
+    }
+    if (error > last_place_of(type) * largest) reject();
+  }
+  return constant(std::move(tensor));
 }
 
 Name Draft::slice(const Name& x, std::int64_t axis, Range range, std::int64_t step) {
@@ -136,8 +166,7 @@ Name Draft::hard_sigmoid(const Name& x, double alpha, double beta) {
 Name Draft::held_like(const Name& x, ValueId real) {
   const Node* converter = subject_.converter_of(real);
   if (converter == nullptr) return x;
-  const ValueId scale = converter->input(1);
-  if (scale != kAbsent && subject_.type(scale).elements() != 1) reject();
+  if (!has_one_scale(subject_, *converter) || !has_usual_operands(*converter)) reject();
   std::vector<Name> inputs = inputs_of(*converter);
   const Conversion way = ops::conversion_of(*converter);
   if (way != Conversion::kRoundTrip && converter->input(2) == kAbsent) {
@@ -169,7 +198,9 @@ Name Draft::part_of(ValueId constant, std::int64_t axis, Range range,
     const Tensor part = sliced(read_.at(constant), axis, range);
     return this->constant(then ? then(part) : part);
   }
-  if (converter->integer("block_size", 0) != 0) reject();
+  if (converter->integer("block_size", 0) != 0 ||
+      !(has_usual_operands(*converter) || has_one_scale(subject_, *converter)))
+    reject();
   const std::int64_t scaled_axis =
       (converter->integer("axis", 1) + std::ssize(*shape)) % std::ssize(*shape);
   std::vector<Name> inputs = inputs_of(*converter);
@@ -187,6 +218,17 @@ std::vector<ValueId> Draft::defined() const {
   std::vector<ValueId> values;
   values.reserve(results_.size());
   for (const auto& result : results_) values.push_back(result.first);
+  return values;
+}
+
+std::vector<ValueId> Draft::reads() const {
+  std::vector<ValueId> values;
+  for (const auto& result : results_) values.push_back(subject_.value_named(result.second));
+  for (const NewNode& added : edit_.nodes) {
+    for (const Name& input : added.inputs) values.push_back(subject_.value_named(input));
+  }
+  std::erase(values, kAbsent);
+  sort_unique(values);
   return values;
 }
 

@@ -21,6 +21,9 @@ struct Range {
   std::int64_t size() const { return end - begin; }
 };
 
+// An attribute is a float32, so it cannot take the place of a constant that is any wider.
+inline bool fits_an_attribute(DType type) { return type != DType::kFloat64; }
+
 Tensor sliced(const Tensor& tensor, std::int64_t axis, Range range);
 
 class Draft {
@@ -42,8 +45,11 @@ class Draft {
   std::vector<Name> copy(const Node& model, std::vector<Name> inputs);
 
   Name constant(Tensor tensor);
-  // Rounded to `type`.
+  // Rounded to `type`. Rejects the draft if one is not finite there.
   Name constant(DType type, Shape shape, const std::vector<double>& values);
+  // The same for numbers to multiply by, which must not be too small for `type` either. Each `run`
+  // of them is held to the precision of its largest, as one channel's weights are.
+  Name factors(DType type, Shape shape, const std::vector<double>& values, std::size_t run = 1);
   Name slice(const Name& x, std::int64_t axis, Range range, std::int64_t step = 1);
   Name concat(const std::vector<Name>& parts, std::int64_t axis);
   Name reshape(const Name& x, const Shape& shape);
@@ -64,6 +70,8 @@ class Draft {
   bool is_usable() const { return !is_rejected_ && !results_.empty(); }
 
   std::vector<ValueId> defined() const;
+  // The model's tensors that it is computed from.
+  std::vector<ValueId> reads() const;
 
   // Puts it in the place of the old tensors. Returns the names of its nodes' first results.
   std::vector<Name> replace_in(Edit& edit) &&;
@@ -73,6 +81,7 @@ class Draft {
  private:
   Name fresh_name();
   Name add(NewNode node);
+  Tensor rounded(DType type, Shape shape, const std::vector<double>& values);
   void move_into(Edit& edit);
 
   const Subject& subject_;

@@ -1,5 +1,6 @@
 #include "advice/rewrites/epilogue.h"
 
+#include "advice/rewrites/formats.h"
 #include "base/sort_unique.h"
 #include "base/text.h"
 
@@ -15,12 +16,13 @@ bool works_by_element(const Subject& subject, const Node& node, ValueId value) {
   for (const ValueId input : node.reads()) {
     if (input != value && (!subject.is_constant(input) || !subject.type(input).is_static()))
       return false;
-    if (input != value && ops::is_conversion(node) && subject.type(input).elements() != 1)
-      return false;
   }
-  return ops::is_conversion(node) || is_activation(node) ||
-         (node.domain.empty() &&
-          is_one_of(node.op, {"BatchNormalization", "Add", "Sub", "Mul", "Div"}));
+  if (ops::is_conversion(node)) return has_one_scale(subject, node);
+  if (node.is("BatchNormalization"))
+    return node.input(0) == value && node.integer("training_mode", 0) == 0 &&
+           node.integer("spatial", 1) != 0;
+  return is_activation(node) ||
+         (node.domain.empty() && is_one_of(node.op, {"Add", "Sub", "Mul", "Div"}));
 }
 
 Name operand_for(Draft& draft, const Node& node, ValueId constant, std::int64_t axis, Range range) {
@@ -40,6 +42,11 @@ Name operand_for(Draft& draft, const Node& node, ValueId constant, std::int64_t 
 bool is_activation(const Node& node) {
   return node.domain.empty() &&
          is_one_of(node.op, {"Relu", "Clip", "LeakyRelu", "PRelu", "HardSigmoid", "HardSwish"});
+}
+
+bool is_just_its_operator(const Subject& subject, LayerId id) {
+  const Node& node = subject.layers().node(id);
+  return node.is(subject.layers()[id].op) || ops::quantized_form(node);
 }
 
 Epilogue epilogue_of(const Subject& subject, ValueId value) {

@@ -14,6 +14,8 @@ inline constexpr int kHardSwishOpset = 14;
 
 // repairs.cpp
 std::vector<Site> missing_dequantizers(const Subject& subject);
+// fused.cpp
+Found fused_operator(const Subject& subject, LayerId id);
 // spelled_out.cpp
 Found spelled_activation(const Subject& subject, LayerId id);
 Found spelled_norm(const Subject& subject, LayerId id);

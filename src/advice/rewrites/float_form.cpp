@@ -9,6 +9,8 @@
 namespace opfit::rewrites {
 namespace {
 
+bool is_negative(double value) { return value < 0; }
+
 class FloatWriter {
  public:
   FloatWriter(Draft& draft, bool keeps_relu6)
@@ -47,12 +49,34 @@ class FloatWriter {
 
   bool moves_integers(LayerId id) const {
     const Layer& layer = layers_[id];
+    return picks_elements(layers_.node(id)) && !layer.inputs[0].converted &&
+           format_of(subject_, layer.inputs[0]) && format_of(subject_, layer.outputs[0]);
+  }
+
+  bool means_the_same_in_float(LayerId id) const {
+    constexpr int kSoftmaxOverOneAxis = 13;
+    const Layer& layer = layers_[id];
     const Node& node = layers_.node(id);
-    const bool moves =
-        only_moves_data(node) ||
-        (node.domain.empty() && is_one_of(node.op, {"MaxPool", "GlobalMaxPool", "Pad", "Resize"}));
-    return moves && !layer.inputs[0].converted && format_of(subject_, layer.inputs[0]) &&
-           format_of(subject_, layer.outputs[0]);
+    // Integers are padded with the integer 0, which need not stand for 0.
+    if (node.is("Pad") && moves_integers(id) && node.text("mode", "constant") == "constant")
+      return node.input(2) != kAbsent ||
+             subject_.argument(layer.inputs[0].quantization->zero_point).is_zero();
+    const std::optional<ops::QuantizedForm> form = ops::quantized_form(node);
+    if (!form) return true;
+    // A format that comes at run time leaves its operand as integers.
+    for (std::size_t at = 0; at < form->inputs.size(); ++at) {
+      if (node.input(form->inputs[at].scale) != kAbsent && !layer.inputs[at].converted)
+        return false;
+    }
+    if (node.input(form->output.scale) != kAbsent && !layer.outputs[0].converted) return false;
+    if (layer.op == "Softmax") {
+      const bool is_over_one_axis = opset_of(subject_.graph()) >= kSoftmaxOverOneAxis;
+      if (node.attribute("axis") == nullptr) return is_over_one_axis;
+      return node.integer("axis", 0) == -1 ||
+             is_over_one_axis == (node.integer("opset", 0) >= kSoftmaxOverOneAxis);
+    }
+    return node.integer("channels_last", 0) == 0 &&
+           (layer.op != "Gemm" || node.real("alpha", 1) == 1);
   }
 
   bool has_float_form(LayerId id) const {
@@ -64,9 +88,7 @@ class FloatWriter {
     const bool is_converted = std::ranges::any_of(layer.inputs, &Operand::converted) ||
                               std::ranges::any_of(layer.outputs, &Operand::converted);
     return (is_converted || moves_integers(id)) && node.bodies().empty() &&
-           node.integer("channels_last", 0) == 0 &&
-           (node.op != "QGemm" || node.real("alpha", 1) == 1) &&
-           std::ranges::all_of(layer.inputs, is_readable) &&
+           means_the_same_in_float(id) && std::ranges::all_of(layer.inputs, is_readable) &&
            std::ranges::all_of(layer.outputs, is_readable);
   }
 
@@ -98,16 +120,24 @@ class FloatWriter {
 
   bool may_be_negative(LayerId id) const {
     const Layer& layer = layers_[id];
-    if (is_one_of(layer.op,
-                  {"Relu", "Clip", "Sigmoid", "HardSigmoid", "Softmax", "Exp", "Abs", "Sqrt"}))
+    if (is_one_of(layer.op, {"Relu", "Sigmoid", "HardSigmoid", "Softmax", "Exp", "Abs", "Sqrt"}))
       return false;
     if (converts(id)) return layers_.producer(layer.inputs[0].value) != kAbsent;
+    if (layer.op == "Clip") {
+      const Node& node = layers_.node(id);
+      const auto low = subject_.argument(node.input(1)).numbers_or({node.real("min", -1)});
+      if (low && std::ranges::none_of(*low, is_negative)) return false;
+    }
     const auto is_signed = [&](const Operand& input) {
       const std::optional<Format> format = format_of(subject_, input);
-      return format ? format->zero_points[0] > format->lowest()
-                    : input.value != kAbsent && !subject_.is_constant(input.value);
+      if (format) return format->zero_points[0] > format->lowest();
+      // Integers without a format are shapes, axes and indices.
+      if (input.value != kAbsent && !is_float(subject_.type(input.value).element)) return false;
+      const auto values = subject_.argument(input.value).numbers_or({});
+      return !values || std::ranges::any_of(*values, is_negative);
     };
-    return has_weights(layer) || is_one_of(layer.op, {"Sub", "BatchNormalization"}) ||
+    return has_weights(layer) || layer.op.ends_with("Normalization") ||
+           is_one_of(layer.op, {"Sub", "Neg", "Log", "LogSoftmax", "Sin", "Cos"}) ||
            std::ranges::any_of(layer.inputs, is_signed);
   }
 

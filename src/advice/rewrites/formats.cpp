@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
+
+#include "base/text.h"
 
 namespace opfit::rewrites {
 namespace {
@@ -37,16 +40,10 @@ std::optional<Format> format_of(const Subject& subject, const Operand& operand) 
   if (!given || given->scale == kAbsent || given->block_size != 0 || given->position ||
       !is_integer(subject.type(operand.value).element) || bit_width(given->type) < 8)
     return {};
-  const Constants& constants = subject.analysis().constants();
-  const auto scales = constants.find(given->scale, kMostFoldedElements);
-  const auto zeros = given->zero_point == kAbsent
-                         ? Tensor(given->type, {})
-                         : constants.find(given->zero_point, kMostFoldedElements);
-  if (!scales || !zeros || scales->size() == 0 || zeros->size() == 0 ||
-      !is_computable(scales->type()))
-    return {};
-  Format format{given->type, scales->type(), scales->to_doubles(), zeros->to_doubles(),
-                given->axis};
+  const auto scales = subject.argument(given->scale).numbers();
+  const auto zeros = subject.argument(given->zero_point).numbers_or({0});
+  if (!scales || !zeros || scales->empty() || zeros->empty()) return {};
+  Format format{given->type, subject.type(given->scale).element, *scales, *zeros, given->axis};
   format.zero_points.resize(format.scales.size(), format.zero_points[0]);
   // A scale for each channel of a bias has no axis of its own.
   if (subject.type(operand.value).dims.value_or(Dims{}).size() == 1) format.axis = 0;
@@ -54,6 +51,30 @@ std::optional<Format> format_of(const Subject& subject, const Operand& operand) 
       subject.type(operand.value).extent(format.axis) != std::ssize(format.scales))
     return {};
   return format;
+}
+
+bool is_same_format(const Subject& subject, const std::optional<Quantization>& one,
+                    const std::optional<Quantization>& other) {
+  const auto is_one_number = [&](ValueId ours, ValueId theirs) {
+    const auto numbers = subject.argument(ours).numbers_or({0});
+    return numbers && numbers->size() == 1 && numbers == subject.argument(theirs).numbers_or({0});
+  };
+  return one && other && one->type == other->type && one->position == other->position &&
+         is_one_number(one->scale, other->scale) &&
+         is_one_number(one->zero_point, other->zero_point);
+}
+
+std::optional<Quantization> format_converted_by(const Subject& subject, const Node* converter) {
+  if (converter == nullptr) return std::nullopt;
+  return converted_format(subject.analysis(), converter - subject.graph().nodes().data());
+}
+
+bool has_one_scale(const Subject& subject, const Node& converter) {
+  const auto is_single = [&](ValueId parameter) {
+    return parameter == kAbsent || subject.type(parameter).elements() == 1;
+  };
+  return converter.integer("block_size", 0) == 0 &&
+         std::ranges::all_of(converter.inputs | std::views::drop(1), is_single);
 }
 
 Format bias_format(const Format& input, const Format& weights) {
@@ -71,6 +92,11 @@ std::optional<Format> input_format(const Subject& subject, LayerId id, std::size
   const std::optional<Format> input = format_of(subject, layer.inputs[0]);
   const std::optional<Format> weights = format_of(subject, layer.inputs[1]);
   return input && weights ? std::optional(bias_format(*input, *weights)) : std::nullopt;
+}
+
+bool picks_elements(const Node& node) {
+  return only_moves_data(node) ||
+         (node.domain.empty() && is_one_of(node.op, {"MaxPool", "GlobalMaxPool", "Pad", "Resize"}));
 }
 
 std::vector<LayerId> layers_with_integers(const Subject& subject) {
@@ -110,7 +136,7 @@ Name quantized_constant(Draft& draft, const Shape& shape, std::vector<double> re
 }
 
 Name scale_constant(Draft& draft, const Format& format) {
-  return draft.constant(format.scale_type, parameter_shape(format), format.scales);
+  return draft.factors(format.scale_type, parameter_shape(format), format.scales);
 }
 
 Name zero_point_constant(Draft& draft, const Format& format) {

@@ -22,11 +22,25 @@ struct Format {
 // Empty unless the operand is of integers whose scales are constants, for the tensor or an axis.
 std::optional<Format> format_of(const Subject& subject, const Operand& operand);
 
+// Whether both are known to stand for the same numbers, with one scale for the whole tensor.
+bool is_same_format(const Subject& subject, const std::optional<Quantization>& one,
+                    const std::optional<Quantization>& other);
+// Empty unless it is a conversion whose scale and zero point are constants.
+std::optional<Quantization> format_converted_by(const Subject& subject, const Node* converter);
+// Whether a conversion treats every element alike, so that it also applies to a part or a
+// transpose.
+bool has_one_scale(const Subject& subject, const Node& converter);
+// Whether a conversion takes a tensor, a scale and a zero point, and nothing else.
+inline bool has_usual_operands(const Node& converter) { return converter.domain != "vai"; }
+
 // That of the int32 bias behind an input and weights of these formats.
 Format bias_format(const Format& input, const Format& weights);
 
 // The format of a layer's input. A quantized operator's bias has the one that it implies.
 std::optional<Format> input_format(const Subject& subject, LayerId id, std::size_t index);
+
+// Whether its results are elements of its data, so that integers keep their format.
+bool picks_elements(const Node& node);
 
 // The sound layers that read or give quantized integers.
 std::vector<LayerId> layers_with_integers(const Subject& subject);

@@ -33,8 +33,8 @@ struct Product {
 
 std::optional<Product> product_at(const Subject& subject, LayerId id) {
   const Layer& layer = subject.layers()[id];
-  if (!has_weights(layer)) return {};
   const Node& node = subject.layers().node(id);
+  if (!has_weights(layer) || !is_just_its_operator(subject, id)) return {};
   Product product{.node = &node, .group = node.integer("group", 1)};
   if (const auto form = ops::quantized_form(node)) {
     product.weights = form->inputs[1];
@@ -70,8 +70,11 @@ std::vector<Name> inputs_for(Draft& draft, const Product& product, Range outputs
   std::vector<Name> inputs = draft.inputs_of(*product.node);
   for (const std::size_t slot : {product.weights.scale, product.weights.zero_point, product.bias}) {
     const ValueId value = product.node->input(slot);
-    if (value == kAbsent || draft.subject().type(value).extent(-1).value_or(1) == 1) continue;
-    inputs[slot] = draft.part_of(value, std::ssize(*draft.subject().type(value).dims) - 1, outputs);
+    if (value == kAbsent) continue;
+    const Type& type = draft.subject().type(value);
+    if (!type.dims) draft.reject();
+    if (!type.dims || type.dims->empty() || type.extent(-1) == 1) continue;
+    inputs[slot] = draft.part_of(value, std::ssize(*type.dims) - 1, outputs);
   }
   return inputs;
 }
@@ -113,11 +116,11 @@ void write_groups(Draft& draft, const Product& product, std::int64_t parts, bool
   draft.define(product.epilogue.result(), draft.concat(results, 1));
 }
 
-bool stores_zero_as_zero(const Subject& subject, const Operand& weights) {
-  if (!weights.quantization || weights.quantization->zero_point == kAbsent) return true;
-  const auto zeros =
-      subject.analysis().constants().find(weights.quantization->zero_point, kMostFoldedElements);
-  return zeros && std::ranges::count(zeros->to_doubles(), 0) == zeros->size();
+// A layer has no format where its zero point comes at run time, so the node's own is asked too.
+bool stores_zero_as_zero(const Subject& subject, const Product& product, LayerId id) {
+  const std::optional<Quantization>& format = subject.layers()[id].inputs[1].quantization;
+  return subject.argument(product.node->input(product.weights.zero_point)).is_zero() &&
+         (!format || subject.argument(format->zero_point).is_zero());
 }
 
 // The sum, over parts of the input channels, of the products for `outputs`.
@@ -168,8 +171,7 @@ Found grouped_convolution(const Subject& subject, LayerId id) {
   if (!product) return {};
   const std::int64_t group = product->group;
   const bool is_depthwise = group == product->in_channels && group == product->out_channels;
-  const bool can_densify =
-      !product->is_transposed() && stores_zero_as_zero(subject, subject.layers()[id].inputs[1]);
+  const bool can_densify = !product->is_transposed() && stores_zero_as_zero(subject, *product, id);
   const std::int64_t weights = *element_count(product->weight_shape);
   std::vector<std::int64_t> counts;
   for (std::int64_t parts = 1; parts <= std::min(group, kMostParts); ++parts) {
@@ -179,10 +181,15 @@ Found grouped_convolution(const Subject& subject, LayerId id) {
                      : parts == group || fits_dense)
       counts.push_back(parts);
   }
+  std::vector<double> growths;
+  growths.reserve(counts.size());
+  for (const std::int64_t parts : counts)
+    growths.push_back(is_depthwise ? 1 : static_cast<double>(group) / parts);
   return Site{product->epilogue.result(), layers_of(subject, id, product->epilogue), counts.size(),
               [product = *product, counts, is_depthwise](Draft& draft, std::size_t variant) {
                 write_groups(draft, product, counts[variant], is_depthwise);
-              }};
+              },
+              growths};
 }
 
 Found large_product(const Subject& subject, LayerId id) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "advice/rewrites/finders.h"
+#include "advice/rewrites/formats.h"
 
 namespace opfit::rewrites {
 namespace {
@@ -16,11 +17,32 @@ Name dequantized(Draft& draft, const Name& integers, const Quantization& format)
                     std::move(attributes));
 }
 
+// A format is carried through the layers that move integers. It no longer fits them behind a Concat
+// of several formats, nor where it is for each step of an axis that may have moved.
+bool still_fits(const Subject& subject, const Formats& formats, ValueId value) {
+  std::vector<ValueId> open{value};
+  std::unordered_set<ValueId> seen{value};
+  while (!open.empty()) {
+    const Node* maker = subject.producer(open.back());
+    open.pop_back();
+    if (maker == nullptr || ops::is_conversion(*maker) || ops::quantized_form(*maker)) continue;
+    for (const ValueId part : std::span(maker->inputs)
+                                  .first(std::min<std::size_t>(
+                                      maker->inputs.size(), maker->is("Concat") ? kAbsent : 1))) {
+      const auto own = formats.find(part);
+      if (own == formats.end()) continue;
+      if (!is_same_format(subject, own->second, formats.at(value))) return false;
+      if (seen.insert(part).second) open.push_back(part);
+    }
+  }
+  return true;
+}
+
 const Quantization* traced_format(const Subject& subject, const Formats& formats, ValueId value) {
   const auto found = formats.find(value);
   const bool is_traced = found != formats.end() && is_integer(subject.type(value).element) &&
                          found->second.scale != kAbsent && found->second.block_size == 0;
-  return is_traced ? &found->second : nullptr;
+  return is_traced && still_fits(subject, formats, value) ? &found->second : nullptr;
 }
 
 Found at_input(const Subject& subject, LayerId id, const Formats& formats) {
@@ -56,11 +78,10 @@ Found at_input(const Subject& subject, LayerId id, const Formats& formats) {
 // The output keeps its name, so the integers get a new one.
 Found at_output(const Subject& subject, ValueId output, const Formats& formats) {
   const Node* node = subject.producer(output);
+  if (!is_float(subject.graph().value(output).declared.element)) return {};
   const Quantization* format = traced_format(subject, formats, output);
   if (node == nullptr || format == nullptr || node->outputs.size() != 1 ||
-      subject.layer_of(*node) == kAbsent ||
-      !is_float(subject.graph().value(output).declared.element) ||
-      !subject.layers().readers(output).empty())
+      subject.layer_of(*node) == kAbsent || !subject.layers().readers(output).empty())
     return {};
   return Site{output,
               {subject.layer_of(*node)},

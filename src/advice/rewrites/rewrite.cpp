@@ -35,6 +35,12 @@ std::vector<Rewrite> make_rewrites() {
        kRefused,
        {},
        missing_dequantizers},
+      {"fused-operator",
+       "a fused operator of onnxruntime's to standard ones",
+       kExact,
+       kInParts,
+       {},
+       at_each_layer(fused_operator)},
       {"spelled-activation",
        "a spelled-out activation to its operator",
        kExact,
@@ -161,7 +167,8 @@ std::vector<Rewrite> make_rewrites() {
        kApproximate,
        kWholeModel,
        {},
-       quantized_layers},
+       quantized_layers,
+       true},
   };
 }
 
@@ -185,6 +192,7 @@ std::span<const Rewrite> all_rewrites() {
 }
 
 std::vector<Site> sites_of(const Rewrite& rewrite, const Subject& subject) {
+  if (!rewrite.suits(subject.assessment().target)) return {};
   std::vector<Site> sites;
   std::vector<bool> is_covered(subject.layers().size());
   for (Site& site : rewrite.find(subject)) {

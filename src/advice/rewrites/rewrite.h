@@ -17,6 +17,8 @@ struct Site {
   std::vector<LayerId> covered;  // the layers that it takes the place of
   std::size_t variants = 1;      // the most preferred first
   std::function<void(Draft&, std::size_t variant)> write;
+  // How many times as large each variant's weights are. Empty if they are as large in all.
+  std::vector<double> growths;
 };
 
 struct Rewrite {
@@ -24,6 +26,7 @@ struct Rewrite {
   enum class Scope : std::uint8_t {
     kRefused,     // where it meets more rules; the first variant that meets all
     kQuickest,    // the same, but the quickest of those
+    kInParts,     // where a rule is broken, even if one of the new layers breaks it too
     kAnywhere,    // also where no rule is broken, since it leaves fewer layers
     kWholeModel,  // one site; the variant that leaves the fewest rules broken
   };
@@ -36,7 +39,14 @@ struct Rewrite {
   std::vector<std::string_view> facts;
   std::function<std::vector<Site>(const Subject&)> find;
 
+  bool leaves_floats = false;  // in the place of integers
+
   bool may_meet(const Rule& rule) const;
+  // A chip that has only integers takes a float model to be one that is yet to be quantized, so
+  // the result would seem to fit and could not run.
+  bool suits(const Target& target) const {
+    return !leaves_floats || target.integer_type == DType::kUnknown;
+  }
 };
 
 // In the order in which they are tried.

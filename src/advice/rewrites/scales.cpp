@@ -24,6 +24,7 @@ class Operands {
         inputs_(draft.inputs_of(node_)) {}
 
   void reformat(const Reformat& of_activation, const Reformat& of_constant) {
+    if (!can_follow_with_the_bias()) return draft_.reject();
     std::vector<std::optional<Format>> formats;
     for (std::size_t at = 0; at < layer_.inputs.size(); ++at) {
       const std::optional<Format> old = input_format(draft_.subject(), id_, at);
@@ -49,6 +50,13 @@ class Operands {
   }
 
  private:
+  // A quantized operator's bias has no scale of its own, so it must be rounded again with the rest.
+  bool can_follow_with_the_bias() const {
+    if (!form_ || !has_weights(layer_) || layer_.inputs.size() < 3) return true;
+    const Argument bias = draft_.subject().argument(layer_.inputs[2].value);
+    return bias.is_absent() || (!bias.is_computed() && input_format(draft_.subject(), id_, 2));
+  }
+
   void set(std::size_t at, const Format& old, const Format& format, bool is_constant) {
     const Subject& subject = draft_.subject();
     const ValueId value = layer_.inputs[at].value;
@@ -103,19 +111,37 @@ double new_scale(const Scales& special, double scale) {
 }
 
 std::vector<double> activation_scales(const Subject& subject, const Layer& layer,
-                                      bool only_of_ports) {
+                                      const std::function<bool(ValueId)>& is_wanted) {
   std::vector<double> scales;
   for (const auto* operands : {&layer.inputs, &layer.outputs}) {
     for (const Operand& operand : *operands) {
       if (operand.value == kAbsent || subject.is_constant(operand.value)) continue;
-      const bool is_port = subject.layers().producer(operand.value) == kAbsent ||
-                           subject.layers().is_graph_output(operand.value);
       const std::optional<Format> format =
-          is_port || !only_of_ports ? format_of(subject, operand) : std::nullopt;
+          is_wanted(operand.value) ? format_of(subject, operand) : std::nullopt;
       if (format) scales.insert(scales.end(), format->scales.begin(), format->scales.end());
     }
   }
   return scales;
+}
+
+// The tensors whose scale is also known elsewhere: to the model's callers, or to a layer that takes
+// their integers without a constant format, as a MatMulInteger does.
+std::vector<bool> with_fixed_scales(const Subject& subject) {
+  const Layers& layers = subject.layers();
+  std::vector<bool> is_fixed(subject.graph().values().size());
+  for (const ValueId input : subject.graph().inputs()) is_fixed[input] = true;
+  for (const ValueId output : subject.graph().outputs()) is_fixed[output] = true;
+  for (LayerId id = 0; id < layers.size(); ++id) {
+    for (const auto* operands : {&layers[id].inputs, &layers[id].outputs}) {
+      for (const Operand& operand : *operands) {
+        const bool follows = operand.converted || picks_elements(layers.node(id));
+        if (operand.value != kAbsent && !(follows && format_of(subject, operand)))
+          is_fixed[operand.value] = true;
+      }
+    }
+    for (const ValueId captured : layers.node(id).captures) is_fixed[captured] = true;
+  }
+  return is_fixed;
 }
 
 // Both ends of each Concat and pool get the largest of their scales, for chips that do not rescale
@@ -124,7 +150,7 @@ Scales shared_scales(const Subject& subject) {
   std::vector<std::vector<double>> groups;
   for (const Layer& layer : subject.layers()) {
     if (layer.op == "Concat" || layer.op.ends_with("Pool"))
-      groups.push_back(activation_scales(subject, layer, false));
+      groups.push_back(activation_scales(subject, layer, [](ValueId) { return true; }));
   }
   Scales shared;
   for (bool has_grown = true; std::exchange(has_grown, false);) {
@@ -151,21 +177,24 @@ void rescale_conversion(Draft& draft, NodeId id, const Reformat& reformat) {
   const Subject& subject = draft.subject();
   const Node& node = subject.graph().node(id);
   const bool quantizes = ops::conversion_of(node) == ops::Conversion::kQuantize;
-  const auto old = format_of(subject, {quantizes ? node.output(0) : node.input(0),
-                                       converted_format(subject.analysis(), id)});
+  const std::optional<Quantization> given = converted_format(subject.analysis(), id);
+  const auto old = format_of(subject, {quantizes ? node.output(0) : node.input(0), given});
   if (!old || reformat(*old).scales == old->scales) return;
   std::vector<Name> inputs = draft.inputs_of(node);
-  inputs[1] =
-      draft.constant(old->scale_type, *subject.type(node.input(1)).shape(), reformat(*old).scales);
+  inputs[std::find(node.inputs.begin() + 1, node.inputs.end(), given->scale) -
+         node.inputs.begin()] =
+      draft.factors(old->scale_type, *subject.type(given->scale).shape(), reformat(*old).scales);
   draft.define(node.output(0), draft.copy(node, std::move(inputs))[0]);
 }
 
 void write_powers_of_two(Draft& draft, std::size_t variant) {
   const Subject& subject = draft.subject();
   Scales special = variant == 1 ? shared_scales(subject) : Scales{};
-  // The scales of the model's own integer inputs and outputs are its callers' business.
+  const std::vector<bool> is_fixed = with_fixed_scales(subject);
   for (const Layer& layer : subject.layers()) {
-    for (const double scale : activation_scales(subject, layer, true)) special[scale] = scale;
+    for (const double scale :
+         activation_scales(subject, layer, [&](ValueId value) { return is_fixed[value]; }))
+      special[scale] = scale;
   }
   const Reformat of_activation = rounding_but(std::move(special));
   for (NodeId id = 0; id < subject.graph().nodes().size(); ++id) {

@@ -89,19 +89,17 @@ std::optional<Phase> phase_of(const Subject& subject, ValueId value, std::vector
     return Phase{value};
   const LayerId id = subject.layer_of(*node);
   const auto steps = subject.numbers(id, "steps");
-  const auto starts = subject.analysis().constants().find(node->input(1), 4);
-  const auto axes = node->input(3) == kAbsent
-                        ? std::nullopt
-                        : subject.analysis().constants().find(node->input(3), 4);
-  if (!steps || steps->size() != 4 || !starts || (node->input(3) != kAbsent && !axes) ||
-      (*steps)[2] * (*steps)[3] <= 1)
+  const auto starts = subject.argument(node->input(1)).tensor(4);
+  const auto axes = subject.argument(node->input(3)).numbers_or({0, 1, 2, 3});
+  if (!steps || steps->size() != 4 || !starts || !axes || std::ssize(*axes) < starts->size() ||
+      subject.argument(node->input(2)).is_computed() || ((*steps)[2] <= 1 && (*steps)[3] <= 1))
     return Phase{value};
   std::optional<Phase> phase = phase_of(subject, node->input(0), covered, depth + 1);
   for (std::int64_t at = 0; phase && at < starts->size(); ++at) {
-    const std::int64_t axis = axes ? (axes->to_integers()[at] + 4) % 4 : at;
+    const std::int64_t axis = (static_cast<std::int64_t>((*axes)[at]) + 4) % 4;
     const std::int64_t start = starts->to_integers()[at];
-    if (start < 0 || (*steps)[axis] < 1 || (axis < 2 && (start > 0 || (*steps)[axis] > 1)))
-      return {};
+    const std::int64_t most = axis < 2 ? 1 : kMostStemChannels;
+    if (start < 0 || start >= most || (*steps)[axis] < 1 || (*steps)[axis] > most) return {};
     if (axis < 2) continue;
     phase->offset[axis - 2] += start * phase->step[axis - 2];
     phase->step[axis - 2] *= (*steps)[axis];
@@ -135,7 +133,7 @@ void write_into_reader(Draft& draft, const Node& concat, const std::vector<Phase
   const Node* conv = subject.sole_reader(concat.output(0));
   if (conv == nullptr || !conv->is("Conv") || conv->integer("group", 1) != 1) return;
   const LayerId id = subject.layer_of(*conv);
-  const auto weights = subject.reals(conv->input(1));
+  const auto weights = subject.argument(conv->input(1)).reals();
   auto strides = subject.numbers(id, "stride");
   auto pads = subject.numbers(id, "pads_begin");
   const auto ends = subject.numbers(id, "pads_end");
@@ -211,8 +209,7 @@ Found slice_assignment(const Subject& subject, LayerId id) {
     return {};
   return Site{node.output(0), {id}, 1, [&subject, &node](Draft& draft, std::size_t) {
                 const Shape shape = *subject.type(node.input(0)).shape();
-                const auto indices =
-                    subject.analysis().constants().find(node.input(1), kMostIndices);
+                const auto indices = subject.argument(node.input(1)).tensor(kMostIndices);
                 const auto box = indices && indices->size() > 0 && indices->rank() > 0
                                      ? box_of(*indices, shape)
                                      : std::nullopt;

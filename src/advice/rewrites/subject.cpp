@@ -35,11 +35,12 @@ const std::string& Subject::name(ValueId value) const {
   return value == kAbsent ? kNone : graph().value(value).name;
 }
 
-bool Subject::has_name(std::string_view name) const {
-  if (names_.empty()) {
-    for (const Value& value : graph().values()) names_.insert(value.name);
+ValueId Subject::value_named(std::string_view name) const {
+  if (values_.empty()) {
+    for (ValueId id = 0; id < graph().values().size(); ++id) values_.emplace(this->name(id), id);
   }
-  return names_.contains(name);
+  const auto found = values_.find(name);
+  return found == values_.end() ? kAbsent : found->second;
 }
 
 LayerId Subject::layer_making(std::string_view name) const {
@@ -94,18 +95,6 @@ bool Subject::is_real(ValueId value) const {
          converter_of(value) == nullptr;
 }
 
-std::optional<std::vector<double>> Subject::reals(ValueId value) const {
-  const auto tensor =
-      is_real(value) ? analysis().constants().find(value, kMostFoldedElements) : std::nullopt;
-  return tensor ? std::optional(tensor->to_doubles()) : std::nullopt;
-}
-
-std::optional<double> Subject::scalar(ValueId value) const {
-  if (value == kAbsent || type(value).elements() != 1) return std::nullopt;
-  const std::optional<std::vector<double>> values = reals(value);
-  return values ? std::optional(values->front()) : std::nullopt;
-}
-
 std::optional<Shape> Subject::numbers(LayerId id, std::string_view fact) const {
   const query::Datum list =
       std::ranges::find(query::layer_facts(), fact, &query::Fact<LayerId>::name)->read(scope_, id);
@@ -128,7 +117,8 @@ std::optional<query::Match> Subject::match(
   const auto is_closed = [&](const query::Match& found) {
     return is_self_contained(found, layers()) && (!accepts || accepts(found));
   };
-  return match_at(pattern, last, scope_, {is_plain, is_closed});
+  return match_at(pattern, last, scope_,
+                  {.is_available = is_plain, .accepts = is_closed, .needs_proof = true});
 }
 
 ValueId Subject::tensor(const query::Pattern& pattern, const query::Match& match,

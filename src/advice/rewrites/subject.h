@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "advice/assessment.h"
+#include "advice/rewrites/argument.h"
 #include "analysis/query/matcher.h"
 
 namespace opfit::rewrites {
@@ -27,8 +28,9 @@ class Subject {
   const Graph& graph() const { return layers().graph(); }
   const Analysis& analysis() const { return layers().analysis(); }
   const Type& type(ValueId value) const { return analysis().type(value); }
-  const std::string& name(ValueId value) const;  // empty for kAbsent
-  bool has_name(std::string_view name) const;
+  const std::string& name(ValueId value) const;      // empty for kAbsent
+  ValueId value_named(std::string_view name) const;  // kAbsent if there is none
+  bool has_name(std::string_view name) const { return value_named(name) != kAbsent; }
   // The layer whose operator makes the tensor first, or kAbsent. Sites go by that name.
   LayerId layer_making(std::string_view name) const;
 
@@ -47,13 +49,12 @@ class Subject {
   bool is_constant(ValueId value) const { return analysis().constants().contains(value); }
   // Whether it holds floats that are no quantized tensor's.
   bool is_real(ValueId value) const;
-  // The elements of a small constant that is real.
-  std::optional<std::vector<double>> reals(ValueId value) const;
-  std::optional<double> scalar(ValueId value) const;
+  Argument argument(ValueId value) const { return {analysis(), value, is_real(value)}; }
   // A fact of the expression language that is a list of known numbers, such as `kernel`.
   std::optional<Shape> numbers(LayerId id, std::string_view fact) const;
 
-  // A match that ends in `last`, and whose inner results nothing else reads.
+  // A match that ends in `last`, whose constraints are known to hold before the model runs, and
+  // whose inner results nothing else reads.
   std::optional<query::Match> match(
       const query::Pattern& pattern, LayerId last,
       const std::function<bool(const query::Match&)>& accepts = {}) const;
@@ -72,7 +73,7 @@ class Subject {
   std::vector<NodeId> sole_readers_;
   std::vector<LayerId> layer_of_;
   mutable query::Scope scope_;
-  mutable std::unordered_set<std::string_view> names_;
+  mutable std::unordered_map<std::string_view, ValueId> values_;
   mutable std::unordered_map<std::string_view, LayerId> makers_;
 };
 

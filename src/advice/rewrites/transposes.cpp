@@ -2,6 +2,7 @@
 
 #include "advice/rewrites/epilogue.h"
 #include "advice/rewrites/finders.h"
+#include "advice/rewrites/formats.h"
 #include "base/text.h"
 #include "ops/evaluate.h"
 
@@ -11,8 +12,7 @@ namespace {
 constexpr std::size_t kMostCrossedLayers = 16;
 
 bool ignores_layout(const Subject& subject, const Node& node) {
-  if (ops::is_conversion(node))
-    return node.input(1) == kAbsent || subject.type(node.input(1)).elements() == 1;
+  if (ops::is_conversion(node)) return has_one_scale(subject, node);
   return is_activation(node) ||
          (node.domain.empty() &&
           is_one_of(node.op, {"Add",  "Sub",  "Mul",  "Div",      "Pow",  "Min",     "Max",
@@ -31,7 +31,7 @@ class Region {
   bool take(ValueId value) {
     if (value == kAbsent) return true;
     if (subject_->is_constant(value))
-      return subject_->type(value).elements() == 1 || subject_->reals(value);
+      return subject_->type(value).elements() == 1 || subject_->argument(value).reals();
     const Node* node = subject_->producer(value);
     if (node == nullptr || subject_->type(value).dims.value_or(Dims{}).size() != perm_.size() ||
         nodes_.size() == kMostCrossedLayers)

@@ -106,8 +106,7 @@ std::optional<Pool> pool_at(const Subject& subject, LayerId id) {
   }
   const auto kernel = subject.numbers(id, "kernel");
   if (!kernel || kernel->empty() ||
-      (node.op.starts_with("Reduce") &&
-       !subject.layers().is_feature_map(subject.layers()[id].inputs[0].value)))
+      !subject.layers().is_feature_map(subject.layers()[id].inputs[0].value))
     return {};
   return Pool{&node, is_max, true, {*kernel, *kernel, Shape(2 * kernel->size())}};
 }
@@ -118,14 +117,18 @@ void write_shrunk(Draft& draft, Pool pool, Shrinking shrinking, bool may_pad) {
   const std::size_t axes = pool.window.kernel.size();
   if (!is_all(pool.window.pads, 0) || (may_pad && !pool.is_whole)) return;
   std::vector<Name> inputs = draft.inputs_of(*pool.node);
+  // Where there is one window, any stride that leaves room for no other will do.
+  for (std::size_t axis = 0; axis < axes && !pool.is_whole; ++axis) {
+    const std::int64_t kernel = pool.window.kernel[axis];
+    if (draft.subject().type(pool.node->output(0)).extent(axis + 2) == 1)
+      pool.window.strides[axis] = *draft.subject().type(input).extent(axis + 2) / kernel * kernel;
+  }
   double padded_share = 1;
   for (int round = 0; round < shrinking.times; ++round) {
     Window first{{}, {}, Shape(2 * axes)};
     for (std::size_t axis = 0; axis < axes; ++axis) {
       std::int64_t& kernel = pool.window.kernel[axis];
       std::int64_t& stride = pool.window.strides[axis];
-      if (!pool.is_whole && draft.subject().type(pool.node->output(0)).extent(axis + 2) == 1)
-        stride = kernel;
       const std::int64_t factor = may_pad
                                       ? std::min(kernel, shrinking.factor)
                                       : largest_divisor(std::gcd(kernel, stride), shrinking.factor);
@@ -179,19 +182,21 @@ void write_stacked(Draft& draft, const Pool& pool, std::int64_t count) {
 Found large_stride(const Subject& subject, LayerId id) {
   const Node& node = subject.layers().node(id);
   if (!is_one_of(subject.layers()[id].op, {"Conv", "MaxPool", "AveragePool"}) ||
-      is_all(node.integers("strides"), 1))
+      !is_just_its_operator(subject, id) || is_all(node.integers("strides"), 1))
     return {};
   const std::optional<Window> window = window_at(subject, id);
   if (!window || !subject.type(node.output(0)).is_static()) return {};
   const Epilogue epilogue = epilogue_of(subject, node.output(0));
-  const auto varies_by_position = [&](const Node* step) {
-    return !step->is("BatchNormalization") && std::ranges::any_of(step->reads(), [&](ValueId read) {
-      return subject.is_constant(read) &&
-             subject.type(read).extent(-1).value_or(1) * subject.type(read).extent(-2).value_or(1) >
-                 1;
-    });
+  const auto varies_by_position = [&](ValueId read) {
+    if (!subject.is_constant(read)) return false;
+    const Shape shape = *subject.type(read).shape();
+    const std::size_t axes = std::min(shape.size(), window->kernel.size());
+    return element_count(std::span(shape).last(axes)) != 1;
   };
-  if (std::ranges::any_of(epilogue.nodes, varies_by_position)) return {};
+  for (const Node* step : epilogue.nodes) {
+    if (!step->is("BatchNormalization") && std::ranges::any_of(step->reads(), varies_by_position))
+      return {};
+  }
   return Site{epilogue.result(), layers_of(subject, id, epilogue), 2 * kLargestStrides.size(),
               [&node, epilogue, window = *window](Draft& draft, std::size_t variant) {
                 Window first = window;

@@ -37,6 +37,11 @@ void describe_ports(const std::vector<Edit::Port>& ports,
   }
 }
 
+bool may_override_weights(const Graph& graph) {
+  constexpr std::int64_t kFirstIrWithDefaults = 4;
+  return graph.source().model->ir_version() >= kFirstIrWithDefaults;
+}
+
 class Editor {
  public:
   Editor(const Graph& graph, const Edit& edit)
@@ -51,7 +56,9 @@ class Editor {
       for (const std::string& output : edit.nodes[at].outputs) new_makers_.emplace(output, at);
     }
     for (const auto& [name, tensor] : edit.constants) new_constants_.emplace(name, &tensor);
-    for (const Edit::Port& input : edit.inputs) needed_.insert(input.name);
+    for (const Edit::Port& input : edit.inputs) given_.insert(input.name);
+    given_.insert(edit.required.begin(), edit.required.end());
+    needed_ = given_;
   }
 
   std::shared_ptr<Source> run() {
@@ -59,13 +66,14 @@ class Editor {
     source_->files = graph_.source().files;
     copy_heading(*graph_.source().model, *source_->model);
     copy_heading(old_, *source_->model->mutable_graph());
-    add_interface();
+    add_outputs();
     for (const onnx::ValueInfoProto& output : proto().output()) need(output.name());
     while (!open_.empty()) {
       const std::string_view name = open_.back();
       open_.pop_back();
       provide(name);
     }
+    add_inputs();
     add_nodes();
     add_annotations();
     return source_;
@@ -74,13 +82,26 @@ class Editor {
  private:
   onnx::GraphProto& proto() { return *source_->model->mutable_graph(); }
 
-  void add_interface() {
-    describe_ports(edit_.inputs, *proto().mutable_input());
+  void add_outputs() {
     describe_ports(edit_.outputs, *proto().mutable_output());
     if (edit_.outputs.empty()) *proto().mutable_output() = old_.output();
+  }
+
+  // An input with a default stays one for as long as something reads it.
+  void add_inputs() {
+    describe_ports(edit_.inputs, *proto().mutable_input());
+    const Names unlisted(edit_.unlisted.begin(), edit_.unlisted.end());
     for (const onnx::ValueInfoProto& input : old_.input()) {
-      if (edit_.inputs.empty() && !graph_.value(old_values_.at(input.name())).stored)
+      const std::string_view name = input.name();
+      const bool has_default = graph_.value(old_values_.at(name)).stored && !given_.contains(name);
+      if (has_default
+              ? may_override_weights(graph_) && needed_.contains(name) && !unlisted.contains(name)
+              : edit_.inputs.empty())
         *proto().add_input() = input;
+    }
+    for (const auto& [name, tensor] : edit_.defaults) {
+      onnx::TensorProto& added = *proto().add_initializer() = *tensor.proto;
+      added.set_name(name);
     }
   }
 
@@ -172,7 +193,7 @@ class Editor {
     }
   }
 
-  // Stored types may not hold for other inputs. Weights that the file lists as inputs stay listed.
+  // Stored types may not hold for other inputs.
   void add_annotations() {
     for (const onnx::TensorAnnotation& annotation : old_.quantization_annotation()) {
       if (needed_.contains(annotation.tensor_name()))
@@ -181,10 +202,6 @@ class Editor {
     if (!edit_.inputs.empty()) return;
     for (const onnx::ValueInfoProto& info : old_.value_info()) {
       if (needed_.contains(info.name())) *proto().add_value_info() = info;
-    }
-    for (const onnx::ValueInfoProto& input : old_.input()) {
-      if (needed_.contains(input.name()) && graph_.value(old_values_.at(input.name())).stored)
-        *proto().add_input() = input;
     }
   }
 
@@ -195,6 +212,7 @@ class Editor {
   ByName<ValueId> old_values_;
   ByName<std::size_t> new_makers_;
   ByName<const Tensor*> new_constants_;
+  Names given_;  // the edit makes them inputs with no default
   Names needed_;
   std::vector<std::string_view> open_;
   std::vector<bool> keeps_old_;
@@ -209,6 +227,21 @@ Graph edited(const Graph& graph, const Edit& edit) {
   raise_opset(*copy, edit.opset);
   const Graph raised = build_graph(copy);
   return build_graph(Editor(raised, edit).run());
+}
+
+std::vector<ValueId> inputs_with_defaults(const Graph& graph) {
+  const auto& listed = graph.source().model->graph().input();
+  if (!may_override_weights(graph) || std::cmp_equal(listed.size(), graph.inputs().size()))
+    return {};
+  Names names;
+  for (const onnx::ValueInfoProto& input : listed) names.insert(input.name());
+  std::vector<ValueId> values;
+  for (ValueId id = 0; id < graph.values().size(); ++id) {
+    const Value& value = graph.value(id);
+    if (value.stored && value.producer == kAbsent && names.contains(value.name))
+      values.push_back(id);
+  }
+  return values;
 }
 
 int opset_of(const Graph& graph) { return imported_opset(*graph.source().model).value_or(0); }

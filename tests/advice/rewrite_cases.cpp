@@ -1,0 +1,392 @@
+#include "rewrite_cases.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace opfit {
+namespace {
+
+using Cases = std::vector<RewriteCase>;
+using Use = CaseOperand::Use;
+using Values = std::vector<double>;
+
+CaseOperand fed(std::string name, Shape shape) {
+  return {std::move(name), Use::kData, std::move(shape)};
+}
+CaseOperand stored(std::string name, Shape shape, Values values = {},
+                   DType type = DType::kUnknown) {
+  return {std::move(name), Use::kFixed, std::move(shape), std::move(values), type};
+}
+CaseOperand needed(std::string name, Shape shape, Values values = {},
+                   DType type = DType::kUnknown) {
+  return {std::move(name), Use::kRequired, std::move(shape), std::move(values), type};
+}
+CaseOperand omissible(std::string name, Shape shape, Values values = {},
+                      DType type = DType::kUnknown) {
+  return {std::move(name), Use::kOptional, std::move(shape), std::move(values), type};
+}
+CaseOperand stored_number(std::string name, double value) {
+  return stored(std::move(name), {}, {value});
+}
+CaseOperand int64s(std::string name, const Values& values, Use use = Use::kRequired) {
+  return {std::move(name), use, {std::ssize(values)}, values, DType::kInt64};
+}
+CaseOperand small_map() { return fed("x", {1, 4, 5, 6}); }
+
+// The nodes that make `result` from `source`, in the format of `scale` and `zero`.
+std::string through_integers(std::string_view result, std::string_view source,
+                             std::string_view scale = "scale") {
+  return fmt::format(
+      " {0}_q = QuantizeLinear({1}, {2}, zero)  {0} = DequantizeLinear({0}_q, {2}, zero) ", result,
+      source, scale);
+}
+
+RewriteCase near_miss(RewriteCase one) {
+  one.applies = false;
+  return one;
+}
+RewriteCase at_opset(int opset, RewriteCase one) {
+  one.opset = opset;
+  return one;
+}
+RewriteCase to_within(double least_db, RewriteCase one) {
+  one.least_db = least_db;
+  return one;
+}
+
+Cases spelled_activation_cases() {
+  const std::string id = "spelled-activation";
+  const std::string gate = "s = Add(x, three)  g = Clip(s, low, top) ";
+  const auto gated = [&](std::string rest, double three, double factor) {
+    return RewriteCase{id,
+                       gate + rest,
+                       {small_map(), stored_number("three", three), omissible("low", {}, {0}),
+                        omissible("top", {}, {6}), needed("factor", {}, {factor})}};
+  };
+  const auto sloped = [&](std::string nodes, Shape shape, Values slopes) {
+    return RewriteCase{id,
+                       std::move(nodes),
+                       {small_map(), needed("zero", {}, {0}),
+                        needed("slope", std::move(shape), std::move(slopes))}};
+  };
+  RewriteCase shared = sloped("m = Mul(x, slope)  y = Max(x, m)", {}, {0.1});
+  shared.outputs = "y, m";
+  return {
+      gated("m = Mul(x, g)  y = Div(m, factor)", 3, 6),
+      gated("m = Mul(g, factor)  y = Mul(x, m)", 3, 1.0 / 6),
+      gated("m = Mul(x, g)  y = Mul(m, factor)", 3, 0.16667),
+      gated("y = Div(g, factor)", 3, 6),
+      near_miss(to_within(95, {id,
+                               gate + "y = Div(g, top)",
+                               {small_map(), stored_number("three", 3.0002),
+                                stored_number("low", 0), stored_number("top", 6)}})),
+      {id,
+       "y = Clip(x, low, top)",
+       {small_map(), omissible("low", {}, {0}), omissible("top", {}, {2})}},
+      {id,
+       "m = Mul(x, a)  s = Add(m, b)  y = Clip(s, low, top)",
+       {small_map(), needed("a", {}, {0.3}), stored_number("b", 0.4), omissible("low", {}, {0}),
+        omissible("top", {}, {1})}},
+      {id,
+       "r = Max(x, low)  y = Min(r, top)",
+       {small_map(), needed("low", {}, {0}), needed("top", {1}, {6})}},
+      near_miss({id, "y = Max(x, low)", {small_map(), stored("low", {1, 1, 1, 1, 1}, {0})}}),
+      sloped("m = Mul(x, slope)  y = Max(x, m)", {}, {0.002}),
+      near_miss(sloped("m = Mul(x, slope)  y = Max(x, m)", {}, {1.5})),
+      near_miss(shared),
+      sloped("c = Less(x, zero)  m = Mul(slope, x)  y = Where(c, m, x)", {4, 1, 1},
+             {-2, 0, 0.5, 3}),
+      near_miss(
+          sloped("c = Greater(x, zero)  m = Mul(x, slope)  y = Where(c, x, m)", {2, 1, 1, 1}, {})),
+      {id,
+       "d = Div(x, root)  e = Erf(d)  p = Add(e, one)  m = Mul(x, p)  y = Mul(m, half)",
+       {small_map(), needed("root", {}, {1.41421356}), stored_number("one", 1),
+        stored_number("half", 0.5)},
+       true,
+       20},
+      near_miss(to_within(60, {id,
+                               "q = QuantizeLinear(x, scale)  a = DequantizeLinear(q, scale)  b = "
+                               "DequantizeLinear(q, other)  m = Mul(b, slope)  y = Max(a, m)",
+                               {small_map(), stored_number("scale", 0.05),
+                                stored_number("other", 2), stored_number("slope", 0.1)}})),
+      near_miss(to_within(
+          60, {id,
+               "m = Mul(x, slope)  i = Identity(m)" + through_integers("r", "i") + "y = Max(x, r)",
+               {small_map(), stored_number("scale", 0.5), stored("zero", {}, {0}, DType::kInt8),
+                stored_number("slope", 0.1)}})),
+  };
+}
+
+Cases spelled_norm_cases() {
+  const std::string id = "spelled-norm";
+  const auto norm = [&](const Values& axes, const Shape& gain) {
+    return RewriteCase{id,
+                       "m = ReduceMean(x, axes)  c = Sub(x, m)  p = Mul(c, c)  v = ReduceMean(p, "
+                       "axes)  e = Add(v, epsilon)  s = Sqrt(e)  n = Div(c, s)  y = Mul(n, gain)",
+                       {small_map(), int64s("axes", axes, Use::kOptional),
+                        needed("epsilon", {}, {0.01}), needed("gain", gain)}};
+  };
+  const std::string shifted = "t = ReduceMax(x, axes)  d = Sub(x, t)  e = Exp(d) ";
+  const std::vector operands{small_map(), int64s("axes", {-1}, Use::kOptional)};
+  return {norm({-1}, {6}),
+          norm({2, 3}, {4, 1, 1}),
+          {id, shifted + "s = ReduceSum(e, axes)  y = Div(e, s)", operands},
+          near_miss({id, shifted + "f = Exp(x)  s = ReduceSum(f, axes)  y = Div(e, s)", operands})};
+}
+
+Cases activation_cases() {
+  const auto joined = [](std::string_view scale, std::string_view more) {
+    return to_within(
+        60,
+        {"concat-activation",
+         through_integers("a", "x") + through_integers("b", "z") + "c = Concat<axis = 1>(a, b)" +
+             through_integers("d", "c", scale) + std::string(more),
+         {small_map(), fed("z", {1, 2, 5, 6}), needed("scale", {}, {0.05}),
+          needed("coarse", {}, {0.7}), omissible("zero", {}, {100}, DType::kUint8)}});
+  };
+  const std::string conv = "c = Conv(x, w, bias) ";
+  return {
+      {"hard-sigmoid-slope",
+       "y = Clip(x, low, top)",
+       {small_map(), omissible("low", {}, {0}), omissible("top", {}, {1})}},
+      {"hard-sigmoid-slope",
+       conv + "y = HardSigmoid<alpha = 0.3>(c)",
+       {small_map(), needed("w", {3, 4, 1, 1}), omissible("bias", {3})}},
+      {"hard-sigmoid-slope", "y = HardSigmoid<alpha = -2.0, beta = 0.1>(x)", {small_map()}},
+      {"prelu", "y = LeakyRelu<alpha = 0.002>(x)", {small_map()}},
+      {"prelu", "y = LeakyRelu<alpha = 0.0000001>(x)", {small_map()}},
+      {"prelu", "y = LeakyRelu(x)", {small_map()}},
+      {"prelu",
+       "y = PRelu(x, slope)",
+       {small_map(), needed("slope", {4, 1, 1}, {-3, 0, 0.001, 2})}},
+      {"prelu", "y = PRelu(x, slope)", {small_map(), needed("slope", {6})}},
+      {"prelu", "y = PRelu(x, slope)", {small_map(), needed("slope", {1}, {0.1})}},
+      {"concat-activation",
+       "c = Concat<axis = -1>(x, z)  s = Add(c, bias)  y = Clip(s, low, top)",
+       {small_map(), fed("z", {1, 4, 5, 2}), needed("bias", {8}), omissible("low", {}, {-1}),
+        omissible("top", {}, {2})}},
+      joined("scale", "y = Relu(d)"),
+      joined("coarse", "y = Relu(d)"),
+      joined("scale", through_integers("e", "d", "coarse") + "y = Relu(e)"),
+      {"lone-activation",
+       "y = Clip(x, low, top)",
+       {small_map(), omissible("low", {}, {-1}), omissible("top", {}, {2})}},
+  };
+}
+
+Cases arithmetic_cases() {
+  const std::string id = "constant-arithmetic";
+  const CaseOperand integers{"x", Use::kData, {2, 3}, {}, DType::kInt32};
+  return {
+      {id,
+       "s = Sub(mean, x)  n = Neg(s)  y = Div(n, spread)",
+       {small_map(), needed("mean", {4, 1, 1}), needed("spread", {1, 4, 1, 1}, {0.5, -3, 7, 2})}},
+      {id,
+       "c = Conv(x, w, bias)  y = Div(c, spread)",
+       {small_map(), needed("w", {3, 4, 1, 1}), omissible("bias", {3}),
+        stored_number("spread", 3)}},
+      {id, "y = Div(x, spread)", {small_map(), stored("spread", {6}, {1, 2, 3, 4, 5, 60000})}},
+      {id, "y = Sub(x, grid)", {small_map(), needed("grid", {5, 6})}},
+      {id, "s = Add(x, magic)  y = Sub(s, magic)", {small_map(), stored("magic", {}, {12582912})}},
+      near_miss({id, "y = Div(two, x)", {small_map(), stored_number("two", 2)}}),
+      near_miss({id, "y = Div(x, two)", {integers, stored("two", {}, {2}, DType::kInt32)}}),
+      {"simpler-operator",
+       "y = Sum(x, z, more)",
+       {small_map(), fed("z", {6}), needed("more", {5, 1})}},
+      {"simpler-operator", "y = Sub(z, x)", {small_map(), needed("z", {6})}},
+      {"simpler-operator",
+       "y = Squeeze(x, axes)",
+       {fed("x", {1, 4, 1, 6}), int64s("axes", {2}, Use::kOptional)}},
+      {"simpler-operator", "y = Flatten<axis = -1>(x)", {small_map()}},
+  };
+}
+
+std::vector<CaseOperand> qlinear_operands(const Shape& weights, Values scales) {
+  const Shape channels{weights[0]};
+  return {small_map(),
+          stored_number("scale", 0.05),
+          stored("zero", {}, {128}, DType::kUint8),
+          needed("own", {}, {0.05}),
+          stored("w", weights, {}, DType::kInt8),
+          stored("scales", channels, std::move(scales)),
+          needed("zeros", channels, Values(weights[0]), DType::kInt8),
+          stored_number("wide", 0.3),
+          omissible("bias", channels, Values(weights[0], 3000), DType::kInt32)};
+}
+
+std::string qlinear_conv_nodes(int group) {
+  return fmt::format(
+      "q = QuantizeLinear(x, scale, zero)  c = QLinearConv<group = {}>(q, own, zero, w, scales, "
+      "zeros, wide, zero, bias)  y = DequantizeLinear(c, wide, zero)",
+      group);
+}
+
+Cases product_cases() {
+  const auto conv = [](std::string id, std::string_view op, const Shape& weights,
+                       std::int64_t outs) {
+    return RewriteCase{std::move(id),
+                       fmt::format("c = {}(x, w, bias)  y = Clip(c, low, top)", op),
+                       {fed("x", {1, 4, 3, 3}), needed("w", weights), omissible("bias", {outs}),
+                        stored_number("low", -1), omissible("top", {}, {2})}};
+  };
+  return {
+      conv("conv-groups", "Conv<group = 2, pads = [1, 0, 0, 1]>", {6, 2, 2, 2}, 6),
+      conv("conv-groups", "Conv<group = 4>", {4, 1, 2, 2}, 4),
+      conv("conv-groups", "ConvTranspose<group = 2, strides = [2, 1]>", {4, 3, 2, 2}, 6),
+      to_within(60, {"conv-groups", qlinear_conv_nodes(2),
+                     qlinear_operands({4, 2, 1, 1}, {0.004, 0.005, 0.006, 0.007})}),
+      conv("conv-channels", "Conv", {2, 4, 2, 2}, 2),
+      {"conv-channels",
+       "y = Gemm<alpha = 0.5, beta = 2.0, transB = 1>(x, w, bias)",
+       {fed("x", {2, 3}), needed("w", {2, 3}), omissible("bias", {2, 2})}},
+      near_miss(
+          {"conv-channels", "y = Gemm<transA = 1>(x, w)", {fed("x", {3, 3}), stored("w", {3, 2})}}),
+      {"conv-channels",
+       "m = MatMul(x, w)  y = PRelu(m, slope)",
+       {fed("x", {2, 2, 3}), stored("w", {3, 2}), needed("slope", {2})}},
+  };
+}
+
+Cases window_cases() {
+  const auto pool = [](std::string nodes) {
+    return RewriteCase{"pool", std::move(nodes), {fed("x", {1, 2, 10, 9})}};
+  };
+  return {
+      {"stride",
+       "c = Conv<strides = [4, 6], auto_pad = \"SAME_LOWER\">(x, w, bias)  y = Relu(c)",
+       {fed("x", {1, 1, 9, 13}), stored("w", {2, 1, 3, 3}), omissible("bias", {2})}},
+      {"stride",
+       "y = AveragePool<kernel_shape = [3, 3], strides = [4, 4], pads = [1, 1, 1, 1]>(x)",
+       {fed("x", {1, 2, 10, 9})}},
+      near_miss(
+          {"stride",
+           "c = Conv<strides = [4, 1, 1]>(x, w)  y = Add(c, depths)",
+           {fed("x", {1, 1, 9, 2, 2}), stored("w", {1, 1, 1, 1, 1}), stored("depths", {3, 1, 1})}}),
+      pool("y = GlobalAveragePool(x)"),
+      pool("y = MaxPool<kernel_shape = [7, 5], pads = [3, 1, 2, 2], strides = [2, 1]>(x)"),
+      pool("y = AveragePool<kernel_shape = [4, 4], strides = [8, 8]>(x)"),
+      {"pool",
+       "c = Conv(x, w)  y = ReduceMax<keepdims = 0>(c, axes)",
+       {small_map(), stored("w", {2, 4, 1, 1}), int64s("axes", {2, -1}, Use::kOptional)}},
+  };
+}
+
+Cases movement_cases() {
+  const auto pad = [](std::string_view mode) {
+    return RewriteCase{"pad",
+                       fmt::format("y = Pad<mode = \"{}\">(x, pads, value, axes)", mode),
+                       {fed("x", {4, 5}), int64s("pads", {2, 0, 1, 3}), omissible("value", {}, {7}),
+                        int64s("axes", {1, 0}, Use::kOptional)}};
+  };
+  return {
+      pad("reflect"),
+      pad("edge"),
+      pad("wrap"),
+      near_miss(pad("constant")),
+      {"slice-assignment",
+       "y = ScatterND(x, at, u)",
+       {fed("x", {4, 3}), needed("at", {2, 1}, {1, -2}, DType::kInt64), needed("u", {2, 3})}},
+      near_miss(
+          {"slice-assignment",
+           "y = ScatterND<reduction = \"add\">(x, at, u)",
+           {fed("x", {4, 3}), stored("at", {2, 1}, {1, 2}, DType::kInt64), fed("u", {2, 3})}}),
+      {"slice-stem",
+       "a = Slice(x, even, ends, axes, steps)  b = Slice(x, odd, ends, axes, steps)  c = "
+       "Concat<axis = 1>(a, b)  y = Conv<pads = [1, 0, 1, 0]>(c, w, bias)",
+       {fed("x", {1, 2, 4, 6}), int64s("even", {0, 0}, Use::kFixed), int64s("odd", {1, 1}),
+        int64s("ends", {99, 99}), int64s("axes", {2, 3}), int64s("steps", {2, 2}, Use::kFixed),
+        stored("w", {3, 4, 2, 2}), omissible("bias", {3})}},
+      {"transposes",
+       "t = Transpose<perm = [0, 2, 3, 1]>(x)  s = Sub(bias, t)  c = Clip(s, low, top)  y = "
+       "Transpose<perm = [0, 3, 1, 2]>(c)",
+       {small_map(), needed("bias", {6, 4}), omissible("low", {}, {-1}),
+        omissible("top", {}, {2})}},
+      {"transposes",
+       "t = Transpose(x)  y = Transpose<perm = [1, 0, 2, 3]>(t)",
+       {small_map()},
+       true,
+       19,
+       {},
+       "y, t"},
+      {"transposes", "y = Transpose<perm = [1, 0, 2, 3]>(x)", {small_map()}},
+  };
+}
+
+Cases fused_cases() {
+  const std::string id = "fused-operator";
+  const auto conv = [&](std::string_view attributes) {
+    return RewriteCase{id,
+                       fmt::format("y = com.microsoft.FusedConv<{}>(x, w, bias, z)", attributes),
+                       {small_map(), needed("w", {2, 4, 1, 1}), omissible("bias", {2}),
+                        omissible("z", {1, 2, 5, 6})}};
+  };
+  const RewriteCase clipped = conv("activation = \"Clip\", activation_params = [-1.0, 2.0]");
+  return {
+      conv("activation = \"HardSigmoid\", activation_params = [0.3, 0.4]"),
+      clipped,
+      at_opset(10, clipped),
+      {id,
+       "y = com.microsoft.FusedGemm<activation = \"LeakyRelu\", activation_alpha = 0.2, alpha = "
+       "0.5, transA = 1>(x, w, bias)",
+       {fed("x", {3, 2}), needed("w", {3, 4}), omissible("bias", {4})}},
+      {id,
+       "y = com.microsoft.FusedMatMul<alpha = 0.25, transA = 1, transBatchB = 1>(x, w)",
+       {fed("x", {2, 3, 4}), needed("w", {3, 2, 5})}},
+  };
+}
+
+Cases approximate_cases() {
+  const std::vector qlinear = qlinear_operands({3, 4, 1, 1}, {0.004, 0.005, 0.006});
+  const CaseOperand zero = stored("zero", {}, {0}, DType::kUint8);
+  const std::string quantized = "q = QuantizeLinear(x, scale, zero) ";
+  RewriteCase repair{
+      "dequantize",
+      quantized + "t = Transpose(q)  y = Sin(t)",
+      {small_map(), needed("scale", {}, {0.05}), omissible("zero", {}, {100}, DType::kUint8)}};
+  repair.meaning = quantized + "t = Transpose(q)  r = DequantizeLinear(t, scale, zero)  y = Sin(r)";
+  return {
+      to_within(100, repair),
+      near_miss(to_within(
+          100,
+          {"dequantize",
+           quantized + "p = QuantizeLinear(x, other, zero)  c = Concat<axis = 1>(q, p)  y = Sin(c)",
+           {small_map(), stored_number("scale", 0.05), stored_number("other", 0.5), zero}})),
+      to_within(20, {"silu", "g = Sigmoid(x)  y = Mul(x, g)", {small_map()}}),
+      to_within(15, {"sigmoid",
+                     "g = Sigmoid(x)  y = Conv(g, w)",
+                     {small_map(), stored("w", {1, 4, 1, 1}, {1, 1, 1, 1})}}),
+      to_within(30, {"leaky-slope", "y = LeakyRelu<alpha = 0.123>(x)", {small_map()}}),
+      to_within(25, {"per-tensor", qlinear_conv_nodes(1), qlinear}),
+      to_within(15, {"power-of-two", qlinear_conv_nodes(1), qlinear}),
+      near_miss(to_within(
+          15, {"power-of-two",
+               quantized + "m = MatMulInteger(q, w)  c = Cast<to = 1>(m)  y = Mul(c, scale)",
+               {small_map(), stored_number("scale", 0.035), zero,
+                stored("w", {6, 2}, {}, DType::kInt8)}})),
+      to_within(20, {"float", qlinear_conv_nodes(1), qlinear}),
+      to_within(25, {"float",
+                     "c = Clip(x, low, top)" + through_integers("y", "c"),
+                     {small_map(), omissible("low", {}, {-1}), stored_number("top", 4),
+                      stored_number("scale", 0.02), zero}}),
+      to_within(
+          25, {"float",
+               quantized + "p = Pad(q, pads, value)  y = DequantizeLinear(p, scale, zero)",
+               {fed("x", {6, 6}), stored_number("scale", 0.07),
+                stored("zero", {}, {128}, DType::kUint8), int64s("pads", {1, 1, 1, 1}, Use::kFixed),
+                omissible("value", {}, {100}, DType::kUint8)}}),
+  };
+}
+
+}  // namespace
+
+std::vector<RewriteCase> rewrite_cases() {
+  Cases all;
+  for (const auto some :
+       {spelled_activation_cases, spelled_norm_cases, activation_cases, arithmetic_cases,
+        product_cases, window_cases, movement_cases, fused_cases, approximate_cases})
+    std::ranges::move(some(), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace opfit
