@@ -19,6 +19,9 @@ struct Sums {
   double largest_value = 0;
   std::int64_t unmatched = 0;
   std::int64_t differing = 0;  // besides those
+  std::int64_t nans = 0;
+  std::int64_t reference_nans = 0;
+  std::int64_t elements = 0;
   bool same_shape = true;
 };
 
@@ -37,7 +40,10 @@ Sums with_block(Sums sums, std::span<const double> reference, std::span<const do
     const double y = other[index];
     const double error = std::abs(x - y);
     if (!std::isfinite(error)) {
-      sums.unmatched += x == y || (std::isnan(x) && std::isnan(y)) ? 0 : 1;
+      const bool are_nan = std::isnan(x) && std::isnan(y);
+      sums.unmatched += x == y || are_nan ? 0 : 1;
+      sums.nans += are_nan ? 1 : 0;
+      sums.reference_nans += std::isnan(x) ? 1 : 0;
       continue;
     }
     sums.differing += error > 0 ? 1 : 0;
@@ -52,6 +58,7 @@ Sums with_block(Sums sums, std::span<const double> reference, std::span<const do
 }
 
 void add_elements(Sums& sums, const Tensor& reference, const Tensor& other) {
+  sums.elements += reference.size();
   if (!is_computable(reference.type()) || !is_computable(other.type())) {
     const bool is_same =
         reference.type() == other.type() && std::ranges::equal(reference.bytes(), other.bytes());
@@ -89,27 +96,40 @@ void add(Sums& sums, const Tensor& reference, const Tensor& other) {
 // Squares of float64 can overflow, and their ratio then says nothing.
 double or_else(double figure, double otherwise) { return std::isnan(figure) ? otherwise : figure; }
 
+double sqnr_db_of(const Sums& sums) {
+  if (!sums.same_shape || sums.unmatched > 0) return -kInfinity;
+  if (sums.nans > 0 && sums.nans == sums.elements) return -kInfinity;
+  if (sums.largest_error == 0) return kInfinity;
+  const double noise = std::max(sums.noise, std::numeric_limits<double>::denorm_min());
+  return or_else(10 * (std::log10(sums.signal) - std::log10(noise)), -kInfinity);
+}
+
+double cosine_of(const Sums& sums) {
+  if (sums.largest_error == 0) return 1;
+  const double cosine = sums.product / (std::sqrt(sums.signal) * std::sqrt(sums.other));
+  return std::clamp(or_else(cosine, 0), -1.0, 1.0);
+}
+
 }  // namespace
 
 Agreement agreement(const Tensor& reference, const Tensor& other) {
   Sums sums;
   add(sums, reference, other);
-  if (!sums.same_shape || sums.unmatched > 0)
-    return {-kInfinity,
-            0,
-            kInfinity,
-            sums.largest_value,
-            sums.unmatched,
-            sums.same_shape,
-            sums.differing + sums.unmatched};
-  if (sums.largest_error == 0) return {.largest_value = sums.largest_value};
-  const double noise = std::max(sums.noise, std::numeric_limits<double>::denorm_min());
-  const double cosine = sums.product / (std::sqrt(sums.signal) * std::sqrt(sums.other));
-  return {.sqnr_db = or_else(10 * (std::log10(sums.signal) - std::log10(noise)), -kInfinity),
-          .cosine = std::clamp(or_else(cosine, 0), -1.0, 1.0),
-          .largest_error = sums.largest_error,
-          .largest_value = sums.largest_value,
-          .differing = sums.differing};
+  Agreement found{.sqnr_db = -kInfinity,
+                  .cosine = 0,
+                  .largest_error = kInfinity,
+                  .largest_value = sums.largest_value,
+                  .unmatched = sums.unmatched,
+                  .same_shape = sums.same_shape,
+                  .differing = sums.differing + sums.unmatched + sums.nans,
+                  .nans = sums.nans,
+                  .reference_nans = sums.reference_nans,
+                  .sqnr_without_nans_db = sqnr_db_of(sums)};
+  if (!found.is_measured()) return found;
+  found.sqnr_db = found.sqnr_without_nans_db;
+  found.cosine = cosine_of(sums);
+  found.largest_error = sums.largest_error;
+  return found;
 }
 
 }  // namespace opfit

@@ -20,18 +20,22 @@ struct Agreement {
   std::int64_t unmatched = 0;  // elements that are NaN or infinite in one, and not so in the other
   bool same_shape = true;
   std::int64_t differing = 0;  // elements, with the unmatched ones
+  std::int64_t nans = 0;       // elements that are NaN in both
+  std::int64_t reference_nans = 0;
+  // Leaves out those `nans`. -infinity if that leaves nothing.
+  double sqnr_without_nans_db = kInfinity;
 
   bool is_exact() const { return sqnr_db == kInfinity; }
   // Whether the SQNR, cosine and error come from the elements, and are not just the worst possible.
-  bool is_measured() const { return same_shape && unmatched == 0; }
+  bool is_measured() const { return same_shape && unmatched == 0 && nans == 0; }
 };
 
 // Elements are compared as numbers, whatever their types; those of a type without arithmetic, such
 // as float8, only match if their bits do. Sequences are compared item by item, as one tensor.
 //
-// Empty tensors of one shape are equal, and so is a NaN or an infinity that both have in one place.
-// With different shapes or any unmatched element, the SQNR is -infinity, the cosine 0 and the
-// largest error infinite.
+// Empty tensors of one shape are equal, and so is an infinity that both have in one place. NaN
+// equals nothing. With different shapes, any NaN or any unmatched element, the SQNR is -infinity,
+// the cosine 0 and the largest error infinite.
 Agreement agreement(const Tensor& reference, const Tensor& other);
 
 }  // namespace opfit

@@ -33,7 +33,16 @@ TEST_CASE("equal numbers agree exactly, whatever their types") {
   CHECK(agreement(floats({0, 0}), floats({0, 0})).is_exact());
   CHECK(agreement(floats({}), floats({})).is_exact());
   CHECK(agreement(Tensor(), Tensor()).is_exact());
-  CHECK(agreement(floats({kNan, kInfinity, 1}), floats({kNan, kInfinity, 1})).is_exact());
+  CHECK(agreement(floats({kInfinity, 1}), floats({kInfinity, 1})).is_exact());
+}
+
+TEST_CASE("NaN equals nothing, and the numbers beside it are measured apart") {
+  const Agreement found = agreement(floats({kNan, 3, -4}), floats({kNan, 3, -3.5}));
+  CHECK(found.sqnr_db == -kInfinity);
+  CHECK(found.nans == 1);
+  CHECK(found.sqnr_without_nans_db == doctest::Approx(20));
+  CHECK(agreement(floats({kNan}), floats({kNan})).sqnr_without_nans_db == -kInfinity);
+  CHECK(agreement(floats({kNan, 1}), floats({1, 1})).sqnr_without_nans_db == -kInfinity);
 }
 
 TEST_CASE("what cannot be measured fails every floor") {

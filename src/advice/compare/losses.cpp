@@ -10,7 +10,7 @@ constexpr double kWidestDb = 200;
 
 double drop_within(const ComparedTensor& row, double floor, double ceiling) {
   if (!row.agreement.same_shape || !row.is_real) return 0;
-  if (row.agreement.unmatched > 0) return row.input_sqnr_db > -kInfinity ? kInfinity : 0;
+  if (!row.agreement.is_measured()) return row.input_sqnr_db > -kInfinity ? kInfinity : 0;
   return std::clamp(row.input_sqnr_db, floor, ceiling) -
          std::clamp(row.agreement.sqnr_db, floor, ceiling);
 }
@@ -61,6 +61,12 @@ std::vector<std::string> lacking_outputs(const Comparison& comparison) {
   if (!comparison.is_cut_short)
     std::ranges::copy(comparison.only_in_reference.outputs, std::back_inserter(names));
   return names;
+}
+
+bool reference_gives_nan(const Comparison& comparison) {
+  return std::ranges::any_of(comparison.outputs, [](const ComparedTensor& output) {
+    return output.agreement.reference_nans > 0;
+  });
 }
 
 bool misses_target(const Comparison& comparison) {

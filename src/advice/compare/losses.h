@@ -24,6 +24,7 @@ const ComparedTensor* worst_output(const Comparison& comparison);
 
 // Outputs of either model that were set against nothing. A model that was cut short lacks none.
 std::vector<std::string> lacking_outputs(const Comparison& comparison);
+bool reference_gives_nan(const Comparison& comparison);
 // Whether a target was given and runs no layer, so that the figures say nothing of its arithmetic.
 bool misses_target(const Comparison& comparison);
 // Whether no output is lacking, each has at least this SQNR, and any target has a layer.

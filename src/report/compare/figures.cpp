@@ -33,7 +33,8 @@ std::string described(const TensorPlace& place) {
 }
 
 std::string drop_text(const ComparedTensor& row) {
-  if (row.agreement.unmatched > 0) return fmt::format("{}: {}", described(row.place), note_on(row));
+  if (!row.agreement.is_measured())
+    return fmt::format("{}: {}", described(row.place), note_on(row));
   return fmt::format("{}, from {} to {}", described(row.place), decibels(row.input_sqnr_db),
                      decibels(row.agreement.sqnr_db));
 }
@@ -109,6 +110,7 @@ std::string verdict_of(const Comparison& comparison) {
   const Agreement& found = worst->agreement;
   if (!found.same_shape) return "an output has another shape";
   if (found.unmatched > 0) return "an output differs in NaN or infinities";
+  if (found.nans > 0) return "an output holds NaN in both models";
   if (found.is_exact()) {
     return lacking_outputs(comparison).empty() ? "the outputs are the same"
                                                : "the outputs that both have are the same";
@@ -139,6 +141,8 @@ std::string note_on(const ComparedTensor& row) {
     return fmt::format("NaN or infinite on one side in {}",
                        counted(row.agreement.unmatched, "element"));
   }
+  if (row.agreement.nans > 0)
+    return fmt::format("NaN on both sides in {}", counted(row.agreement.nans, "element"));
   if (!row.is_real && !row.agreement.is_exact())
     return fmt::format("differs in {}", counted(row.agreement.differing, "element"));
   return row.reference == row.place.name ? "" : fmt::format("against '{}'", row.reference);
@@ -172,6 +176,11 @@ std::string remarks_of(const ComparisonReport& report) {
         "The inputs are random, from seed {}. Formats are made for real data, so give some with "
         "--inputs before you rely on a figure. ",
         *report.seed);
+  }
+  if (report.avoids_negatives) {
+    remarks +=
+        "The reference is undefined for negative inputs, so these lie from 0 to 1, and a "
+        "difference below 0 would not show. ";
   }
   return remarks;
 }

@@ -7,7 +7,7 @@ namespace {
 
 std::string_view status_of(const Agreement& found) {
   if (!found.same_shape) return "other_shape";
-  if (found.unmatched > 0) return "not_finite";
+  if (!found.is_measured()) return "not_finite";
   return found.is_exact() ? "exact" : "differs";
 }
 
@@ -56,6 +56,7 @@ Json heading(const ComparisonReport& report) {
           {"model", comparison.model},
           {"target", comparison.emulation ? emulation_json(*comparison.emulation) : Json()},
           {"seed", or_null(report.seed)},
+          {"signed_inputs", report.seed ? Json(!report.avoids_negatives) : Json()},
           {"min_sqnr_db", or_null(report.min_sqnr_db)},
           {"passed", report.min_sqnr_db ? Json(reaches(comparison, *report.min_sqnr_db)) : Json()},
           {"largest_drop", row_or_null(drops.empty() ? nullptr : drops[0])},
