@@ -77,6 +77,7 @@ SizedInputs size_inputs(const Inputs& inputs, const InputSizes& sizes) {
   require_symbols(inputs, sizes);
   SizedInputs sized{.symbols = sizes.dims};
   for (const NamedType& input : inputs) sized.types.push_back(input.type);
+  std::set<std::string> disputed;
   for (const auto& [name, shape] : sizes.shapes) {
     Type& type = sized.types[input_named(inputs, name)];
     if (type.dims && type.dims->size() != shape.size()) {
@@ -91,9 +92,13 @@ SizedInputs size_inputs(const Inputs& inputs, const InputSizes& sizes) {
               ? declared.size.value_or(shape[axis])
               : sized.symbols.emplace(declared.symbol, shape[axis]).first->second;
       sized.overrides_the_file |= earlier != shape[axis];
+      if (earlier != shape[axis] && !sizes.dims.contains(declared.symbol))
+        disputed.insert(declared.symbol);
     }
     type.dims = Type::of(type.element, shape).dims;
   }
+  // Exporters reuse a name for unrelated sizes. Which of two it means elsewhere is unknown.
+  for (const std::string& symbol : disputed) sized.symbols.erase(symbol);
   for (Type& type : sized.types) type = sized.with_symbols_fixed(std::move(type));
   require_possible_sizes(inputs, sized.types);
   return sized;

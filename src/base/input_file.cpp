@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/read_log.h"
 
 namespace opfit {
 namespace {
@@ -20,6 +21,7 @@ namespace {
 }  // namespace
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
+  ReadLog::add(path);
   std::error_code failure;
   size_ = std::filesystem::file_size(path, failure);
   if (failure == std::errc::not_supported) {
@@ -41,6 +43,7 @@ MappedFile::~MappedFile() {
 }
 
 std::string read_file(const std::filesystem::path& path, std::size_t most_bytes) {
+  ReadLog::add(path);
   std::error_code unreadable;
   const std::uintmax_t size = std::filesystem::file_size(path, unreadable);
   if (!unreadable && size > most_bytes) {

@@ -44,6 +44,33 @@ void unify_line_ends(std::string& text) {
   text.resize(size);
 }
 
+// Web pages indent and space their examples with these. One between two letters or between double
+// quotes may be part of a name, and stays.
+std::string without_no_break_spaces(std::string_view text) {
+  constexpr std::string_view kNoBreak = "\xc2\xa0";
+  constexpr std::string_view kSeparators = " \n:,-[]{}#<>=!+*/%()\"\xa0\xc2";
+  const auto separates = [&](std::size_t at) {
+    return at >= text.size() || kSeparators.find(text[at]) != std::string_view::npos;
+  };
+  std::string plain;
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!is_quoted && text.substr(at).starts_with(kNoBreak) &&
+        (at == 0 || separates(at - 1) || separates(at + kNoBreak.size()))) {
+      plain += ' ';
+      ++at;
+      continue;
+    }
+    plain += text[at];
+    if (is_quoted && text[at] == '\\' && at + 1 < text.size()) {
+      plain += text[++at];
+    } else if (text[at] == '"' || text[at] == '\n') {
+      is_quoted = !is_quoted && text[at] == '"';
+    }
+  }
+  return plain;
+}
+
 void refuse_merge_conflict(std::string_view text, const std::filesystem::path& path) {
   const std::size_t at = text.starts_with("<<<<<<< ") ? 0 : text.find("\n<<<<<<< ");
   if (at == std::string_view::npos) return;
@@ -61,7 +88,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t most_b
   text.erase(0, text.size() - without_byte_order_mark(text).size());
   unify_line_ends(text);
   refuse_merge_conflict(text, path);
-  return text;
+  return without_no_break_spaces(text);
 }
 
 }  // namespace opfit

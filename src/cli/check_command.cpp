@@ -4,11 +4,11 @@
 #include <filesystem>
 
 #include "base/input_file.h"
-#include "base/output_files.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/report_outputs.h"
 #include "cli/size_options.h"
+#include "cli/standard_output.h"
 #include "cli/strategy.h"
 #include "gate/patterns.h"
 #include "gate/policy_template.h"
@@ -83,13 +83,15 @@ void require_model(const std::string& pattern) {
               "Check the path. For the models in a folder, write 'FOLDER/*.onnx'.");
 }
 
-void write_policy(const CheckOptions& options, const Request& request, std::ostream& out) {
+void write_policy(JobFiles& files, const CheckOptions& options, const Request& request,
+                  std::ostream& out) {
   const std::string file = options.policy.empty() ? kPolicyName : options.policy;
   if (is_taken(file))
     throw Error("the file exists", file, "Edit it, or name another with --policy.");
   load_targets(options.targets);
   std::ranges::for_each(options.models, require_model);
-  write_file(file, [&](std::ostream& stream) { stream << policy_template(file, request); });
+  files.add(file, [&](std::ostream& stream) { stream << policy_template(file, request); });
+  files.commit();
   out << printable(fmt::format("Wrote {}. {} run: opfit check{}", file,
                                options.targets.empty() ? "Name your targets in it, and" : "Now",
                                options.policy.empty() ? "" : " --policy " + shell_word(file)))
@@ -98,26 +100,23 @@ void write_policy(const CheckOptions& options, const Request& request, std::ostr
 
 }  // namespace
 
-CheckOutcome check_command(const CheckOptions& options, std::ostream& out) {
+CheckOutcome check_command(JobFiles& files, const CheckOptions& options, std::ostream& out) {
   const Request request = request_of(options);
   if (options.writes_policy) {
-    write_policy(options, request, out);
+    write_policy(files, options, request, out);
     return {};
   }
   const ReportOutputs outputs(options.report, true);
   const fs::path policy_file = options.policy.empty() ? default_policy() : fs::path(options.policy);
   const Policy policy = policy_file.empty() ? Policy() : read_policy(policy_file);
   const BaselineUse baseline = baseline_use(options, policy);
-  Jobs jobs = plan_jobs(policy, request);
-  outputs.protect(policy.file, "policy");
-  outputs.protect(baseline.file.string(), "baseline");
-  for (const ModelJob& job : jobs.models) outputs.protect(job.path, "model");
-  for (const auto& target : jobs.targets) outputs.protect(target.first, "target");
-
-  const Gate gate(std::move(jobs), baseline);
-  outputs.write(out, gate.assessments(), &gate);
+  const Gate gate(plan_jobs(policy, request), baseline);
   if (gate.has_baseline_update())
-    write_file(baseline.file, [&](std::ostream& stream) { gate.write_updated_baseline(stream); });
+    files.update(baseline.file, [&](std::ostream& stream) { gate.write_updated_baseline(stream); });
+  outputs.write(files, out, gate.assessments(), &gate);
+  // Exit code 2 must mean that the baseline is as it was.
+  if (gate.has_baseline_update()) finish_standard_output(out);
+  files.commit();
   CheckOutcome outcome{gate.passed()};
   for (const ModelError& error : gate.errors()) outcome.errors.push_back(error.error);
   if (baseline.updates && !gate.has_baseline_update()) {

@@ -15,25 +15,26 @@ constexpr int kFailed = 1;
 constexpr int kCouldNotBeDone = 2;
 
 CheckOutcome carry_out(const Arguments& arguments, std::ostream& out, std::ostream* terminal) {
+  JobFiles files;
   switch (arguments.command) {
     case Command::kNone:
       break;
     case Command::kInspect:
-      inspect_command(arguments.inspect, out);
+      inspect_command(files, arguments.inspect, out);
       break;
     case Command::kCheck:
-      return check_command(arguments.check, out);
+      return check_command(files, arguments.check, out);
     case Command::kPartition:
-      partition_command(arguments.partition, out);
+      partition_command(files, arguments.partition, out);
       break;
     case Command::kRun:
-      run_command(arguments.run, out, terminal);
+      run_command(files, arguments.run, out, terminal);
       break;
     case Command::kFix:
-      fix_command(arguments.fix, out);
+      fix_command(files, arguments.fix, out);
       break;
     case Command::kCompare:
-      return {.passed = compare_command(arguments.compare, out, terminal)};
+      return {.passed = compare_command(files, arguments.compare, out, terminal)};
     case Command::kListTargets:
       list_targets_command(out);
       break;
@@ -44,7 +45,7 @@ CheckOutcome carry_out(const Arguments& arguments, std::ostream& out, std::ostre
       validate_target_command(arguments.targets.target, out);
       break;
     case Command::kImportTarget:
-      import_target_command(arguments.targets, out);
+      import_target_command(files, arguments.targets, out);
       break;
     case Command::kExplain:
       explain_command(arguments.explain, out);

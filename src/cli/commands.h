@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/job_files.h"
 
 namespace opfit {
 
@@ -120,18 +121,20 @@ struct ExplainOptions {
   std::vector<std::string> targets{"all"};
 };
 
-void inspect_command(const InspectOptions& options, std::ostream& out);
-CheckOutcome check_command(const CheckOptions& options, std::ostream& out);
-void partition_command(const PartitionOptions& options, std::ostream& out);
+void inspect_command(JobFiles& files, const InspectOptions& options, std::ostream& out);
+CheckOutcome check_command(JobFiles& files, const CheckOptions& options, std::ostream& out);
+void partition_command(JobFiles& files, const PartitionOptions& options, std::ostream& out);
 // Progress goes to `terminal`, unless that is null.
-void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal);
+void run_command(JobFiles& files, const RunOptions& options, std::ostream& out,
+                 std::ostream* terminal);
 // Returns false if an output is under --min-sqnr.
-bool compare_command(const CompareOptions& options, std::ostream& out, std::ostream* terminal);
-void fix_command(const FixOptions& options, std::ostream& out);
+bool compare_command(JobFiles& files, const CompareOptions& options, std::ostream& out,
+                     std::ostream* terminal);
+void fix_command(JobFiles& files, const FixOptions& options, std::ostream& out);
 void list_targets_command(std::ostream& out);
 void show_target_command(const TargetOptions& options, std::ostream& out);
 void validate_target_command(const std::string& file, std::ostream& out);
-void import_target_command(const TargetOptions& options, std::ostream& out);
+void import_target_command(JobFiles& files, const TargetOptions& options, std::ostream& out);
 void explain_command(const ExplainOptions& options, std::ostream& out);
 
 }  // namespace opfit

@@ -31,15 +31,15 @@ ReportOutputs outputs_of(const CompareOptions& options) {
     throw Error("`opfit compare` writes only text, JSON and HTML", "",
                 "End the file in .txt, .json or .html, or choose with --format.");
   }
-  outputs.protect(options.reference, "model");
-  outputs.protect(options.other, "model");
-  outputs.protect(options.target, "target's spec");
-  outputs.protect(options.inputs);
   return outputs;
 }
 
-Comparison run_comparison(const CompareOptions& options, const ReportOutputs& outputs,
-                          std::ostream* terminal) {
+struct ComparisonRun {
+  Comparison comparison;
+  bool avoids_negatives = false;
+};
+
+ComparisonRun run_comparison(const CompareOptions& options, std::ostream* terminal) {
   std::optional<Progress> progress;
   if (terminal != nullptr) progress.emplace(*terminal);
   std::optional<Target> target;
@@ -47,33 +47,42 @@ Comparison run_comparison(const CompareOptions& options, const ReportOutputs& ou
   const Graph graph = load_model(options.reference);
   std::optional<Graph> other;
   if (!options.other.empty()) other = load_model(options.other);
-  outputs.protect(graph);
-  if (other) outputs.protect(*other);
   const NamedGraph reference{options.reference, graph};
   const auto on_progress = [&](std::size_t done, std::size_t layers) {
     if (progress) progress->move_to({.runs = 1, .steps_done = done, .steps = layers});
   };
-  return compare(reference, other ? NamedGraph{options.other, *other} : reference,
-                 inputs_for(options.inputs, declared_inputs(graph)),
-                 {.target = target ? &*target : nullptr,
-                  .strategy = strategy_named(options.placement),
-                  .threads = options.threads > 0 ? options.threads : usable_cores(),
-                  .on_progress = on_progress});
+  const auto compare_on = [&](const std::vector<InputSpan>& spans) {
+    return compare(reference, other ? NamedGraph{options.other, *other} : reference,
+                   inputs_for(options.inputs, declared_inputs(graph), spans),
+                   {.target = target ? &*target : nullptr,
+                    .strategy = strategy_named(options.placement),
+                    .threads = options.threads > 0 ? options.threads : usable_cores(),
+                    .on_progress = on_progress});
+  };
+  if (come_from_files(options.inputs)) return {compare_on({})};
+  Comparison comparison = compare_on(input_spans(graph, other ? *other : graph));
+  if (!reference_gives_nan(comparison)) return {std::move(comparison)};
+  // A model that takes a root or a logarithm of its input is not meant for negative ones.
+  Comparison positive = compare_on({});
+  if (reference_gives_nan(positive)) return {std::move(comparison)};
+  return {std::move(positive), true};
 }
 
 }  // namespace
 
-bool compare_command(const CompareOptions& options, std::ostream& out, std::ostream* terminal) {
+bool compare_command(JobFiles& files, const CompareOptions& options, std::ostream& out,
+                     std::ostream* terminal) {
   require_a_job(options);
   const ReportOutputs outputs = outputs_of(options);
   const std::optional<std::uint32_t> seed = seed_of(options.inputs);
-  const Comparison comparison = run_comparison(options, outputs, terminal);
-  const ComparisonReport report{comparison, seed, options.min_sqnr_db};
-  outputs.write_each(out, [&](std::ostream& stream, Format format) {
+  const auto [comparison, avoids_negatives] = run_comparison(options, terminal);
+  const ComparisonReport report{comparison, seed, options.min_sqnr_db, avoids_negatives};
+  outputs.write_each(files, out, [&](std::ostream& stream, Format format) {
     if (format == Format::kJson) return write_comparison_json(stream, report);
     if (format == Format::kHtml) return write_comparison_html(stream, report);
     write_comparison_text(stream, report, options.report.lists_nodes);
   });
+  files.commit();
   return !options.min_sqnr_db || reaches(comparison, *options.min_sqnr_db);
 }
 

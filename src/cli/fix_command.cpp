@@ -7,9 +7,9 @@
 
 #include "advice/fix/fix.h"
 #include "advice/fix/remedies.h"
+#include "analysis/size_conflicts.h"
 #include "base/cores.h"
 #include "base/error.h"
-#include "base/output_files.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output_paths.h"
@@ -70,26 +70,26 @@ void require_a_job(const FixOptions& options) {
   if (means_standard_output(options.output))
     throw Error("the result and the report cannot share standard output", options.output,
                 "Name a file with -o.");
+  require_place_for_model(options.output);
   require_usable_sqnr(options.min_sqnr_db);
 }
 
-void protect_inputs(const std::string& output, const FixOptions& options, const Graph& graph) {
-  protect_file(output, options.model, "model");
-  protect_file(output, options.target, "target's spec");
-  protect_weights(output, graph);
-  protect_input_data(output, options.inputs);
+void save(JobFiles& files, const fs::path& path, const Graph& graph) {
+  if (file_bytes(graph) <= kMostBytesInOneFile) {
+    files.add(path, [&](std::ostream& out) { write_model(out, graph); });
+  } else {
+    files.claim_folder(fs::absolute(path).parent_path());
+    DataFile data(path.filename());
+    files.add_to_folder(path.filename(),
+                        [&](std::ostream& out) { write_model(out, graph, &data); });
+    if (!data.empty())
+      files.add_to_folder(data.name(), [&](std::ostream& out) { data.write(out); });
+  }
+  files.commit();
 }
 
-void save(const fs::path& path, const Graph& graph, bool has_data_file) {
-  if (!has_data_file) return write_file(path, [&](std::ostream& out) { write_model(out, graph); });
-  OutputFolder folder(fs::absolute(path).parent_path());
-  DataFile data(path.filename());
-  folder.add(path.filename(), [&](std::ostream& out) { write_model(out, graph, &data); });
-  if (!data.empty()) folder.add(data.name(), [&](std::ostream& out) { data.write(out); });
-  folder.commit();
-}
-
-std::vector<Tensor> data_for(const InputOptions& options, std::vector<NamedType> inputs) {
+std::vector<Tensor> data_for(const InputOptions& options, const Graph& graph,
+                             std::vector<NamedType> inputs) {
   if (come_from_files(options)) return read_inputs(options, inputs);
   for (NamedType& input : inputs) {
     for (std::size_t axis = 0; input.type.dims && axis < input.type.dims->size(); ++axis) {
@@ -97,7 +97,7 @@ std::vector<Tensor> data_for(const InputOptions& options, std::vector<NamedType>
       if (!dim.size) dim = {axis == 0 ? 1 : kUsualExtent};
     }
   }
-  return random_inputs(inputs, {}, options.seed.value_or(0));
+  return random_inputs(inputs, {}, options.seed.value_or(0), input_spans(graph, graph));
 }
 
 // A tensor's own name may hold a comma.
@@ -116,25 +116,24 @@ std::vector<std::string> output_names(const std::vector<std::string>& typed, con
 
 }  // namespace
 
-void fix_command(const FixOptions& options, std::ostream& out) {
+void fix_command(JobFiles& files, const FixOptions& options, std::ostream& out) {
   require_a_job(options);
   const std::vector<const Rewrite*> allowed = allowed_rewrites(options);
   const Target target = load_target(options.target);
   const Graph graph = load_model(options.model);
-  const bool has_data_file = file_bytes(graph) > kMostBytesInOneFile;
-  protect_inputs(options.output, options, graph);
-  if (has_data_file) protect_inputs(DataFile(options.output).name(), options, graph);
-  if (ends_with_any(options.output, {".onnxtxt", ".txt", ".json", ".html"}))
-    throw Error("the result is a binary ONNX model", options.output, "End the file in .onnx.");
-  const FixRequest request{
-      .sizes = parse_sizes(options.inputs.sizes),
-      .outputs = output_names(options.outputs, graph),
-      .allowed = allowed,
-      .min_sqnr_db = options.min_sqnr_db,
-      .strategy = strategy_named(options.placement),
-      .inputs =
-          [&](const std::vector<NamedType>& inputs) { return data_for(options.inputs, inputs); },
-      .threads = usable_cores()};
+  files.require_unread(options.output);
+  const InputSizes sizes = parse_sizes(options.inputs.sizes);
+  require_no_conflict(declared_inputs(graph), sizes);
+  const FixRequest request{.sizes = sizes,
+                           .outputs = output_names(options.outputs, graph),
+                           .allowed = allowed,
+                           .min_sqnr_db = options.min_sqnr_db,
+                           .strategy = strategy_named(options.placement),
+                           .inputs =
+                               [&](const std::vector<NamedType>& inputs) {
+                                 return data_for(options.inputs, graph, inputs);
+                               },
+                           .threads = usable_cores()};
   const Fix result = [&] {
     try {
       return fix(graph, target, request);
@@ -142,7 +141,7 @@ void fix_command(const FixOptions& options, std::ostream& out) {
       throw error.within(options.model);
     }
   }();
-  if (!options.is_dry_run) save(options.output, result.after->graph, has_data_file);
+  if (!options.is_dry_run) save(files, options.output, result.after->graph);
   Assessment remaining = result.after->assessment;
   add_remedies(remaining);
   write_fix_report(

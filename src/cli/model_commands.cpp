@@ -4,6 +4,7 @@
 
 #include "advice/assessment.h"
 #include "advice/fix/remedies.h"
+#include "analysis/size_conflicts.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -24,6 +25,7 @@ namespace fs = std::filesystem;
 
 Analysis analyse_in(const std::string& file, const Graph& graph, const InputSizes& sizes) {
   try {
+    require_no_conflict(declared_inputs(graph), sizes);
     return analyse(graph, sizes);
   } catch (const Error& error) {
     throw error.within(file);
@@ -57,10 +59,8 @@ void write_piece_list(std::ostream& out, const PlanFile& file, const Plan& plan)
 
 }  // namespace
 
-void inspect_command(const InspectOptions& options, std::ostream& out) {
+void inspect_command(JobFiles& files, const InspectOptions& options, std::ostream& out) {
   const ReportOutputs outputs(options.report, false);
-  outputs.protect(options.model, "model");
-  for (const std::string& target : options.targets) outputs.protect(target, "target");
   const std::vector<Target> targets = load_targets(options.targets);
   const AnalysedModel model(options.model, parse_sizes(options.sizes));
   std::vector<Assessment> assessments;
@@ -70,10 +70,11 @@ void inspect_command(const InspectOptions& options, std::ostream& out) {
         assess(options.model, model.layers, target, strategy_named(options.placement)));
     add_remedies(assessments.back());
   }
-  outputs.write(out, assessments, nullptr);
+  outputs.write(files, out, assessments, nullptr);
+  files.commit();
 }
 
-void partition_command(const PartitionOptions& options, std::ostream& out) {
+void partition_command(JobFiles& files, const PartitionOptions& options, std::ostream& out) {
   require_folder_name(options.output, "A plan is several files. Give a name such as 'plan'.");
   const Target target = load_target(options.target);
   InputSizes sizes = parse_sizes(options.sizes);
@@ -86,7 +87,7 @@ void partition_command(const PartitionOptions& options, std::ostream& out) {
       assess(options.model, model.layers, target, strategy_named(options.placement));
   const Plan& plan = assessment.placement.plan;
   const PlanFile file =
-      write_pieces(options.output, options.model, model.layers, plan, {name, target.name, sizes});
+      write_pieces(files, options.output, model.layers, plan, {name, target.name, sizes});
   out << printable(fmt::format("{} on {}: {}", name, target.name, verdict_sentence(assessment)))
       << '\n';
   write_time_figures(out, assessment);

@@ -1,28 +1,14 @@
-// Checks on what -o names, made before anything is written.
+// Checks that what -o names is meant for this kind of output. A slip of the shell's completion must
+// not cost a file that the job never reads.
 #pragma once
 
-#include <filesystem>
-#include <initializer_list>
 #include <string>
-#include <string_view>
-
-#include "cli/commands.h"
-#include "model/graph.h"
 
 namespace opfit {
 
-// In any letter case.
-bool ends_with_any(const std::string& path, std::initializer_list<std::string_view> endings);
-
-// Whether or not it exists yet.
-bool is_same_file(const std::string& one, const std::string& other);
-
-// These throw if writing `output` would destroy a file that the job reads. Either may be empty.
-
-void protect_file(const std::string& output, const std::string& input, std::string_view what);
-void protect_weights(const std::string& output, const Graph& graph);
-void protect_input_data(const std::string& output, const InputOptions& options);
-
+void require_place_for_report(const std::string& file);
+void require_place_for_model(const std::string& file);
+void require_place_for_tensor(const std::string& file);
 // Throws if `output` is to be made as a folder, but was plainly meant as a file.
 void require_folder_name(const std::string& output, const std::string& hint);
 

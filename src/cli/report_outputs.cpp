@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/error.h"
-#include "base/output_files.h"
 #include "base/text.h"
 #include "cli/output_paths.h"
 #include "cli/standard_output.h"
@@ -46,14 +45,6 @@ Format format_of_file(const std::string& file) {
     if (to_lower(file).ends_with(ending)) return format;
   }
   return Format::kText;
-}
-
-void refuse_other_kinds(const std::string& file) {
-  if (ends_with_any(file, {".onnx", ".onnxtxt", ".pb", ".npy", ".yaml", ".yml", ".csv", ".pdf",
-                           ".png", ".svg"})) {
-    throw Error("opfit writes no report of this kind", file,
-                "End the file in .txt, .json or .html.");
-  }
 }
 
 void write_inspection_text(std::ostream& out, std::span<const Assessment> assessments,
@@ -110,8 +101,8 @@ ReportOutputs::ReportOutputs(const ReportOptions& options, bool is_for_gate)
       throw Error("only `opfit check` writes SARIF and JUnit", file,
                   "Use that, or choose another format with --format.");
     }
-    const auto is_taken = [&](const Output& other) { return is_same_file(other.file, file); };
-    if (std::ranges::any_of(outputs_, is_taken))
+    require_place_for_report(file);
+    if (std::ranges::count(outputs_, file, &Output::file) > 0)
       throw Error("two reports would go to one place", files[index], "Give each its own -o.");
     outputs_.push_back({file, format});
   }
@@ -119,22 +110,9 @@ ReportOutputs::ReportOutputs(const ReportOptions& options, bool is_for_gate)
     outputs_.insert(outputs_.begin(), {"", Format::kText});
 }
 
-void ReportOutputs::protect(const std::string& file, std::string_view what) const {
-  for (const Output& output : outputs_) protect_file(output.file, file, what);
-}
-
-void ReportOutputs::protect(const Graph& graph) const {
-  for (const Output& output : outputs_) protect_weights(output.file, graph);
-}
-
-void ReportOutputs::protect(const InputOptions& inputs) const {
-  for (const Output& output : outputs_) protect_input_data(output.file, inputs);
-}
-
-void ReportOutputs::write(std::ostream& out, std::span<const Assessment> assessments,
-                          const Gate* gate) const {
-  for (const Assessment& assessment : assessments) protect(assessment.layers.graph());
-  write_each(out, [&](std::ostream& stream, Format format) {
+void ReportOutputs::write(JobFiles& files, std::ostream& out,
+                          std::span<const Assessment> assessments, const Gate* gate) const {
+  write_each(files, out, [&](std::ostream& stream, Format format) {
     write_report(stream, format, assessments, gate, in_full_);
   });
 }
@@ -143,18 +121,14 @@ bool ReportOutputs::has(Format format) const {
   return std::ranges::count(outputs_, format, &Output::format) > 0;
 }
 
-void ReportOutputs::write_each(std::ostream& out,
+void ReportOutputs::write_each(JobFiles& files, std::ostream& out,
                                const std::function<void(std::ostream&, Format)>& write) const {
-  // Only now, since protect() has more to say of a file that the job reads.
-  for (const Output& output : outputs_) refuse_other_kinds(output.file);
   for (const Output& output : outputs_) {
-    const auto write_to = [&](std::ostream& stream) { write(stream, output.format); };
-    if (output.file.empty()) {
-      write_to(out);
-    } else {
-      write_file(output.file, write_to);
-    }
+    if (!output.file.empty())
+      files.add(output.file, [&](std::ostream& stream) { write(stream, output.format); });
   }
+  const auto printed = std::ranges::find(outputs_, "", &Output::file);
+  if (printed != outputs_.end()) write(out, printed->format);
 }
 
 }  // namespace opfit

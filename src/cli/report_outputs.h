@@ -17,18 +17,17 @@ enum class Format : std::uint8_t { kText, kJson, kMarkdown, kHtml, kDot, kSarif,
 
 class ReportOutputs {
  public:
-  // Throws on outputs that contradict each other. A gate also prints its text, unless standard
-  // output is taken.
+  // Throws on outputs that contradict each other, or are no place for a report. A gate also prints
+  // its text, unless standard output is taken.
   ReportOutputs(const ReportOptions& options, bool is_for_gate);
 
-  // Throws if a report would overwrite `file`, which the message calls `what`.
-  void protect(const std::string& file, std::string_view what) const;
-  void protect(const Graph& graph) const;
-  void protect(const InputOptions& inputs) const;
   bool has(Format format) const;
-  void write_each(std::ostream& out, const std::function<void(std::ostream&, Format)>& write) const;
+  // These two print only once all of `files` are ready, and leave the commit to the caller.
+  void write_each(JobFiles& files, std::ostream& out,
+                  const std::function<void(std::ostream&, Format)>& write) const;
   // `gate` is null for `inspect`.
-  void write(std::ostream& out, std::span<const Assessment> assessments, const Gate* gate) const;
+  void write(JobFiles& files, std::ostream& out, std::span<const Assessment> assessments,
+             const Gate* gate) const;
 
  private:
   struct Output {

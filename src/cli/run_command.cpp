@@ -58,7 +58,8 @@ std::vector<Tensor> run_timed(Runner& runner, const std::vector<Tensor>& inputs,
 
 }  // namespace
 
-void run_command(const RunOptions& options, std::ostream& out, std::ostream* terminal) {
+void run_command(JobFiles& files, const RunOptions& options, std::ostream& out,
+                 std::ostream* terminal) {
   const std::optional<std::uint32_t> seed = seed_of(options.inputs);
   keep_freed_memory();
   std::optional<Progress> progress;
@@ -67,11 +68,11 @@ void run_command(const RunOptions& options, std::ostream& out, std::ostream* ter
   const Stopwatch clock;
   Runner runner(options.source, {.threads = options.threads});
   Timings timings{.loading = clock.seconds()};
-  require_place_for_outputs(options, runner.outputs());
   const std::vector<Tensor> inputs = inputs_for(options.inputs, runner.inputs());
+  require_place_for_outputs(files, options, runner.outputs());
   const std::vector<Tensor> outputs = run_timed(runner, inputs, options, progress, timings);
   runner.free_executors();  // writing copies each output, which would add to the peak
-  write_outputs(options, runner.outputs(), outputs);
+  write_outputs(files, options, runner.outputs(), outputs);
 
   progress.reset();
   const FinishedRun run{options.source, runner, seed, timings, outputs};

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <random>
 
+#include "analysis/size_conflicts.h"
 #include "base/error.h"
 #include "base/input_file.h"
 #include "base/npy.h"
@@ -116,13 +117,14 @@ Tensor read_input(const fs::path& file, const NamedType& input) {
 }
 
 // The engine's output is fixed by the standard; that of its distributions is not.
-void fill(Tensor& tensor, std::mt19937& engine) {
+void fill(Tensor& tensor, std::mt19937& engine, InputSpan span) {
   visit_type(tensor.type(), [&]<class T>(std::type_identity<T>) {
     for (T& element : tensor.mutable_values<T>()) {
       if constexpr (std::is_integral_v<T>) {
         element = static_cast<T>(engine() % (is_8_bit_integer(tensor.type()) ? 256 : 2));
       } else {
-        element = static_cast<T>(static_cast<float>(engine() >> 8U) * 0x1p-24F);
+        const float share = static_cast<float>(engine() >> 8U) * 0x1p-24F;
+        element = static_cast<T>(span.lowest + (share * (span.highest - span.lowest)));
       }
     }
   });
@@ -143,9 +145,10 @@ std::optional<std::uint32_t> seed_of(const InputOptions& options) {
   return std::nullopt;
 }
 
-std::vector<Tensor> inputs_for(const InputOptions& options, const Inputs& inputs) {
+std::vector<Tensor> inputs_for(const InputOptions& options, const Inputs& inputs,
+                               const std::vector<InputSpan>& spans) {
   const std::optional<std::uint32_t> seed = seed_of(options);
-  return seed ? random_inputs(inputs, parse_sizes(options.sizes), *seed)
+  return seed ? random_inputs(inputs, parse_sizes(options.sizes), *seed, spans)
               : read_inputs(options, inputs);
 }
 
@@ -164,7 +167,8 @@ std::vector<Tensor> read_inputs(const InputOptions& options, const Inputs& input
 }
 
 std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const InputSizes& sizes,
-                                  std::uint32_t seed) {
+                                  std::uint32_t seed, const std::vector<InputSpan>& spans) {
+  require_no_conflict(inputs, sizes);
   std::mt19937 engine(seed);
   std::vector<Tensor> tensors;
   for (const Type& type : size_inputs(inputs, sizes).types) {
@@ -174,7 +178,8 @@ std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const In
           fmt::format("opfit cannot make up the input '{}', which is {}", name, type_text(type)),
           "", "Fix its size with --shape or --dim, or give the data with --input NAME=FILE.");
     }
-    fill(tensors.emplace_back(type.element, *type.shape()), engine);
+    const InputSpan span = spans.empty() ? InputSpan() : spans[tensors.size()];
+    fill(tensors.emplace_back(type.element, *type.shape()), engine, span);
   }
   return tensors;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
+#include "advice/compare/input_spans.h"
 #include "analysis/input_sizes.h"
 #include "cli/commands.h"
 
@@ -13,14 +15,16 @@ bool come_from_files(const InputOptions& options);
 std::optional<std::uint32_t> seed_of(const InputOptions& options);
 
 // From the files that `options` names, or else random.
-std::vector<Tensor> inputs_for(const InputOptions& options, const std::vector<NamedType>& inputs);
+std::vector<Tensor> inputs_for(const InputOptions& options, const std::vector<NamedType>& inputs,
+                               const std::vector<InputSpan>& spans = {});
 
 // One tensor for each input, from the files that --input and --inputs name. Throws, naming the file
 // and what the model expects, unless each fits.
 std::vector<Tensor> read_inputs(const InputOptions& options, const std::vector<NamedType>& inputs);
 
-// The same on every machine: floats from 0 to 1, 8-bit integers over their range, others 0 or 1.
+// The same on every machine. Floats lie in their input's span, or without `spans` from 0 to 1.
+// 8-bit integers cover their range, and other integers are 0 or 1.
 std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const InputSizes& sizes,
-                                  std::uint32_t seed);
+                                  std::uint32_t seed, const std::vector<InputSpan>& spans = {});
 
 }  // namespace opfit

@@ -2,46 +2,128 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <sstream>
+
 #include "base/error.h"
+#include "base/input_file.h"
 #include "base/npy.h"
-#include "base/output_files.h"
 #include "base/text.h"
+#include "cli/numbered_files.h"
 #include "cli/output_paths.h"
 #include "model/tensor_file.h"
 
 namespace opfit {
 namespace {
 
+namespace fs = std::filesystem;
+
 // "npy", "pb" or "npz" if -o names one such file, and empty if it names a folder.
 std::string kind_of_file(const RunOptions& options) {
   std::error_code ignored;
-  if (std::filesystem::is_directory(options.output, ignored)) return {};
+  if (fs::is_directory(options.output, ignored)) return {};
   for (const std::string kind : {"npy", "pb", "npz"}) {
     if (to_lower(options.output).ends_with("." + kind)) return kind;
   }
   return {};
 }
 
-FileWriter writer(std::string_view kind, const std::string& name, const Tensor& tensor) {
-  return [&, is_npy = kind == "npy"](std::ostream& out) {
-    try {
-      is_npy ? write_npy(out, tensor) : write_tensor(out, name, tensor);
-    } catch (const Error& error) {
-      throw error.within(fmt::format("output '{}'", name));
+std::string kind_in_folder(const RunOptions& options) {
+  return options.output_format.empty() ? "pb" : options.output_format;
+}
+
+class Results {
+ public:
+  Results(const std::vector<std::string>& names, const std::vector<Tensor>& tensors)
+      : names_(names), tensors_(tensors) {}
+
+  std::size_t size() const { return tensors_.size(); }
+
+  FileWriter writer(std::size_t index, std::string_view kind) const {
+    return [this, index, is_npy = kind == "npy"](std::ostream& out) {
+      try {
+        is_npy ? write_npy(out, tensors_[index])
+               : write_tensor(out, names_[index], tensors_[index]);
+      } catch (const Error& error) {
+        throw error.within(fmt::format("output '{}'", names_[index]));
+      }
+    };
+  }
+
+  // Then nothing is lost if the file is replaced, and nothing is stale if it stays.
+  bool is_saved_in(const fs::path& file, std::size_t index, std::string_view kind) const {
+    if (index >= size() || (kind == "npy" && !is_numpy_type(tensors_[index].type()))) return false;
+    std::ostringstream bytes;
+    writer(index, kind)(bytes);
+    const ReadLog not_an_input;
+    return MappedFile(file).bytes() == bytes.view();
+  }
+
+ private:
+  const std::vector<std::string>& names_;
+  const std::vector<Tensor>& tensors_;
+};
+
+bool holds_test_data(const fs::path& folder) { return !numbered_files(folder, "input").empty(); }
+
+[[noreturn]] void throw_expected_output(const fs::path& file) {
+  throw Error("this is an expected output of the test data beside it, and would be lost",
+              file.string(), "Choose another folder with -o, or remove the file first.");
+}
+
+void write_to_file(JobFiles& files, const fs::path& file, const std::string& kind,
+                   const Results& results) {
+  std::error_code ignored;
+  const fs::path real = fs::canonical(file, ignored);
+  const auto outputs = numbered_files(real.parent_path(), "output");
+  if (std::ranges::count(outputs, real.filename().string(), &NumberedFile::name) > 0 &&
+      holds_test_data(real.parent_path()) && !results.is_saved_in(real, 0, kind)) {
+    throw_expected_output(file);
+  }
+  files.add(file, results.writer(0, kind));
+}
+
+// The new outputs replace an earlier run's as a whole: those of their kind that count up from 0.
+void clear_earlier_outputs(JobFiles& files, const fs::path& folder, const std::string& kind,
+                           const Results& results) {
+  const bool is_test_data = holds_test_data(folder);
+  std::size_t next = 0;
+  for (const NumberedFile& earlier : numbered_files(folder, "output")) {
+    const fs::path file = folder / earlier.name();
+    const bool counts_up = earlier.kind == kind && earlier.index == next;
+    if (counts_up) ++next;
+    const bool is_replaced = earlier.kind == kind && earlier.index < results.size();
+    if (!is_test_data && (is_replaced || counts_up)) {
+      if (!is_replaced) files.remove_from_folder(earlier.name());
+    } else if (!results.is_saved_in(file, earlier.index, earlier.kind)) {
+      if (is_test_data) throw_expected_output(file);
+      throw Error("this is from another run, and would pass for an output of this one",
+                  file.string(), "Choose another folder with -o, or remove the file first.");
     }
-  };
+  }
+}
+
+void write_to_folder(JobFiles& files, const fs::path& folder, const std::string& kind,
+                     const Results& results) {
+  files.claim_folder(folder);
+  clear_earlier_outputs(files, folder, kind, results);
+  for (std::size_t index = 0; index < results.size(); ++index)
+    files.add_to_folder(NumberedFile{"output", index, kind}.name(), results.writer(index, kind));
 }
 
 }  // namespace
 
-void require_place_for_outputs(const RunOptions& options, const std::vector<std::string>& names) {
+void require_place_for_outputs(const JobFiles& files, const RunOptions& options,
+                               const std::vector<std::string>& names) {
+  if (options.output.empty()) return;
   const std::string kind = kind_of_file(options);
   if (kind.empty()) {
+    for (const NumberedFile& earlier : numbered_files(options.output, "output"))
+      files.require_unread(fs::path(options.output) / earlier.name());
     return require_folder_name(options.output,
                                "It is for the model's outputs. Save the summary with > FILE.");
   }
-  protect_file(options.output, options.source, "model");
-  protect_input_data(options.output, options.inputs);
+  files.require_unread(options.output);
   const std::string hint =
       kind == "pb" ? "Give -o a folder." : "Give -o a folder, and add --output-format npy.";
   if (kind == "npz") throw Error("opfit does not write .npz archives", options.output, hint);
@@ -54,22 +136,19 @@ void require_place_for_outputs(const RunOptions& options, const std::vector<std:
                             counted(names.size(), "output")),
                 options.output, hint);
   }
+  require_place_for_tensor(options.output);
 }
 
-void write_outputs(const RunOptions& options, const std::vector<std::string>& names,
-                   const std::vector<Tensor>& tensors) {
+void write_outputs(JobFiles& files, const RunOptions& options,
+                   const std::vector<std::string>& names, const std::vector<Tensor>& tensors) {
   if (options.output.empty()) return;
+  const Results results(names, tensors);
   if (const std::string kind = kind_of_file(options); !kind.empty()) {
-    write_file(options.output, writer(kind, names.front(), tensors.front()));
-    return;
+    write_to_file(files, options.output, kind, results);
+  } else {
+    write_to_folder(files, options.output, kind_in_folder(options), results);
   }
-  const std::string kind = options.output_format.empty() ? "pb" : options.output_format;
-  OutputFolder folder(options.output);
-  for (std::size_t index = 0; index < tensors.size(); ++index) {
-    folder.add(fmt::format("output_{}.{}", index, kind),
-               writer(kind, names[index], tensors[index]));
-  }
-  folder.commit();
+  files.commit();
 }
 
 }  // namespace opfit

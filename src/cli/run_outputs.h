@@ -3,16 +3,18 @@
 #include <string>
 #include <vector>
 
+#include "base/job_files.h"
 #include "base/tensor.h"
 #include "cli/commands.h"
 
 namespace opfit {
 
 // Throws if -o cannot take outputs of these names, so that a long run is not made in vain.
-void require_place_for_outputs(const RunOptions& options, const std::vector<std::string>& names);
+void require_place_for_outputs(const JobFiles& files, const RunOptions& options,
+                               const std::vector<std::string>& names);
 
-// Does nothing without -o.
-void write_outputs(const RunOptions& options, const std::vector<std::string>& names,
-                   const std::vector<Tensor>& tensors);
+// Does nothing without -o. Afterwards every output_N in a folder of results is this run's.
+void write_outputs(JobFiles& files, const RunOptions& options,
+                   const std::vector<std::string>& names, const std::vector<Tensor>& tensors);
 
 }  // namespace opfit

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/input_file.h"
-#include "base/output_files.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
@@ -25,7 +24,7 @@ void show_target_command(const TargetOptions& options, std::ostream& out) {
   write_target(out, target);
 }
 
-void import_target_command(const TargetOptions& options, std::ostream& out) {
+void import_target_command(JobFiles& files, const TargetOptions& options, std::ostream& out) {
   constexpr std::size_t kMostBytes = 1 << 20;
   const std::filesystem::path list(options.target);
   const std::string spec = spec_from_operator_list(
@@ -40,7 +39,8 @@ void import_target_command(const TargetOptions& options, std::ostream& out) {
     throw Error("the file exists, and may hold a spec that you have refined", options.output,
                 "Remove it, or choose another with -o.");
   }
-  write_file(options.output, [&](std::ostream& file) { file << spec; });
+  files.add(options.output, [&](std::ostream& file) { file << spec; });
+  files.commit();
 }
 
 void explain_command(const ExplainOptions& options, std::ostream& out) {

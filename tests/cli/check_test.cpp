@@ -320,10 +320,11 @@ TEST_CASE("one run writes several formats, each by its extension unless --format
             .starts_with("digraph"));
   CHECK(project.read("r.md").starts_with("<?xml"));
   CHECK(check(2, {"-o", "a", "-o", "b", "--format", "json"}) == Contains("one for each -o"));
-  CHECK(check(2, {"-o", "a", "-o", "./a"}) == Contains("two reports"));
-  CHECK(check(2, {"-o", "a.onnxtxt"}) == Contains("overwrite the model"));
-  CHECK(check(2, {"-o", "opfit.yaml"}) == Contains("overwrite the policy"));
-  CHECK(check(2, {"-o", "b.json", "--baseline", "b.json"}) == Contains("overwrite the baseline"));
+  CHECK(check(2, {"-o", "a", "-o", "./a"}) == Contains("one place"));
+  CHECK(check(2, {"-o", "a.onnxtxt"}) == Contains("would overwrite"));
+  CHECK(check(2, {"-o", "opfit.yaml"}) == Contains("would overwrite"));
+  CHECK(check(2, {"-o", "b.json", "--baseline", "b.json", "--update-baseline"}) ==
+        Contains("one place"));
   CHECK(refusal({"inspect", "a.onnxtxt", "-t", kDpu, "-o", "r.sarif"}) ==
         Contains("only `opfit check`"));
 }

@@ -84,6 +84,56 @@ TEST_CASE("--min-sqnr is no pass for a target that runs no layer") {
   CHECK_FALSE(has(outcome.out, "the outputs are the same"));
 }
 
+Outcome compared(std::string_view reference, std::string_view other) {
+  const Scratch scratch;
+  const auto file = [&](const char* name, std::string_view nodes) {
+    return scratch.write(
+        name, model_text(fmt::format("(float[64] x) => (y) <float k = {{9}}> {{ {} }}", nodes)));
+  };
+  return opfit_with(
+      {"compare", file("a.onnxtxt", reference), file("b.onnxtxt", other), "--min-sqnr", "60"});
+}
+
+TEST_CASE("random inputs show what differs only below 0 or above 1") {
+  for (const char* lost : {"y = Relu(x)", "y = Abs(x)", "y = LeakyRelu(x)"})
+    CHECK(compared(lost, "y = Identity(x)").code == 1);
+  CHECK(compared("y = HardSigmoid<alpha = 1.0, beta = 0.0>(x)", "y = Relu(x)").code == 1);
+}
+
+TEST_CASE(
+    "random inputs stay within what a quantized input holds, unless that is next to nothing") {
+  const auto with_format = [](const char* scale, const char* zero_point) {
+    const Scratch scratch;
+    const std::string real = model_text("(float[64] x) => (y) { y = Neg(x) }");
+    const std::string quantized = model_text(fmt::format(
+        "(float[64] x) => (y) <float s = {{{}}}, uint8 z = {{{}}}> {{ q = QuantizeLinear(x, s, z) "
+        "d = DequantizeLinear(q, s, z) y = Neg(d) }}",
+        scale, zero_point));
+    return opfit_with({"compare", scratch.write("a.onnxtxt", real),
+                       scratch.write("b.onnxtxt", quantized), "--min-sqnr", "40"})
+        .code;
+  };
+  CHECK(with_format("0.004", "0") == 0);
+  CHECK(with_format("0.008", "128") == 0);
+  CHECK(with_format("0.00001", "128") == 1);
+}
+
+TEST_CASE("NaN in both models is no agreement, and the layer that brings it in is named") {
+  const Outcome outcome =
+      compared("a = Sub(x, k) b = Sqrt(a) y = Neg(b)", "a = Sub(x, k) b = Log(a) y = Neg(b)");
+  CHECK(outcome.code == 1);
+  CHECK(has(outcome.out, "an output holds NaN in both models"));
+  CHECK(has(outcome.out, "'b' (Log, node 1): NaN on both sides in 64 elements"));
+}
+
+TEST_CASE("a model that is undefined for negative inputs is compared on others, and that is said") {
+  const Outcome outcome = compared("y = Sqrt(x)", "y = Sqrt(x)");
+  CHECK(outcome.code == 0);
+  CHECK(has(outcome.out, "undefined"));
+  CHECK(compared("y = Sqrt(x)", "y = Abs(x)").code == 1);
+  CHECK_FALSE(has(compared("y = Abs(x)", "y = Abs(x)").out, "undefined"));
+}
+
 TEST_CASE("compare says why it cannot, and loses nothing") {
   const Pair pair;
   CHECK(has(refusal({"compare", pair.first}), "nothing to compare"));

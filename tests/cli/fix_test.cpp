@@ -76,7 +76,7 @@ TEST_CASE("fix never overwrites its input") {
   const std::string model = write_silu_model(scratch);
   std::filesystem::create_symlink(model, scratch.path("link.onnx"));
   for (const std::string& output : {model, scratch.path("link.onnx")})
-    CHECK(refusal({"fix", model, "-t", "kv260", "-o", output}) == Contains("overwrite the model"));
+    CHECK(refusal({"fix", model, "-t", "kv260", "-o", output}) == Contains("would overwrite"));
   CHECK(refusal({"fix", model, "-t", "kv260"}) == Contains("--dry-run"));
 }
 

@@ -61,7 +61,7 @@ TEST_CASE("fix gives a model of over 2 GB a data file, but never in place of its
   const std::string expected = result_of(scratch, model);
   fs::create_symlink(scratch.path("weights.bin"), scratch.path("clash.onnx.data"));
   CHECK(refusal({"fix", model, "-t", kDpu, "-o", scratch.path("clash.onnx")}) ==
-        Contains("overwrite the model's weights"));
+        Contains("would overwrite"));
 
   output_of({"fix", model, "-t", kDpu, "-o", scratch.path("out/fixed.onnx")});
   CHECK(scratch.list("out") == Files{"fixed.onnx", "fixed.onnx.data"});

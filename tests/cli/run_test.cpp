@@ -114,6 +114,69 @@ TEST_CASE_FIXTURE(Desk, "random inputs follow --shape and the seed") {
   CHECK(drawn("1") != drawn("2"));
 }
 
+TEST_CASE_FIXTURE(Desk, "a result that is fed back is not replaced") {
+  const std::string m = model("(float[2] x) => (y) { y = Neg(x) }");
+  const std::string earlier = save("out/output_0.pb", pair(1, 2));
+  CHECK(refusal({"run", m, "--input", earlier, "-o", path("out")}) == Contains("command reads"));
+  CHECK(load("out/output_0.pb") == Doubles{1, 2});
+}
+
+TEST_CASE_FIXTURE(Desk, "test data keeps its inputs and its expected outputs") {
+  const std::string m = model("(float[2] x) => (y) { y = Neg(x) }");
+  const std::string input = save("data/input_0.pb", pair(1, 2));
+  const std::string data = path("data");
+  for (int turn = 0; turn < 2; ++turn) output_of({"run", m, "--inputs", data, "-o", data});
+  CHECK(load("data/output_0.pb") == Doubles{-1, -2});
+
+  const std::string expected = save("data/output_0.pb", pair(5, 6));
+  for (const std::string& output : {data, expected}) {
+    CHECK(refusal({"run", m, "--inputs", data, "-o", output}) == Contains("an expected output"));
+    CHECK(refusal({"run", m, "-o", output}) == Contains("an expected output"));
+  }
+  CHECK(refusal({"run", m, "--inputs", data, "-o", input}) == Contains("command reads"));
+  CHECK(load("data/output_0.pb") == Doubles{5, 6});
+  CHECK(list("data") == Files{"input_0.pb", "output_0.pb"});
+}
+
+TEST_CASE_FIXTURE(Desk, "every output_N in a folder of results is the last run's") {
+  const std::string out = path("out");
+  write("out/output_notes.pb", "mine");
+  output_of({"run", model("(float[2] x) => (y, z) { y = Abs(x) z = Neg(x) }"), "-o", out});
+  const std::string m = model("(float[2] x) => (y) { y = Exp(x) }");
+  CHECK(refusal({"run", m, "-o", out, "--output-format", "npy"}) ==
+        Contains("output_0.pb: this is from another run"));
+  output_of({"run", m, "-o", out});
+  output_of({"run", m, "-o", out, "--output-format", "npy"});
+  CHECK(list("out") == Files{"output_0.npy", "output_0.pb", "output_notes.pb"});
+  write("out/output_7.pb", "mine");
+  CHECK(refusal({"run", m, "-o", out}) == Contains("output_7.pb: this is from another run"));
+}
+
+TEST_CASE_FIXTURE(Desk, "a shape that contradicts a --dim is refused by every command") {
+  const std::string m = model("(float[rows, 4] x) => (y) { y = Relu(x) }");
+  for (std::vector<std::string> words :
+       std::vector<std::vector<std::string>>{{"inspect", m, "-t", "rpi5"},
+                                             {"partition", m, "-t", "rpi5", "-o", path("plan")},
+                                             {"fix", m, "-t", "rpi5", "--dry-run"},
+                                             {"compare", m, m},
+                                             {"run", m}}) {
+    INFO(words.front());
+    words.insert(words.end(), {"--shape", "2x4", "--dim", "rows=2"});
+    output_of(words);
+    words.back() = "rows=1";
+    CHECK(opfit_with(words).err ==
+          Contains("--dim makes 'rows' 1, but the shape given for 'x' makes it 2"));
+  }
+  CHECK(refusal({"run", m, "--shape", "2x4", "--shape", "x=3x4"}) == Contains("two different"));
+}
+
+TEST_CASE_FIXTURE(Desk, "a name that two shapes dispute stays open in a third input") {
+  const std::string m =
+      model("(float[n] a, float[n] b, float[n] c) => (y) { y = Concat<axis = 0>(a, b, c) }");
+  output_of({"run", m, "--shape", "a=2", "--shape", "b=2"});
+  CHECK(refusal({"run", m, "--shape", "a=2", "--shape", "b=3"}) == Contains("the input 'c'"));
+}
+
 TEST_CASE_FIXTURE(Desk, "outputs that .npy cannot hold leave nothing behind") {
   const std::string m = model("(float[2] x) => (y, z) { y = Abs(x)  z = Cast<to = 16>(x) }");
   CHECK(refusal({"run", m, "-o", path("y.npy")}) == Contains("the model has 2 outputs"));

@@ -34,12 +34,17 @@ std::vector<std::vector<double>> run(const std::string& path) {
   return outputs;
 }
 
+PlanFile write_plan(const std::string& folder, const Layers& layers, const Plan& plan) {
+  JobFiles files;
+  return write_pieces(files, folder, layers, plan, {});
+}
+
 // Partitions a model, and checks that its pieces compute what it does.
 struct Cut : Analysed {
   explicit Cut(std::string_view text)
       : Analysed(text),
         plan(place(layers, chip(), judge(layers, chip())).plan),
-        file(write_pieces(scratch.path("plan"), {}, layers, plan, {})) {
+        file(write_plan(scratch.path("plan"), layers, plan)) {
     CHECK(run(scratch.path("plan")) == run(scratch.write("whole.onnxtxt", model_text(text))));
   }
 
@@ -155,8 +160,7 @@ TEST_CASE("partitioning again removes the earlier pieces, and nothing else") {
   const Cut cut("(float[2] x) => (y) { a = Abs(x)  y = Sin(a) }");
   cut.scratch.write("plan/07_target.onnx", "mine");
   const Analysed other("(float[2] x) => (y) { y = Sin(x) }");
-  write_pieces(cut.scratch.path("plan"), {}, other.layers,
-               Plan(other.layers, {false}, query::Fusions()), {});
+  write_plan(cut.scratch.path("plan"), other.layers, Plan(other.layers, {false}, query::Fusions()));
   CHECK(cut.scratch.list("plan") ==
         std::set<std::string>{"00_fallback.onnx", "07_target.onnx", "plan.json"});
 }
@@ -167,7 +171,7 @@ TEST_CASE("a piece never replaces a file that no earlier plan lists") {
   for (const char* name : {"00_fallback.onnx", "plan.json"}) {
     const Scratch scratch;
     scratch.write(name, "mine");
-    CHECK(error_of([&] { write_pieces(scratch.path(""), {}, model.layers, plan, {}); }) ==
+    CHECK(error_of([&] { write_plan(scratch.path(""), model.layers, plan); }) ==
           Contains("Move it, or choose another folder"));
     CHECK(scratch.list() == std::set<std::string>{name});
     CHECK(scratch.read(name) == "mine");
@@ -177,7 +181,7 @@ TEST_CASE("a piece never replaces a file that no earlier plan lists") {
 TEST_CASE("a piece that was changed is neither removed nor replaced") {
   const Cut cut("(float[2] x) => (y) { a = Abs(x)  y = Sin(a) }");
   const auto cut_again = [&](const Plan& plan) {
-    return error_of([&] { write_pieces(cut.scratch.path("plan"), {}, cut.layers, plan, {}); });
+    return error_of([&] { write_plan(cut.scratch.path("plan"), cut.layers, plan); });
   };
   std::string changed = cut.scratch.read("plan/01_fallback.onnx");
   changed.replace(changed.find("Sin"), 3, "Cos");
@@ -195,9 +199,34 @@ TEST_CASE("an edited plan cannot make partition remove another file") {
   const std::string_view piece = "01_fallback.onnx";
   cut.scratch.write("plan/plan.json", text.replace(text.find(piece), piece.size(), "notes.txt"));
   cut.scratch.write("plan/notes.txt", "mine");
-  write_pieces(cut.scratch.path("plan"), {}, cut.layers,
-               Plan(cut.layers, {false, false}, query::Fusions()), {});
+  write_plan(cut.scratch.path("plan"), cut.layers,
+             Plan(cut.layers, {false, false}, query::Fusions()));
   CHECK(cut.scratch.read("plan/notes.txt") == "mine");
+}
+
+TEST_CASE("a tensor of unknown type does not cross, and the node that hides it is named") {
+  const auto fault_of = [](std::string_view text) {
+    const Scratch scratch;
+    const Analysed model(text);
+    const std::string fault = error_of([&] {
+      write_plan(scratch.path("plan"), model.layers,
+                 Plan(model.layers, {false, false, true}, query::Fusions()));
+    });
+    CHECK(scratch.list().empty() == (fault != "no error"));
+    return fault;
+  };
+  constexpr std::string_view kNodes = "{ a = my.Mix(x)  b = Sin(a)  y = Abs(b) }";
+  const std::string fault = fault_of(fmt::format("(float[2] x) => (y) {}", kNodes));
+  CHECK(fault == Contains("Mix"));
+  CHECK(fault == Contains("a piece would take 'b' as an input"));
+  CHECK(fault == Contains("Add 'a' to the model's value_info"));
+  CHECK(fault_of(fmt::format("(float[2] x) => (y) <float[2] a> {}", kNodes)) == "no error");
+}
+
+TEST_CASE("a name that JSON cannot hold is refused, and any other is kept") {
+  CHECK(Cut("(float[2] \"größe\") => (y) { y = Abs(\"größe\") }").file.inputs == Names{"größe"});
+  CHECK(error_of([] { const Cut cut("(float[2] x) => (\"gr\xf6\") { \"gr\xf6\" = Abs(x) }"); }) ==
+        Contains("is not UTF-8"));
 }
 
 TEST_CASE("a damaged plan is refused before anything runs") {

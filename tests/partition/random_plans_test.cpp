@@ -175,7 +175,8 @@ TEST_CASE("plans of random graphs on random specs are acyclic, complete and comp
     const bool flag = dice.below(2) == 0;
     const auto expected = results_of(scratch.write("whole.onnxtxt", model_text(text)), flag);
     for (const Plan* plan : {&vendor.plan, &fastest.plan}) {
-      const PlanFile file = write_pieces(scratch.path(""), {}, model.layers, *plan, {});
+      JobFiles files;
+      const PlanFile file = write_pieces(files, scratch.path(""), model.layers, *plan, {});
       check_acyclic(file);
       check_complete(model, file, scratch);
       check_follows_the_verdicts(model.layers, verdicts, *plan);

@@ -179,6 +179,15 @@ TEST_CASE("a closed pipe leaves the files whole") {
   CHECK(run_program({"run", scratch.path("out")}).code == 0);
 }
 
+TEST_CASE("a check whose text cannot be printed leaves the baseline") {
+  const Scratch scratch;
+  const Ending ending = run_program({"check", scratch.write("m.onnxtxt", kModel), "-t", "rpi5",
+                                     "--baseline", scratch.path("b.json"), "--update-baseline"},
+                                    [] { redirect_output(::open("/dev/full", O_WRONLY)); });
+  CHECK(ending.code == 2);
+  CHECK(scratch.list() == std::set<std::string>{"m.onnxtxt"});
+}
+
 TEST_CASE("a path to standard output adds to its file, and a model cannot go there") {
   const Scratch scratch;
   const std::string model = scratch.write("m.onnxtxt", kModel);

@@ -33,6 +33,11 @@ std::string_view Signals::op(SignalId id) const {
   return layers_[signals_[id].layer].op;
 }
 
+std::optional<Quantization> Signals::quantization(ValueId value) const {
+  const auto found = formats_.find(value);
+  return found == formats_.end() ? std::nullopt : std::optional(found->second);
+}
+
 bool Signals::is_real(ValueId value) const {
   return is_float(layers_.analysis().type(value).element) || is_quantized(value);
 }

@@ -42,6 +42,7 @@ class Signals {
   std::string_view op(SignalId id) const;
 
   bool is_quantized(ValueId value) const { return formats_.contains(value); }
+  std::optional<Quantization> quantization(ValueId value) const;
   // Whether it holds floats or stands for them, unlike an index or a mask.
   bool is_real(ValueId value) const;
   // How the integers of `value` stand for real numbers, if they do.

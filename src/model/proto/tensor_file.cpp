@@ -37,12 +37,16 @@ bool is_sound(const Proto& proto) {
 }
 
 template <class Proto>
+bool parse_value(std::string_view bytes, Proto& proto) {
+  return std::in_range<int>(bytes.size()) &&
+         proto.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) && is_sound(proto);
+}
+
+template <class Proto>
 Tensor read_message(const std::filesystem::path& path, std::string_view kind, const char* hint) {
   const MappedFile file(path);
   Proto proto;
-  const std::string_view bytes = file.bytes();
-  if (!std::in_range<int>(bytes.size()) ||
-      !proto.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) || !is_sound(proto)) {
+  if (!parse_value(file.bytes(), proto)) {
     throw Error(fmt::format("this is not an ONNX {}", kind), path.string(), hint);
   }
   try {
@@ -79,6 +83,12 @@ Tensor read_value(const std::filesystem::path& path, const Type& type) {
     default:
       return read_tensor(path);
   }
+}
+
+bool is_value_file(const std::filesystem::path& path) {
+  const MappedFile file(path);
+  const auto holds = [&](auto proto) { return parse_value(file.bytes(), proto); };
+  return holds(onnx::TensorProto()) || holds(onnx::SequenceProto()) || holds(onnx::OptionalProto());
 }
 
 void write_tensor(std::ostream& out, const std::string& name, const Tensor& tensor) {

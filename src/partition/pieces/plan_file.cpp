@@ -93,6 +93,44 @@ PlanFile::Subgraph read_subgraph(const JsonPart& entry, const fs::path& plan) {
           .data_file = data ? read_file_name(*data, plan) : ""};
 }
 
+Digests read_digests(const JsonPart& root) {
+  Digests digests;
+  if (const auto written = root.find("written")) {
+    for (const JsonPart& entry : written->items())
+      digests.emplace(entry.at("file").text(), to_lower(entry.at("xxh64").text()));
+  }
+  return digests;
+}
+
+JsonPart read_plan_json(const fs::path& path) {
+  JsonPart root = JsonPart::read(path, kPlan);
+  root.require_schema("plan");
+  return root;
+}
+
+PlanFile plan_from(const JsonPart& root, const fs::path& path) {
+  PlanFile plan{.inputs = root.at("inputs").texts(), .outputs = root.at("outputs").texts()};
+  if (const auto model = root.find("model")) plan.model = model->text();
+  if (const auto target = root.find("target")) plan.target = target->text();
+  if (const auto fixed = root.find("fixed")) plan.fixed = read_fixed_sizes(*fixed);
+  for (const JsonPart& entry : root.at("subgraphs").items())
+    plan.subgraphs.push_back(read_subgraph(entry, path));
+  if (const auto tensors = root.find("tensors")) {
+    for (const JsonPart& tensor : tensors->items()) plan.tensors.push_back(read_port(tensor));
+  }
+  plan.digests = read_digests(root);
+  return plan;
+}
+
+void end_with_digests(std::ostream& out, const Digests& digests) {
+  auto digest = digests.begin();
+  write_array_member(out, "written", digests.size(), [&](std::size_t /*index*/) {
+    const auto& [file, xxh64] = *digest++;
+    return Json{{"file", file}, {"xxh64", xxh64}};
+  });
+  out << "}\n";
+}
+
 }  // namespace
 
 void write_plan_file(std::ostream& out, const PlanFile& plan) {
@@ -119,31 +157,25 @@ void write_plan_file(std::ostream& out, const PlanFile& plan) {
     tensor["zero_point"] = one_or_list(port.zero_point);
     return tensor;
   });
-  auto digest = plan.digests.begin();
-  write_array_member(out, "written", plan.digests.size(), [&](std::size_t /*index*/) {
-    const auto& [file, xxh64] = *digest++;
-    return Json{{"file", file}, {"xxh64", xxh64}};
-  });
-  out << "}\n";
+  end_with_digests(out, plan.digests);
 }
 
 PlanFile read_plan_file(const fs::path& path) {
-  const JsonPart root = JsonPart::read(path, kPlan);
-  root.require_schema("plan");
-  PlanFile plan{.inputs = root.at("inputs").texts(), .outputs = root.at("outputs").texts()};
-  if (const auto model = root.find("model")) plan.model = model->text();
-  if (const auto target = root.find("target")) plan.target = target->text();
-  if (const auto fixed = root.find("fixed")) plan.fixed = read_fixed_sizes(*fixed);
-  for (const JsonPart& entry : root.at("subgraphs").items())
-    plan.subgraphs.push_back(read_subgraph(entry, path));
-  if (const auto tensors = root.find("tensors")) {
-    for (const JsonPart& tensor : tensors->items()) plan.tensors.push_back(read_port(tensor));
+  const JsonPart root = read_plan_json(path);
+  if (root.find("unfinished")) {
+    throw Error("`opfit partition` did not finish writing this plan", path.string(), kPlan.hint);
   }
-  if (const auto written = root.find("written")) {
-    for (const JsonPart& entry : written->items())
-      plan.digests[entry.at("file").text()] = to_lower(entry.at("xxh64").text());
-  }
-  return plan;
+  return plan_from(root, path);
+}
+
+void write_unfinished_plan(std::ostream& out, const Digests& digests) {
+  write_open_object(out, Json{{"schema", kStoredSchema}, {"unfinished", true}});
+  end_with_digests(out, digests);
+}
+
+Digests read_written_files(const fs::path& path) {
+  const JsonPart root = read_plan_json(path);
+  return root.find("unfinished") ? read_digests(root) : plan_from(root, path).digests;
 }
 
 }  // namespace opfit

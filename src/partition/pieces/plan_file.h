@@ -13,6 +13,9 @@ namespace opfit {
 
 inline constexpr const char* kPlanFileName = "plan.json";
 
+// Of each file as opfit wrote it, by name.
+using Digests = std::multimap<std::string, std::string>;
+
 struct PlanFile {
   struct Subgraph {
     bool on_target = false;
@@ -36,11 +39,16 @@ struct PlanFile {
   std::vector<std::string> outputs;
   std::vector<Subgraph> subgraphs;
   std::vector<Port> tensors;
-  std::map<std::string, std::string> digests;  // of each file as opfit wrote it, by name
+  Digests digests;
 };
 
 void write_plan_file(std::ostream& out, const PlanFile& plan);
 // Throws unless the file is a plan whose pieces all lie inside its folder.
 PlanFile read_plan_file(const std::filesystem::path& path);
+
+// What plan.json holds while one plan's files replace another's. It cannot be run.
+void write_unfinished_plan(std::ostream& out, const Digests& digests);
+// Of a plan, finished or not.
+Digests read_written_files(const std::filesystem::path& path);
 
 }  // namespace opfit

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/input_file.h"
+#include "base/parse_integer.h"
 #include "model/data_file.h"
 
 namespace opfit {
@@ -15,9 +16,11 @@ namespace fs = std::filesystem;
 
 constexpr const char* kMakeRoom = "Move it, or choose another folder with -o.";
 
-PlanFile earlier_plan(const fs::path& folder) {
+Digests listed_files_in(const fs::path& folder) {
+  const ReadLog not_an_input;
+  const fs::path plan = folder / kPlanFileName;
   try {
-    return is_taken(folder / kPlanFileName) ? read_plan_file(folder / kPlanFileName) : PlanFile{};
+    return is_taken(plan) ? read_written_files(plan) : Digests();
   } catch (const Error& error) {
     throw Error(fmt::format("it would be overwritten, but {}", error.what()), error.where(),
                 kMakeRoom);
@@ -25,27 +28,21 @@ PlanFile earlier_plan(const fs::path& folder) {
 }
 
 std::string digest_of(const fs::path& path) {
+  const ReadLog not_an_input;
   const MappedFile file(path);
   boost::hash2::xxhash_64 hash;
   hash.update(file.bytes().data(), file.bytes().size());
   return fmt::format("{:016x}", hash.result());
 }
 
-std::set<std::string> untouched_files_in(const fs::path& folder) {
-  const PlanFile plan = earlier_plan(folder);
-  std::set<std::string> files;
-  for (std::size_t index = 0; index < plan.subgraphs.size(); ++index) {
-    const std::string piece = piece_file_name(index, plan.subgraphs[index].on_target);
-    for (const std::string& name : {piece, DataFile(piece).name()}) {
-      const auto written = plan.digests.find(name);
-      std::error_code ignored;
-      if (written != plan.digests.end() && fs::is_regular_file(folder / name, ignored) &&
-          written->second == digest_of(folder / name)) {
-        files.insert(name);
-      }
-    }
-  }
-  return files;
+// So that an edited plan cannot have any other file removed.
+bool is_named_as_piece(const std::string& name) {
+  const std::size_t index = parse_integer<std::size_t>(name.substr(0, name.find('_'))).value_or(0);
+  const auto is_on = [&](bool on_target) {
+    const std::string piece = piece_file_name(index, on_target);
+    return name == piece || name == DataFile(piece).name();
+  };
+  return is_on(true) || is_on(false);
 }
 
 }  // namespace
@@ -54,33 +51,39 @@ std::string piece_file_name(std::size_t index, bool on_target) {
   return fmt::format("{:02}_{}.onnx", index, on_target ? "target" : "fallback");
 }
 
-PlanFolder::PlanFolder(const fs::path& folder, std::span<const fs::path> model_files)
-    : folder_(folder), stale_(untouched_files_in(folder)), output_(folder) {
-  std::error_code ignored;
-  for (const fs::path& path : model_files) {
-    const fs::path file = fs::canonical(path, ignored);
-    if (!fs::equivalent(file.parent_path(), folder, ignored)) continue;
-    model_files_.insert(file.filename());
-    stale_.erase(file.filename());
+PlanFolder::PlanFolder(JobFiles& files, const fs::path& folder) : files_(files), folder_(folder) {
+  files.claim_folder(folder);
+  for (const auto& [name, digest] : listed_files_in(folder)) {
+    const fs::path file = folder / name;
+    std::error_code ignored;
+    if (is_named_as_piece(name) && fs::is_regular_file(file, ignored) && !files.has_read(file) &&
+        digest == digest_of(file)) {
+      earlier_.emplace(name, digest);
+    }
   }
 }
 
 void PlanFolder::add(const std::string& name, const FileWriter& write) {
-  if (stale_.erase(name) == 0 && is_taken(folder_ / name)) {
-    throw Error(model_files_.contains(name)
-                    ? "a piece would overwrite the model"
-                    : "a piece would overwrite this file, which is not as opfit wrote it",
-                (folder_ / name).string(), kMakeRoom);
+  const fs::path file = folder_ / name;
+  files_.require_unread(file);
+  if (!earlier_.contains(name) && is_taken(file)) {
+    throw Error("a piece would overwrite this file, which is not as opfit wrote it", file.string(),
+                kMakeRoom);
   }
-  digests_[name] = digest_of(output_.add(name, write));
+  added_.emplace(name, digest_of(files_.add_to_folder(name, write)));
 }
 
 void PlanFolder::commit(PlanFile& plan) {
-  plan.digests = std::move(digests_);
-  output_.add(kPlanFileName, [&](std::ostream& out) { write_plan_file(out, plan); });
-  output_.commit();
-  std::error_code ignored;
-  for (const std::string& name : stale_) fs::remove(folder_ / name, ignored);
+  Digests of_both = added_;
+  for (const auto& [name, digest] : earlier_) {
+    if (!added_.contains(name)) files_.remove_from_folder(name);
+    of_both.emplace(name, digest);
+  }
+  plan.digests = added_;
+  files_.add_index(
+      kPlanFileName, [&](std::ostream& out) { write_plan_file(out, plan); },
+      [&](std::ostream& out) { write_unfinished_plan(out, of_both); });
+  files_.commit();
 }
 
 }  // namespace opfit

@@ -1,12 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <set>
-#include <span>
 #include <string>
 
-#include "base/output_files.h"
+#include "base/job_files.h"
 #include "partition/pieces/plan_file.h"
 
 namespace opfit {
@@ -16,12 +13,12 @@ std::string piece_file_name(std::size_t index, bool on_target);
 // A folder in which a new plan takes the place of an earlier one.
 //
 // Invariant: it replaces or removes only the earlier plan's files, if they are still as opfit wrote
-// them, and none of the model's.
+// them and the job has not read them. At every instant plan.json is the earlier plan, the new one,
+// or an unfinished one that lists the files of both.
 class PlanFolder {
  public:
   // Throws if the folder has a plan.json that is no plan.
-  PlanFolder(const std::filesystem::path& folder,
-             std::span<const std::filesystem::path> model_files);
+  PlanFolder(JobFiles& files, const std::filesystem::path& folder);
 
   // Throws if another's file has that name.
   void add(const std::string& name, const FileWriter& write);
@@ -29,11 +26,10 @@ class PlanFolder {
   void commit(PlanFile& plan);
 
  private:
+  JobFiles& files_;
   std::filesystem::path folder_;
-  std::set<std::string> stale_;
-  std::set<std::string> model_files_;  // those in the folder
-  std::map<std::string, std::string> digests_;
-  OutputFolder output_;
+  Digests earlier_;
+  Digests added_;
 };
 
 }  // namespace opfit

@@ -91,11 +91,16 @@ void Runner::load_plan(const fs::path& file) {
     throw Error("there is no such plan", file.string(),
                 "Pass a model, or a folder that `opfit partition` wrote.");
   }
+  const fs::file_time_type written = fs::last_write_time(file, ignored);
   PlanFile plan = read_plan_file(file);
   for (const PlanFile::Port& tensor : plan.tensors) ports_.emplace(tensor.name, tensor);
   for (PlanFile::Subgraph& piece : plan.subgraphs) {
     piece.file = (file.parent_path() / piece.file).string();
     add_piece(std::move(piece));
+  }
+  if (fs::last_write_time(file, ignored) != written) {
+    throw Error("the plan was replaced while its pieces were being read", file.string(),
+                "Try again once `opfit partition` has finished.");
   }
   for (const std::string& name : plan.inputs) {
     inputs_.push_back({name, ports_.try_emplace(name, PlanFile::Port{name}).first->second.type});

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/load.h"
+#include "partition/pieces/crossings.h"
 #include "partition/pieces/excerpts.h"
 #include "partition/pieces/plan_folder.h"
 
@@ -50,7 +50,7 @@ bool needs_data_file(std::size_t model_bytes, const Excerpt& excerpt) {
 
 }  // namespace
 
-PlanFile write_pieces(const fs::path& folder, const fs::path& model, const Layers& layers,
+PlanFile write_pieces(JobFiles& files, const fs::path& folder, const Layers& layers,
                       const Plan& plan, PlanFile heading) {
   const Graph& graph = layers.graph();
   PlanFile file = std::move(heading);
@@ -58,11 +58,10 @@ PlanFile write_pieces(const fs::path& folder, const fs::path& model, const Layer
   file.outputs = names_of(graph, graph.outputs());
   for (const ValueId input : graph.inputs()) file.tensors.push_back(port(layers, input));
 
-  std::vector<fs::path> model_files = weight_files(graph);
-  model_files.push_back(model);
-  PlanFolder output(folder, model_files);
-  const Excerpter excerpter(layers);
   const std::vector<Boundary> ends = boundaries(layers, plan);
+  require_describable_crossings(layers, ends);
+  PlanFolder output(files, folder);
+  const Excerpter excerpter(layers);
   const std::size_t model_bytes = file_bytes(graph);
   for (std::size_t index = 0; index < ends.size(); ++index) {
     const Piece& piece = plan.pieces()[index];

@@ -56,7 +56,7 @@ Json heading(const ComparisonReport& report) {
           {"model", comparison.model},
           {"target", comparison.emulation ? emulation_json(*comparison.emulation) : Json()},
           {"seed", or_null(report.seed)},
-          {"signed_inputs", report.seed ? Json(!report.avoids_negatives) : Json()},
+          {"avoids_negatives", report.avoids_negatives},
           {"min_sqnr_db", or_null(report.min_sqnr_db)},
           {"passed", report.min_sqnr_db ? Json(reaches(comparison, *report.min_sqnr_db)) : Json()},
           {"largest_drop", row_or_null(drops.empty() ? nullptr : drops[0])},

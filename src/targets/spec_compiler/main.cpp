@@ -9,7 +9,7 @@
 #include <span>
 
 #include "base/input_file.h"
-#include "base/output_files.h"
+#include "base/job_files.h"
 #include "targets/yaml_file.h"
 
 namespace opfit {
@@ -43,8 +43,10 @@ void write_table(std::ostream& out, std::span<char*> files) {
 int main(int argc, char** argv) {
   if (argc < 2) return 2;
   try {
-    opfit::write_file(argv[1],
-                      [&](std::ostream& out) { opfit::write_table(out, {argv + 2, argv + argc}); });
+    opfit::JobFiles files;
+    files.add(argv[1],
+              [&](std::ostream& out) { opfit::write_table(out, {argv + 2, argv + argc}); });
+    files.commit();
     return 0;
   } catch (const opfit::Error& error) {
     std::cerr << error.where() << ": " << error.what() << '\n';
