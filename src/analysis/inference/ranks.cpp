@@ -100,7 +100,7 @@ Rank settled_rank(std::string_view op, const Node& node, const InputFacts& input
 void keep_sure_extents(std::string_view op, const Node& node, const Dims& input, Dims& output) {
   const bool keeps_ones = is_reduction(op) && node.integer("keepdims", 1) != 0;
   if ((!keeps_ones && op != "Expand") || input.size() > output.size()) return;
-  std::transform(input.rbegin(), input.rend(), output.rbegin(), [&](const Dim& dim) {
+  std::ranges::transform(input, output.end() - std::ssize(input), [&](const Dim& dim) {
     return dim.size && (dim.size == 1) == keeps_ones ? dim : Dim{};
   });
 }

@@ -43,7 +43,8 @@ void restate_pool_order(onnx::NodeProto& node) {
   constexpr float kHighestOrder = 1 << 16;
   for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
     const float order = attribute.f();
-    if (attribute.name() != "p" || !(order >= 1 && order <= kHighestOrder)) continue;
+    const bool is_in_range = order >= 1 && order <= kHighestOrder;
+    if (attribute.name() != "p" || !is_in_range) continue;
     const auto whole = static_cast<std::int64_t>(order);
     if (static_cast<float>(whole) == order) return set_attribute(node, "p", whole);
   }
