@@ -278,13 +278,13 @@ TEST_CASE(
             .remedy.rewrites.empty());
 }
 
-TEST_CASE("inspect promises what fix then does, in a small model and in a large one") {
+TEST_CASE("inspect promises what fix then does, in a model of any size") {
   const auto is_promised = [](const std::string& text, const Target& chip) {
     const Assessed model(text, chip);
     return std::ranges::any_of(with_remedies(model).causes,
                                [](const Cause& cause) { return !cause.remedy.rewrites.empty(); });
   };
-  for (const int layers : {1, 400}) {
+  for (const int layers : {1, 150, 550}) {
     INFO(layers, " more layers");
     std::string chain = "t0 = Add(c, c) ";
     for (int at = 1; at <= layers; ++at)

@@ -10,7 +10,7 @@
 #include "advice/fix/repair.h"
 #include "advice/fix/sample.h"
 #include "advice/fix/side_effects.h"
-#include "analysis/reach.h"
+#include "advice/fix/tail_cut.h"
 #include "base/error.h"
 #include "base/sort_unique.h"
 
@@ -29,10 +29,13 @@ using Rewrites = std::vector<const Rewrite*>;
 // Up to these sizes, the whole search of `fix` is quick enough to be made for a report.
 constexpr std::size_t kMostRehearsedLayers = 100;
 constexpr double kMostRehearsedBytes = 1e6;
+// And up to these, the search with only the rewrites that samples have found.
+constexpr std::size_t kMostConfirmedLayers = 500;
+constexpr double kMostConfirmedBytes = 4e6;
 constexpr std::size_t kMostSampledLayers = 24;
 constexpr int kLongestSite = 8;
 constexpr int kDepthBehindACause = 3;
-constexpr std::size_t kMostTensorsToCutAt = 16;
+constexpr std::size_t kMostExamples = 12;
 
 bool is_approximate(const Rewrite* rewrite) { return rewrite->kind == Rewrite::Kind::kApproximate; }
 
@@ -95,6 +98,27 @@ double ms_on_target(const Trial& trial) {
   return ms;
 }
 
+// One of each broken rule, and of each operator.
+std::vector<LayerId> examples_of(const Cause& cause, const Layers& layers) {
+  std::vector<LayerId> examples;
+  std::set<std::string_view> ops;
+  for (const Cause::Broken& broken : cause.broken) {
+    examples.push_back(broken.layer);
+    ops.insert(layers[broken.layer].op);
+  }
+  for (const LayerId id : cause.layers) {
+    if (examples.size() < kMostExamples && ops.insert(layers[id].op).second) examples.push_back(id);
+  }
+  return examples;
+}
+
+// By a rule of its own, even one that is only not shown to hold.
+bool is_refused_by_itself(const Subject& subject, LayerId id) {
+  return !subject.broken_rules(id).empty() ||
+         std::ranges::count(subject.assessment().reasons(id), Reason::Kind::kUnknown,
+                            &Reason::kind) > 0;
+}
+
 class RemedyFinder {
  public:
   explicit RemedyFinder(const Assessment& assessment)
@@ -104,10 +128,7 @@ class RemedyFinder {
 
   Rewrites for_cause(const Cause& cause) {
     // Most causes have no remedy, which a look at their examples shows.
-    std::vector<LayerId> examples;
-    examples.reserve(cause.broken.size());
-    for (const Cause::Broken& broken : cause.broken) examples.push_back(broken.layer);
-    if (offers_for(examples, kLongestSite).empty()) return {};
+    if (offers_for(examples_of(cause, subject_.layers()), kLongestSite).empty()) return {};
     const Rewrites offered = offers_for(cause.layers, kDepthBehindACause);
     if (offered.empty()) return {};
     return is_small_ ? by_rehearsal(cause, offered) : by_samples(cause, offered);
@@ -144,18 +165,27 @@ class RemedyFinder {
     return {};
   }
 
-  // Samples show nothing of the model as a whole, so it is rehearsed where that may matter.
   Rewrites by_samples(const Cause& cause, const Rewrites& offered) {
-    const Layers& layers = subject_.layers();
-    const bool is_invalid = rewrites::first_invalid_layer(layers) != kAbsent;
     for (const Rewrites& menu : menus_from(offered)) {
-      if (!removes(menu, cause) || !pays(menu, cause) || !can_be_checked(menu)) continue;
-      if (!is_invalid && rewrites::meant_defaults(layers).empty() &&
-          rewrites::has_room_to_spare(subject_.assessment()))
-        return menu;
-      return rehearsal_of(with_repairs(menu)).removes(cause) ? menu : Rewrites{};
+      if (!removes(menu, cause) || !can_be_checked(menu)) continue;
+      if (is_quick_to_confirm(menu) || must_be_confirmed())
+        return rehearsal_of(with_repairs(menu)).removes(cause) ? menu : Rewrites{};
+      if (pays(menu, cause)) return menu;
     }
     return {};
+  }
+
+  bool is_quick_to_confirm(const Rewrites& menu) const {
+    return subject_.layers().size() <= kMostConfirmedLayers &&
+           rewrites::constant_bytes(subject_.layers()) <= kMostConfirmedBytes &&
+           std::ranges::count(menu, Rewrite::Scope::kWholeModel, &Rewrite::scope) == 0;
+  }
+
+  // Samples show nothing of the model as a whole.
+  bool must_be_confirmed() const {
+    return rewrites::first_invalid_layer(subject_.layers()) != kAbsent ||
+           !rewrites::meant_defaults(subject_.layers()).empty() ||
+           !rewrites::has_room_to_spare(subject_.assessment());
   }
 
   // The cause's gain is that of its layers as they are, and their replacements may take longer.
@@ -207,8 +237,7 @@ class RemedyFinder {
     return offered;
   }
 
-  // They have a site at each of its layers, and the target takes what becomes of an example of each
-  // broken rule.
+  // They have a site at each of its layers, and the target takes what becomes of the examples.
   bool removes(const Rewrites& menu, const Cause& cause) {
     const auto is_offered = [&](LayerId id) {
       return std::ranges::find_first_of(offers_[id].rewrites, menu) != offers_[id].rewrites.end();
@@ -217,13 +246,14 @@ class RemedyFinder {
       return std::ranges::any_of(
           menu, [&](const Rewrite* rewrite) { return rewrite->may_meet(*broken.example.rule); });
     };
-    const auto goes = [&](const Cause::Broken& broken) {
-      TrialPtr& trial = tried_[{broken.layer, menu}];
-      if (trial == nullptr) trial = rewritten_sample(broken.layer, menu);
-      return is_rid_of(*trial, broken.layer);
+    const auto goes = [&](LayerId example) {
+      TrialPtr& trial = tried_[{example, menu}];
+      if (trial == nullptr) trial = rewritten_sample(example, menu);
+      return is_rid_of(*trial, example);
     };
     return std::ranges::all_of(cause.layers, is_offered) &&
-           std::ranges::all_of(cause.broken, may_go) && std::ranges::all_of(cause.broken, goes);
+           std::ranges::all_of(cause.broken, may_go) &&
+           std::ranges::all_of(examples_of(cause, subject_.layers()), goes);
   }
 
   TrialPtr rewritten_sample(LayerId example, const Rewrites& menu) {
@@ -246,7 +276,7 @@ class RemedyFinder {
     for (LayerId id = 0; id < before.layers().size(); ++id) bystanders.insert(key(before, id));
     for (const LayerId id : site_at(example)) bystanders.erase(key(subject_, id));
     return std::ranges::all_of(std::views::iota(LayerId{0}, result.layers.size()), [&](LayerId id) {
-      return result.subject.broken_rules(id).empty() ||
+      return !is_refused_by_itself(result.subject, id) ||
              bystanders.contains(key(result.subject, id));
     });
   }
@@ -267,46 +297,6 @@ class RemedyFinder {
   std::map<LayerId, TrialPtr> samples_;
   std::map<std::pair<LayerId, Rewrites>, TrialPtr> tried_;
 };
-
-// Post-processing that is off the target or has a warning, with all behind it.
-std::vector<bool> troubled_tail(const Assessment& assessment) {
-  const Layers& layers = assessment.layers;
-  const std::vector<bool> tail = find_tail(layers);
-  std::vector<bool> troubled(layers.size());
-  for (const Finding& finding : assessment.findings) {
-    if (finding.layer != kAbsent && finding.severity == Severity::kWarning)
-      troubled[finding.layer] = tail[finding.layer];
-  }
-  for (LayerId id = 0; id < layers.size(); ++id) {
-    const auto is_troubled = [&](ValueId read) {
-      return layers.producer(read) != kAbsent && troubled[layers.producer(read)];
-    };
-    troubled[id] = troubled[id] || (tail[id] && !assessment.placement.plan.is_on_target(id)) ||
-                   std::ranges::any_of(layers[id].reads, is_troubled);
-  }
-  return troubled;
-}
-
-// Empty unless the target makes one of those tensors, so that the cut leaves it something.
-TailCut find_cut(const Assessment& assessment) {
-  const Layers& layers = assessment.layers;
-  const std::vector<bool> troubled = troubled_tail(assessment);
-  TailCut cut{.layers = static_cast<std::size_t>(std::ranges::count(troubled, true))};
-  const auto stays = [&](ValueId value) {
-    return layers.producer(value) != kAbsent && !troubled[layers.producer(value)];
-  };
-  for (LayerId id = 0; id < layers.size(); ++id) {
-    if (troubled[id])
-      std::ranges::copy_if(layers[id].reads, std::back_inserter(cut.tensors), stays);
-  }
-  const auto is_from_target = [&](ValueId value) {
-    return assessment.placement.plan.is_on_target(layers.producer(value));
-  };
-  if (std::ranges::none_of(cut.tensors, is_from_target)) return {};
-  std::ranges::copy_if(layers.graph().outputs(), std::back_inserter(cut.tensors), stays);
-  sort_unique(cut.tensors);
-  return cut.tensors.size() <= kMostTensorsToCutAt ? cut : TailCut{};
-}
 
 }  // namespace
 
