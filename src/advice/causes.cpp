@@ -139,7 +139,11 @@ class CauseFinder {
     std::ranges::sort(cause.layers);
     std::ranges::sort(cause.followers);
     for (const auto* group : {&cause.layers, &cause.followers}) {
-      for (const LayerId id : *group) cause.macs += count_macs(layers_, id).value_or(0);
+      for (const LayerId id : *group) {
+        const std::optional<double> macs = count_macs(layers_, id);
+        cause.macs += macs.value_or(0);
+        if (!macs) ++cause.unsized_layers;
+      }
     }
     if (cause.kind == Cause::Kind::kOpenInputSizes) return;
     if (is_blocked(cause.layers.front())) cause.kind = Cause::Kind::kBlocked;
@@ -212,6 +216,7 @@ void join(Cause& cause, const Cause& other, const Layers& layers) {
   cause.places += other.places;
   cause.modules = group_by_module(layers, cause.layers);
   cause.macs += other.macs;
+  cause.unsized_layers += other.unsized_layers;
 }
 
 }  // namespace opfit

@@ -50,8 +50,9 @@ struct Cause {
   std::vector<Broken> broken;
   std::size_t places = 0;
   std::vector<ModuleGroup> modules;
-  double macs = 0;           // with the followers', as far as they are known
-  std::optional<Gain> gain;  // only the largest causes are planned again
+  double macs = 0;                 // with the followers', as far as they are known
+  std::size_t unsized_layers = 0;  // that `macs` leaves out
+  std::optional<Gain> gain;        // only the largest causes are planned again
   Remedy remedy;
 };
 

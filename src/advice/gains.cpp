@@ -97,7 +97,7 @@ class Ranker {
   bool pays_alone(const Cause& cause) const {
     if (cause.kind != Cause::Kind::kRefusal || !cause.gain || cause.gain->subgraphs > 0)
       return true;
-    if (!has_times_) return cause.macs > 0;
+    if (!has_times_) return cause.macs > 0 || cause.unsized_layers > 0;
     return *cause.gain->ms > kShareWorthSaving * assessment_.estimate.total_ms();
   }
 

@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "base/text.h"
+#include "advice/flag_text.h"
 
 namespace opfit {
 namespace {
@@ -31,14 +31,14 @@ std::string size_flags(const Analysis& analysis) {
     if (dims.empty()) continue;
     if (std::ranges::count_if(dims, is_open) == 1 && !dims[0].symbol.empty()) {
       const std::string& symbol = dims[0].symbol;
-      if (offered.insert(symbol).second) flags.push_back("--dim " + shell_word(symbol + "=1"));
+      if (offered.insert(symbol).second) flags.push_back(flag_text("--dim", symbol + "=1"));
       continue;
     }
     std::vector<std::string> extents;
     for (const Dim& dim : dims)
       extents.push_back(dim.size ? std::to_string(*dim.size) : extents.empty() ? "1" : "N");
     const std::string& name = analysis.graph().value(input).name;
-    flags.push_back("--shape " + shell_word(fmt::format("{}={}", name, fmt::join(extents, "x"))));
+    flags.push_back(flag_text("--shape", fmt::format("{}={}", name, fmt::join(extents, "x"))));
   }
   return fmt::format("{}", fmt::join(flags, " "));
 }

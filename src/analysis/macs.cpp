@@ -2,22 +2,23 @@
 
 #include <algorithm>
 
+#include "analysis/einsum_macs.h"
 #include "analysis/geometry.h"
 #include "base/text.h"
+#include "model/schema.h"
 
 namespace opfit {
 namespace {
 
 using Count = std::optional<double>;
 
-Count times(std::optional<std::int64_t> one, Count other) {
-  return one && other ? Count(static_cast<double>(*one) * *other) : std::nullopt;
-}
+Count times(Count one, Count other) { return one && other ? Count(*one * *other) : std::nullopt; }
+Count plus(Count one, Count other) { return one && other ? Count(*one + *other) : std::nullopt; }
 
 // The elements of one slice along the first axis.
 Count per_row(const Type& type) {
   if (!type.dims || type.dims->empty()) return std::nullopt;
-  return times(Type{type.element, Dims(type.dims->begin() + 1, type.dims->end())}.elements(), 1);
+  return Type{type.element, Dims(type.dims->begin() + 1, type.dims->end())}.elements();
 }
 
 Count total_macs(const Analysis* analysis) {
@@ -42,22 +43,98 @@ Count control_flow_macs(const Analysis& analysis, const Node& node) {
   return node.is("If") || most == 0 ? Count(most) : std::nullopt;
 }
 
-// One product for each combination of the equation's letters.
-Count einsum_macs(const Node& node, const Type& left, const Type& right, const Type& output) {
-  std::string equation(node.text("equation", ""));
-  std::erase(equation, ' ');
-  const std::size_t arrow = equation.find("->");
-  if (arrow == std::string::npos || !left.dims || !right.dims) return std::nullopt;
-  const std::string letters = equation.substr(0, equation.find(','));
-  const std::size_t ellipsis = letters.find("...");
-  Count count = times(output.elements(), 1);
-  for (std::int64_t at = 0; at < std::ssize(letters); ++at) {
-    if (letters[at] == '.' || equation.find(letters[at], arrow) != std::string::npos) continue;
-    const bool from_end = ellipsis != std::string::npos && std::cmp_greater(at, ellipsis);
-    count = times(left.extent(from_end ? at - std::ssize(letters) : at), count);
+// Counts by the definition of a layer's operator.
+class ProductCounter {
+ public:
+  ProductCounter(const Layers& layers, LayerId id)
+      : analysis_(layers.analysis()),
+        layer_(layers[id]),
+        node_(layers.node(id)),
+        is_known_(!is_unknown_operator(layers, id)) {}
+
+  Count count() const {
+    const std::string& op = layer_.op;
+    if (op == "ConvTranspose") return times(input(0).elements(), per_row(input(1)));
+    if (is_convolution(op) || op == "DeformConv")
+      return times(output().elements(), per_row(input(1)));
+    if (is_one_of(op, {"LSTM", "GRU", "RNN", "com.microsoft.DynamicQuantizeLSTM"})) {
+      return times(times(input(0).extent(0), input(0).extent(1)),
+                   plus(input(1).elements(), input(2).elements()));
+    }
+    if (op == "Attention") return attention(4);
+    if (op == "com.microsoft.MultiHeadAttention") return attention(6);
+    if (op == "com.microsoft.Attention") return projected_attention(4);
+    if (op == "com.microsoft.QAttention") return projected_attention(8);
+    if (op == "Einsum") return einsum();
+    if (op == "AffineGrid") return times(output().elements(), input(0).extent(-1));
+    if (!is_known_ || op.ends_with("Attention")) return std::nullopt;
+    if (op.ends_with("Gemm") || op.find("MatMul") != std::string::npos) return matrix_product();
+    return node_.domain == "ai.onnx.ml" ? classical_model() : 0;
   }
-  return count;
-}
+
+ private:
+  const Type& type_of(const std::vector<Operand>& operands, std::size_t index) const {
+    static const Type kUnknown;
+    const bool is_present = index < operands.size() && operands[index].value != kAbsent;
+    return is_present ? analysis_.type(operands[index].value) : kUnknown;
+  }
+  const Type& input(std::size_t index) const { return type_of(layer_.inputs, index); }
+  const Type& output() const { return type_of(layer_.outputs, 0); }
+
+  Count matrix_product() const {
+    const std::int64_t rows_axis = node_.integer("transBatchA", 0) != 0 ? 0 : -2;
+    return times(output().elements(),
+                 input(0).extent(node_.integer("transA", 0) != 0 ? rows_axis : -1));
+  }
+
+  Count past_keys(std::size_t past) const {
+    return node_.input(past) == kAbsent ? Count(0) : Count(input(past).extent(-2));
+  }
+
+  // Each element of the queries, and each of the result, meets every key.
+  Count attention(std::size_t past) const {
+    const bool has_packed_keys = input(1).dims && input(1).dims->size() > 4;
+    const Count keys = plus(input(1).extent(has_packed_keys ? 1 : -2), past_keys(past));
+    return times(plus(input(0).elements(), output().elements()), keys);
+  }
+
+  // One matrix makes the queries, keys and values.
+  Count projected_attention(std::size_t past) const {
+    const Count columns = input(1).extent(-1);
+    const Shape widths = node_.integers("qkv_hidden_sizes");
+    if (!columns) return std::nullopt;
+    const double key_width = widths.size() == 3 ? static_cast<double>(widths[1]) : *columns / 3;
+    const Count tokens = times(input(0).extent(0), input(0).extent(1));
+    const Count keys = plus(input(0).extent(1), past_keys(past));
+    return plus(times(input(0).elements(), columns),
+                times(times(tokens, *columns - key_width), keys));
+  }
+
+  Count einsum() const {
+    std::vector<Type> operands;
+    operands.reserve(layer_.inputs.size());
+    for (std::size_t index = 0; index < layer_.inputs.size(); ++index)
+      operands.push_back(input(index));
+    return einsum_macs(node_.text("equation", ""), operands);
+  }
+
+  // Linear models and support vector machines hold their matrices in attributes.
+  Count classical_model() const {
+    double per_sample = 0;
+    for (const std::string_view name : {"coefficients", "support_vectors"}) {
+      if (const auto* matrix = node_.find<std::vector<float>>(name))
+        per_sample += static_cast<double>(matrix->size());
+    }
+    if (per_sample == 0) return 0;
+    const bool is_one_sample = input(0).dims && input(0).dims->size() == 1;
+    return is_one_sample ? per_sample : times(input(0).extent(0), per_sample);
+  }
+
+  const Analysis& analysis_;
+  const Layer& layer_;
+  const Node& node_;
+  bool is_known_;
+};
 
 }  // namespace
 
@@ -74,35 +151,18 @@ std::vector<const Analysis*> bodies_that_may_run(const Analysis& analysis, const
   return analyses;
 }
 
+bool is_unknown_operator(const Layers& layers, LayerId id) {
+  const Node& node = layers.node(id);
+  const Fault* fault = layers.analysis().fault(layers[id].node);
+  // One that ONNX has at another opset does not load, but what it would compute is known.
+  return fault != nullptr && fault->kind == Fault::Kind::kUnknownOperator &&
+         !(node.domain.empty() && is_standard_operator(node.op));
+}
+
 std::optional<double> count_macs(const Layers& layers, LayerId id) {
-  const Layer& layer = layers[id];
   const Node& node = layers.node(id);
   if (!node.bodies().empty()) return control_flow_macs(layers.analysis(), node);
-  const auto type = [&](const std::vector<Operand>& operands, std::size_t index) -> const Type& {
-    static const Type kUnknown;
-    const bool present = index < operands.size() && operands[index].value != kAbsent;
-    return present ? layers.analysis().type(operands[index].value) : kUnknown;
-  };
-  const Type& input = type(layer.inputs, 0);
-  const Type& weights = type(layer.inputs, 1);
-  const Type& output = type(layer.outputs, 0);
-  if (layer.op == "ConvTranspose") return times(input.elements(), per_row(weights));
-  if (is_convolution(layer.op) || layer.op == "DeformConv")
-    return times(output.elements(), per_row(weights));
-  if (layer.op.ends_with("Gemm") || layer.op.find("MatMul") != std::string::npos) {
-    const std::int64_t depth_axis = node.integer("transA", 0) != 0 ? -2 : -1;
-    return times(output.elements(), times(input.extent(depth_axis), 1));
-  }
-  if (is_one_of(layer.op, {"LSTM", "GRU", "RNN"})) {
-    const auto recurrent = type(layer.inputs, 2).elements();
-    if (!weights.elements() || !recurrent) return std::nullopt;
-    const auto per_step = static_cast<double>(*weights.elements() + *recurrent);
-    return times(input.extent(0), times(input.extent(1), per_step));
-  }
-  if (layer.op == "Einsum" && layer.inputs.size() > 1)
-    return einsum_macs(node, input, weights, output);
-  if (layer.op.ends_with("Attention")) return std::nullopt;
-  return 0;
+  return ProductCounter(layers, id).count();
 }
 
 }  // namespace opfit

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "report/amount.h"
 
 namespace opfit {
 namespace {
@@ -17,9 +18,10 @@ std::string detail(const Assessment& assessment, const Reason& reason) {
                        assessment.target.fallback);
   }
   if (reason.rule->id == "perf.fallback-faster") {
-    return fmt::format("about {} on the {} alone, against {}",
-                       duration(assessment.fallback_alone_ms().value_or(0)),
-                       assessment.target.fallback, duration(assessment.estimate.total_ms()));
+    const Amount alone = time_of_a_run(assessment, assessment.fallback_alone_ms().value_or(0));
+    return fmt::format("{} on the {} alone, against {}", worded(alone, Phrasing::kRough),
+                       assessment.target.fallback,
+                       worded(time_of_a_run(assessment), Phrasing::kWords));
   }
   // A rule for one operator need not say which it saw.
   if (limit.empty()) return subject == "op" && reason.rule->ops.size() == 1 ? "" : seen;

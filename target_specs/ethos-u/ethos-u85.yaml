@@ -10,6 +10,10 @@ ops:
   ScatterND:
     source: Vela's SUPPORTED_OPS.md, whose scatter writes into zeros and takes no index twice
     basis: assumed
+  Attention:
+    expands_to: [MatMul, Mul, Add, Softmax, Transpose]
+    source: TFLite has no such operator, so converters spell it out
+    basis: assumed
   LSTM:
     runs: never
     source: Vela's SUPPORTED_OPS.md

@@ -6,6 +6,12 @@ tests:
     outside: {op: Elu}
     inputs: float[1,4,8,8] x
     nodes: y = $op(x)
+  - rule: op.unsupported
+    inside: {last: "Attention(x, x, x)"}
+    outside: {last: Elu(x)}
+    opset: 23
+    inputs: float[1,4,8,8] x
+    nodes: y = $last
 
   - rule: numbers.quantizer
     inside: {last: Relu(x)}

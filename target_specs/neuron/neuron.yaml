@@ -51,6 +51,9 @@ ops:
   Shape, Size, Range, ConstantOfShape, EyeLike, OneHot: *listed
   Sum: {expands_to: [Add], source: neuron-cc-ops-pytorch.rst}
   Swish: {expands_to: [Sigmoid, Mul], source: neuron-cc-ops-pytorch.rst}
+  Attention:
+    expands_to: [MatMul, Mul, Add, Softmax, Transpose]
+    source: ONNX's definition of it; neuron-cc-ops-pytorch.rst
   LSTM: {source: "neuron-cc-ops-pytorch.rst, which calls its support limited", basis: assumed}
   LRN, Round, Sign, ReduceProd:
     {source: "neuron-cc-ops-tensorflow.rst; the list for PyTorch lacks it", basis: assumed}

@@ -109,8 +109,7 @@ export function Matrix({ report }: { report: Report }) {
       <div class="headline">
         <h1 tabIndex={-1}>{only ? `${only.name} on each target` : "Each model on each target"}</h1>
         <p class="muted">
-          Choose a result to open its report. Times are estimates, and ~ or ≥ leaves out some
-          layers.
+          Choose a result to open its report. Times are estimates, and ≥ and ≤ mark bounds.
         </p>
       </div>
       {report.gate && <GateOutcome gate={report.gate} />}

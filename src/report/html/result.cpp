@@ -8,6 +8,7 @@
 #include "analysis/bytes.h"
 #include "analysis/macs.h"
 #include "base/text.h"
+#include "report/amount.h"
 #include "report/html/data.h"
 #include "report/inspect/outline.h"
 #include "report/inspect/time_json.h"
@@ -22,35 +23,20 @@ namespace {
 constexpr std::size_t kOperatorsOfAPiece = 4;
 constexpr std::size_t kCostsOnThePage = 10;
 
-// A sum that leaves out terms of unknown size.
-struct Total {
-  double known = 0;
-  std::size_t unknown = 0;
-
-  void add(std::optional<double> term) {
-    known += term.value_or(0);
-    unknown += term ? 0 : 1;
-  }
-  std::string text(std::string_view unit) const {
-    if (unknown == 0) return with_prefix(known, unit);
-    return known > 0 ? "≥ " + with_prefix(known, unit) : "unknown";
-  }
-};
-
 Json figure(const std::string& value, const std::string& note, std::optional<double> share = {}) {
   return {{"value", value}, {"note", note}, {"share", or_null(share)}};
 }
 
-Json compute_figure(const Price& price) {
-  const std::size_t unsized = price.unsized_layers();
-  const std::string gap = counted(unsized, "layer") + " of unknown size";
-  if (price.macs == 0)
-    return unsized > 0 ? figure("unknown", gap)
-                       : figure("none", "no convolution or matrix product");
-  const double share = price.target_macs / price.macs;
-  return figure((price.mac_coverage() ? "" : "~") + percentage(share),
-                "of " + with_prefix(price.macs, "MAC") + (unsized > 0 ? ", without " + gap : ""),
-                share);
+Json compute_figure(const Assessment& assessment) {
+  const Price& price = assessment.price;
+  const std::optional<Amount> share = share_on_target(price);
+  if (!share) return figure("none", "no convolution or matrix product");
+  std::vector<std::string> whole;
+  if (price.macs > 0) whole.push_back(with_prefix(price.macs, "MAC"));
+  if (price.unsized_layers() > 0) whole.push_back(uncounted_layers(assessment));
+  // A bar would show a bound as the share.
+  return figure(worded(*share), fmt::format("of {}", fmt::join(whole, " and ")),
+                price.mac_coverage());
 }
 
 Json layers_figure(const Price& price) {
@@ -61,20 +47,10 @@ Json layers_figure(const Price& price) {
 }
 
 Json crossing_figure(const Price& price) {
-  return figure(Total{price.crossing_bytes, price.unsized_crossings}.text("B"),
+  return figure(worded(crossing_bytes(price)),
                 price.unsized_crossings > 0
                     ? "without " + counted(price.unsized_crossings, "tensor") + " of unknown size"
                     : "in each run");
-}
-
-std::vector<std::pair<std::string_view, double>> time_parts(const Assessment& assessment) {
-  const Estimate& estimate = assessment.estimate;
-  std::vector<std::pair<std::string_view, double>> parts{{"target", estimate.target_ms},
-                                                         {"fallback", estimate.fallback_ms},
-                                                         {"transfer", estimate.transfer_ms}};
-  std::erase_if(parts,
-                [&](const auto& part) { return !assessment.has_times() || part.second == 0; });
-  return parts;
 }
 
 Json time_figure(const Assessment& assessment) {
@@ -82,13 +58,9 @@ Json time_figure(const Assessment& assessment) {
   const std::size_t left_out = assessment.estimate.left_out.size();
   if (!assessment.has_times())
     return figure("unknown", "no time for " + counted(left_out, "layer"));
-  std::vector<std::string> parts;
-  for (const auto& [name, ms] : time_parts(assessment))
-    parts.push_back(fmt::format("{} {}", name, duration(ms)));
-  if (left_out > 0) parts.push_back("without " + counted(left_out, "layer"));
-  const std::string_view sign = left_out == 0 ? "" : assessment.estimated_ms() ? "~" : "≥ ";
-  return figure(fmt::format("{}{}", sign, duration(assessment.estimate.total_ms())),
-                fmt::format("{}", fmt::join(parts, ", ")));
+  return figure(worded(time_of_a_run(assessment)),
+                time_parts_phrase(assessment, Phrasing::kCell) +
+                    (left_out > 0 ? ", without " + counted(left_out, "layer") : ""));
 }
 
 Json time_notes(const Assessment& assessment) {
@@ -101,9 +73,8 @@ Json time_notes(const Assessment& assessment) {
     return notes;
   }
   for (const std::string& sentence : left_out_sentences(assessment)) add("leaves out", sentence);
-  const std::optional<double> alone = assessment.fallback_alone_ms();
-  if (alone && assessment.estimated_ms() && assessment.price.target_subgraphs > 0)
-    add("fallback alone", duration(*alone));
+  if (const std::optional<Amount> alone = time_on_the_fallback_alone(assessment))
+    add("fallback alone", worded(*alone));
   if (assessment.search) add("fastest placement", search_sentence(assessment, *assessment.search));
   return notes;
 }
@@ -127,8 +98,11 @@ Json spec_figures(const Target& target) {
 Json time_data(const Assessment& assessment) {
   const double total = assessment.estimate.total_ms();
   Json parts = Json::array();
-  for (const auto& [name, ms] : time_parts(assessment))
-    parts.push_back({{"name", name}, {"share", milliseconds(ms / total)}, {"text", duration(ms)}});
+  for (const auto& [name, time] : time_parts(assessment)) {
+    parts.push_back({{"name", name},
+                     {"share", milliseconds(total > 0 ? time.value / total : 0)},
+                     {"text", worded(time)}});
+  }
   Json expenses = Json::array();
   if (assessment.has_times()) {
     for (const auto& [ms, what, layer] : largest_expenses(assessment, kCostsOnThePage)) {
@@ -146,15 +120,15 @@ Json time_data(const Assessment& assessment) {
 }
 
 struct Traffic {
-  std::map<std::pair<std::size_t, std::size_t>, Total> links;  // from one piece to another
+  std::map<std::pair<std::size_t, std::size_t>, Amount> links;  // from one piece to another
   // A crossing tensor counts at the first piece that reads it, so these add up to the price's.
-  std::vector<Total> received;
+  std::vector<Amount> received;
 };
 
 Traffic traffic_of(const Assessment& assessment) {
   const Layers& layers = assessment.layers;
   const Plan& plan = assessment.placement.plan;
-  Traffic traffic{.received = std::vector<Total>(plan.pieces().size())};
+  Traffic traffic{.received = std::vector<Amount>(plan.pieces().size())};
   for (LayerId id = 0; id < layers.size(); ++id) {
     for (const Operand& output : layers[id].outputs) {
       if (output.value == kAbsent) continue;
@@ -179,7 +153,7 @@ bool is_blocked(const Assessment& assessment, LayerId id) {
 }
 
 std::string subgraph_size(const Assessment& assessment, const Piece& piece) {
-  Total macs;
+  Amount macs{Amount::Unit::kMacs};
   std::size_t blocked = 0;
   for (const LayerId id : piece.layers) {
     macs.add(count_macs(assessment.layers, id));
@@ -187,7 +161,7 @@ std::string subgraph_size(const Assessment& assessment, const Piece& piece) {
   }
   std::string size = counted(piece.layers.size(), "layer");
   if (blocked > 0) return fmt::format("{}, {} blocked", size, blocked);
-  return macs.known > 0 ? size + ", " + macs.text("MAC") : size;
+  return macs.value > 0 ? size + ", " + worded(macs) : size;
 }
 
 Json subgraphs_data(const Assessment& assessment, const Traffic& traffic) {
@@ -198,7 +172,7 @@ Json subgraphs_data(const Assessment& assessment, const Traffic& traffic) {
          {"layers", piece.layers},
          {"size", subgraph_size(assessment, piece)},
          {"operators", operators_of(assessment.layers, piece.layers, kOperatorsOfAPiece)},
-         {"receives", traffic.received[subgraphs.size()].text("B")}});
+         {"receives", worded(traffic.received[subgraphs.size()])}});
   }
   return subgraphs;
 }
@@ -206,7 +180,7 @@ Json subgraphs_data(const Assessment& assessment, const Traffic& traffic) {
 Json links_data(const Traffic& traffic) {
   Json links = Json::array();
   for (const auto& [ends, bytes] : traffic.links)
-    links.push_back({{"from", ends.first}, {"to", ends.second}, {"bytes", bytes.text("B")}});
+    links.push_back({{"from", ends.first}, {"to", ends.second}, {"bytes", worded(bytes)}});
   return links;
 }
 
@@ -230,7 +204,7 @@ Json operators_data(const Assessment& assessment) {
   struct Tally {
     std::size_t off_target = 0;
     std::size_t layers = 0;
-    Total macs;
+    Amount macs{Amount::Unit::kMacs};
   };
   std::map<std::string_view, Tally> by_name;
   for (LayerId id = 0; id < assessment.layers.size(); ++id) {
@@ -245,11 +219,11 @@ Json operators_data(const Assessment& assessment) {
   });
   Json operators = Json::array();
   for (const auto& [op, tally] : tallies) {
-    const bool computes = tally.macs.known > 0 || tally.macs.unknown > 0;
+    const bool computes = tally.macs.value > 0 || tally.macs.kind != Amount::Kind::kWhole;
     operators.push_back({{"op", op},
                          {"layers", tally.layers},
                          {"onTarget", tally.layers - tally.off_target},
-                         {"compute", computes ? tally.macs.text("MAC") : ""}});
+                         {"compute", computes ? worded(tally.macs) : ""}});
   }
   return operators;
 }
@@ -325,7 +299,7 @@ Json result_data(const Assessment& assessment, std::size_t model) {
           {"verdict", verdict_word(assessment)},
           {"sentence", verdict_sentence(assessment)},
           {"figures",
-           {{"compute", compute_figure(assessment.price)},
+           {{"compute", compute_figure(assessment)},
             {"layers", layers_figure(assessment.price)},
             {"crossing", crossing_figure(assessment.price)},
             {"time", time_figure(assessment)}}},

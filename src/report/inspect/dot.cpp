@@ -5,6 +5,7 @@
 #include <map>
 
 #include "analysis/bytes.h"
+#include "report/amount.h"
 #include "report/check/wording.h"
 #include "report/markup.h"
 #include "report/wording.h"
@@ -93,9 +94,9 @@ class DotCluster {
       for (const LayerId reader : layers_.readers(output.value)) {
         out_ << fmt::format("    {0}_l{1} -> {0}_l{2}", prefix_, id, reader);
         if (plan_.is_on_target(id) != plan_.is_on_target(reader)) {
-          const auto bytes = bytes_of(layers_, output, assessment_.verdicts.assumed_type);
-          out_ << fmt::format(" [label=\" {}\", style=bold]",
-                              bytes ? with_prefix(*bytes, "B") : "unknown size");
+          Amount bytes{Amount::Unit::kBytes};
+          bytes.add(bytes_of(layers_, output, assessment_.verdicts.assumed_type));
+          out_ << fmt::format(" [label=\" {}\", style=bold]", worded(bytes));
         }
         out_ << ";\n";
       }

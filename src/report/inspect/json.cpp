@@ -93,7 +93,7 @@ Json cause_json(const Assessment& assessment, const Cause& cause) {
       {"kind", kKinds[static_cast<std::size_t>(cause.kind)]},
       {"modules", std::move(modules)},
       {"places", cause.places},
-      {"macs", whole_number(cause.macs)},
+      {"macs", cause.unsized_layers > 0 ? Json() : whole_number(cause.macs)},
       {"subgraphs_saved", cause.gain ? Json(cause.gain->subgraphs) : Json()},
       {"ms_saved", milliseconds(cause.gain ? cause.gain->ms : std::nullopt)},
       {"untimed_layers", cause.gain && cause.gain->ms ? Json(cause.gain->untimed_layers) : Json()},

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 
+#include "advice/flag_text.h"
 #include "advice/size_flags.h"
 #include "base/text.h"
+#include "report/amount.h"
 #include "report/inspect/time_text.h"
 #include "report/wording.h"
 
@@ -30,13 +32,25 @@ std::string cause_title(const Layers& layers, const Cause& cause, std::size_t mo
                      others > 0 ? " and " + counted(others, "more module") : "");
 }
 
+// Empty for a cause without convolutions and products.
+std::string cause_share(const Price& price, const Cause& cause) {
+  using enum Amount::Kind;
+  if (cause.macs == 0) return cause.unsized_layers > 0 ? "an unknown share of compute" : "";
+  const bool is_rest_sized = cause.unsized_layers == price.unsized_layers();
+  if (cause.unsized_layers > 0 && !is_rest_sized) return "an unknown share of compute";
+  const Amount::Kind kind = cause.unsized_layers > 0 ? kAtLeast : is_rest_sized ? kWhole : kAtMost;
+  const std::string share =
+      worded({Amount::Unit::kShare, cause.macs / price.macs, kind}, Phrasing::kWords);
+  return (share == "unknown" ? "an unknown share" : share) + " of compute";
+}
+
 std::string cause_size(const Assessment& assessment, const Cause& cause) {
   std::vector<std::string> parts{counted(cause.layers.size(), "layer")};
   if (cause.places > 1) parts[0] += fmt::format(" in {} places", cause.places);
   if (!cause.followers.empty())
     parts.push_back(fmt::format("{} more following", cause.followers.size()));
-  if (cause.macs > 0)
-    parts.push_back(percentage(cause.macs / assessment.price.macs) + " of compute");
+  if (std::string share = cause_share(assessment.price, cause); !share.empty())
+    parts.push_back(std::move(share));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
@@ -57,6 +71,19 @@ std::vector<std::string> broken_rules(const Assessment& assessment, const Cause&
         fmt::format("The {} has none of {}", assessment.target.device, fmt::join(missing, ", "));
   }
   return lines;
+}
+
+// A list is split at its commas and trimmed, so a name that this would change gets its own flag.
+std::string outputs_flags(const std::vector<std::string_view>& names) {
+  const auto survives_a_list = [](std::string_view name) {
+    return name.find(',') == std::string_view::npos && trimmed(name) == name;
+  };
+  if (std::ranges::all_of(names, survives_a_list))
+    return flag_text("--outputs", fmt::format("{}", fmt::join(names, ",")));
+  std::vector<std::string> flags;
+  flags.reserve(names.size());
+  for (const std::string_view name : names) flags.push_back(flag_text("--outputs", name));
+  return fmt::format("{}", fmt::join(flags, " "));
 }
 
 }  // namespace
@@ -101,10 +128,8 @@ std::string cut_sentence(const Assessment& assessment) {
   for (const ValueId tensor : assessment.cut.tensors)
     names.emplace_back(assessment.layers.graph().value(tensor).name);
   if (names.empty()) return {};
-  return fmt::format(
-      "`opfit fix --outputs {}` cuts off {} of post-processing, to be done in your own code",
-      shell_word(fmt::format("{}", fmt::join(names, ","))),
-      counted(assessment.cut.layers, "layer"));
+  return fmt::format("`opfit fix {}` cuts off {} of post-processing, to be done in your own code",
+                     outputs_flags(names), counted(assessment.cut.layers, "layer"));
 }
 
 std::string verdict_remarks(const Assessment& assessment) {

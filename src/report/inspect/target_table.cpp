@@ -7,8 +7,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "report/amount.h"
 #include "report/inspect/outline.h"
-#include "report/wording.h"
 
 namespace opfit {
 namespace {
@@ -40,19 +40,15 @@ std::string subgraph_counts(const Price& price) {
 }
 
 std::string compute_share(const Price& price) {
-  if (const std::optional<double> share = price.mac_coverage()) return percentage(*share);
-  return price.macs > 0 ? "~" + percentage(price.target_macs / price.macs) : "-";
+  const std::optional<Amount> share = share_on_target(price);
+  return share ? worded(*share) : "-";
 }
 
 std::string estimated_time(const Assessment& assessment) {
-  const Estimate& estimate = assessment.estimate;
-  if (!assessment.has_times()) return "-";
-  return (estimate.left_out.empty() ? "" : "~") + duration(estimate.total_ms());
+  return assessment.target.timing ? worded(time_of_a_run(assessment)) : "-";
 }
 
-std::string crossing_size(const Price& price) {
-  return price.unsized_crossings > 0 ? "unknown" : with_prefix(price.crossing_bytes, "B");
-}
+std::string crossing_size(const Price& price) { return worded(crossing_bytes(price)); }
 
 void write_target_table(std::ostream& out, std::span<const Assessment> assessments) {
   std::size_t width = 6;
@@ -62,7 +58,7 @@ void write_target_table(std::ostream& out, std::span<const Assessment> assessmen
                        std::string_view subgraphs, std::string_view compute,
                        std::string_view crossing, std::string_view time, std::string_view trouble) {
     const std::string line =
-        fmt::format("{:<{}}  {:<9}  {:>9}  {:>7}  {:>8}  {:>9}  {}", target, width, verdict,
+        fmt::format("{:<{}}  {:<9}  {:>9}  {:>7}  {:>10}  {:>10}  {}", target, width, verdict,
                     subgraphs, compute, crossing, time, trouble);
     out << "  " << printable(trimmed(line)) << '\n';
   };
@@ -79,8 +75,7 @@ void write_target_table(std::ostream& out, std::span<const Assessment> assessmen
         compute_share(price), crossing_size(price), estimated_time(assessment),
         first_trouble(assessment));
   }
-  out << "\nSubgraphs are target + fallback. Compute is the target's share; ~ leaves out some "
-         "layers.\n";
+  out << "\nSubgraphs are target + fallback. Compute is the target's share; ≥ and ≤ mark bounds.\n";
 }
 
 }  // namespace opfit

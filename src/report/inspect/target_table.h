@@ -8,7 +8,7 @@
 
 namespace opfit {
 
-// The cells of such tables. A figure that leaves out some layers starts with '~'.
+// The cells of such tables. One that does not apply is "-".
 
 std::string subgraph_counts(const Price& price);
 std::string compute_share(const Price& price);

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "report/amount.h"
 #include "report/inspect/outline.h"
 #include "report/inspect/time_text.h"
 #include "report/terminal.h"
@@ -46,27 +47,30 @@ class TextReport {
     return in_full_ ? count : std::min(count, most);
   }
 
+  std::string compute_line() const {
+    const Price& price = assessment_.price;
+    const std::optional<Amount> share = share_on_target(price);
+    if (!share) return "no convolution or matrix product";
+    const std::string figure = worded(*share, Phrasing::kWords);
+    if (price.unsized_layers() == 0)
+      return fmt::format("{:<6} of {}", figure, with_prefix(price.macs, "MAC"));
+    return fmt::format("{}; the model has {}{}", figure,
+                       price.macs > 0 ? with_prefix(price.macs, "MAC") + " and " : "",
+                       uncounted_layers(assessment_));
+  }
+
   void write_figures() {
     const Price& price = assessment_.price;
-    const std::size_t unsized = price.unsized_layers();
-    std::string compute = unsized > 0 ? "unknown" : "no convolution or matrix product";
-    if (price.macs > 0) {
-      compute = fmt::format("{:<6} of {}", percentage(price.target_macs / price.macs),
-                            with_prefix(price.macs, "MAC"));
-    }
-    if (unsized > 0)
-      compute += fmt::format("{} {} of unknown size", price.macs > 0 ? ", without" : ":",
-                             counted(unsized, "layer"));
-    out_ << "  compute on target   " << compute << '\n';
+    write_wrapped(out_, "  compute on target   ", compute_line());
     if (price.layers > 0) {
       const double share =
           static_cast<double>(price.target_layers) / static_cast<double>(price.layers);
       out_ << fmt::format("  layers on target    {:<6} of {}\n", percentage(share), price.layers);
     }
     if (price.crossing_bytes == 0 && price.unsized_crossings == 0) return;
-    out_ << "  crossing            " << with_prefix(price.crossing_bytes, "B");
+    out_ << "  crossing            " << worded(crossing_bytes(price), Phrasing::kWords);
     if (price.unsized_crossings > 0)
-      out_ << ", and " << counted(price.unsized_crossings, "tensor") << " of unknown size";
+      out_ << ", with " << counted(price.unsized_crossings, "tensor") << " of unknown size";
     out_ << '\n';
   }
 

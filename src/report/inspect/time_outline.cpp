@@ -1,6 +1,7 @@
 #include "report/inspect/time_outline.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -23,6 +24,40 @@ std::string why_left_out(const Assessment& assessment, LayerId id) {
 }
 
 }  // namespace
+
+std::vector<TimePart> time_parts(const Assessment& assessment) {
+  if (!assessment.has_times()) return {};
+  const Estimate& estimate = assessment.estimate;
+  const std::size_t untimed_on_target = std::ranges::count_if(
+      estimate.left_out, [&](LayerId id) { return assessment.placement.plan.is_on_target(id); });
+  const bool times_transfers = assessment.target.timing->transfer != nullptr;
+  const auto part = [](std::string_view name, double ms, std::size_t missing) {
+    return TimePart{name, Amount::sum(Amount::Unit::kMilliseconds, ms, missing)};
+  };
+  std::vector<TimePart> parts{
+      part("target", estimate.target_ms, untimed_on_target),
+      part("fallback", estimate.fallback_ms, estimate.left_out.size() - untimed_on_target),
+      part("transfer", estimate.transfer_ms,
+           times_transfers ? assessment.price.unsized_crossings : 0)};
+  std::erase_if(parts, [](const TimePart& one) {
+    return one.time.value == 0 && one.time.kind == Amount::Kind::kWhole;
+  });
+  return parts;
+}
+
+std::string time_parts_phrase(const Assessment& assessment, Phrasing phrasing) {
+  std::vector<std::string> parts;
+  for (const auto& [name, time] : time_parts(assessment))
+    parts.push_back(fmt::format("{} {}", name, worded(time, phrasing)));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::optional<Amount> time_on_the_fallback_alone(const Assessment& assessment) {
+  const std::optional<double> alone = assessment.fallback_alone_ms();
+  if (!alone || !assessment.estimated_ms() || assessment.price.target_subgraphs == 0)
+    return std::nullopt;
+  return time_of_a_run(assessment, *alone);
+}
 
 std::vector<std::string> left_out_sentences(const Assessment& assessment) {
   std::map<std::string, std::vector<LayerId>> by_cause;
@@ -47,7 +82,8 @@ std::string search_sentence(const Assessment& assessment, const Search& search) 
                                          assessment.target.fallback);
   if (!assessment.has_times()) return choice;
   if (search.moved > 0)
-    choice += fmt::format(" (the vendor's takes {})", duration(search.vendor_ms));
+    choice += fmt::format(" (the vendor's takes {})",
+                          worded(time_of_a_run(assessment, search.vendor_ms), Phrasing::kWords));
   const double distance = saving(assessment.estimate.total_ms(), search.lower_bound_ms);
   if (distance == 0) return choice + "; at the lower bound";
   return fmt::format("{}; {} above the lower bound of {}", choice, duration(distance),

@@ -2,12 +2,28 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "advice/assessment.h"
+#include "report/amount.h"
 
 namespace opfit {
+
+struct TimePart {
+  std::string_view name;  // "target", "fallback" or "transfer"
+  Amount time;
+};
+
+// Those parts of the estimate that take any time, or may.
+std::vector<TimePart> time_parts(const Assessment& assessment);
+// "target 1.20 ms, fallback at least 0.30 ms".
+std::string time_parts_phrase(const Assessment& assessment, Phrasing phrasing);
+
+// With no layer on the target. Empty where that says nothing, or cannot be compared.
+std::optional<Amount> time_on_the_fallback_alone(const Assessment& assessment);
 
 // A sentence for each kind of layer that the estimate leaves out.
 std::vector<std::string> left_out_sentences(const Assessment& assessment);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <vector>
 
 #include "base/text.h"
@@ -23,16 +24,20 @@ void write_figure(std::ostream& out, std::string_view label, std::string_view te
 }
 
 std::string time_split(const Assessment& assessment) {
-  const Estimate& estimate = assessment.estimate;
-  std::vector<std::string> parts;
-  for (const auto& [ms, name] : {std::pair{estimate.target_ms, "target"},
-                                 {estimate.fallback_ms, "fallback"},
-                                 {estimate.transfer_ms, "transfer"}}) {
-    if (ms > 0) parts.push_back(fmt::format("{} {}", name, duration(ms)));
-  }
-  const std::string total =
-      (assessment.estimated_ms() ? "" : "unknown, but at least ") + duration(estimate.total_ms());
-  return parts.size() < 2 ? total : fmt::format("{}: {}", total, fmt::join(parts, ", "));
+  const std::string total = worded(time_of_a_run(assessment), Phrasing::kWords);
+  if (total == "unknown") return total;
+  const std::string headline = (assessment.estimated_ms() ? "" : "unknown, but ") + total;
+  if (time_parts(assessment).size() < 2) return headline;
+  return fmt::format("{}: {}", headline, time_parts_phrase(assessment, Phrasing::kWords));
+}
+
+// What the layers that have a time would save, where others that move have none.
+std::string partial_saving(double ms, std::size_t untimed_layers) {
+  const std::string gap =
+      fmt::format("; its effect on time is unknown, since {} would move untimed",
+                  counted(untimed_layers, "layer"));
+  if (std::abs(ms) < kLeastShownMs) return gap;
+  return fmt::format("{} (the others {} {})", gap, ms > 0 ? "save" : "add", duration(std::abs(ms)));
 }
 
 std::vector<std::string_view> assumed_figures(const std::optional<Timing>& timing) {
@@ -60,12 +65,11 @@ void write_time_figures(std::ostream& out, const Assessment& assessment) {
         assessment.search ? "none, so the placement is the vendor's: the spec has no 'time' section"
                           : "none: the spec has no 'time' section");
   }
-  write_figure(out, "estimated time", assessment.has_times() ? time_split(assessment) : "unknown");
+  write_figure(out, "estimated time", time_split(assessment));
   for (const std::string& sentence : left_out_sentences(assessment))
     write_figure(out, "  leaves out", sentence);
-  const std::optional<double> alone = assessment.fallback_alone_ms();
-  if (alone && assessment.estimated_ms() && assessment.price.target_subgraphs > 0)
-    write_figure(out, "  fallback alone", duration(*alone));
+  if (const std::optional<Amount> alone = time_on_the_fallback_alone(assessment))
+    write_figure(out, "  fallback alone", worded(*alone, Phrasing::kWords));
   if (assessment.search)
     write_figure(out, "fastest placement", search_sentence(assessment, *assessment.search));
 }
@@ -74,7 +78,11 @@ void write_time_spent(std::ostream& out, const Assessment& assessment, bool in_f
   if (!assessment.has_times()) return;
   const std::vector<Expense> expenses =
       largest_expenses(assessment, in_full ? kShownCostsInFull : kShownCosts);
-  if (!expenses.empty()) out << "\nWhere the estimated time goes\n";
+  if (expenses.empty()) return;
+  out << "\nWhere the estimated time goes";
+  if (const std::size_t left_out = assessment.estimate.left_out.size(); left_out > 0)
+    out << ", without " << counted(left_out, "layer");
+  out << '\n';
   for (const auto& [ms, what, layer] : expenses) {
     write_wrapped(out,
                   fmt::format("  {:>9} {:>6}  ", duration(ms),
@@ -87,16 +95,15 @@ std::string gain_sentence(const Gain& gain) {
   const double ms = gain.ms.value_or(0);
   std::string text = "Removing it saves " +
                      (gain.subgraphs > 0 ? counted(gain.subgraphs, "subgraph") : "no subgraph");
+  if (gain.untimed_layers > 0) return text + partial_saving(ms, gain.untimed_layers);
   if (ms >= kLeastShownMs) {
     text += fmt::format("{} about {}", gain.subgraphs > 0 ? " and" : ", but", duration(ms));
   } else if (ms <= -kLeastShownMs) {
     text += fmt::format(", {} adds about {}", gain.subgraphs > 0 ? "but" : "and", duration(-ms));
-  } else if (gain.ms && gain.untimed_layers == 0) {
+  } else if (gain.ms) {
     text += gain.subgraphs > 0 ? ", but no time" : " and no time";
   }
-  if (gain.untimed_layers == 0) return text;
-  return fmt::format("{}; the time of {} is not known", text,
-                     counted(gain.untimed_layers, "layer"));
+  return text;
 }
 
 void write_spec_figures(std::ostream& out, const Target& target) {
