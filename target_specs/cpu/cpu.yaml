@@ -31,7 +31,19 @@ params:
 define:
   traffic_ms: (activation_bytes + constant_bytes) / bytes_per_ms
   vector_step_ms: max(input.elements, output.elements) / vector_steps_per_ms
-  multiplies_integers: input.type in ['int8', 'uint8']
+  # These take floats, and quantize them on each run.
+  quantizes_its_input: op == 'com.microsoft.DynamicQuantizeMatMul'
+    or op == 'com.microsoft.MatMulNBits' and any(attr.accuracy_level == 4)
+  multiplies_integers: input.type in ['int8', 'uint8'] or quantizes_its_input
+  # Dynamic quantization writes MatMulInteger, Cast, a Mul by the product of two scales, and a bias.
+  casts_sums: op == 'Cast' and any(input.producer.op == 'MatMulInteger') and len(input.consumers) == 1
+  scales_sums: op == 'Mul' and any(live_inputs.producer.op == 'Cast')
+    and any(live_inputs.producer.input.producer.op == 'MatMulInteger')
+  biases_sums: op == 'Add' and any(constant_inputs.elements == out_channels)
+    and any(live_inputs.producer.op == 'Mul') and len(live_inputs[0].consumers) == 1
+    and any(live_inputs.producer.live_inputs.producer.input.producer.op == 'MatMulInteger')
+  joins_scales: op == 'Mul' and any(live_inputs.producer.op == 'DynamicQuantizeLinear')
+    and any(consumers.live_inputs.producer.input.producer.op == 'MatMulInteger')
   float_lanes: if(input.type == 'float16', float16_lanes, float32_lanes)
   product_lanes: if(multiplies_integers, int8_lanes * int8_efficiency, float_lanes * float_efficiency)
   product_depth: macs / max(outputs.elements)
@@ -67,6 +79,11 @@ time:
       ops: [Relu, Clip, LeakyRelu, HardSigmoid, BatchNormalization]
       when: input.producer.op in ['Conv', 'Gemm'] and len(input.consumers) == 1
       compute: vector_step_ms
+    # onnxruntime 1.24 makes one kernel of these and their MatMulInteger, but not of a ConvInteger's.
+    rescaling:
+      ops: [Cast, Mul, Add]
+      when: casts_sums or scales_sums or biases_sums or joins_scales
+      compute: 0
     pool:
       ops: [MaxPool, AveragePool, LpPool]
       compute: output.elements * prod(kernel) / vector_steps_per_ms
@@ -76,11 +93,13 @@ time:
     product:
       when: macs > 0
       compute: macs / (threaded_cycles_per_ms * product_lanes)
-      fill: if(op == 'Conv', occupancy(out_channels / group, 8), 1) * product_depth / (product_depth + 16)
+        + if(quantizes_its_input, 2 * input.elements / vector_steps_per_ms, 0)
+      fill: if(op in ['Conv', 'ConvInteger'], occupancy(out_channels / group, 8), 1)
+        * product_depth / (product_depth + 16)
       memory: traffic_ms
       overhead: layer_overhead_ms
     depthwise:
-      ops: [Conv]
+      ops: [Conv, ConvInteger]
       when: group > 1 and group == in_channels
       compute: macs / (threaded_cycles_per_ms * float_lanes * depthwise_efficiency)
       memory: traffic_ms
