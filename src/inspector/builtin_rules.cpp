@@ -36,6 +36,28 @@ std::vector<Rule> make_rules() {
       {"quant.bias-scale", "An int32 bias's scale is not the input's times the weights'",
        "Integer runtimes assume that it is, or fall back to float. Quantize the bias again.", own,
        kWarn},
+      {"quant.clipped-bias", "A bias is cut off at the end of int32, since its scale is too fine",
+       "Its weights or its input are tiny. Widen the weights' scale until the bias fits, as newer "
+       "quantizers do, or leave this layer in float.",
+       own, kError},
+      {"quant.shared-scale",
+       "Scores from 0 to 1 share one scale with far larger values, such as boxes in pixels",
+       "Make the scores an output of their own, divide the boxes by the image's size before they "
+       "are joined, or leave this node and those after it in float.",
+       own, kError},
+      {"quant.mask-range", "A mask's depth sets the scale of the scores that a Softmax reads",
+       "Mask with about -20 instead and calibrate again, or leave this node and the Softmax in "
+       "float.",
+       own, kError},
+      {"numbers.unstated-type",
+       "The spec does not say that the chip computes in this type",
+       "Quantize the model to the chip's type. If the chip has this one too, add it to the spec's "
+       "computes_in.",
+       {"the target's spec"}},
+      {"numbers.unstated-float",
+       "The model is quantized, but this layer is left in float",
+       "Quantize it too. If the chip has floats, add their type to the spec's computes_in.",
+       {"the target's spec"}},
       {"quant.float-island", "Float layers lie between quantized ones",
        "Quantize them too, or replace them with operators that have an integer form.", own, kWarn},
       {"quant.position-mismatch",

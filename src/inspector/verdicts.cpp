@@ -4,6 +4,7 @@
 
 #include "analysis/query/matcher.h"
 #include "inspector/blocking.h"
+#include "inspector/number_types.h"
 
 namespace opfit {
 namespace {
@@ -97,6 +98,15 @@ class Judge {
     }
     if (std::optional<Reason> reason = missing_fusion(id, support)) record(id, std::move(*reason));
     judge_conversions(id);
+    if (support.runs == Runs::kNever || is_refused_for_its_types(id)) return;
+    std::optional<Reason> reason = unstated_integers(target_, scope_);
+    if (!reason) reason = unstated_floats(target_, scope_);
+    if (reason) record(id, std::move(*reason));
+  }
+
+  bool is_refused_for_its_types(LayerId id) const {
+    return std::ranges::any_of(verdicts_.refusals[id],
+                               [](const Reason& own) { return is_about_number_types(*own.rule); });
   }
 
   // A layer is never cut, so the target must also take the conversions that it holds.
@@ -158,6 +168,7 @@ class Judge {
       if (target_.rules[index].stage == Stage::kFusion) follow(check(target_.rules[index], scope_));
     }
     follow(missing_fusion(id, support));
+    if (!is_refused(id)) follow(unstated_floats(target_, scope_));
   }
 
   void mend(const query::Fusions& hoped) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/verdicts.h"
 #include "partition/plan.h"
 
 namespace opfit {
@@ -7,9 +8,13 @@ namespace opfit {
 // What the target's pieces hold, without tensors of unknown size.
 struct Footprint {
   double weight_bytes = 0;
-  double peak_bytes = 0;  // of the activations that are alive at once, in the model's order
+  // Of the activations that are alive at once, in the model's order. A fusion is one step, and
+  // what stays inside it is never stored.
+  double peak_bytes = 0;
+  LayerId peak_layer = kAbsent;  // the first that needs so much
 };
 
-Footprint target_footprint(const Layers& layers, const Plan& plan, DType assumed_type);
+Footprint target_footprint(const Layers& layers, const Target& target, const Verdicts& verdicts,
+                           const Plan& plan);
 
 }  // namespace opfit

@@ -115,9 +115,7 @@ class Settler {
   // that those before it left.
   bool settle_segments(const Plan& plan) {
     if (target_.partition_rules.empty()) return false;
-    const Segments segments(
-        layers_, plan,
-        target_.casts_to != DType::kUnknown ? target_.casts_to : verdicts_.assumed_type);
+    const Segments segments(layers_, plan, target_footprint(layers_, target_, verdicts_, plan));
     const std::size_t before = demotions_.size();
     for (const Rule& rule : target_.partition_rules) {
       for (std::size_t index = 0; index < segments.size(); ++index) {
@@ -127,7 +125,7 @@ class Settler {
         std::optional<Reason> reason = check(rule, scope_);
         if (!reason) continue;
         if (rule.effect != Effect::kRefuse) {
-          const auto finding = as_finding(segments[index].front(), std::move(*reason));
+          const auto finding = as_finding(segments.place_of(rule, index), std::move(*reason));
           if (finding) findings_.push_back(*finding);
           break;
         }

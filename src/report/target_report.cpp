@@ -61,6 +61,12 @@ std::vector<std::pair<std::string_view, std::string>> heading_of(const Target& t
     lines.emplace_back("quantizes to", name_of(target.integer_type));
     lines.emplace_back("scales", target.scales == Scales::kPowerOfTwo ? "power_of_two" : "affine");
   }
+  if (!target.compute_types.empty()) {
+    std::vector<std::string_view> names;
+    names.reserve(target.compute_types.size());
+    for (const DType type : target.compute_types) names.push_back(name_of(type));
+    lines.emplace_back("computes in", fmt::format("{}", fmt::join(names, ", ")));
+  }
   if (target.casts_to != DType::kUnknown) lines.emplace_back("casts to", name_of(target.casts_to));
   if (!target.takes.empty()) lines.emplace_back("takes", target.takes);
   if (!target.next_step.empty()) lines.emplace_back("next step", target.next_step);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "targets/compute_types.h"
 #include "targets/definitions.h"
 #include "targets/fingerprint.h"
 #include "targets/rule_reader.h"
@@ -171,7 +172,7 @@ void prepare_spec(Document& spec, const std::string& default_name) {
                    "fingerprint",  "decode",   "device",          "fallback",  "refusal",
                    "quantizes_to", "casts_to", "takes",           "next_step", "params",
                    "define",       "ops",      "unlisted",        "patterns",  "rules",
-                   "partition",    "time",     "fallback_shares", "scales"});
+                   "partition",    "time",     "fallback_shares", "scales",    "computes_in"});
   if (spec.find("schema") == nullptr)
     spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)
@@ -194,6 +195,7 @@ Target read_target(const Document& spec) {
   target.rules = read_rules(spec.find("rules"), definitions.vocabulary());
   target.partition_rules = read_partition_rules(spec.find("partition"), definitions.vocabulary());
   assign_rules(target);
+  target.compute_types = read_compute_types(spec.find("computes_in"), target);
   target.timing = read_timing(spec, definitions);
   return target;
 }

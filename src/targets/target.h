@@ -110,7 +110,8 @@ struct Target {
   std::string fallback;         // and the device that runs the rest
   std::string fallback_target;  // the spec of that device, if there is one
   bool refusal_is_error = false;
-  DType integer_type = DType::kUnknown;  // set if it computes in nothing else
+  DType integer_type = DType::kUnknown;  // set if it quantizes a float model
+  std::vector<DType> compute_types;  // that a layer may have; empty if only the rules limit them
   Scales scales = Scales::kAffine;
   DType casts_to = DType::kUnknown;  // set if it silently narrows float32
   std::string takes;                 // what the vendor's tools read

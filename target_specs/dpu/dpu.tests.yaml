@@ -14,6 +14,35 @@ tests:
       k = DequantizeLinear(w, s, zw)
       c = Conv(a, k)
       y = QuantizeLinear(c, s, zw)
+  - rule: numbers.type
+    inside: {type: int8}
+    outside: {type: int16}
+    opset: 21
+    inputs: $type[1,4,8,8] x
+    constants: float[] s = 0.5, $type[] z = 0
+    nodes: |
+      a = DequantizeLinear(x, s, z)
+      y = ArgMax<axis = 1>(a)
+  - rule: numbers.type
+    inside: {type: int8}
+    outside: {type: int16}
+    opset: 21
+    inputs: int8[1,4,8,8] x
+    constants: float[] s = 0.5, int8[] z = 0, $type[4,1,1] factors
+    nodes: |
+      a = DequantizeLinear(x, s, z)
+      k = DequantizeLinear(factors, s)
+      m = Mul(a, k)
+      y = QuantizeLinear(m, s, z)
+  - rule: numbers.conversion-type
+    inside: {type: int8}
+    outside: {type: uint16}
+    opset: 21
+    inputs: int8[1,4,8,8] x
+    constants: float[] s = 0.5, int8[] zx = 0, $type[] z = 0
+    nodes: |
+      a = DequantizeLinear(x, s, zx)
+      y = QuantizeLinear(a, s, z)
   - rule: numbers.granularity
     inside: {n: ""}
     outside: {n: 4}

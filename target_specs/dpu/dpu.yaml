@@ -16,6 +16,7 @@ name: dpu
 abstract: true
 device: DPU
 quantizes_to: int8
+computes_in: off  # the numbers.* rules say it
 scales: power_of_two
 takes: PyTorch, TensorFlow and ONNX models
 next_step: Quantize with Vitis AI, then compile with vai_c_xir and this DPU's arch.json.
@@ -63,6 +64,9 @@ define:
   depthwise: group > 1 and group == in_channels
   dense: group == 1
   tensors: "[live_inputs, outputs, weights]"
+  # What must be int8: not an ArgMax's indices, nor a bias.
+  numbers: if(op == 'ArgMax', live_inputs,
+    if(op in ['Mul', 'Concat'] or op == 'Add' and not is_bias, [inputs, outputs], tensors))
   pads: "[pads_begin, pads_end]"
   kernel_reach: (kernel - 1) * dilation
   reader: consumers[0]
@@ -202,12 +206,18 @@ patterns:
 rules:
   # Number formats. A float model is judged as if it had them.
   numbers.type:
-    except: [ArgMax, QuantizeLinear, DequantizeLinear, FixNeuron]
-    check: tensors.type == 'int8' or tensors.float
+    except: [QuantizeLinear, DequantizeLinear, FixNeuron]
+    check: numbers.type == 'int8' or numbers.float
     says: The DPU computes in signed int8
     source: vai_q_onnx
     hint: &requantize Quantize the float model with Vitis AI, which gives symmetric int8 with
       one power-of-two scale for each tensor.
+  numbers.conversion-type:
+    ops: [QuantizeLinear, DequantizeLinear, FixNeuron]
+    check: tensors.type in ['int8', 'uint8'] or tensors.float
+    says: The DPU holds no integers of another width than 8 bits
+    source: vai_q_onnx
+    hint: *requantize
   numbers.granularity:
     when: model_quantized
     check: tensors.scale_count == 1

@@ -31,6 +31,15 @@ tests:
       a = DequantizeLinear(x, s)
       b = Relu(a)
       y = QuantizeLinear(b, s, z)
+  - rule: numbers.conversion-type
+    inside: {type: int8}
+    outside: {type: uint16}
+    opset: 21
+    inputs: int8[1,4,8,8] x
+    constants: float[] s = 0.5, int8[] zx = 0, $type[] z = 0
+    nodes: |
+      a = DequantizeLinear(x, s, zx)
+      y = QuantizeLinear(a, s, z)
   - rule: numbers.parameters
     inside: {op: Transpose(i)}
     outside: {op: "Add(i, i)"}

@@ -10,6 +10,7 @@ abstract: true
 device: NPU
 fallback: cortex-m
 quantizes_to: int8
+computes_in: off  # the numbers.* rules say it
 takes: TFLite and TOSA models and no ONNX, so this is a prediction for the equivalent TFLite model
 next_step: Convert to a fully quantized TFLite model with integer inputs and outputs, and compile it
   with vela for this accelerator configuration.
@@ -135,6 +136,12 @@ rules:
     check: activations.type in if(takes_int32, ['int8', 'uint8', 'int16', 'int32'], ['int8', 'uint8', 'int16'])
       or activations.float
     says: The NPU takes int8, uint8 and int16, and int32 in a few operators
+    source: Vela's SUPPORTED_OPS.md
+    hint: *requantize
+  numbers.conversion-type:
+    ops: *conversions
+    check: activations.type in ['int8', 'uint8', 'int16', 'int32'] or activations.float
+    says: The NPU holds no other integers than int8, uint8, int16 and int32
     source: Vela's SUPPORTED_OPS.md
     hint: *requantize
   numbers.parameters:
