@@ -8,8 +8,11 @@
 #include "base/text.h"
 #include "inspector/blocking.h"
 #include "inspector/builtin_rules.h"
+#include "inspector/clipped_biases.h"
+#include "inspector/crushed_scores.h"
 #include "inspector/float_islands.h"
 #include "inspector/scale_findings.h"
+#include "inspector/wide_masks.h"
 #include "partition/time/fastest.h"
 
 namespace opfit {
@@ -58,8 +61,10 @@ std::optional<Finding> finding_about_place(const Assessment& assessment, LayerId
 std::vector<Finding> gather_findings(const Assessment& assessment) {
   const Layers& layers = assessment.layers;
   const Plan& plan = assessment.placement.plan;
-  std::vector<Finding> findings = scale_findings(layers);
-  std::ranges::copy(output_mismatches(layers), std::back_inserter(findings));
+  std::vector<Finding> findings;
+  for (const auto find :
+       {scale_findings, clipped_biases, crushed_scores, wide_masks, output_mismatches})
+    std::ranges::copy(find(layers), std::back_inserter(findings));
   // What an integer-only target has taken does not run in float.
   std::ranges::copy_if(float_islands(layers), std::back_inserter(findings),
                        [&](const Finding& island) {

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "inspector/builtin_rules.h"
+#include "inspector/stored_range.h"
 
 namespace opfit {
 namespace {
@@ -15,9 +16,6 @@ namespace {
 // bits that is a scale under 3.9e-07; calibrators write 1.2e-07 when they see only zeros.
 constexpr double kNarrowestRange = 1e-4;
 constexpr double kBiasTolerance = 0.01;
-constexpr std::int64_t kMostScales = 1 << 16;
-
-std::string figure(double value) { return fmt::format("{:.3g}", value); }
 
 class ScaleChecker {
  public:
@@ -41,10 +39,7 @@ class ScaleChecker {
 
  private:
   std::vector<double> scales_of(const Operand& operand) const {
-    if (!operand.quantization) return {};
-    const std::optional<Tensor> scale =
-        analysis_.constants().find(operand.quantization->scale, kMostScales);
-    return scale && is_computable(scale->type()) ? scale->to_doubles() : std::vector<double>{};
+    return stated_scales(analysis_, operand);
   }
 
   void report(Severity severity, std::string_view rule, const Operand& operand, double seen,
@@ -55,7 +50,7 @@ class ScaleChecker {
         {severity,
          id_,
          {.rule = &builtin_rule(rule),
-          .shortfall = {fmt::format("the scale of '{}'", name), figure(seen), std::move(limit)},
+          .shortfall = {fmt::format("the scale of '{}'", name), scale_text(seen), std::move(limit)},
           .tensor = operand.value}});
   }
 
@@ -79,7 +74,8 @@ class ScaleChecker {
     if (format.position) {
       const double expected = std::exp2(-static_cast<double>(*format.position));
       if (scales[0] != expected)
-        report(Severity::kWarning, "quant.position-mismatch", operand, scales[0], figure(expected));
+        report(Severity::kWarning, "quant.position-mismatch", operand, scales[0],
+               scale_text(expected));
       return;
     }
     const bool is_weight = analysis_.constants().contains(operand.value);
@@ -95,7 +91,7 @@ class ScaleChecker {
     const double least = kNarrowestRange / std::exp2(bit_width(format.type));
     if (!is_weight && is_integer(format.type) && std::ranges::max(scales) < least) {
       report(Severity::kError, "quant.collapsed-scale", operand, std::ranges::max(scales),
-             "at least " + figure(least));
+             "at least " + scale_text(least));
     }
   }
 
@@ -112,7 +108,7 @@ class ScaleChecker {
       const bool is_dead = weight < kNarrowestRange / 256;
       if (!is_dead && std::abs(scale - (input[0] * weight)) > kBiasTolerance * input[0] * weight) {
         return report(Severity::kWarning, "quant.bias-scale", bias, scale,
-                      figure(input[0] * weight));
+                      scale_text(input[0] * weight));
       }
     }
   }
