@@ -53,6 +53,12 @@ TEST_CASE("a loop's state keeps its rank while only its extents change") {
   CHECK(looping("t = Unsqueeze(s, one)") == "float32");
 }
 
+TEST_CASE("an old Slice may count from the back") {
+  CHECK(type_from("y = Slice<starts = [-3], ends = [-1], axes = [-1]>(x)", 9) ==
+        "float32[2, 1, 2]");
+  CHECK(type_from("y = Slice<starts = [-1, 1], ends = [9, 0]>(x)", 9) == "float32[1, 0, 4]");
+}
+
 TEST_CASE("an operator that its opset defines only by a body has a shape") {
   CHECK(type_from("y = GreaterOrEqual(x, x)", 13) == "bool[2, 1, 4]");
   CHECK(type_from("r = Transpose<perm = [1, 0, 2]>(x)  y = LessOrEqual(x, r)", 12) ==

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "analysis/inference/input_facts.h"
+#include "analysis/inference/shape_rules.h"
 #include "base/error.h"
 #include "model/retired.h"
 #include "ops/call.h"
@@ -67,24 +68,13 @@ Results normalized_sum(const Node& /*node*/, const InputFacts& inputs) {
 }
 
 Results sliced_at_run_time(const Node& /*node*/, const InputFacts& inputs) {
-  Type type = *inputs.type(0);
+  const Type& type = *inputs.type(0);
   const std::optional<Shape> starts = integers_at(inputs, 1);
-  const std::optional<Shape> ends = integers_at(inputs, 2);
   std::optional<Shape> axes = integers_at(inputs, 3);
   if (starts && !has_input(inputs, 3)) axes = ops::first_integers(std::ssize(*starts));
   if (!type.dims || !axes) return {with_open_extents(type)};
-  const bool has_bounds =
-      starts && ends && starts->size() == axes->size() && ends->size() == axes->size();
-  for (std::size_t index = 0; index < axes->size(); ++index) {
-    Dim& dim = (*type.dims)[ops::checked_axis((*axes)[index], std::ssize(*type.dims))];
-    const auto clamped = [&](std::int64_t at) {
-      return std::clamp<std::int64_t>(at < 0 ? at + *dim.size : at, 0, *dim.size);
-    };
-    dim = has_bounds && dim.size
-              ? Dim{std::max<std::int64_t>(clamped((*ends)[index]) - clamped((*starts)[index]), 0)}
-              : Dim{};
-  }
-  return {type};
+  return {{type.element, sliced_dims(*type.dims, *axes, starts.value_or(Shape{}),
+                                     integers_at(inputs, 2).value_or(Shape{}))}};
 }
 
 Results padded(const Node& /*node*/, const InputFacts& inputs) {

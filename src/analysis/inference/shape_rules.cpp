@@ -9,6 +9,7 @@
 #include "analysis/inference/input_facts.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "ops/call.h"
 
 namespace opfit {
 namespace {
@@ -177,6 +178,16 @@ std::optional<Dims> open_slice_shape(const InputFacts& inputs) {
   return dims;
 }
 
+// onnx's inference leaves every extent open if one of these attributes is negative.
+std::optional<Dims> old_slice_shape(const Node& node, const InputFacts& inputs) {
+  const Dims* input = dims_of(inputs, 0);
+  if (input == nullptr) return std::nullopt;
+  const Shape starts = node.integers("starts");
+  const auto* axes = node.find<Shape>("axes");
+  return sliced_dims(*input, axes != nullptr ? *axes : ops::first_integers(std::ssize(starts)),
+                     starts, node.integers("ends"));
+}
+
 // onnx's inference adds the extents in 32 bits, which is right for all but these.
 std::optional<Dims> long_concat_shape(const Node& node, const InputFacts& inputs) {
   const std::int64_t axis = node.integer("axis", 0);
@@ -195,11 +206,26 @@ std::optional<Dims> long_concat_shape(const Node& node, const InputFacts& inputs
 
 }  // namespace
 
+Dims sliced_dims(Dims dims, const Shape& axes, const Shape& starts, const Shape& ends) {
+  const bool has_bounds = starts.size() == axes.size() && ends.size() == axes.size();
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    Dim& dim = dims[ops::checked_axis(axes[index], std::ssize(dims))];
+    const auto clamped = [&](std::int64_t at) {
+      return std::clamp<std::int64_t>(at < 0 ? at + *dim.size : at, 0, *dim.size);
+    };
+    dim = has_bounds && dim.size
+              ? Dim{std::max<std::int64_t>(clamped(ends[index]) - clamped(starts[index]), 0)}
+              : Dim{};
+  }
+  return dims;
+}
+
 std::optional<Dims> own_shape(std::string_view op, const Node& node, const InputFacts& inputs) {
   if (has_window(op)) return window_shape(op, node, inputs);
   if (op == "Reshape") return reshape_shape(node, inputs);
   if (op == "Concat") return long_concat_shape(node, inputs);
-  if (op == "Slice") return open_slice_shape(inputs);
+  if (op == "Slice")
+    return node.opset < 10 ? old_slice_shape(node, inputs) : open_slice_shape(inputs);
   if (op == "Resize" || op == "Upsample") return scaled_shape(node, inputs);
   if (is_one_of(op, {"Dropout", "GroupNormalization", "MeanVarianceNormalization"})) {
     if (const Dims* input = dims_of(inputs, 0)) return *input;

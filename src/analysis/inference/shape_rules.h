@@ -13,4 +13,7 @@ namespace opfit {
 // stands. Throws if the node is malformed.
 std::optional<Dims> own_shape(std::string_view op, const Node& node, const InputFacts& inputs);
 
+// After a slice in steps of 1. Without a bound for each of `axes`, their extents are open.
+Dims sliced_dims(Dims dims, const Shape& axes, const Shape& starts, const Shape& ends);
+
 }  // namespace opfit
