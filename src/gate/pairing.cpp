@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 #include <set>
 #include <tuple>
 
@@ -51,10 +52,8 @@ double resemblance(const Record& before, const Record& now) {
 
 // How many of their last folders and names two paths share.
 std::ptrdiff_t common_ending(const fs::path& one, const fs::path& other) {
-  const std::vector<fs::path> ones(one.begin(), one.end());
-  const std::vector<fs::path> others(other.begin(), other.end());
-  return std::mismatch(ones.rbegin(), ones.rend(), others.rbegin(), others.rend()).first -
-         ones.rbegin();
+  const auto ones = one | std::views::reverse;
+  return std::distance(ones.begin(), std::ranges::mismatch(ones, other | std::views::reverse).in1);
 }
 
 std::set<std::string> models_of(const Baseline& records) {
@@ -140,7 +139,7 @@ class RecordFinder {
       return one.sizes == inputs ||
              (profile ? profile->inputs == inputs : one == key || fares_alike(found->second, now));
     };
-    const RecordKey other{key.model, key.target, key.sizes.empty() ? inputs : ""};
+    RecordKey other{key.model, key.target, key.sizes.empty() ? inputs : ""};
     if (!has_these_inputs(key) && has_these_inputs(other)) return other;
     return baseline_.contains(key) ? std::optional(key) : std::nullopt;
   }
