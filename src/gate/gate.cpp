@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "advice/fix/remedies.h"
+#include "analysis/size_conflicts.h"
 #include "base/text.h"
 #include "gate/patterns.h"
 #include "model/load.h"
@@ -43,6 +44,9 @@ std::vector<InputSizes> sizes_for(const Settings& settings, const std::vector<Na
   for (const SizeSet& shapes : settings.shapes.empty() ? none : settings.shapes) {
     for (const SizeSet& dims : settings.dims.empty() ? none : settings.dims) {
       InputSizes sizes = own_part(shapes, dims);
+      // A policy's `dims` serve many models, and yield to the shape that is given for one.
+      const bool are_typed = dims.place.empty();
+      require_no_conflict(inputs, are_typed ? sizes : InputSizes{.shapes = sizes.shapes});
       if (std::ranges::count(all, tied(sizes), tied) == 0) all.push_back(std::move(sizes));
     }
   }

@@ -160,6 +160,28 @@ TEST_CASE("each set of sizes is checked, on the models that have its names") {
   CHECK(check(2) == Contains("opfit.yaml:4: no model that it is given for has a dimension 'tpyo'"));
 }
 
+TEST_CASE("a shape wins over the policy's dimensions, and may not contradict a typed one") {
+  const Project project;
+  project.write("a.onnxtxt", chain({}, "[1,8,n,4] x"));
+  project.policy("models: a.onnxtxt\ndims: {n: 1}\nshapes: 1x8x2x4");
+  CHECK(check(0) == Contains("at 1x8x2x4"));
+  CHECK(check(0, {"--shape", "1x8x3x4"}) == Contains("at 1x8x3x4"));
+  check(0, {"--dim", "n=2"});
+  CHECK(check(2, {"--dim", "n=1"}) == Contains("--dim makes 'n' 1"));
+  CHECK(check(2, {"--dim", "n=2", "--shape", "1x8x3x4"}) == Contains("--dim makes 'n' 2"));
+}
+
+TEST_CASE("no limit on time or compute passes beside an operator that is unknown") {
+  const Project project;
+  project.write("a.onnxtxt",
+                model_text("(float[1,8,4,4] x) => (z) {" + ones("w", "float", "8,8,1,1") +
+                           "y = Conv(x, w) z = my.Layer(y) }"));
+  project.policy("models: a.onnxtxt\nmin_mac_coverage: 10%\nmax_estimated_ms: 1 s");
+  const std::string text = check(1, {"--update-baseline"});
+  CHECK(text == Contains("is unknown, since the model has 1 unknown operator"));
+  CHECK(text == Contains("failed limit.estimated-ms: the estimated time is unknown"));
+}
+
 TEST_CASE("operators and nodes may be demanded on the target") {
   const Project project;
   project.write("a.onnxtxt", chain({"Conv /body/a", "Erf /tail"}));

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "report/amount.h"
 #include "report/wording.h"
 
 namespace opfit {
@@ -48,9 +49,8 @@ std::string why_unknown(const Assessment& assessment, Metric metric) {
     return "it would leave out " + counted(assessment.estimate.left_out.size(), "layer");
   if (metric == Metric::kBoundaryBytes)
     return "it holds " + counted(price.unsized_crossings, "tensor") + " of unknown size";
-  const std::size_t unsized = price.unsized_layers();
-  return unsized == 0 ? "the model has no convolution or matrix product"
-                      : "the model has " + counted(unsized, "layer") + " of unknown size";
+  return price.unsized_layers() == 0 ? "the model has no convolution or matrix product"
+                                     : "the model has " + uncounted_layers(assessment);
 }
 
 std::string figure_phrase(const Assessment& assessment, const Check& check,
@@ -61,8 +61,7 @@ std::string figure_phrase(const Assessment& assessment, const Check& check,
   }
   if (check.metric == Metric::kSubgraphs) return counted(*check.seen, "subgraph");
   const std::string text = amount(check.metric, *check.seen, other);
-  if (check.metric == Metric::kEstimatedMs)
-    return (is_only_a_bound(assessment, check.metric) ? "at least " : "about ") + text;
+  if (check.metric == Metric::kEstimatedMs) return qualified(text, time_of_a_run(assessment).kind);
   return text + (check.metric == Metric::kMacCoverage ? " of the compute" : " crossing");
 }
 
