@@ -33,6 +33,11 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME process COMMAND process_tests)
 endif()
 
+file(GLOB sources CONFIGURE_DEPENDS agreement/*.cpp)
+add_executable(agreement_tests ${sources})
+target_link_libraries(agreement_tests PRIVATE opfit_cli opfit_test_main nlohmann_json::nlohmann_json)
+add_test(NAME agreement COMMAND agreement_tests)
+
 file(GLOB sources CONFIGURE_DEPENDS timings/*.cpp)
 add_executable(timings_tests ${sources})
 target_link_libraries(timings_tests PRIVATE opfit_advice opfit_test_main)
