@@ -57,6 +57,25 @@ Sums with_block(Sums sums, std::span<const double> reference, std::span<const do
   return sums;
 }
 
+// Beyond 2^53 two integers may widen to one double.
+void add_hidden_differences(Sums& sums, const Tensor& reference, const Tensor& other) {
+  if (reference.type() != other.type() || !is_integer(other.type()) || bit_width(other.type()) < 64)
+    return;
+  visit_type(other.type(), [&]<class T>(std::type_identity<T>) {
+    if constexpr (std::is_integral_v<T>) {
+      for (std::int64_t index = 0; index < other.size(); ++index) {
+        const T x = reference.values<T>()[index];
+        const T y = other.values<T>()[index];
+        if (x == y || static_cast<double>(x) != static_cast<double>(y)) continue;
+        const auto error = static_cast<double>(std::max(x, y) - std::min(x, y));
+        ++sums.differing;
+        sums.noise += error * error;
+        sums.largest_error = std::max(sums.largest_error, error);
+      }
+    }
+  });
+}
+
 void add_elements(Sums& sums, const Tensor& reference, const Tensor& other) {
   sums.elements += reference.size();
   if (!is_computable(reference.type()) || !is_computable(other.type())) {
@@ -73,6 +92,7 @@ void add_elements(Sums& sums, const Tensor& reference, const Tensor& other) {
     widen(other, first, {y.data(), count});
     sums = with_block(sums, {x.data(), count}, {y.data(), count});
   }
+  add_hidden_differences(sums, reference, other);
 }
 
 bool is_shaped_alike(const Tensor& one, const Tensor& other) {

@@ -121,7 +121,10 @@ void fill(Tensor& tensor, std::mt19937& engine, InputSpan span) {
   visit_type(tensor.type(), [&]<class T>(std::type_identity<T>) {
     for (T& element : tensor.mutable_values<T>()) {
       if constexpr (std::is_integral_v<T>) {
-        element = static_cast<T>(engine() % (is_8_bit_integer(tensor.type()) ? 256 : 2));
+        const std::int64_t lowest = std::is_signed_v<T> && span.lowest < 0 ? -1 : 0;
+        const auto drawn = static_cast<std::int64_t>(engine());
+        element = static_cast<T>(is_8_bit_integer(tensor.type()) ? drawn
+                                                                 : lowest + (drawn % (2 - lowest)));
       } else {
         const float share = static_cast<float>(engine() >> 8U) * 0x1p-24F;
         element = static_cast<T>(span.lowest + (share * (span.highest - span.lowest)));

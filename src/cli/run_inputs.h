@@ -22,8 +22,8 @@ std::vector<Tensor> inputs_for(const InputOptions& options, const std::vector<Na
 // and what the model expects, unless each fits.
 std::vector<Tensor> read_inputs(const InputOptions& options, const std::vector<NamedType>& inputs);
 
-// The same on every machine. Floats lie in their input's span, or without `spans` from 0 to 1.
-// 8-bit integers cover their range, and other integers are 0 or 1.
+// The same on every machine. Floats lie in their input's span, which is 0 to 1 without `spans`.
+// 8-bit integers cover their range. Others are 0 or 1, or also -1 if their span has both signs.
 std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const InputSizes& sizes,
                                   std::uint32_t seed, const std::vector<InputSpan>& spans = {});
 

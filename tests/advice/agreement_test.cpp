@@ -36,6 +36,14 @@ TEST_CASE("equal numbers agree exactly, whatever their types") {
   CHECK(agreement(floats({kInfinity, 1}), floats({kInfinity, 1})).is_exact());
 }
 
+TEST_CASE("integers differ even where a double cannot tell them apart") {
+  constexpr std::int64_t kLarge = std::int64_t{1} << 60;
+  const Agreement found = agreement(Tensor::of<std::int64_t>({1}, {kLarge}),
+                                    Tensor::of<std::int64_t>({1}, {kLarge + 1}));
+  CHECK_FALSE(found.is_exact());
+  CHECK(found.largest_error == 1);
+}
+
 TEST_CASE("NaN equals nothing, and the numbers beside it are measured apart") {
   const Agreement found = agreement(floats({kNan, 3, -4}), floats({kNan, 3, -3.5}));
   CHECK(found.sqnr_db == -kInfinity);

@@ -118,6 +118,22 @@ TEST_CASE(
   CHECK(with_format("0.00001", "128") == 1);
 }
 
+TEST_CASE("random integers are negative where the sign counts, and not where they are sizes") {
+  const Scratch scratch;
+  const auto code_of = [&](std::string_view reference, std::string_view other) {
+    const auto file = [&](const char* name, std::string_view op) {
+      return scratch.write(name,
+                           model_text(fmt::format("(int64[16] x) => (y) {{ y = {}(x) }}", op)));
+    };
+    return opfit_with({"compare", file("a.onnxtxt", reference), file("b.onnxtxt", other),
+                       "--min-sqnr", "60"})
+        .code;
+  };
+  CHECK(code_of("Abs", "Identity") == 1);
+  CHECK(code_of("Identity", "Abs") == 1);
+  CHECK(code_of("ConstantOfShape", "ConstantOfShape") == 0);
+}
+
 TEST_CASE("NaN in both models is no agreement, and the layer that brings it in is named") {
   const Outcome outcome =
       compared("a = Sub(x, k) b = Sqrt(a) y = Neg(b)", "a = Sub(x, k) b = Log(a) y = Neg(b)");

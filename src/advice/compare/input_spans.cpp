@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "advice/compare/matching.h"
+#include "base/text.h"
 
 namespace opfit {
 namespace {
@@ -35,24 +36,45 @@ void narrow_to(InputSpan& span, const ops::Format& format) {
   span.highest = std::max(InputSpan().highest, std::min(span.highest, real(format.range.highest)));
 }
 
-void narrow_to_formats(std::vector<InputSpan>& spans, const Graph& reference, const Graph& graph) {
+bool minds_the_sign(const Layers& layers, ValueId input) {
+  return std::ranges::any_of(layers.readers(input), [&](LayerId reader) {
+    const Layer& layer = layers[reader];
+    return is_one_of(layer.op, {"Abs", "Relu", "Clip", "Max", "Min", "Sign"}) ||
+           (layer.op == "Cast" &&
+            is_float(static_cast<DType>(layers.node(reader).integer("to", 0))));
+  });
+}
+
+struct InputUse {
+  InputSpan span = kWidestSpan;
+  bool has_signs = false;
+};
+
+void add_uses(std::vector<InputUse>& uses, const Graph& reference, const Graph& graph) {
   const Analysis analysis = analyse(graph);
   const Layers layers(analysis);
   const Signals signals(layers);
   const std::vector<std::size_t> pairs =
       pair_ends(reference, reference.inputs(), graph, graph.inputs());
   for (std::size_t index = 0; index < pairs.size(); ++index) {
-    const std::optional<ops::Format> format = first_format(signals, graph.inputs()[index]);
-    if (format && pairs[index] != kAbsent) narrow_to(spans[pairs[index]], *format);
+    if (pairs[index] == kAbsent) continue;
+    const ValueId input = graph.inputs()[index];
+    InputUse& use = uses[pairs[index]];
+    use.has_signs = use.has_signs || signals.is_real(input) || minds_the_sign(layers, input);
+    if (const std::optional<ops::Format> format = first_format(signals, input))
+      narrow_to(use.span, *format);
   }
 }
 
 }  // namespace
 
 std::vector<InputSpan> input_spans(const Graph& reference, const Graph& model) {
-  std::vector<InputSpan> spans(reference.inputs().size(), kWidestSpan);
-  narrow_to_formats(spans, reference, reference);
-  if (&model != &reference) narrow_to_formats(spans, reference, model);
+  std::vector<InputUse> uses(reference.inputs().size());
+  add_uses(uses, reference, reference);
+  if (&model != &reference) add_uses(uses, reference, model);
+  std::vector<InputSpan> spans;
+  spans.reserve(uses.size());
+  for (const InputUse& use : uses) spans.push_back(use.has_signs ? use.span : InputSpan());
   return spans;
 }
 
