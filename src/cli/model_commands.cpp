@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
 #include "advice/assessment.h"
+#include "advice/fix/defaults.h"
 #include "advice/fix/remedies.h"
 #include "analysis/size_conflicts.h"
 #include "base/error.h"
@@ -15,6 +17,7 @@
 #include "model/load.h"
 #include "partition/pieces/write_pieces.h"
 #include "report/inspect/time_text.h"
+#include "report/terminal.h"
 #include "report/wording.h"
 #include "targets/catalog.h"
 
@@ -57,6 +60,19 @@ void write_piece_list(std::ostream& out, const PlanFile& file, const Plan& plan)
     out << fmt::format("  and {} more\n", file.subgraphs.size() - kShownPieces);
 }
 
+void write_fixed_defaults(std::ostream& out, const Layers& layers) {
+  constexpr std::size_t kShownDefaults = 5;
+  const std::vector<ValueId> defaults = rewrites::meant_defaults(layers);
+  if (defaults.empty()) return;
+  std::vector<std::string> names;
+  for (const ValueId value : std::span(defaults).first(std::min(defaults.size(), kShownDefaults)))
+    names.push_back(fmt::format("'{}'", layers.graph().value(value).name));
+  write_wrapped(out, "",
+                fmt::format("The plan takes no input that has a default, and holds these as "
+                            "constants: {}{}. To feed one, remove its initializer from the model.",
+                            fmt::join(names, ", "), and_more(defaults.size() - names.size())));
+}
+
 }  // namespace
 
 void inspect_command(JobFiles& files, const InspectOptions& options, std::ostream& out) {
@@ -92,6 +108,7 @@ void partition_command(JobFiles& files, const PartitionOptions& options, std::os
       << '\n';
   write_time_figures(out, assessment);
   write_piece_list(out, file, plan);
+  write_fixed_defaults(out, model.layers);
   out << printable(fmt::format("Wrote {} and {}. Run them with: opfit run {}", kPlanFileName,
                                counted(file.subgraphs.size(), "piece"), shell_word(options.output)))
       << '\n';

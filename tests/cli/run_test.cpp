@@ -170,6 +170,16 @@ TEST_CASE_FIXTURE(Desk, "a shape that contradicts a --dim is refused by every co
   CHECK(refusal({"run", m, "--shape", "2x4", "--shape", "x=3x4"}) == Contains("two different"));
 }
 
+TEST_CASE_FIXTURE(Desk, "partition names an input whose default it builds in") {
+  const auto printed = [&](const char* inputs) {
+    const std::string m =
+        model(fmt::format("({}) => (y) <float k = {{2}}> {{ y = Div(x, k) }}", inputs));
+    return output_of({"partition", m, "-t", "rpi5", "-o", path("plan")});
+  };
+  CHECK(printed("float[2] x, float k") == Contains("'k'"));
+  CHECK(printed("float[2] x") != Contains("default"));
+}
+
 TEST_CASE_FIXTURE(Desk, "a name that two shapes dispute stays open in a third input") {
   const std::string m =
       model("(float[n] a, float[n] b, float[n] c) => (y) { y = Concat<axis = 0>(a, b, c) }");
