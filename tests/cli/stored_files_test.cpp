@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "advice/agreement.h"
+#include "base/npy.h"
 #include "cli/command.h"
 #include "gate/baseline.h"
 #include "gate/policy.h"
@@ -123,6 +125,21 @@ TEST_CASE("a plan of schema 1 is read whole, and runs") {
   const std::vector<double> y = Runner(frozen("plan")).run({ones}).at(0).to_doubles();
   CHECK(y.front() == -3);
   CHECK(y.back() == -7);
+}
+
+TEST_CASE("a plan that a release wrote gives the result that it gave then, and can be replaced") {
+  const Scratch scratch;
+  const std::string plan = scratch.path("plan");
+  std::filesystem::copy(source_file("tests/stored/4f49b17/plan"), plan);
+  output_of({"run", plan, "-o", scratch.path("now"), "--output-format", "npy"});
+  REQUIRE(scratch.list("now").size() == 3);
+  for (const std::string& name : scratch.list("now")) {
+    const std::string then =
+        read_file(source_file("tests/stored/4f49b17/plan_results/" + name), 10000);
+    CHECK(agreement(parse_npy(then), parse_npy(scratch.read("now/" + name))).is_exact());
+  }
+  output_of({"partition", sample("yolor_inplace"), "-t", "cortex-a53", "-o", plan});
+  CHECK(scratch.list("plan") == std::set<std::string>{"00_target.onnx", "plan.json"});
 }
 
 TEST_CASE("the files of a plan of schema 1 are known as opfit's own") {
