@@ -70,7 +70,7 @@ std::string uncounted_layers(const Assessment& assessment) {
   for (LayerId id = 0; id < layers.size(); ++id)
     unknown += is_unknown_operator(layers, id) && !count_macs(layers, id) ? 1 : 0;
   const std::size_t unsized = assessment.price.unsized_layers() - unknown;
-  const std::string sizes = counted(unsized, "layer") + " of unknown size";
+  std::string sizes = counted(unsized, "layer") + " of unknown size";
   if (unknown == 0) return sizes;
   return (unsized > 0 ? sizes + " and " : "") + counted(unknown, "unknown operator");
 }

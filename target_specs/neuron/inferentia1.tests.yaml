@@ -137,6 +137,12 @@ tests:
       a = Relu(x)
       b = $op(a)
       y = Elu(b)
+  - rule: segment.size
+    inside: {only: "Attention(x, x, x)"}
+    outside: {only: Relu(x)}
+    opset: 23
+    inputs: float[1,4,8,8] x
+    nodes: y = $only
   - rule: segment.largest-only
     inside: {op: Elu}
     outside: {op: Relu}

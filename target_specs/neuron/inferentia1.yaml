@@ -115,6 +115,8 @@ rules:
 
 partition:
   segment.size:
+    # An Attention is traced as several operators.
+    when: not any(layers.op == 'Attention')
     check: len(layers) >= minimum_segment_size
     says: The tracer leaves a segment below minimum_segment_size on the CPU
     source: the torch-neuron trace reference

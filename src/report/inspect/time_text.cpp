@@ -24,18 +24,17 @@ void write_figure(std::ostream& out, std::string_view label, std::string_view te
 }
 
 std::string time_split(const Assessment& assessment) {
-  const std::string total = worded(time_of_a_run(assessment), Phrasing::kWords);
+  std::string total = worded(time_of_a_run(assessment), Phrasing::kWords);
   if (total == "unknown") return total;
-  const std::string headline = (assessment.estimated_ms() ? "" : "unknown, but ") + total;
+  std::string headline = (assessment.estimated_ms() ? "" : "unknown, but ") + total;
   if (time_parts(assessment).size() < 2) return headline;
   return fmt::format("{}: {}", headline, time_parts_phrase(assessment, Phrasing::kWords));
 }
 
 // What the layers that have a time would save, where others that move have none.
 std::string partial_saving(double ms, std::size_t untimed_layers) {
-  const std::string gap =
-      fmt::format("; its effect on time is unknown, since {} would move untimed",
-                  counted(untimed_layers, "layer"));
+  std::string gap = fmt::format("; its effect on time is unknown, since {} would move untimed",
+                                counted(untimed_layers, "layer"));
   if (std::abs(ms) < kLeastShownMs) return gap;
   return fmt::format("{} (the others {} {})", gap, ms > 0 ? "save" : "add", duration(std::abs(ms)));
 }
