@@ -73,6 +73,19 @@ TEST_CASE("onnxruntime's forerunners of standard operators run") {
              "float[2] g = {5, 5}") == Near{f32({1, 2}, {1, -7})});
 }
 
+TEST_CASE("below opset 19, a mean that counts padding counts what overhangs it too") {
+  const auto means = [](int opset) {
+    const Graph graph = parse_model(model_text(R"((float[1,1,3] x) => (y) {
+      y = AveragePool<kernel_shape = [2], strides = [2], ceil_mode = 1, count_include_pad = 1>(x) })",
+                                               opset));
+    const Tensor y = outputs_of(graph, {counting({1, 1, 3})})[0];
+    CHECK(y == node_by_node(graph, {counting({1, 1, 3})}));
+    return y;
+  };
+  CHECK(means(18) == f32({1, 1, 2}, {0.5, 1}));
+  CHECK(means(19) == f32({1, 1, 2}, {0.5, 2}));
+}
+
 TEST_CASE("FusedGemm's activation has parameters of its own") {
   CHECK(
       y_of(R"(y = com.microsoft.FusedGemm<alpha = -1.0, activation = "Selu", activation_alpha = 2.0,

@@ -107,6 +107,13 @@ TEST_CASE("raising an opset keeps names, types and meanings") {
         Contains("ONNX has retired it"));
 }
 
+TEST_CASE("a mean whose divisor would change is not raised") {
+  constexpr std::string_view kMean = R"((float[1,1,3] x) => (y) {
+    y = AveragePool<kernel_shape = [2], strides = [2], ceil_mode = 1, count_include_pad = 1>(x) })";
+  CHECK(raised(kMean, 10, 18).node(0).opset == 18);
+  CHECK(error_of([&] { raised(kMean, 18, 20); }) == Contains("its last windows differ"));
+}
+
 TEST_CASE("an old Resize takes the nearest pixel in another way when it shrinks") {
   const auto mode = [](std::string_view scales) {
     const Graph graph = raised(

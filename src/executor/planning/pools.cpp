@@ -10,6 +10,7 @@
 #include "executor/planning/windows.h"
 #include "kernels/layers/pool.h"
 #include "ops/call.h"
+#include "ops/families/pooling.h"
 #include "ops/spatial.h"
 
 namespace opfit::executor {
@@ -106,7 +107,7 @@ std::optional<Head> mean_head(const Schedule& schedule, const Layer& layer) {
   }
   builder.define(node.output(0), result);
 
-  const Divisor padded = is_qlinear ? Divisor::kWholeWindow : Divisor::kPaddedInput;
+  const Divisor padded = is_qlinear ? Divisor::kWholeWindow : ops::padded_divisor(node);
   const auto run = [window = *window, format = format.value_or(kernels::ByteFormat{}),
                     divisor = node.integer("count_include_pad", 0) != 0 ? padded : Divisor::kInput,
                     keeps_axes = node.integer("keepdims", 1) != 0](const FusedRun& fused) {

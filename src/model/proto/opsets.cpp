@@ -16,6 +16,7 @@ namespace {
 
 constexpr int kScanWithoutBatch = 9;
 constexpr int kSoftmaxAlongOneAxis = 13;
+constexpr int kMeanWithoutOverhang = 19;
 
 bool crosses(int version, int from, int to) { return (from < version) != (to < version); }
 
@@ -35,6 +36,11 @@ bool changes_its_axes(const Node& node, int opset) {
   if (!crosses(kSoftmaxAlongOneAxis, node.opset, opset)) return false;
   return node.op == "Hardmax" ||
          (opset < node.opset && is_one_of(node.op, {"Softmax", "LogSoftmax"}));
+}
+
+bool changes_its_divisor(const Node& node, int opset) {
+  return node.op == "AveragePool" && crosses(kMeanWithoutOverhang, node.opset, opset) &&
+         node.integer("ceil_mode", 0) != 0 && node.integer("count_include_pad", 0) != 0;
 }
 
 class Converter {
@@ -64,6 +70,7 @@ class Converter {
     }
     if (find_schema(node.op, node.opset) == find_schema(node.op, opset_)) return;
     refuse_if(node, verify(node));
+    refuse_if(node, changes_its_divisor(node, opset_) ? "its last windows differ there" : "");
     if (changes_its_axes(node, opset_)) return keep_along_last_axis(node, *inputs.type(0));
     batches_.try_emplace(node.opset, node.opset, opset_, replacements_)
         .first->second.add(node, inputs);

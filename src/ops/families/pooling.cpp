@@ -68,7 +68,7 @@ Outputs max_pool(const Call& call) {
 }
 
 Tensor average_pool(const Call& call) {
-  return window_means(call.node, call.input(0), kernels::Divisor::kPaddedInput);
+  return window_means(call.node, call.input(0), padded_divisor(call.node));
 }
 
 // `sum` adds up a tensor of doubles over each window.
@@ -178,6 +178,10 @@ Tensor columns_to_image(const Call& call) {
 }
 
 }  // namespace
+
+kernels::Divisor padded_divisor(const Node& node) {
+  return node.opset < 19 ? kernels::Divisor::kWholeWindow : kernels::Divisor::kPaddedInput;
+}
 
 Tensor window_means(const Node& node, const Tensor& x, kernels::Divisor padded) {
   const Pool pool = pool_of(node, x);

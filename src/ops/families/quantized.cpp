@@ -114,7 +114,7 @@ Tensor through_floats(const Call& call) {
 
 Tensor quantized_average_pool(const Call& call) {
   const QuantizedForm form = *quantized_form(call.node);
-  // Unlike AveragePool, it counts the part of a window that overhangs the padding.
+  // At any opset, it counts the part of a window that overhangs the padding.
   const Tensor real = window_means(call.node, dequantize(first_operand(call, form)),
                                    kernels::Divisor::kWholeWindow);
   return in_node_layout(call, quantize(real, result_format(call, form), Rounding::kAfterZeroPoint));
