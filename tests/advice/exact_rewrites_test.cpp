@@ -209,6 +209,14 @@ TEST_CASE("strides and pools are taken in steps, on any size") {
       .check("stride");
 }
 
+TEST_CASE("an average is padded at the start, which every runtime counts alike") {
+  const Fixed model(
+      between_convs("z = GlobalAveragePool(a)", "", 4, "7,7"),
+      chip_with("AveragePool, GlobalAveragePool, Mul", "small: {check: kernel <= 4}"));
+  model.check("pool");
+  CHECK(model.result.after->layers.node(1).integers("pads") == Shape{1, 1, 0, 0});
+}
+
 TEST_CASE("reflected, wrapped and repeated borders are built from slices") {
   for (const char* mode : {"reflect", "edge", "wrap"}) {
     const std::string pad = fmt::format("Pad<mode = \"{}\">", mode);

@@ -121,10 +121,8 @@ bool is_refused_by_itself(const Subject& subject, LayerId id) {
 
 class RemedyFinder {
  public:
-  explicit RemedyFinder(const Assessment& assessment)
-      : subject_(assessment),
-        is_small_(assessment.layers.size() <= kMostRehearsedLayers &&
-                  rewrites::constant_bytes(assessment.layers) <= kMostRehearsedBytes) {}
+  RemedyFinder(const Assessment& assessment, bool is_small)
+      : subject_(assessment), is_small_(is_small) {}
 
   Rewrites for_cause(const Cause& cause) {
     // Most causes have no remedy, which a look at their examples shows.
@@ -303,10 +301,12 @@ class RemedyFinder {
 void add_remedies(Assessment& assessment) {
   if (assessment.is_undecided()) return;
   assessment.cut = find_cut(assessment);
+  const bool is_small = assessment.layers.size() <= kMostRehearsedLayers &&
+                        rewrites::constant_bytes(assessment.layers) <= kMostRehearsedBytes;
   std::optional<RemedyFinder> finder;
   for (Cause& cause : assessment.causes) {
-    if (!is_worth_removing(cause, assessment.target)) continue;
-    if (!finder) finder.emplace(assessment);
+    if (!is_small && !is_worth_removing(cause, assessment.target)) continue;
+    if (!finder) finder.emplace(assessment, is_small);
     try {
       const Rewrites found = finder->for_cause(cause);
       for (const Rewrite* rewrite : found) cause.remedy.rewrites.push_back(rewrite->id);

@@ -1,11 +1,12 @@
-// What `inspect` says about `fix`. It tries a rewrite on a few layers only, and runs nothing.
+// What `inspect` says about `fix`. It runs nothing, and in a large model tries a rewrite on a few
+// layers only.
 #pragma once
 
 #include "advice/assessment.h"
 
 namespace opfit {
 
-// Gives each cause that would gain by it the rewrites that remove it, and finds where to cut.
+// Gives each cause the rewrites with which `fix` removes it, and finds where to cut.
 void add_remedies(Assessment& assessment);
 
 }  // namespace opfit

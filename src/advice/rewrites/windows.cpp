@@ -133,9 +133,10 @@ void write_shrunk(Draft& draft, Pool pool, Shrinking shrinking, bool may_pad) {
                                       ? std::min(kernel, shrinking.factor)
                                       : largest_divisor(std::gcd(kernel, stride), shrinking.factor);
       first.kernel.push_back(factor);
-      first.pads[axes + axis] = (factor - (kernel % factor)) % factor;
-      padded_share *=
-          static_cast<double>(kernel + first.pads[axes + axis]) / static_cast<double>(kernel);
+      // From opset 19 on, onnxruntime miscounts the padding at the end of an average's axis.
+      const std::int64_t padding = (factor - (kernel % factor)) % factor;
+      first.pads[pool.is_max ? axes + axis : axis] = padding;
+      padded_share *= static_cast<double>(kernel + padding) / static_cast<double>(kernel);
       kernel = (kernel + factor - 1) / factor;
       stride = (stride + factor - 1) / factor;
     }
