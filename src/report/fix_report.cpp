@@ -102,8 +102,8 @@ std::string quoted_names(const std::vector<std::string>& names) {
 void write_side_effects(std::ostream& out, const FixReport& report) {
   const Fix& fix = report.fix;
   const Assessment& after = fix.after->assessment;
-  const double old_bytes = rewrites::constant_bytes(fix.before->layers);
-  const double new_bytes = rewrites::constant_bytes(fix.after->layers);
+  const double old_bytes = rewrites::stored_bytes(fix.before->analysis);
+  const double new_bytes = rewrites::stored_bytes(fix.after->analysis);
   std::vector<std::string> effects;
   for (const Finding* finding : rewrites::new_findings(fix.before->assessment, after)) {
     const ValueId tensor =
@@ -114,8 +114,8 @@ void write_side_effects(std::ostream& out, const FixReport& report) {
         reason_message(after, finding->reason)));
   }
   if (new_bytes > kNotableGrowth * old_bytes && new_bytes - old_bytes >= 1000)
-    effects.push_back(fmt::format("the weights grow from {} to {}", with_prefix(old_bytes, "B"),
-                                  with_prefix(new_bytes, "B")));
+    effects.push_back(fmt::format("the stored weights grow from {} to {}",
+                                  with_prefix(old_bytes, "B"), with_prefix(new_bytes, "B")));
   if (!fix.lost_defaults.empty())
     effects.push_back("inputs whose defaults are now fixed, and cannot be overridden: " +
                       quoted_names(fix.lost_defaults));

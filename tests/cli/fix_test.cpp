@@ -71,6 +71,15 @@ TEST_CASE("fix names its side effects: findings, larger weights and defaults tha
     CHECK(text == Contains(part));
 }
 
+TEST_CASE("fix says when folding makes the file larger") {
+  const Scratch scratch;
+  const std::string model = scratch.write(
+      "m.onnxtxt", model_text(fmt::format("(float[n,100] x) => (y) {{ {} y = MatMul(x, w) }}",
+                                          ones("w", "float", "100,100"))));
+  CHECK(output_of({"fix", model, "-t", "rpi5", "--dim", "n=1", "--dry-run"}) ==
+        Contains("weights grow from 16 B to 40.0 kB"));
+}
+
 TEST_CASE("fix never overwrites its input") {
   const Scratch scratch;
   const std::string model = write_silu_model(scratch);

@@ -31,6 +31,23 @@ double constant_bytes(const Layers& layers) {
   return bytes;
 }
 
+double stored_bytes(const Analysis& analysis) {
+  const Graph& graph = analysis.graph();
+  std::vector<bool> is_counted(graph.values().size());
+  double bits = 0;
+  for (NodeId id = 0; id < graph.nodes().size(); ++id) {
+    if (analysis.role(id) == Role::kDead) continue;
+    for (const ValueId read : graph.node(id).reads()) {
+      const std::optional<StoredTensor>& stored = graph.value(read).stored;
+      if (!stored || is_counted[read]) continue;
+      is_counted[read] = true;
+      bits +=
+          static_cast<double>(element_count(stored->shape).value_or(0)) * bit_width(stored->type);
+    }
+  }
+  return bits / 8;
+}
+
 std::vector<const Finding*> new_findings(const Assessment& before, const Assessment& after) {
   using Kind = std::pair<Severity, std::string_view>;
   const auto kind_of = [](const Finding& one) { return Kind{one.severity, one.reason.rule->id}; };

@@ -10,6 +10,9 @@ namespace opfit::rewrites {
 // The constants that its layers read, each once, in their own types.
 double constant_bytes(const Layers& layers);
 
+// The constants as the file holds them, which may be far smaller: folding can make one large.
+double stored_bytes(const Analysis& analysis);
+
 // The first error or warning of each rule that `after` breaks more often, the most severe first.
 // More refusals by an old rule are left to the causes.
 std::vector<const Finding*> new_findings(const Assessment& before, const Assessment& after);
