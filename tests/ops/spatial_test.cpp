@@ -97,6 +97,15 @@ TEST_CASE("NonMaxSuppression drops what overlaps a better box or scores too litt
   CHECK(result("NonMaxSuppression", {boxes, scores}) == i64({0, 3}, {}));
 }
 
+TEST_CASE("aligned corners are those of the result, when a scale gives no whole size") {
+  const auto resized = [](std::int64_t extent, float scale, int opset) {
+    return result(R"(Resize<mode = "linear", coordinate_transformation_mode = "align_corners">)",
+                  {counting({extent}), none(), f32({1}, {scale})}, opset);
+  };
+  CHECK(resized(3, 1.75, 19) == Near{f32({5}, {0, 0.5, 1, 1.5, 2})});
+  CHECK(resized(5, 0.5, 13) == Near{f32({2}, {0, 4})});
+}
+
 TEST_CASE("RoiAlign shifts by half a pixel from opset 16 on") {
   const std::vector inputs{counting({1, 1, 4, 4}), f32({1, 4}, {1, 0, 3, 2}), ints({0})};
   CHECK(result("RoiAlign<sampling_ratio = 1>", inputs, 10) == f32({1, 1, 1, 1}, {6}));

@@ -59,6 +59,15 @@ void apply_crop(const Call& call, std::vector<ResizedAxis>& axes) {
   }
 }
 
+// onnxruntime aligns the corners of the result. From opset 19 on, ONNX's own tests have a
+// shrunk one end where it would have without rounding.
+void align_with_whole_pixels(const Node& node, std::vector<ResizedAxis>& axes) {
+  if (node.text("coordinate_transformation_mode", "") != "align_corners") return;
+  for (ResizedAxis& axis : axes) {
+    if (node.opset < 19 || axis.scale >= 1) axis.exact_output = static_cast<float>(axis.output);
+  }
+}
+
 // One for each of the `named` axes.
 std::vector<ResizedAxis> resized_axes(const Call& call, const Integers& named) {
   std::vector<ResizedAxis> axes;
@@ -72,6 +81,7 @@ std::vector<ResizedAxis> resized_axes(const Call& call, const Integers& named) {
   for (std::size_t index = 0; index < scales.size(); ++index) {
     apply_scale(axes[index], static_cast<float>(scales[index]), 0);
   }
+  align_with_whole_pixels(call.node, axes);
   if (crops(call.node)) {
     // ONNX's text and its shape inference disagree on the size of the result.
     if (!scales.empty()) fail("opfit needs sizes, not scales, for tf_crop_and_resize");
