@@ -58,7 +58,7 @@ RewriteCase to_within(double least_db, RewriteCase one) {
 Cases spelled_activation_cases() {
   const std::string id = "spelled-activation";
   const std::string gate = "s = Add(x, three)  g = Clip(s, low, top) ";
-  const auto gated = [&](std::string rest, double three, double factor) {
+  const auto gated = [&](const std::string& rest, double three, double factor) {
     return RewriteCase{id,
                        gate + rest,
                        {small_map(), stored_number("three", three), omissible("low", {}, {0}),

@@ -62,7 +62,7 @@ class CaseModel {
       const std::string& name = case_.operands[at].name;
       inputs.push_back(name);
       if (states_[at] == Argument::State::kAbsent) {
-        nodes = std::regex_replace(nodes, std::regex("\\b" + name + "\\b"), "\"\"");
+        nodes = std::regex_replace(nodes, std::regex(fmt::format(R"(\b{}\b)", name)), "\"\"");
       } else if (states_[at] == Argument::State::kConstant) {
         edit.constants.emplace_back(name, constants_[at]);
       } else {

@@ -36,6 +36,7 @@ constexpr std::size_t kMostSampledLayers = 24;
 constexpr int kLongestSite = 8;
 constexpr int kDepthBehindACause = 3;
 constexpr std::size_t kMostExamples = 12;
+constexpr std::int64_t kMostExampleWeights = 1 << 18;
 
 bool is_approximate(const Rewrite* rewrite) { return rewrite->kind == Rewrite::Kind::kApproximate; }
 
@@ -98,8 +99,14 @@ double ms_on_target(const Trial& trial) {
   return ms;
 }
 
-// One of each broken rule, and of each operator.
+// One of each broken rule, and of each operator that is quick to try.
 std::vector<LayerId> examples_of(const Cause& cause, const Layers& layers) {
+  const auto is_light = [&](LayerId id) {
+    return std::ranges::none_of(layers[id].inputs, [&](const Operand& input) {
+      return layers.analysis().constants().contains(input.value) &&
+             layers.analysis().type(input.value).elements() > kMostExampleWeights;
+    });
+  };
   std::vector<LayerId> examples;
   std::set<std::string_view> ops;
   for (const Cause::Broken& broken : cause.broken) {
@@ -107,7 +114,8 @@ std::vector<LayerId> examples_of(const Cause& cause, const Layers& layers) {
     ops.insert(layers[broken.layer].op);
   }
   for (const LayerId id : cause.layers) {
-    if (examples.size() < kMostExamples && ops.insert(layers[id].op).second) examples.push_back(id);
+    if (examples.size() < kMostExamples && is_light(id) && ops.insert(layers[id].op).second)
+      examples.push_back(id);
   }
   return examples;
 }
@@ -255,7 +263,7 @@ class RemedyFinder {
   }
 
   TrialPtr rewritten_sample(LayerId example, const Rewrites& menu) {
-    const TrialPtr modest = reach(sample_at(example), {menu}).trial;
+    TrialPtr modest = reach(sample_at(example), {menu}).trial;
     if (is_rid_of(*modest, example) || !may_grow_weights(*modest, {menu})) return modest;
     return reach(modest, {.rewrites = menu, .most_growth = rewrites::kAnyGrowth}).trial;
   }

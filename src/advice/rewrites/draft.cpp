@@ -223,6 +223,7 @@ std::vector<ValueId> Draft::defined() const {
 
 std::vector<ValueId> Draft::reads() const {
   std::vector<ValueId> values;
+  values.reserve(results_.size());
   for (const auto& result : results_) values.push_back(subject_.value_named(result.second));
   for (const NewNode& added : edit_.nodes) {
     for (const Name& input : added.inputs) values.push_back(subject_.value_named(input));
