@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/macs.h"
 #include "analysis/reach.h"
 #include "gate/patterns.h"
 #include "gate/recognition.h"
@@ -31,6 +32,17 @@ bool has_regressed(Metric metric, std::optional<double> seen, double was) {
   if (!seen) return true;
   if (metric == Metric::kSubgraphs) return *seen > std::max(was, 1.0);
   return metric == Metric::kMacCoverage ? *seen < was - kCoverageSlack : *seen > was * kGrowthSlack;
+}
+
+std::optional<double> share_without_unknown_operators(const Assessment& assessment) {
+  if (assessment.is_undecided()) return std::nullopt;
+  Price price = assessment.price;
+  for (LayerId id = 0; id < assessment.layers.size(); ++id) {
+    if (!is_unknown_operator(assessment.layers, id) || count_macs(assessment.layers, id)) continue;
+    --(assessment.placement.plan.is_on_target(id) ? price.unsized_target_layers
+                                                  : price.unsized_fallback_layers);
+  }
+  return price.mac_coverage();
 }
 
 std::vector<const Cause*> causes_by_layer(const Assessment& assessment) {
@@ -150,13 +162,20 @@ class Gatekeeper {
     std::ranges::copy(followers, std::back_inserter(result_.newly_off));
   }
 
+  // An unknown operator leaves the share open, which is no change in a model that had one before.
+  bool keeps_its_counted_share(const Check& check) const {
+    if (check.metric != Metric::kMacCoverage || !result_.newly_off.empty()) return false;
+    const std::optional<double> share = share_without_unknown_operators(assessment_);
+    return !has_regressed(check.metric, share, *check.was);
+  }
+
   void check_change(const MetricNames& names) {
     Check check{.kind = Kind::kChange,
                 .id = std::string(names.baseline_check),
                 .metric = names.metric,
                 .seen = measure(assessment_, names.metric),
                 .was = recorded(names.metric)};
-    if (!check.was) return;
+    if (!check.was || (!check.seen && keeps_its_counted_share(check))) return;
     const std::size_t allowance =
         names.metric == Metric::kSubgraphs ? subgraphs_from_quantizing() : 0;
     if (!has_regressed(names.metric, check.seen, *check.was + static_cast<double>(allowance)))
@@ -188,15 +207,17 @@ class Gatekeeper {
                 .limit = found->second,
                 .was = recorded(names.metric),
                 .is_typed = settings_.typed_limits.contains(names.metric)};
-    const bool is_exact = check.seen && !is_only_a_bound(assessment_, names.metric);
-    if (is_exact && !is_worse(names.metric, *check.seen, *check.limit))
-      return pass(std::move(check));
+    if (check.seen && !is_worse(names.metric, *check.seen, *check.limit)) {
+      const bool is_a_bound =
+          names.metric == Metric::kEstimatedMs && !assessment_.estimate.left_out.empty();
+      return is_a_bound ? object(std::move(check), Level::kWarning) : pass(std::move(check));
+    }
     if (check.is_typed) {
       check.status = Status::kFailed;
       return result_.checks.push_back(std::move(check));
     }
     // No baseline excuses a limit that cannot be checked: it would never be checked again.
-    const bool is_known = is_exact && check.was &&
+    const bool is_known = check.seen && check.was &&
                           !is_worse(names.metric, rounded_as_recorded(*check.seen), *check.was);
     object(std::move(check), Level::kError, is_known);
   }

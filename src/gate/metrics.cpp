@@ -53,11 +53,6 @@ std::optional<double> measure(const Assessment& assessment, Metric metric) {
   return price.unsized_crossings > 0 ? std::nullopt : std::optional(price.crossing_bytes);
 }
 
-bool is_only_a_bound(const Assessment& assessment, Metric metric) {
-  return metric == Metric::kEstimatedMs &&
-         (!assessment.estimate.left_out.empty() || assessment.price.unsized_crossings > 0);
-}
-
 std::optional<double> parse_limit(Metric metric, std::string_view text) {
   const std::string lower = to_lower(trimmed(text));
   if (lower == "none") return std::nullopt;

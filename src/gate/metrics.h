@@ -39,9 +39,6 @@ using Figures = std::map<Metric, std::optional<double>>;
 // Empty if it is unknown, or if open input sizes could change it.
 std::optional<double> measure(const Assessment& assessment, Metric metric);
 
-// Whether the figure leaves something out, so that the true one may be worse.
-bool is_only_a_bound(const Assessment& assessment, Metric metric);
-
 inline bool is_worse(Metric metric, double one, double other) {
   return metric == Metric::kMacCoverage ? one < other : one > other;
 }

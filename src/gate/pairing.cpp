@@ -1,7 +1,6 @@
 #include "gate/pairing.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <ranges>
 #include <set>
@@ -21,32 +20,45 @@ bool is_close(double one, double other) {
 }
 
 // Names are left out, and so is what is about the whole model, which goes with estimates.
-auto nameless_marks(const Record& record) {
-  std::multiset<std::array<std::string_view, 3>> marks;
+std::size_t digest_of_marks(const Record& record) {
+  std::size_t digest = 0;
   for (const Mark& mark : record.marks) {
-    if (!mark.is_finding) marks.insert({mark.op, mark.shape, mark.between});
-    if (mark.is_finding && !mark.op.empty()) marks.insert({mark.rule});
+    if (mark.is_finding && mark.op.empty()) continue;
+    digest += std::hash<std::string>{}(
+        mark.is_finding ? mark.rule : mark.op + '\n' + mark.shape + '\n' + mark.between);
   }
-  return marks;
+  return digest;
 }
 
+// When a folder moves, each record is compared with each, so what that takes is made once.
+struct Contender {
+  Contender(const RecordKey& its_key, const Record& its_record)
+      : key(its_key), record(its_record), path(key.model), marks(digest_of_marks(record)) {}
+
+  const RecordKey& key;
+  const Record& record;
+  fs::path path;
+  std::size_t marks;
+};
+
 // All that there is to go by in a record without a profile.
-bool fares_alike(const Record& before, const Record& now) {
+bool fares_alike(const Contender& before, const Contender& now) {
   const auto is_same = [&](Metric metric) {
-    return before.figures.at(metric) == now.figures.at(metric);
+    return before.record.figures.at(metric) == now.record.figures.at(metric);
   };
-  const std::optional<double> was = before.figures.at(Metric::kEstimatedMs);
-  const std::optional<double> is = now.figures.at(Metric::kEstimatedMs);
-  return is_same(Metric::kSubgraphs) && is_same(Metric::kBoundaryBytes) &&
-         (!was || !is || is_close(*was, *is)) && nameless_marks(before) == nameless_marks(now);
+  const std::optional<double> was = before.record.figures.at(Metric::kEstimatedMs);
+  const std::optional<double> is = now.record.figures.at(Metric::kEstimatedMs);
+  return before.marks == now.marks && is_same(Metric::kSubgraphs) &&
+         is_same(Metric::kBoundaryBytes) && (!was || !is || is_close(*was, *is));
 }
 
 // From 0, for another model, to 1.
-double resemblance(const Record& before, const Record& now) {
-  if (!before.profile) return fares_alike(before, now) ? 1 : 0;
-  const Profile& was = *before.profile;
-  if (was.inputs != now.profile->inputs || !is_close(was.macs, now.profile->macs)) return 0;
-  const double shared = shared_layers(was, *now.profile);
+double resemblance(const Contender& before, const Contender& now) {
+  if (!before.record.profile) return fares_alike(before, now) ? 1 : 0;
+  const Profile& was = *before.record.profile;
+  const Profile& is = *now.record.profile;
+  if (was.inputs != is.inputs || !is_close(was.macs, is.macs)) return 0;
+  const double shared = shared_layers(was, is);
   return shared >= kLeastSharedLayers ? shared : 0;
 }
 
@@ -100,19 +112,23 @@ class RecordFinder {
 
   std::vector<Candidate> candidates() const {
     const std::set<std::string> recorded = models_of(baseline_);
+    std::vector<Contender> newcomers;
+    for (const auto& [key, now] : run_) {
+      if (!recorded.contains(key.model)) newcomers.emplace_back(key, now);
+    }
     std::vector<Candidate> found;
-    for (const auto& [old_key, before] : baseline_) {
-      if (!abandoned_.contains(old_key.model)) continue;
-      for (const auto& [key, now] : run_) {
-        if (key.target != old_key.target || recorded.contains(key.model)) continue;
-        const double likeness = resemblance(before, now);
+    for (const auto& [key, record] : baseline_) {
+      if (!abandoned_.contains(key.model)) continue;
+      const Contender before(key, record);
+      for (const Contender& now : newcomers) {
+        const double likeness = now.key.target == key.target ? resemblance(before, now) : 0;
         if (likeness == 0) continue;
         const bool has_its_numbers =
-            before.profile && before.profile->is_quantized == now.profile->is_quantized;
-        found.push_back({{common_ending(old_key.model, key.model), likeness, has_its_numbers,
+            record.profile && record.profile->is_quantized == now.record.profile->is_quantized;
+        found.push_back({{common_ending(before.path, now.path), likeness, has_its_numbers,
                           fares_alike(before, now)},
-                         &old_key.model,
-                         &key.model});
+                         &key.model,
+                         &now.key.model});
       }
     }
     return found;
@@ -137,7 +153,8 @@ class RecordFinder {
       if (found == baseline_.end()) return false;
       const std::optional<Profile>& profile = found->second.profile;
       return one.sizes == inputs ||
-             (profile ? profile->inputs == inputs : one == key || fares_alike(found->second, now));
+             (profile ? profile->inputs == inputs
+                      : one == key || fares_alike({one, found->second}, {key, now}));
     };
     RecordKey other{key.model, key.target, key.sizes.empty() ? inputs : ""};
     if (!has_these_inputs(key) && has_these_inputs(other)) return other;

@@ -53,7 +53,7 @@ class FootprintMeter {
   void run(std::span<const LayerId> members) {
     const LayerId step = members.back();
     for (const LayerId id : members) take_inputs(id);
-    for (const Operand& output : layers_[step].outputs) take(as_stored(output));
+    for (const Operand& output : layers_[step].outputs) take(as_stored(output), step);
     if (alive_ > total_.peak_bytes) {
       const auto weighted =
           std::ranges::find_if(members, [&](LayerId id) { return has_weights(layers_[id]); });
@@ -74,7 +74,7 @@ class FootprintMeter {
   void take_inputs(LayerId id) {
     const auto take_from_outside = [&](const Operand& input) {
       const LayerId producer = input.value == kAbsent ? kAbsent : layers_.producer(input.value);
-      if (producer == kAbsent || step_of(producer) != step_of(id)) take(input);
+      if (producer == kAbsent || step_of(producer) != step_of(id)) take(input, id);
     };
     std::ranges::for_each(layers_[id].inputs, take_from_outside);
     // What its bodies capture is among the reads alone.
@@ -90,14 +90,16 @@ class FootprintMeter {
     return output;
   }
 
-  void take(const Operand& operand) {
+  void take(const Operand& operand, LayerId id) {
     if (operand.value == kAbsent || held_[operand.value] > 0 || is_counted_[operand.value]) return;
-    const double bytes = bytes_of(layers_, operand, float_type_).value_or(0);
+    const std::optional<double> size = bytes_of(layers_, operand, float_type_);
+    const double bytes = size.value_or(0);
     if (layers_.analysis().constants().contains(operand.value)) {
       is_counted_[operand.value] = true;
       total_.weight_bytes += bytes;
       return;
     }
+    if (!size && total_.unsized_layer == kAbsent) total_.unsized_layer = id;
     taken_.push_back(operand.value);
     held_[operand.value] = bytes;
     alive_ += bytes;

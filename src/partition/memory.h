@@ -12,6 +12,8 @@ struct Footprint {
   // what stays inside it is never stored.
   double peak_bytes = 0;
   LayerId peak_layer = kAbsent;  // the first that needs so much
+  // The first with an activation of unknown size, which makes the peak a lower bound.
+  LayerId unsized_layer = kAbsent;
 };
 
 Footprint target_footprint(const Layers& layers, const Target& target, const Verdicts& verdicts,

@@ -119,13 +119,10 @@ class Settler {
     const std::size_t before = demotions_.size();
     for (const Rule& rule : target_.partition_rules) {
       for (std::size_t index = 0; index < segments.size(); ++index) {
-        const query::List variables = segments.variables(index);
-        scope_.self = kAbsent;
-        scope_.variables = variables;
-        std::optional<Reason> reason = check(rule, scope_);
+        std::optional<Reason> reason = segments.check(rule, index, scope_);
         if (!reason) continue;
         if (rule.effect != Effect::kRefuse) {
-          const auto finding = as_finding(segments.place_of(rule, index), std::move(*reason));
+          const auto finding = segments.finding_of(std::move(*reason), index);
           if (finding) findings_.push_back(*finding);
           break;
         }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "analysis/query/datum.h"
+#include "inspector/reason.h"
 #include "partition/memory.h"
 #include "partition/plan.h"
 
@@ -15,12 +17,15 @@ class Segments {
 
   std::size_t size() const { return members_.size(); }
   const std::vector<LayerId>& operator[](std::size_t index) const { return members_[index]; }
-  // The values of segment_variables() for one segment.
-  query::List variables(std::size_t index) const;
-  // Where a finding of `rule` about one segment belongs: at the peak, if it asks about that.
-  LayerId place_of(const Rule& rule, std::size_t index) const;
+  // Empty if `rule` is shown to hold for one segment.
+  std::optional<Reason> check(const Rule& rule, std::size_t index, query::Scope& scope) const;
+  // What such a reason amounts to, for a rule that refuses nothing.
+  std::optional<Finding> finding_of(Reason reason, std::size_t index) const;
 
  private:
+  // The values of segment_variables() for one segment.
+  query::List variables(std::size_t index, query::Datum peak) const;
+
   std::vector<std::vector<LayerId>> members_;
   double layer_count_;
   double largest_ = 0;

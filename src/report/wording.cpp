@@ -93,7 +93,11 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
   }
   std::string with_flags = fmt::format("Fix the input sizes with {}.", assessment.size_flags);
   if (reason.rule->id == "shape.dynamic") return with_flags;
-  if (reason.rule->effect != Effect::kRefuse) return reason.rule->hint;
+  if (reason.rule->effect != Effect::kRefuse) {
+    const bool awaits_sizes =
+        reason.kind == Reason::Kind::kUnknown && !assessment.size_flags.empty();
+    return awaits_sizes ? with_flags : reason.rule->hint;
+  }
   if (awaits_input_sizes(assessment.layers, layer, assessment.reasons(layer))) return with_flags;
   if (reason.kind != Reason::Kind::kUnknown) return reason.rule->hint;
   if (awaits_input_sizes(assessment.layers, layer, {&reason, 1})) return with_flags;

@@ -29,6 +29,8 @@ define:
   reads_qdq: form == 'qdq' and any(live_inputs.quantized)
   is_group: reads_qdq and result.quantized
   operands: if(op == 'Where', inputs[[1, 2]], if(op in ['Conv', 'MatMul', 'Gemm'], [input, weights], inputs))
+  # The optimizer quantizes the constant weights of a Conv or a Gemm itself.
+  kernel_operands: if(op in ['Conv', 'Gemm'] and weights.constant, input, operands)
   has_product_kernel: input.type == 'uint8' or weights.type == 'int8'
   lowest: if(output.type == 'int8', -128, 0) - output.zero_point
   # The QuantizeLinear behind the activation saturates at least as early as the activation does.
@@ -67,8 +69,7 @@ rules:
   int8.float-operand:
     ops: [Conv, MatMul, Gemm, Add, Mul, Concat, Where]
     when: model_quantized and form == 'qdq' and (result.quantized or weights.quantized)
-    # The optimizer quantizes the constant weights of a Conv or a Gemm itself.
-    check: not if(op in ['Conv', 'Gemm'] and weights.constant, input, operands).float
+    check: not kernel_operands.float
     effect: warn
     says: An operand is not quantized, so the layer runs in float
     source: optimized graphs

@@ -32,7 +32,7 @@ define:
   traffic_ms: (activation_bytes + constant_bytes) / bytes_per_ms
   vector_step_ms: max(input.elements, output.elements) / vector_steps_per_ms
   # These take floats, and quantize them on each run.
-  quantizes_its_input: op == 'com.microsoft.DynamicQuantizeMatMul'
+  quantizes_its_input: op in ['com.microsoft.DynamicQuantizeMatMul', 'com.microsoft.DynamicQuantizeLSTM']
     or op == 'com.microsoft.MatMulNBits' and any(attr.accuracy_level == 4)
   multiplies_integers: input.type in ['int8', 'uint8'] or quantizes_its_input
   # Dynamic quantization writes MatMulInteger, Cast, a Mul by the product of two scales, and a bias.

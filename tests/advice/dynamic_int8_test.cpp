@@ -44,4 +44,18 @@ TEST_CASE("what onnxruntime does not fold into the integer product keeps its tim
     CHECK(plain.assessment.time_of(plain.layer(name)).ms() > 0);
 }
 
+TEST_CASE("a dynamically quantized LSTM is faster than a float one") {
+  const auto ms = [](const std::string& weights, std::string_view node) {
+    const Assessed model(
+        fmt::format("(float[64,1,128] x) => (y) <float s = {{1}}, int8 z = {{0}}> {{ {} {} }}",
+                    weights, node),
+        load_target("rpi5"));
+    return model.assessment.estimated_ms().value();
+  };
+  CHECK(ms(ones("w", "int8", "1,128,512"),
+           "y = com.microsoft.DynamicQuantizeLSTM<hidden_size = 128>(x, w, w, , , , , , s, z, s, "
+           "z)") <
+        0.8 * ms(ones("w", "float", "1,512,128"), "y = LSTM<hidden_size = 128>(x, w, w)"));
+}
+
 }  // namespace opfit

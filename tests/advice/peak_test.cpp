@@ -52,4 +52,25 @@ TEST_CASE("a result that nothing reads is not kept") {
       "25@y");
 }
 
+TEST_CASE("a peak that leaves out a tensor of unknown size can break a limit, but meets none") {
+  const auto held_to = [](std::string_view rule, const InputSizes& sizes = {}) {
+    return Assessed("(float[100] x, float[n] v) => (a, b) { a = Abs(x)  b = Neg(v) }",
+                    spec(fmt::format("quantizes_to: int8\nunlisted: {{runs: alone}}\n"
+                                     "partition: {{peak: {{{}}}}}",
+                                     rule)),
+                    sizes);
+  };
+  CHECK(held_to("check: peak_bytes <= 1000").reasons("b") == "peak?");
+  CHECK(held_to("check: peak_bytes <= 1000", {.dims = {{"n", 4}}}).reasons("b").empty());
+  CHECK(held_to("check: peak_bytes >= 1000").reasons("b") == "peak?");
+  CHECK(held_to("check: weight_bytes <= 1000").reasons("b").empty());
+
+  const Assessed unsure = held_to("check: peak_bytes <= 1000, effect: error");
+  CHECK(unsure.findings() == "peak@b");
+  CHECK(!unsure.assessment.fails());
+  const Assessed broken = held_to("check: peak_bytes <= 150, effect: error");
+  REQUIRE(broken.assessment.fails());
+  CHECK(broken.assessment.findings[0].reason.shortfall.seen == "at least 200");
+}
+
 }  // namespace opfit

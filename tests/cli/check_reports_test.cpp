@@ -128,19 +128,32 @@ TEST_CASE("check offers to cut off post-processing that fails, and no other laye
   CHECK(check(1).find("opfit fix") == std::string::npos);
 }
 
-TEST_CASE("an estimate that is only a lower bound meets no limit") {
+TEST_CASE("an estimate that leaves out a light tail warns within its limit, and fails past it") {
   const Project project;
   project.write("a.onnxtxt",
                 model_text("(float[1,8,4,4] x) => (z) {" + ones("w", "float", "8,8,1,1") +
                            "y = Conv(x, w) n = NonZero(y) z = Neg(n) }"));
   project.policy("models: a.onnxtxt\nmax_estimated_ms: 1 s");
-  const std::string text = check(1, {"--update-baseline"});
-  CHECK(text == Contains("failed limit.estimated-ms: at least "));
-  CHECK(text == Contains("cannot be shown to hold"));
-  project.policy(
-      "rules: {limit.estimated-ms: {level: warning, reason: The tail is short}}\n"
-      "models: a.onnxtxt\nmax_estimated_ms: 1 s");
+  const std::string text = check(0);
+  CHECK(text == Contains("warned limit.estimated-ms: at least "));
+  CHECK(text == Contains("leaves out 2 layers whose size depends on the data"));
+  project.policy("rules: {limit.estimated-ms: error}\nmodels: a.onnxtxt\nmax_estimated_ms: 1 s");
+  CHECK(check(1) == Contains("failed limit.estimated-ms: at least "));
+
+  project.policy("models: a.onnxtxt\nmax_estimated_ms: 0.01");
+  check(1);
+  check(0, {"--update-baseline"});
   check(0);
+  check(1, {"--max-estimated-ms", "0.01"});
+}
+
+TEST_CASE("a failed result does not advise an update that would accept the failure") {
+  const ChipProject project;
+  project.accept({"Conv", "Tanh", "Conv"});
+  project.write("a.onnxtxt", chain_of({"Conv", "Erf", "Conv"}));
+  CHECK(check(1) == Contains("Keep the gain with --update-baseline, once nothing fails."));
+  project.write("a.onnxtxt", chain_of({"Conv", "Relu", "Conv"}));
+  CHECK(check(0) == Contains("Keep the gain with --update-baseline."));
 }
 
 }  // namespace opfit

@@ -74,4 +74,15 @@ TEST_CASE("an update of a released baseline leaves the records of others as they
   check(0);
 }
 
+TEST_CASE("a released baseline has a share of compute for a model with an unknown operator") {
+  const Project project;
+  std::filesystem::copy(source_file("tests/stored/4f49b17/custom_layer"), ".");
+  CHECK(check(0) == Contains("(1 passed, 0 failed)"));
+  std::string text = project.read("opfit-baseline.json");
+  const std::string_view share = R"("mac_coverage": 0.5)";
+  project.write("opfit-baseline.json",
+                text.replace(text.find(share), share.size(), R"("mac_coverage": 0.9)"));
+  CHECK(check(1) == Contains("failed baseline.mac-coverage"));
+}
+
 }  // namespace opfit

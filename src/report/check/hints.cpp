@@ -18,6 +18,12 @@ std::string followed_by(const std::string& text, const std::string& sentence) {
   return fmt::format("{}{}{}.", text, text.empty() ? "" : " ", sentence);
 }
 
+// An update would accept what fails too.
+std::string update_hint(const Gate::Result& result, std::string_view purpose) {
+  return fmt::format("{} with --update-baseline{}.", purpose,
+                     result.judgement.passed() ? "" : ", once nothing fails");
+}
+
 std::string layer_hint(const Assessment& assessment, const Check& check) {
   std::string hint = reason_hint(assessment, check.layer, *check.reason);
   if (check.cause != nullptr) hint = followed_by(hint, remedy_sentence(check.cause->remedy));
@@ -56,8 +62,9 @@ std::string figure_hint(const Gate::Result& result, const Check& check) {
     if (check.status != Status::kFailed) return "";
     return has_news ? kAcceptIt : followed_by(kAcceptIt, first_remedy(assessment));
   }
-  if (is_unknown || (check.limit && !is_worse(check.metric, *check.seen, *check.limit)))
-    return unknown_figure_hint(assessment, check);
+  if (is_unknown) return unknown_figure_hint(assessment, check);
+  if (check.limit && !is_worse(check.metric, *check.seen, *check.limit))
+    return followed_by("Leave room for them in the limit.", cut_sentence(assessment));
   const Cause::Broken* cause = largest_cause(assessment);
   const std::string advice =
       cause == nullptr || has_news ? "" : reason_hint(assessment, cause->layer, cause->example);
@@ -68,13 +75,13 @@ std::string figure_hint(const Gate::Result& result, const Check& check) {
 
 std::string check_hint(const Gate::Result& result, const Check& check) {
   using enum Check::Kind;
-  if (check.kind == kRenamed) return "Record the new name with --update-baseline.";
+  if (check.kind == kRenamed) return update_hint(result, "Record the new name");
   if (check.status == Status::kPassed || check.status == Status::kWaived) return "";
   if (check.reason != nullptr) return layer_hint(result.assessment, check);
   if (check.kind == kOnTarget) return "Mend the pattern; `opfit inspect --nodes` lists names.";
   if (check.kind == kUnquantized) return fmt::format("Quantize it again. {}", kAcceptIt);
   if (check.kind == kNotRecorded) return "Record it with --update-baseline.";
-  if (check.kind == kStale) return "Keep the gain with --update-baseline.";
+  if (check.kind == kStale) return update_hint(result, "Keep the gain");
   return figure_hint(result, check);
 }
 

@@ -92,12 +92,6 @@ std::string what_is_to_blame(const Assessment& assessment) {
                      reason_message(assessment, cause->example));
 }
 
-std::string what_is_left_out(const Assessment& assessment) {
-  const std::size_t layers = assessment.estimate.left_out.size();
-  if (layers > 0) return counted(layers, "layer") + " whose size depends on the data";
-  return counted(assessment.price.unsized_crossings, "crossing tensor") + " of unknown size";
-}
-
 std::string limit_message(const Gate::Result& result, const Check& check) {
   const Assessment& assessment = result.assessment;
   const bool is_placed =
@@ -109,8 +103,8 @@ std::string limit_message(const Gate::Result& result, const Check& check) {
                   amount(check.metric, *check.limit, check.seen));
   if (check.status == Status::kPassed || !check.seen) return text;
   if (!is_worse(check.metric, *check.seen, *check.limit)) {
-    return fmt::format("{}, and cannot be shown to hold, since the estimate leaves out {}", text,
-                       what_is_left_out(assessment));
+    return fmt::format("{}, but the estimate leaves out {} whose size depends on the data", text,
+                       counted(assessment.estimate.left_out.size(), "layer"));
   }
   const std::string news = check.was ? what_is_new(result) : "";
   return text + (news.empty() ? what_is_to_blame(assessment) : news);

@@ -1,0 +1,3 @@
+schema: 1
+targets: chip.yaml
+models: custom.onnxtxt
