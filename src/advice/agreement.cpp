@@ -21,6 +21,7 @@ struct Sums {
   std::int64_t differing = 0;  // besides those
   std::int64_t nans = 0;
   std::int64_t reference_nans = 0;
+  std::int64_t infinities = 0;  // that both have
   std::int64_t elements = 0;
   bool same_shape = true;
 };
@@ -43,6 +44,7 @@ Sums with_block(Sums sums, std::span<const double> reference, std::span<const do
       const bool are_nan = std::isnan(x) && std::isnan(y);
       sums.unmatched += x == y || are_nan ? 0 : 1;
       sums.nans += are_nan ? 1 : 0;
+      sums.infinities += x == y ? 1 : 0;
       sums.reference_nans += std::isnan(x) ? 1 : 0;
       continue;
     }
@@ -149,6 +151,7 @@ Agreement agreement(const Tensor& reference, const Tensor& other) {
   found.sqnr_db = found.sqnr_without_nans_db;
   found.cosine = cosine_of(sums);
   found.largest_error = sums.largest_error;
+  found.is_blank = sums.infinities == sums.elements;
   return found;
 }
 

@@ -24,6 +24,7 @@ struct Agreement {
   std::int64_t reference_nans = 0;
   // Leaves out those `nans`. -infinity if that leaves nothing.
   double sqnr_without_nans_db = kInfinity;
+  bool is_blank = false;  // they are equal, but only in being empty or infinite throughout
 
   bool is_exact() const { return sqnr_db == kInfinity; }
   // Whether the SQNR, cosine and error come from the elements, and are not just the worst possible.

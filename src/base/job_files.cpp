@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -118,6 +119,7 @@ void JobFiles::add_index(const std::string& name, const FileWriter& write,
 
 void JobFiles::commit() {
   std::vector<FileChange> changes = std::exchange(stand_ins_, {});
+  std::ranges::reverse(removals_);
   for (FileChange& change : std::exchange(removals_, {})) changes.push_back(std::move(change));
   for (FileChange& change : std::exchange(additions_, {})) changes.push_back(std::move(change));
   {

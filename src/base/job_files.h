@@ -36,6 +36,7 @@ class JobFiles {
 
   // The rest is for files that only make sense together. A job has one folder of those, which other
   // jobs wait for. Its old files all go before a new one comes, so not even SIGKILL mixes them.
+  // They go in the reverse of the order in which they were named here.
 
   void claim_folder(const std::filesystem::path& folder);
   // A link is replaced, and not followed. Returns where the file waits until the commit.
@@ -61,7 +62,7 @@ class JobFiles {
   std::map<std::filesystem::path, std::filesystem::path> hidden_folders_;  // by the one around it
   std::filesystem::path folder_;
   std::set<std::filesystem::path> reserved_;
-  // In the order in which they are made.
+  // The three kinds, in the order in which they are made.
   std::vector<FileChange> stand_ins_;
   std::vector<FileChange> removals_;
   std::vector<FileChange> additions_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/locale/encoding_utf.hpp>
 
 #include "base/error.h"
@@ -44,29 +45,61 @@ void unify_line_ends(std::string& text) {
   text.resize(size);
 }
 
-// Web pages indent and space their examples with these. One between two letters or between double
-// quotes may be part of a name, and stays.
-std::string without_no_break_spaces(std::string_view text) {
-  constexpr std::string_view kNoBreak = "\xc2\xa0";
-  constexpr std::string_view kSeparators = " \n:,-[]{}#<>=!+*/%()\"\xa0\xc2";
-  const auto separates = [&](std::size_t at) {
-    return at >= text.size() || kSeparators.find(text[at]) != std::string_view::npos;
+constexpr auto kWideBlanks = std::to_array<std::string_view>(
+    {"\u00a0", "\u2002", "\u2003", "\u2007", "\u2009", "\u202f", "\u3000"});
+constexpr auto kZeroWidths =
+    std::to_array<std::string_view>({"\u200b", "\u200e", "\u2060", "\ufeff"});
+
+struct UnseenRun {
+  std::size_t bytes = 0;
+  std::size_t blanks = 0;
+};
+
+UnseenRun unseen_run_at(std::string_view text) {
+  const auto length_among = [](std::span<const std::string_view> kinds, std::string_view rest) {
+    const auto found =
+        std::ranges::find_if(kinds, [&](std::string_view kind) { return rest.starts_with(kind); });
+    return found == kinds.end() ? 0 : found->size();
+  };
+  UnseenRun run;
+  while (run.bytes < text.size() && static_cast<unsigned char>(text[run.bytes]) > 0x7f) {
+    const std::size_t blank = length_among(kWideBlanks, text.substr(run.bytes));
+    const std::size_t length = blank + length_among(kZeroWidths, text.substr(run.bytes));
+    if (length == 0) break;
+    run.bytes += length;
+    run.blanks += blank > 0 ? 1 : 0;
+  }
+  return run;
+}
+
+// Of the quoted text that `text` starts with, which ends with its line at the latest.
+std::size_t quoted_length(std::string_view text) {
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (text[at] == text[0] || text[at] == '\n') return at + 1;
+    if (text[0] == '"' && text[at] == '\\') ++at;
+  }
+  return text.size();
+}
+
+// Web pages indent and space their examples with characters that look like a blank, or like
+// nothing. One between two letters or in quotes may be part of a name, and stays.
+std::string with_plain_blanks(std::string_view text) {
+  constexpr std::string_view kSeparators = " \t\n:,-[]{}#<>=!+*/%()\"'";
+  const auto separates = [&](char letter) {
+    return kSeparators.find(letter) != std::string_view::npos;
   };
   std::string plain;
-  bool is_quoted = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (!is_quoted && text.substr(at).starts_with(kNoBreak) &&
-        (at == 0 || separates(at - 1) || separates(at + kNoBreak.size()))) {
-      plain += ' ';
-      ++at;
-      continue;
+  while (!text.empty()) {
+    const bool starts_word = plain.empty() || separates(plain.back());
+    const UnseenRun run = unseen_run_at(text);
+    std::size_t length = std::max<std::size_t>(run.bytes, 1);
+    if (text[0] == '"' || (text[0] == '\'' && starts_word)) length = quoted_length(text);
+    if (run.bytes > 0 && (starts_word || length == text.size() || separates(text[length]))) {
+      plain.append(run.blanks, ' ');
+    } else {
+      plain += text.substr(0, length);
     }
-    plain += text[at];
-    if (is_quoted && text[at] == '\\' && at + 1 < text.size()) {
-      plain += text[++at];
-    } else if (text[at] == '"' || text[at] == '\n') {
-      is_quoted = !is_quoted && text[at] == '"';
-    }
+    text.remove_prefix(length);
   }
   return plain;
 }
@@ -88,7 +121,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t most_b
   text.erase(0, text.size() - without_byte_order_mark(text).size());
   unify_line_ends(text);
   refuse_merge_conflict(text, path);
-  return without_no_break_spaces(text);
+  return with_plain_blanks(text);
 }
 
 }  // namespace opfit

@@ -18,6 +18,11 @@ CLI::IsMember one_of(const std::vector<std::string>& choices) {
   return CLI::IsMember(choices, CLI::ignore_case);
 }
 
+// An empty value would count as no flag, and so a script's unset variable would switch off a check.
+std::string refuse_empty(const std::string& value) {
+  return value.empty() ? "the value is empty; is a shell variable unset?" : "";
+}
+
 void choose(CLI::App& command, Command chosen, Arguments& arguments) {
   command.callback([chosen, &arguments] { arguments.command = chosen; });
 }
@@ -42,10 +47,12 @@ void add_input_options(CLI::App& command, InputOptions& options) {
   add_repeatable(command, "--input", "NAME=FILE", "Read an input from .npy or .pb; repeatable",
                  options.flags);
   command.add_option("--inputs", options.folder, "Read input_N.pb or input_N.npy from here")
-      ->type_name("DIR");
+      ->type_name("DIR")
+      ->check(refuse_empty);
   add_size_options(command, options.sizes);
   command.add_option("--seed", options.seed, "Seed the random inputs that run if none is given")
-      ->type_name("N");
+      ->type_name("N")
+      ->check(refuse_empty);
 }
 
 void add_placement_option(CLI::App& command, std::string& placement) {
@@ -112,10 +119,11 @@ void add_check(CLI::App& app, Arguments& arguments) {
   add_placement_option(command, options.placement);
   add_limit_options(command, options);
   command.add_option("--policy", options.policy, "By default opfit.yaml, if there is one")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->check(refuse_empty);
   CLI::Option* baseline = command.add_option("--baseline", options.baseline,
                                              "By default opfit-baseline.json, likewise");
-  baseline->type_name("FILE");
+  baseline->type_name("FILE")->check(refuse_empty);
   CLI::Option* update = command.add_flag("--update-baseline", options.updates_baseline,
                                          "Accept the models as they are now");
   add_report_options(command, options.report, {kReportFormats.begin(), kReportFormats.end()});
@@ -149,7 +157,7 @@ void add_run(CLI::App& app, Arguments& arguments) {
   CLI::Option* output =
       command.add_option("-o,--output", options.output,
                          "Write output_N.pb here, or the only output to FILE.npy or FILE.pb");
-  output->type_name("DIR");
+  output->type_name("DIR")->check(refuse_empty);
   command.add_option("--output-format", options.output_format, "With npy, write output_N.npy")
       ->transform(one_of({"pb", "npy"}))
       ->needs(output);
@@ -185,7 +193,8 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   command
       .add_option("--min-sqnr", options.min_sqnr_db,
                   "Leave out approximations until the result reaches this")
-      ->type_name("DB");
+      ->type_name("DB")
+      ->check(refuse_empty);
   command.add_option("--outputs", options.outputs, "End the model at these tensors")
       ->type_name("A,B")
       ->allow_extra_args(false);
@@ -200,12 +209,15 @@ void add_compare(CLI::App& app, Arguments& arguments) {
       "compare", "Show where two models part, or a model and itself on a target");
   command.add_option("MODEL", options.reference, "The reference, such as the float model")
       ->required();
-  command.add_option("OTHER", options.other, "The model to measure; by default, MODEL itself");
-  command.add_option("-t,--target", options.target, "Run OTHER under this target's arithmetic");
+  command.add_option("OTHER", options.other, "The model to measure; by default, MODEL itself")
+      ->check(refuse_empty);
+  command.add_option("-t,--target", options.target, "Run OTHER under this target's arithmetic")
+      ->check(refuse_empty);
   add_placement_option(command, options.placement);
   add_input_options(command, options.inputs);
   command.add_option("--min-sqnr", options.min_sqnr_db, "Exit 1 if an output's SQNR is under this")
-      ->type_name("DB");
+      ->type_name("DB")
+      ->check(refuse_empty);
   add_report_options(command, options.report, {"text", "json", "html"});
   command.add_flag("--nodes", options.report.lists_nodes,
                    "List every layer, and all that is unmatched");

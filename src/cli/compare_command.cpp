@@ -39,6 +39,22 @@ struct ComparisonRun {
   bool avoids_negatives = false;
 };
 
+ComparisonRun on_random_inputs(const Graph& reference, const Graph& model, const InputDraw& draw,
+                               int threads,
+                               const std::function<Comparison(const std::vector<Tensor>&)>& run) {
+  const std::vector<InputSpan> widest = input_spans(reference, model);
+  std::optional<Comparison> first;
+  try {
+    first = run(draw(widest));
+    if (!reference_gives_nan(*first)) return {std::move(*first)};
+  } catch (const Error&) {
+    first.reset();  // the run below fails alike, unless the reference only needs other inputs
+  }
+  const std::vector<InputSpan> defined = defined_spans(reference, widest, draw, threads);
+  if (first && defined == widest) return {std::move(*first)};
+  return {run(draw(defined)), defined != widest};
+}
+
 ComparisonRun run_comparison(const CompareOptions& options, std::ostream* terminal) {
   std::optional<Progress> progress;
   if (terminal != nullptr) progress.emplace(*terminal);
@@ -51,21 +67,20 @@ ComparisonRun run_comparison(const CompareOptions& options, std::ostream* termin
   const auto on_progress = [&](std::size_t done, std::size_t layers) {
     if (progress) progress->move_to({.runs = 1, .steps_done = done, .steps = layers});
   };
-  const auto compare_on = [&](const std::vector<InputSpan>& spans) {
-    return compare(reference, other ? NamedGraph{options.other, *other} : reference,
-                   inputs_for(options.inputs, declared_inputs(graph), spans),
-                   {.target = target ? &*target : nullptr,
-                    .strategy = strategy_named(options.placement),
-                    .threads = options.threads > 0 ? options.threads : usable_cores(),
-                    .on_progress = on_progress});
+  const ComparisonSettings settings{
+      .target = target ? &*target : nullptr,
+      .strategy = strategy_named(options.placement),
+      .threads = options.threads > 0 ? options.threads : usable_cores(),
+      .on_progress = on_progress};
+  const NamedGraph model = other ? NamedGraph{options.other, *other} : reference;
+  const auto draw = [&](const std::vector<InputSpan>& spans) {
+    return inputs_for(options.inputs, declared_inputs(graph), spans);
   };
-  if (come_from_files(options.inputs)) return {compare_on({})};
-  Comparison comparison = compare_on(input_spans(graph, other ? *other : graph));
-  if (!reference_gives_nan(comparison)) return {std::move(comparison)};
-  // A model that takes a root or a logarithm of its input is not meant for negative ones.
-  Comparison positive = compare_on({});
-  if (reference_gives_nan(positive)) return {std::move(comparison)};
-  return {std::move(positive), true};
+  const auto run = [&](const std::vector<Tensor>& inputs) {
+    return compare(reference, model, inputs, settings);
+  };
+  if (come_from_files(options.inputs)) return {run(draw({}))};
+  return on_random_inputs(graph, model.graph, draw, settings.threads, run);
 }
 
 }  // namespace

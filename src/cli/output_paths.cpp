@@ -6,9 +6,11 @@
 #include <cctype>
 #include <filesystem>
 #include <initializer_list>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/input_file.h"
+#include "base/npy.h"
 #include "base/read_log.h"
 #include "base/text.h"
 #include "cli/standard_output.h"
@@ -33,8 +35,19 @@ bool is_named_as_foreign_model(const std::string& file) {
 }
 
 bool is_named_as_other_data(const std::string& file) {
-  return ends_with_any(
-      file, {".onnxtxt", ".npy", ".npz", ".yaml", ".yml", ".csv", ".pdf", ".png", ".svg"});
+  return ends_with_any(file, {".onnxtxt", ".npy", ".npz", ".yaml", ".yml", ".csv", ".pdf", ".png",
+                              ".svg", ".py", ".ipynb", ".sh", ".toml"});
+}
+
+bool is_named_as_no_report(const std::string& file) {
+  return ends_with_any(file, {".onnx", ".pb"}) || is_named_as_foreign_model(file) ||
+         is_named_as_other_data(file);
+}
+
+// The file that a write reaches, through any links. Empty if there is none yet.
+std::string real_path_of(const std::string& file) {
+  std::error_code ignored;
+  return std::filesystem::canonical(file, ignored);
 }
 
 // Empty unless there is a file that would be lost.
@@ -57,14 +70,44 @@ bool is_binary(std::string_view head) {
          std::ranges::any_of(head, [](unsigned char byte) { return byte < '\t'; });
 }
 
-// These share their endings with reports. Empty for any other text.
-std::string_view kind_of_kept_text(std::string head) {
-  std::erase_if(head, [](unsigned char letter) { return std::isspace(letter) != 0; });
-  const auto has = [&](std::string_view part) { return head.find(part) != std::string::npos; };
-  if (has(R"({"schema":1,"baseline":[)")) return "a baseline";
-  if (has(R"("fixed":{"shapes":)")) return "a plan";
-  const bool is_model = has("ir_version:") || has(R"("ir_version":)") || has("<netname=") ||
-                        has(R"("modelTopology":)") || head.starts_with("versionhttps://git-lfs");
+// The same for UTF-16 as for UTF-8.
+std::string ascii_of(std::string text) {
+  std::erase_if(text, [](unsigned char byte) { return byte == 0 || byte > '~'; });
+  return text;
+}
+
+std::string without_comments_and_blanks(std::string_view text) {
+  std::string kept;
+  for (const auto part : std::views::split(text, '\n')) {
+    const std::string_view line = trimmed({part.begin(), part.end()});
+    if (!line.starts_with('#') && !line.starts_with("//")) kept += line;
+  }
+  std::erase_if(kept, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return kept;
+}
+
+// An editor may have sorted the keys.
+std::string_view kind_of_kept_json(std::string_view json) {
+  const auto has = [&](std::string_view part) { return json.find(part) != std::string_view::npos; };
+  if (has(R"("baseline":[)")) return "a baseline";
+  if (has(R"("fixed":{"shapes":)") || has(R"("fixed":{"dims":)") || has(R"("unfinished":true)"))
+    return "a plan";
+  if (json.starts_with(R"({"fingerprint":)") || json.starts_with(R"({"target":)"))
+    return "an arch.json";
+  return has(R"("ir_version":)") || has(R"("modelTopology":)") ? "a model" : "";
+}
+
+// These share their endings with reports, or have any. Empty for other text, and so for a report
+// that quotes one of them in an error.
+std::string_view kind_of_kept_text(const std::string& head) {
+  const std::string lines = '\n' + ascii_of(head);
+  const std::string dense = without_comments_and_blanks(lines);
+  if (dense.starts_with('{')) return kind_of_kept_json(dense);
+  if (lines.find("\nschema:") != std::string::npos) return "a spec or a policy";
+  const bool is_onnx_text = dense.starts_with("ir_version:") ||
+                            (dense.starts_with('<') && dense.find("ir_version:") < dense.find('>'));
+  const bool is_model = is_onnx_text || dense.starts_with("versionhttps://git-lfs") ||
+                        dense.find("<netname=") != std::string::npos;
   return is_model ? "a model" : "";
 }
 
@@ -76,21 +119,19 @@ std::string_view kind_of_kept_text(std::string head) {
 }  // namespace
 
 void require_place_for_report(const std::string& file) {
-  const bool is_misnamed = ends_with_any(file, {".onnx", ".pb"}) ||
-                           is_named_as_foreign_model(file) || is_named_as_other_data(file);
   const std::string head = head_of(file);
   if (const std::string_view kind = kind_of_kept_text(head); !kind.empty())
     throw_other_kind(file, kind);
-  if (is_binary(head) || (is_misnamed && !head.empty()))
+  if (is_binary(head) || (!head.empty() && is_named_as_no_report(real_path_of(file))))
     throw_other_kind(file, "a file that is no report");
-  if (is_misnamed) {
+  if (is_named_as_no_report(file)) {
     throw Error("opfit writes no report of this kind", file,
                 "End the file in .txt, .json or .html.");
   }
 }
 
 void require_place_for_model(const std::string& file) {
-  if (ends_with_any(file, {".onnx"})) return;
+  if (ends_with_any(real_path_of(file), {".onnx"})) return;
   const std::string head = head_of(file);
   if (!head.empty() && (!starts_like_binary_model(head) || holds_value(file)))
     throw_other_kind(file, "a file that is no binary ONNX model");
@@ -101,7 +142,9 @@ void require_place_for_model(const std::string& file) {
 }
 
 void require_place_for_tensor(const std::string& file) {
-  if (ends_with_any(file, {".pb"}) && !head_of(file).empty() && !holds_value(file))
+  if (ends_with_any(real_path_of(file), {".npy"})) return;
+  const std::string head = head_of(file);
+  if (!head.empty() && !is_npy(head) && !holds_value(file))
     throw_other_kind(file, "a file that holds no tensor");
 }
 

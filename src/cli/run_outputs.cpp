@@ -66,27 +66,34 @@ class Results {
 
 bool holds_test_data(const fs::path& folder) { return !numbered_files(folder, "input").empty(); }
 
-[[noreturn]] void throw_expected_output(const fs::path& file) {
-  throw Error("this is an expected output of the test data beside it, and would be lost",
+[[noreturn]] void throw_test_data(const fs::path& file, std::string_view role) {
+  throw Error(fmt::format("this is an {} of the test data beside it, and would be lost", role),
               file.string(), "Choose another folder with -o, or remove the file first.");
+}
+
+// Whether `file` is named for `role`, and lies among files of the `other_role`.
+bool is_test_file(const fs::path& file, std::string_view role, std::string_view other_role) {
+  const std::vector<NumberedFile> alike = numbered_files(file.parent_path(), role);
+  return std::ranges::count(alike, file.filename().string(), &NumberedFile::name) > 0 &&
+         !numbered_files(file.parent_path(), other_role).empty();
 }
 
 void write_to_file(JobFiles& files, const fs::path& file, const std::string& kind,
                    const Results& results) {
   std::error_code ignored;
   const fs::path real = fs::canonical(file, ignored);
-  const auto outputs = numbered_files(real.parent_path(), "output");
-  if (std::ranges::count(outputs, real.filename().string(), &NumberedFile::name) > 0 &&
-      holds_test_data(real.parent_path()) && !results.is_saved_in(real, 0, kind)) {
-    throw_expected_output(file);
-  }
+  const bool is_input = is_test_file(real, "input", "output");
+  if ((is_input || is_test_file(real, "output", "input")) && !results.is_saved_in(real, 0, kind))
+    throw_test_data(file, is_input ? "input" : "expected output");
   files.add(file, results.writer(0, kind));
 }
 
 // The new outputs replace an earlier run's as a whole: those of their kind that count up from 0.
-void clear_earlier_outputs(JobFiles& files, const fs::path& folder, const std::string& kind,
-                           const Results& results) {
+// Returns the earlier ones that no new one takes the place of.
+std::vector<std::string> surplus_outputs(const fs::path& folder, const std::string& kind,
+                                         const Results& results) {
   const bool is_test_data = holds_test_data(folder);
+  std::vector<std::string> surplus;
   std::size_t next = 0;
   for (const NumberedFile& earlier : numbered_files(folder, "output")) {
     const fs::path file = folder / earlier.name();
@@ -94,21 +101,24 @@ void clear_earlier_outputs(JobFiles& files, const fs::path& folder, const std::s
     if (counts_up) ++next;
     const bool is_replaced = earlier.kind == kind && earlier.index < results.size();
     if (!is_test_data && (is_replaced || counts_up)) {
-      if (!is_replaced) files.remove_from_folder(earlier.name());
+      if (!is_replaced) surplus.push_back(earlier.name());
     } else if (!results.is_saved_in(file, earlier.index, earlier.kind)) {
-      if (is_test_data) throw_expected_output(file);
+      if (is_test_data) throw_test_data(file, "expected output");
       throw Error("this is from another run, and would pass for an output of this one",
                   file.string(), "Choose another folder with -o, or remove the file first.");
     }
   }
+  return surplus;
 }
 
 void write_to_folder(JobFiles& files, const fs::path& folder, const std::string& kind,
                      const Results& results) {
   files.claim_folder(folder);
-  clear_earlier_outputs(files, folder, kind, results);
+  const std::vector<std::string> surplus = surplus_outputs(folder, kind, results);
   for (std::size_t index = 0; index < results.size(); ++index)
     files.add_to_folder(NumberedFile{"output", index, kind}.name(), results.writer(index, kind));
+  // Last, so that whatever a kill leaves still counts up from 0.
+  for (const std::string& name : surplus) files.remove_from_folder(name);
 }
 
 }  // namespace

@@ -203,13 +203,16 @@ TEST_CASE("text is read as UTF-8 with plain line ends, or refused") {
   CHECK(error_of([&] { read("x\r\n<<<<<<< ours"); }) == Contains("a:2: the file holds a merge"));
 }
 
-TEST_CASE("a no-break space is a blank, unless it may be part of a name") {
+TEST_CASE("a space from a web page is read as it looks, unless it may be part of a name") {
   const Scratch scratch;
   const auto read = [&](std::string_view bytes) {
     return read_text_file(scratch.write("a", bytes), 100);
   };
   CHECK(read("\u00a0\u00a0-\u00a0key:\u00a0[x,\u00a0y]\u00a0") == "  - key: [x, y] ");
-  for (const char* name : {"file: my\u00a0net", "\"x\\\":\u00a0y\""}) CHECK(read(name) == name);
+  CHECK(read("\u2003\u200bkey:\u202f[x\u200b,\ufeffy]") == " key: [x,y]");
+  CHECK(read("it's:\u00a0'a'\u00a0\u00a0#") == "it's: 'a'  #");
+  for (const char* name : {"file: my\u00a0net", "\"x\\\":\u00a0y\"", "- 'a\u00a0(1)'", "à\u00a0b"})
+    CHECK(read(name) == name);
 }
 
 TEST_CASE("a relative path may not leave its folder") {

@@ -84,14 +84,17 @@ TEST_CASE("--min-sqnr is no pass for a target that runs no layer") {
   CHECK_FALSE(has(outcome.out, "the outputs are the same"));
 }
 
-Outcome compared(std::string_view reference, std::string_view other) {
+Outcome compared_graphs(std::string_view head, std::string_view reference, std::string_view other) {
   const Scratch scratch;
   const auto file = [&](const char* name, std::string_view nodes) {
-    return scratch.write(
-        name, model_text(fmt::format("(float[64] x) => (y) <float k = {{9}}> {{ {} }}", nodes)));
+    return scratch.write(name, model_text(fmt::format("{} {{ {} }}", head, nodes)));
   };
   return opfit_with(
       {"compare", file("a.onnxtxt", reference), file("b.onnxtxt", other), "--min-sqnr", "60"});
+}
+
+Outcome compared(std::string_view reference, std::string_view other) {
+  return compared_graphs("(float[64] x) => (y) <float k = {9}>", reference, other);
 }
 
 TEST_CASE("random inputs show what differs only below 0 or above 1") {
@@ -119,14 +122,9 @@ TEST_CASE(
 }
 
 TEST_CASE("random integers are negative where the sign counts, and not where they are sizes") {
-  const Scratch scratch;
-  const auto code_of = [&](std::string_view reference, std::string_view other) {
-    const auto file = [&](const char* name, std::string_view op) {
-      return scratch.write(name,
-                           model_text(fmt::format("(int64[16] x) => (y) {{ y = {}(x) }}", op)));
-    };
-    return opfit_with({"compare", file("a.onnxtxt", reference), file("b.onnxtxt", other),
-                       "--min-sqnr", "60"})
+  const auto code_of = [](const std::string& reference, const std::string& other) {
+    return compared_graphs("(int64[16] x) => (y)", "y = " + reference + "(x)",
+                           "y = " + other + "(x)")
         .code;
   };
   CHECK(code_of("Abs", "Identity") == 1);
@@ -148,6 +146,64 @@ TEST_CASE("a model that is undefined for negative inputs is compared on others, 
   CHECK(has(outcome.out, "undefined"));
   CHECK(compared("y = Sqrt(x)", "y = Abs(x)").code == 1);
   CHECK_FALSE(has(compared("y = Abs(x)", "y = Abs(x)").out, "undefined"));
+}
+
+TEST_CASE("an input that must be positive does not keep the others from being negative") {
+  constexpr std::string_view kHead = "(float[64] u, float[64] v, float[64] w) => (y)";
+  constexpr std::string_view kWhole = "a = Relu(u) s = Sqrt(v) b = Relu(w) y = Sum(a, s, b)";
+  CHECK(compared_graphs(kHead, kWhole, kWhole).code == 0);
+  CHECK(compared_graphs(kHead, kWhole, "s = Sqrt(v) b = Relu(w) y = Sum(u, s, b)").code == 1);
+  CHECK(compared_graphs(kHead, kWhole, "a = Relu(u) s = Sqrt(v) y = Sum(a, s, w)").code == 1);
+}
+
+TEST_CASE("inputs that the reference refuses are drawn again, but not those of the other model") {
+  constexpr std::string_view kHead = "(float[64] x) => (y) <float[1] t = {0}>";
+  constexpr std::string_view kLookUp = "i = Cast<to = 7>(x) y = Gather(t, i)";
+  CHECK(compared_graphs(kHead, kLookUp, kLookUp).code == 0);
+  const Outcome outcome = compared_graphs(kHead, "y = Mul(x, t)", kLookUp);
+  CHECK(outcome.code == 2);
+  CHECK(has(outcome.err, "b.onnxtxt: node 1 (Gather)"));
+}
+
+TEST_CASE("random scales of a Resize leave something to compare") {
+  constexpr std::string_view kHead = "(float[1, 1, 8, 8] x, float[4] s) => (y)";
+  constexpr std::string_view kNearest = "y = Resize(x, , s)";
+  CHECK(compared_graphs(kHead, kNearest, kNearest).code == 0);
+  CHECK(compared_graphs(kHead, kNearest, R"(y = Resize<mode = "linear">(x, , s))").code == 1);
+}
+
+TEST_CASE("an output with no number in it is as good as what it was made from") {
+  for (const auto& [ending, word] :
+       {std::pair{"m = Greater(a, k) c = Compress(a, m) y = Neg(c)", "is empty in both"},
+        {"z = Sub(k, k) y = Div(a, z)", "is infinite in both"}}) {
+    const std::string reference = fmt::format("a = Sigmoid(x) {}", ending);
+    CHECK(compared(reference, reference).code == 0);
+    const Outcome outcome = compared(reference, fmt::format("a = Softplus(x) {}", ending));
+    CHECK(outcome.code == 1);
+    CHECK(has(outcome.out, word));
+  }
+}
+
+TEST_CASE("a model that ends early is not said to have the reference's outputs") {
+  const Scratch scratch;
+  const std::string text = output_of(
+      {"compare",
+       scratch.write("a.onnxtxt", model_text("(float[4] x) => (y) { a = Abs(x) y = Exp(a) }")),
+       scratch.write("b.onnxtxt", model_text("(float[4] x) => (a) { a = Abs(x) }"))});
+  CHECK(has(text, "as far as the model goes"));
+  CHECK(has(text, "does not give 'y'"));
+}
+
+TEST_CASE("an empty value does not switch its flag off") {
+  const Pair pair;
+  const doctest::Contains is_empty("the value is empty");
+  for (const char* flag : {"--min-sqnr", "--inputs", "--seed", "-t"})
+    CHECK(refusal(pair.with({flag, ""})) == is_empty);
+  CHECK(refusal({"compare", pair.first, "", "-t", "rpi5"}) == is_empty);
+  CHECK(refusal({"run", pair.first, "-o", ""}) == is_empty);
+  CHECK(refusal({"fix", pair.first, "-t", "rpi5", "--dry-run", "--min-sqnr", ""}) == is_empty);
+  for (const char* flag : {"--policy", "--baseline"})
+    CHECK(refusal({"check", pair.first, "-t", "rpi5", flag, ""}) == is_empty);
 }
 
 TEST_CASE("compare says why it cannot, and loses nothing") {

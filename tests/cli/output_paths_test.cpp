@@ -33,14 +33,14 @@ TEST_CASE("no command overwrites a file that it reads") {
 
 TEST_CASE("a spec that the target extends is a file that the job reads, whatever its name") {
   const Scratch scratch;
-  constexpr std::string_view kFamily = "schema: 1\nname: family\nops: [Conv]\n";
+  constexpr std::string_view kFamily = R"({"schema": 1, "name": "family", "ops": ["Conv"]})";
   const std::string chip = scratch.write("chip.yaml", "schema: 1\nextends: family.yaml\n");
   scratch.write("family.yaml", kFamily);
   for (const auto& [command, name] : {std::pair{"inspect", "a.txt"},
                                       {"check", "b.txt"},
                                       {"compare", "c.txt"},
                                       {"fix", "d.onnx"}}) {
-    std::filesystem::create_symlink("family.yaml", scratch.path(name));
+    std::filesystem::create_hard_link(scratch.path("family.yaml"), scratch.path(name));
     CHECK(refusal({command, sample("yolor_inplace"), "-t", chip, "-o", scratch.path(name)}) ==
           Contains("a file that this command reads"));
   }
@@ -61,7 +61,11 @@ TEST_CASE("an output replaces no file of another kind, though the job does not r
        {scratch.write("model.pt", "text"), scratch.write("model.TFLITE", "text"),
         scratch.write("checkpoint", "PK\3\4\0"sv), scratch.write("model.txt", model_text("")),
         scratch.write("lfs", "version https://git-lfs"), scratch.path("plan.json"),
-        scratch.path("b.json")}) {
+        scratch.path("b.json"), scratch.write("sorted.json", R"({"baseline": [], "schema": 1})"),
+        scratch.write("wide.json", "\xff\xfe{\0\"\0t\0a\0r\0g\0e\0t\0\"\0:\0"sv),
+        scratch.write("arch.json", R"({ "fingerprint": "0x101000016010407" })"),
+        scratch.write("chip.spec", "# Ours\nschema: 1\n"),
+        scratch.write("export.py", "import os")}) {
     INFO(kept);
     const std::string before = scratch.read(kept);
     CHECK(inspect_to(kept) == 2);
@@ -71,6 +75,39 @@ TEST_CASE("an output replaces no file of another kind, though the job does not r
   for (const char* report : {"r.log", "r.json", "r.html", "r.md", "r.dot"}) {
     CHECK(inspect_to(scratch.write(report, "an earlier note")) == 0);
     CHECK(inspect_to(scratch.path(report)) == 0);
+  }
+}
+
+TEST_CASE("a report that quotes a broken model is still a report") {
+  const Scratch scratch;
+  const std::string broken = scratch.write("m.onnxtxt", "<ir_version: 8 opset_import: []>\ng");
+  for (const char* name : {"r.txt", "r.json", "r.xml", "r.sarif"}) {
+    const std::string report = scratch.path(name);
+    CHECK(opfit_with({"check", broken, "-t", "rpi5", "-o", report}).code == 2);
+    REQUIRE(scratch.read(name) == Contains("ir_version:"));
+    output_of({"check", sample("yolor_inplace"), "-t", "rpi5", "-o", report});
+  }
+}
+
+TEST_CASE("a link is judged by the file that it leads to") {
+  const Scratch scratch;
+  const std::string model = sample("arcface_int8");
+  const auto link = [&](const char* file, const char* name) {
+    std::filesystem::create_symlink(file, scratch.path(name));
+    return scratch.path(name);
+  };
+  scratch.write("model.pt", "text");
+  const Contains is_kept("would overwrite");
+  CHECK(refusal({"inspect", model, "-t", "rpi5", "-o", link("model.pt", "a.txt")}) == is_kept);
+  CHECK(refusal({"fix", model, "-t", "rpi5", "-o", link("model.pt", "a.onnx")}) == is_kept);
+  CHECK(refusal({"run", model, "-o", link("model.pt", "a.npy")}) == is_kept);
+  CHECK(scratch.read("model.pt") == "text");
+
+  const std::string to_model = link("blob1", "b.onnx");
+  const std::string to_tensor = link("blob2", "b.npy");
+  for (int turn = 0; turn < 2; ++turn) {
+    output_of({"fix", model, "-t", "rpi5", "-o", to_model});
+    output_of({"run", model, "-o", to_tensor});
   }
 }
 

@@ -134,6 +134,7 @@ TEST_CASE_FIXTURE(Desk, "test data keeps its inputs and its expected outputs") {
     CHECK(refusal({"run", m, "-o", output}) == Contains("an expected output"));
   }
   CHECK(refusal({"run", m, "--inputs", data, "-o", input}) == Contains("command reads"));
+  CHECK(refusal({"run", m, "-o", input}) == Contains("an input of the test data"));
   CHECK(load("data/output_0.pb") == Doubles{5, 6});
   CHECK(list("data") == Files{"input_0.pb", "output_0.pb"});
 }

@@ -139,6 +139,14 @@ TEST_CASE("a read-only file is not replaced") {
   CHECK(scratch.read("out/r.html") == "mine");
 }
 
+TEST_CASE("a lock file that another user's job left does not stop this one") {
+  const Scratch scratch;
+  const std::string model = scratch.write("m.onnxtxt", kModel);
+  fs::permissions(scratch.write("out/.opfit-lock", ""), fs::perms::owner_read);
+  CHECK(run_forked({"run", model, "-o", scratch.path("out")}, drop_privileges).code == 0);
+  CHECK_FALSE(fs::exists(scratch.path("out/.opfit-lock")));
+}
+
 TEST_CASE("standard output that is full or closed is an error, with its cause") {
   const Scratch scratch;
   const std::string model = scratch.write("m.onnxtxt", kModel);

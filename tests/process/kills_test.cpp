@@ -87,4 +87,18 @@ TEST_CASE("a run that is killed leaves no output of the run before beside one of
   });
 }
 
+TEST_CASE("a run that is killed while it removes an earlier model's outputs can be repeated") {
+  const Scratch scratch;
+  const auto run = [&](const char* name, std::string_view graph) {
+    return Words{"run", scratch.write(name, model_text(graph)), "-o", scratch.path("out")};
+  };
+  const Words many =
+      run("a.onnxtxt", "(float x) => (a, b, c) { a = Abs(x) b = Neg(x) c = Exp(x) }");
+  const Words one = run("b.onnxtxt", "(float x) => (y) { y = Floor(x) }");
+  kill_at_every_step(many, one, [&] {
+    CHECK(run_program(one).code == 0);
+    CHECK_FALSE(is_taken(scratch.path("out/output_2.pb")));
+  });
+}
+
 }  // namespace opfit

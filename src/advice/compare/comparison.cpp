@@ -180,7 +180,7 @@ class Comparer {
       row.on_target = arithmetic_ != nullptr && arithmetic_->is_on_target(id);
       sqnr_db_[output.value] = masks_a_softmax(model_.layers, id, output.value)
                                    ? std::min(lowest, row.agreement.sqnr_db)
-                                   : row.agreement.sqnr_db;
+                                   : row.judged_sqnr_db();
       if (model_.layers.is_graph_output(output.value)) outputs_.emplace(output.value, row);
     }
   }

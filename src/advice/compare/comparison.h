@@ -34,6 +34,9 @@ struct ComparedTensor {
   double input_sqnr_db = 0;
   bool is_real = true;  // and no index or mask, whose SQNR says little
   bool on_target = false;
+
+  // A tensor with no number in it cannot differ, so is only as good as what it was made from.
+  double judged_sqnr_db() const { return agreement.is_blank ? input_sqnr_db : agreement.sqnr_db; }
 };
 
 struct Unmatched {

@@ -3,14 +3,18 @@
 #include <algorithm>
 #include <optional>
 
+#include "advice/agreement.h"
 #include "advice/compare/matching.h"
+#include "base/error.h"
 #include "base/text.h"
+#include "executor/executor.h"
 
 namespace opfit {
 namespace {
 
 // About that of a normalised image.
 constexpr InputSpan kWidestSpan{-2, 2};
+constexpr InputSpan kResizeFactors{1, 2};
 
 std::optional<ops::Format> first_format(const Signals& signals, ValueId input) {
   const Analysis& analysis = signals.layers().analysis();
@@ -45,6 +49,15 @@ bool minds_the_sign(const Layers& layers, ValueId input) {
   });
 }
 
+bool scales_a_resize(const Layers& layers, ValueId input) {
+  return std::ranges::any_of(layers.readers(input), [&](LayerId reader) {
+    const std::vector<Operand>& operands = layers[reader].inputs;
+    const std::size_t scales = operands.size() == 2 ? 1 : 2;  // opset 11 put a region before them
+    return layers[reader].op == "Resize" && scales < operands.size() &&
+           operands[scales].value == input;
+  });
+}
+
 struct InputUse {
   InputSpan span = kWidestSpan;
   bool has_signs = false;
@@ -63,7 +76,31 @@ void add_uses(std::vector<InputUse>& uses, const Graph& reference, const Graph& 
     use.has_signs = use.has_signs || signals.is_real(input) || minds_the_sign(layers, input);
     if (const std::optional<ops::Format> format = first_format(signals, input))
       narrow_to(use.span, *format);
+    if (scales_a_resize(layers, input)) use.span = kResizeFactors;
   }
+}
+
+bool gives_numbers(const Graph& graph, const std::vector<Tensor>& inputs, int threads) {
+  try {
+    return std::ranges::none_of(
+        Executor(graph, inputs, threads).run(inputs),
+        [](const Tensor& output) { return agreement(output, output).nans > 0; });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// Sets as many of `spans` to `wanted` as `holds` allows. By halves, since each try runs a model.
+void widen_spans(std::span<InputSpan> spans, std::span<const InputSpan> wanted,
+                 const std::function<bool()>& holds) {
+  if (std::ranges::equal(spans, wanted)) return;
+  std::ranges::copy(wanted, spans.begin());
+  if (holds()) return;
+  std::ranges::fill(spans, InputSpan());
+  if (spans.size() == 1) return;
+  const std::size_t half = spans.size() / 2;
+  widen_spans(spans.first(half), wanted.first(half), holds);
+  widen_spans(spans.subspan(half), wanted.subspan(half), holds);
 }
 
 }  // namespace
@@ -76,6 +113,15 @@ std::vector<InputSpan> input_spans(const Graph& reference, const Graph& model) {
   spans.reserve(uses.size());
   for (const InputUse& use : uses) spans.push_back(use.has_signs ? use.span : InputSpan());
   return spans;
+}
+
+std::vector<InputSpan> defined_spans(const Graph& graph, const std::vector<InputSpan>& spans,
+                                     const InputDraw& draw, int threads) {
+  std::vector<InputSpan> defined(spans.size());
+  const auto holds = [&] { return gives_numbers(graph, draw(defined), threads); };
+  if (!holds()) return spans;
+  widen_spans(defined, spans, holds);
+  return defined;
 }
 
 }  // namespace opfit

@@ -51,8 +51,8 @@ const ComparedTensor* first_other_shape(const Comparison& comparison) {
 }
 
 const ComparedTensor* worst_output(const Comparison& comparison) {
-  const auto found = std::ranges::min_element(
-      comparison.outputs, {}, [](const ComparedTensor& row) { return row.agreement.sqnr_db; });
+  const auto found =
+      std::ranges::min_element(comparison.outputs, {}, &ComparedTensor::judged_sqnr_db);
   return found == comparison.outputs.end() ? nullptr : &*found;
 }
 
@@ -75,7 +75,7 @@ bool misses_target(const Comparison& comparison) {
 
 bool reaches(const Comparison& comparison, double min_sqnr_db) {
   const ComparedTensor* worst = worst_output(comparison);
-  return worst != nullptr && worst->agreement.sqnr_db >= min_sqnr_db &&
+  return worst != nullptr && worst->judged_sqnr_db() >= min_sqnr_db &&
          lacking_outputs(comparison).empty() && !misses_target(comparison);
 }
 

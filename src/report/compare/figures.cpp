@@ -59,12 +59,27 @@ std::string matched_text(const Comparison& comparison) {
                      by_name, std::ssize(comparison.layers) - by_name);
 }
 
+std::string blank_text(const ComparedTensor& row) {
+  return fmt::format("{} in both models, and made from tensors at {}",
+                     row.type.elements() > 0 ? "infinite" : "empty", decibels(row.input_sqnr_db));
+}
+
+std::string cut_text(const Comparison& comparison) {
+  const std::span<const std::string> left_out = comparison.only_in_reference.outputs;
+  if (!comparison.is_cut_short || left_out.empty()) return {};
+  const auto named = left_out.first(std::min<std::size_t>(left_out.size(), kNamedUnmatched));
+  return fmt::format("the model ends inside the reference, and does not give '{}'{}",
+                     fmt::join(named, "', '"), and_more(left_out.size() - named.size()));
+}
+
 std::string gate_text(const Comparison& comparison, double floor) {
   if (reaches(comparison, floor)) return fmt::format("passed: every output reaches {} dB", floor);
   if (misses_target(comparison)) return "failed: no layer is on the target";
   const ComparedTensor* worst = worst_output(comparison);
-  if (worst == nullptr || worst->agreement.sqnr_db >= floor)
+  if (worst == nullptr || worst->judged_sqnr_db() >= floor)
     return "failed: not every output could be compared";
+  if (worst->agreement.is_blank)
+    return fmt::format("failed at '{}': it is {}", worst->place.name, blank_text(*worst));
   const std::string why =
       worst->agreement.is_measured()
           ? fmt::format("{}, under {} dB", decibels(worst->agreement.sqnr_db), floor)
@@ -111,7 +126,10 @@ std::string verdict_of(const Comparison& comparison) {
   if (!found.same_shape) return "an output has another shape";
   if (found.unmatched > 0) return "an output differs in NaN or infinities";
   if (found.nans > 0) return "an output holds NaN in both models";
+  if (found.is_blank && worst->judged_sqnr_db() < kInfinity)
+    return "an output is " + blank_text(*worst);
   if (found.is_exact()) {
+    if (!cut_text(comparison).empty()) return "the two are the same as far as the model goes";
     return lacking_outputs(comparison).empty() ? "the outputs are the same"
                                                : "the outputs that both have are the same";
   }
@@ -163,6 +181,7 @@ std::vector<Statement> statements_of(const ComparisonReport& report) {
   add("compared", matched_text(comparison));
   add("only in the model", unmatched_text(comparison.only_in_model));
   add("only in the reference", unmatched_text(comparison.only_in_reference));
+  add("cut short", cut_text(comparison));
   add("unmatched outputs", fmt::format("{}", fmt::join(lacking_outputs(comparison), ", ")));
   if (report.min_sqnr_db) add("--min-sqnr", gate_text(comparison, *report.min_sqnr_db));
   return statements;
@@ -179,8 +198,8 @@ std::string remarks_of(const ComparisonReport& report) {
   }
   if (report.avoids_negatives) {
     remarks +=
-        "The reference is undefined for negative inputs, so these lie from 0 to 1, and a "
-        "difference below 0 would not show. ";
+        "The reference is undefined for some negative inputs, so those that it needs to be "
+        "positive lie from 0 to 1, and a difference below 0 would not show there. ";
   }
   return remarks;
 }

@@ -16,7 +16,7 @@ struct ComparisonReport {
   const Comparison& comparison;
   std::optional<std::uint32_t> seed;  // empty if the inputs came from files
   std::optional<double> min_sqnr_db;
-  bool avoids_negatives = false;  // since random inputs that had some made the reference give NaN
+  bool avoids_negatives = false;  // in inputs for which they made the reference fail or give NaN
 };
 
 inline constexpr std::size_t kShownDrops = 5;

@@ -27,6 +27,7 @@ Json row_json(const ComparedTensor& row) {
                {"matched_by", row.matched_by == MatchedBy::kName ? "name" : "structure"},
                {"on_target", row.on_target},
                {"status", status_of(found)},
+               {"blank", found.is_blank},
                {"sqnr_db", found.sqnr_db},
                {"input_sqnr_db", row.input_sqnr_db},
                {"cosine", found.is_measured() ? Json(found.cosine) : Json()},
