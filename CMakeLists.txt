@@ -34,7 +34,7 @@ include(cmake/kernel_sets.cmake)
 include(cmake/onnx_operators.cmake)
 include(cmake/page.cmake)
 
-add_subdirectory(src)
+include(cmake/parts.cmake)
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()

@@ -10,7 +10,9 @@ CLANG ?= clang++-22
 FUZZ_SECONDS ?= 60
 MODELS ?= samples/mobilenet_qdq.onnxtxt
 
-CPP_FILES = $(shell find cmake examples src tests -name '*.cpp' -o -name '*.h')
+PARTS := advice api cli core executor gate inspector partition report targets transform
+CPP_FILES = $(shell find $(PARTS) cmake examples tests -name node_modules -prune -o \
+  \( -name '*.cpp' -o -name '*.h' \) -print)
 SCRIPTS = .ci/run $(shell find bench scripts tests -name '*.sh')
 PYTHON_FOLDERS := bench tests/docs tests/formats tests/fuzz
 CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)

@@ -1,6 +1,6 @@
 # Gives each kernel set the flags of its instruction set, and leaves out those of other CPUs.
 function(opfit_configure_kernel_sets)
-  set(sets ${PROJECT_SOURCE_DIR}/src/kernels/sets)
+  set(sets ${PROJECT_SOURCE_DIR}/core/kernels/sets)
   # Unoptimised, a set would share copies of inline functions with code that any CPU runs.
   set(always -O2 -fwrapv -fno-stack-protector)
   macro(opfit_set file)

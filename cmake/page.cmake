@@ -1,10 +1,10 @@
 # The licences of the npm packages that the bundle holds.
 set(OPFIT_PAGE_LICENCES ${PROJECT_BINARY_DIR}/page/html-report.txt)
 
-# Bundles page/ into the one file `output`. That happens in the build tree, without the packages
+# Bundles report/page/ into the one file `output`. That happens in the build tree, without the packages
 # that only test and lint it.
 function(opfit_bundle_page output)
-  set(page ${PROJECT_SOURCE_DIR}/page)
+  set(page ${PROJECT_SOURCE_DIR}/report/page)
   set(work ${PROJECT_BINARY_DIR}/page)
   set(with_node ${PROJECT_SOURCE_DIR}/scripts/with_node.sh)
   set(manifests ${page}/package.json ${page}/package-lock.json ${page}/.npmrc)

@@ -28,7 +28,7 @@ function(opfit_adapt_targets_to_sanitizers)
   # What guides the fuzzers. Tracing comparisons would slow the operators' loops over elements.
   set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
   target_compile_options(opfit_ops PRIVATE ${coverage})
-  foreach(folder base model analysis)
+  foreach(folder base model analysis query)
     target_compile_options(opfit_${folder} PRIVATE ${coverage},trace-cmp)
   endforeach()
 

@@ -9,7 +9,8 @@ describe() {
   local hash
   hash=$(cd "$root" && {
     pwd && uname -m && cat /etc/os-release
-    find CMakeLists.txt cmake docs/rules.md environment.yml page src target_specs \
+    find CMakeLists.txt cmake docs/rules.md environment.yml target_specs \
+      advice api cli core executor gate inspector partition report targets transform \
       -name node_modules -prune -o -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum
   } | sha256sum)
   printf '%s\n' "key=opfit-${hash%% *}" 'paths<<END' "$root/build/opfit" "$root/.deps/env/lib" END

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: page.sh lint|format|test
-# Runs that script of page/package.json, after installing the packages that it pins.
+# Runs that script of report/page/package.json, after installing the packages that it pins.
 set -euo pipefail
-cd "$(dirname "$0")/../page"
+cd "$(dirname "$0")/../report/page"
 
 stamp=node_modules/.complete
 if [[ ! -f $stamp || $(<"$stamp") != "$(sha256sum package-lock.json)" ]]; then

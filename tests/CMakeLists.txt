@@ -8,7 +8,7 @@ target_compile_definitions(opfit_test_main PUBLIC DOCTEST_COUNTER=__COUNTER__)
 target_compile_options(opfit_test_main PUBLIC -O0)
 target_link_libraries(opfit_test_main PUBLIC doctest::doctest opfit_options)
 
-# Makes tests/<name> one program that tests src/<name>.
+# Makes tests/<name> one program that tests the folder of that name.
 function(opfit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
@@ -17,7 +17,7 @@ function(opfit_tests name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
-foreach(name base model kernels ops analysis executor partition advice gate)
+foreach(name base model kernels ops analysis query executor partition advice transform gate)
   opfit_tests(${name})
 endforeach()
 opfit_tests(targets nlohmann_json::nlohmann_json)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/tensor.h"
+#include "core/base/tensor.h"
 
 namespace opfit {
 

@@ -1,12 +1,12 @@
 // Shapes, `run`, `fix` and `partition` each have their own idea of a model. They must agree.
 #include <random>
 
-#include "advice/agreement.h"
 #include "agreement/random_graph.h"
-#include "analysis/analysis.h"
 #include "cli/command.h"
-#include "model/load.h"
+#include "core/analysis/analysis.h"
+#include "core/model/load.h"
 #include "partition/pieces/runner.h"
+#include "transform/compare/agreement.h"
 
 namespace opfit {
 namespace {

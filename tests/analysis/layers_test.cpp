@@ -1,5 +1,5 @@
-#include "analysis/macs.h"
-#include "analysis/reach.h"
+#include "core/analysis/macs.h"
+#include "core/analysis/reach.h"
 #include "support/analysed.h"
 
 namespace opfit {

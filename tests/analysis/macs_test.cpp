@@ -1,4 +1,4 @@
-#include "analysis/macs.h"
+#include "core/analysis/macs.h"
 
 #include "support/analysed.h"
 

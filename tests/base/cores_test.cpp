@@ -1,4 +1,4 @@
-#include "base/cores.h"
+#include "core/base/cores.h"
 
 #include "support/scratch.h"
 

@@ -3,8 +3,8 @@
 
 #include <thread>
 
-#include "base/job_files.h"
-#include "base/text_file.h"
+#include "core/base/job_files.h"
+#include "core/base/text_file.h"
 #include "support/scratch.h"
 
 namespace opfit {

@@ -1,4 +1,4 @@
-#include "base/npy.h"
+#include "core/base/npy.h"
 
 #include <fmt/format.h>
 

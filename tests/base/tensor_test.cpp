@@ -1,10 +1,10 @@
-#include "base/tensor.h"
+#include "core/base/tensor.h"
 
 #include <doctest/doctest.h>
 
 #include <limits>
 
-#include "base/error.h"
+#include "core/base/error.h"
 
 namespace opfit {
 

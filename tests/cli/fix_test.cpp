@@ -1,7 +1,7 @@
-#include "advice/rewrites/rewrite.h"
-#include "base/input_file.h"
 #include "cli/command.h"
+#include "core/base/input_file.h"
 #include "support/fixed.h"
+#include "transform/rewrites/rewrite.h"
 
 namespace opfit {
 namespace {

@@ -1,4 +1,4 @@
-// What holds of the HTML report as a file. page/tests/ opens it in a browser.
+// What holds of the HTML report as a file. report/page/tests/ opens it in a browser.
 #include <doctest/doctest.h>
 
 #include "cli/command.h"

@@ -1,8 +1,8 @@
 #include <future>
 
-#include "base/npy.h"
 #include "cli/command.h"
-#include "model/tensor_file.h"
+#include "core/base/npy.h"
+#include "core/model/tensor_file.h"
 #include "report/progress.h"
 #include "support/models.h"
 

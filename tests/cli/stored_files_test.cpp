@@ -3,13 +3,13 @@
 
 #include <fmt/format.h>
 
-#include "advice/agreement.h"
-#include "base/npy.h"
 #include "cli/command.h"
+#include "core/base/npy.h"
 #include "gate/baseline.h"
 #include "gate/policy.h"
 #include "partition/pieces/runner.h"
 #include "targets/catalog.h"
+#include "transform/compare/agreement.h"
 
 namespace opfit {
 namespace {

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <set>
 
-#include "analysis/analysis.h"
+#include "core/analysis/analysis.h"
+#include "core/model/tensor_file.h"
 #include "executor/models.h"
-#include "model/tensor_file.h"
 
 namespace opfit {
 namespace {

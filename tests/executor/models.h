@@ -4,10 +4,10 @@
 #include <string_view>
 #include <vector>
 
-#include "base/error.h"
+#include "core/base/error.h"
+#include "core/model/load.h"
 #include "executor/executor.h"
 #include "executor/step.h"
-#include "model/load.h"
 #include "ops/tensors.h"
 
 namespace opfit {

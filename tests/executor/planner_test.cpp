@@ -1,9 +1,9 @@
 #include <cstdlib>
 #include <random>
 
+#include "core/kernels/sets/kernel_set.h"
+#include "core/ops/cast.h"
 #include "executor/models.h"
-#include "kernels/sets/kernel_set.h"
-#include "ops/cast.h"
 
 namespace opfit {
 namespace {

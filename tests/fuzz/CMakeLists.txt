@@ -4,7 +4,7 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_library(${name}_harness OBJECT EXCLUDE_FROM_ALL ${source})
   target_include_directories(${name}_harness PRIVATE ..)
-  target_link_libraries(${name}_harness PUBLIC opfit_analysis opfit_options)
+  target_link_libraries(${name}_harness PUBLIC opfit_query opfit_options)
   opfit_precompile_headers(${name}_harness folders)
   # Other builds only tell clang-tidy how to compile the harness.
   if(OPFIT_SANITIZED)

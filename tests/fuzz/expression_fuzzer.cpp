@@ -1,5 +1,5 @@
 // Parses an expression, evaluates it for some layers, and explains it where it fails.
-#include "analysis/query/explain.h"
+#include "core/query/explain.h"
 #include "fuzz/harness.h"
 #include "fuzz/subject.h"
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "base/error.h"
+#include "core/base/error.h"
 
 namespace opfit {
 

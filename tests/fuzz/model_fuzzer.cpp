@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "analysis/query/facts.h"
+#include "core/model/load.h"
+#include "core/query/facts.h"
 #include "fuzz/harness.h"
 #include "fuzz/text_mutation.h"
-#include "model/load.h"
 
 namespace opfit {
 namespace {

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "base/npy.h"
+#include "core/base/npy.h"
 #include "fuzz/harness.h"
 
 namespace opfit {

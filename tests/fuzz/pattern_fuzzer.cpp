@@ -1,5 +1,5 @@
 // Parses a pattern, and matches it at some layers.
-#include "analysis/query/matcher.h"
+#include "core/query/matcher.h"
 #include "fuzz/harness.h"
 #include "fuzz/subject.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/query/parser.h"
-#include "model/load.h"
+#include "core/model/load.h"
+#include "core/query/parser.h"
 
 namespace opfit {
 

@@ -30,7 +30,7 @@ for name in $shared $included; do
   is_licensed "$name" || fail "$name has no licence. Add its row and its text to licences/."
 done
 
-packages=$(grep -oP '^    "node_modules/\K[^"]+|^      "dev": true' "$checkout/page/package-lock.json" |
+packages=$(grep -oP '^    "node_modules/\K[^"]+|^      "dev": true' "$checkout/report/page/package-lock.json" |
   tac | sed '/"dev"/,+1d' | grep -v esbuild)
 for name in $packages; do
   grep -xF -A 8 "$name" html-report.txt | grep -i copyright >/dev/null || fail "$name has no licence"

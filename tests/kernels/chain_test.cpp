@@ -1,4 +1,4 @@
-#include "kernels/layers/chain.h"
+#include "core/kernels/layers/chain.h"
 
 #include <array>
 #include <cmath>

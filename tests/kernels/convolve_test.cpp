@@ -1,8 +1,8 @@
-#include "kernels/layers/convolve.h"
+#include "core/kernels/layers/convolve.h"
 
 #include <cmath>
 
-#include "kernels/convolution.h"
+#include "core/kernels/convolution.h"
 #include "kernels/random_data.h"
 
 namespace opfit::kernels {

@@ -1,11 +1,11 @@
-#include "kernels/sets/kernel_set.h"
+#include "core/kernels/sets/kernel_set.h"
 
 #include <doctest/doctest.h>
 
 #include <cstdlib>
 #include <string>
 
-#include "base/error.h"
+#include "core/base/error.h"
 
 namespace opfit::kernels {
 namespace {

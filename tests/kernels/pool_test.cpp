@@ -1,8 +1,8 @@
-#include "kernels/layers/pool.h"
+#include "core/kernels/layers/pool.h"
 
 #include <cmath>
 
-#include "kernels/layers/transpose.h"
+#include "core/kernels/layers/transpose.h"
 #include "kernels/random_data.h"
 
 namespace opfit::kernels {

@@ -1,4 +1,4 @@
-#include "kernels/pooling.h"
+#include "core/kernels/pooling.h"
 
 #include <doctest/doctest.h>
 

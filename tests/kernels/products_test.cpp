@@ -4,8 +4,8 @@
 #include <random>
 #include <vector>
 
-#include "kernels/convolution.h"
-#include "kernels/matrix.h"
+#include "core/kernels/convolution.h"
+#include "core/kernels/matrix.h"
 
 namespace opfit::kernels {
 namespace {

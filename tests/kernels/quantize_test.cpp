@@ -1,4 +1,4 @@
-#include "kernels/quantize.h"
+#include "core/kernels/quantize.h"
 
 #include <doctest/doctest.h>
 

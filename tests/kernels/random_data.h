@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "kernels/layers/images.h"
-#include "kernels/layers/machine.h"
+#include "core/kernels/layers/images.h"
+#include "core/kernels/layers/machine.h"
 
 namespace opfit::kernels {
 

@@ -1,4 +1,4 @@
-#include "model/limits.h"
+#include "core/model/limits.h"
 
 #include "support/capped.h"
 #include "support/models.h"

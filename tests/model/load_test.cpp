@@ -1,4 +1,4 @@
-#include "model/module_path.h"
+#include "core/model/module_path.h"
 #include "support/models.h"
 #include "support/scratch.h"
 

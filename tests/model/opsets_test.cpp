@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "model/edit.h"
+#include "core/model/edit.h"
 #include "support/capped.h"
 #include "support/models.h"
 #include "support/scratch.h"

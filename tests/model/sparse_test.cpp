@@ -1,7 +1,7 @@
 #include <sstream>
 
-#include "model/edit.h"
-#include "model/write.h"
+#include "core/model/edit.h"
+#include "core/model/write.h"
 #include "support/capped.h"
 #include "support/models.h"
 #include "support/scratch.h"

@@ -1,10 +1,10 @@
-#include "model/write.h"
+#include "core/model/write.h"
 
 #include <numeric>
 #include <sstream>
 
-#include "model/container.h"
-#include "model/tensor_file.h"
+#include "core/model/container.h"
+#include "core/model/tensor_file.h"
 #include "support/models.h"
 #include "support/scratch.h"
 

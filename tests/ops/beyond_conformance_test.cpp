@@ -1,8 +1,8 @@
 // What ONNX's own operator tests leave out.
 #include <numbers>
 
+#include "core/ops/rearrange.h"
 #include "ops/one_node.h"
-#include "ops/rearrange.h"
 
 namespace opfit {
 namespace {

@@ -2,8 +2,8 @@
 #include <array>
 #include <random>
 
+#include "core/ops/rearrange.h"
 #include "ops/one_node.h"
-#include "ops/rearrange.h"
 
 namespace opfit {
 namespace {

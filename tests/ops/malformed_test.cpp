@@ -3,8 +3,8 @@
 #include <random>
 #include <sstream>
 
-#include "base/error.h"
-#include "ops/evaluate.h"
+#include "core/base/error.h"
+#include "core/ops/evaluate.h"
 #include "ops/tensors.h"
 
 namespace opfit {

@@ -1,8 +1,8 @@
 #include "ops/one_node.h"
 
-#include "base/error.h"
-#include "model/load.h"
-#include "ops/evaluate.h"
+#include "core/base/error.h"
+#include "core/model/load.h"
+#include "core/ops/evaluate.h"
 
 namespace opfit {
 

@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/tensor.h"
-#include "ops/cast.h"
+#include "core/base/tensor.h"
+#include "core/ops/cast.h"
 
 namespace opfit {
 

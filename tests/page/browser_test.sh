@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: browser_test.sh OPFIT
-# Runs page/tests/ in the browser that OPFIT_CHROMIUM names, or else in any Chromium on the PATH.
+# Runs report/page/tests/ in the browser that OPFIT_CHROMIUM names, or else in any Chromium on the PATH.
 set -euo pipefail
 
 # Ubuntu's chromium-browser may be a stub that only says how to install it.

@@ -1,4 +1,4 @@
-#include "base/interrupts.h"
+#include "core/base/interrupts.h"
 
 #include <csignal>
 #include <thread>

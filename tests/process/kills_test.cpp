@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <optional>
 
-#include "model/tensor_file.h"
+#include "core/model/tensor_file.h"
 #include "process/child.h"
 #include "support/models.h"
 #include "support/scratch.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/layers.h"
+#include "core/analysis/layers.h"
 #include "support/models.h"
 
 namespace opfit {

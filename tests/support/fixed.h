@@ -3,10 +3,10 @@
 #include <random>
 #include <sstream>
 
-#include "advice/fix/fix.h"
-#include "model/write.h"
+#include "core/model/write.h"
 #include "support/assessed.h"
 #include "support/scratch.h"
+#include "transform/fix/fix.h"
 
 namespace opfit {
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <string>
 
-#include "model/load.h"
+#include "core/model/load.h"
 
 namespace opfit {
 

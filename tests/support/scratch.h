@@ -8,8 +8,8 @@
 #include <set>
 #include <string>
 
-#include "base/error.h"
-#include "base/input_file.h"
+#include "core/base/error.h"
+#include "core/base/input_file.h"
 
 namespace opfit {
 

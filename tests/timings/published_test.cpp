@@ -1,8 +1,8 @@
 // The tables of docs/estimates.md are the test's data, so the manual cannot drift from the specs.
 #include <ranges>
 
-#include "base/input_file.h"
-#include "base/text.h"
+#include "core/base/input_file.h"
+#include "core/base/text.h"
 #include "support/assessed.h"
 #include "support/scratch.h"
 #include "timings/networks.h"

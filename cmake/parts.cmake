@@ -1,0 +1,60 @@
+# From the ground up: a folder uses only those before it in this list.
+opfit_folder(core/base LINKS nlohmann_json::nlohmann_json opfit_boost)
+opfit_folder(core/model USES base LINKS ONNX::onnx protobuf::libprotobuf opfit_boost
+  PRECOMPILES <onnx/onnx_pb.h>)
+# By the flag, since CMake's OpenMP target would name another libgomp than the one that is loaded.
+opfit_folder(core/kernels USES base LINKS -fopenmp)
+target_compile_options(opfit_kernels PRIVATE -fopenmp)
+opfit_folder(core/ops USES model kernels)
+opfit_folder(core/analysis USES ops LINKS opfit_boost)
+opfit_folder(core/query USES analysis)
+opfit_folder(executor USES analysis)
+# Running a plan needs no target.
+opfit_folder(runner PART_OF partition FILES pieces/runner.cpp pieces/plan_file.cpp json.cpp
+  USES executor LINKS nlohmann_json::nlohmann_json)
+
+opfit_configure_kernel_sets()
+
+# At -O2, GCC vectorises no loop of unknown length, nor one that chooses between floats.
+target_compile_options(opfit_ops PRIVATE -ftree-vectorize -fno-trapping-math)
+
+opfit_list_onnx_operators(${PROJECT_BINARY_DIR}/operators)
+target_include_directories(opfit_model PRIVATE ${PROJECT_BINARY_DIR}/operators)
+
+include(api/library.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+opfit_folder(targets USES query LINKS yaml-cpp::yaml-cpp)
+opfit_folder(inspector USES targets)
+opfit_folder(partition USES inspector runner LINKS nlohmann_json::nlohmann_json opfit_boost)
+opfit_folder(advice USES partition)
+opfit_folder(transform USES advice)
+opfit_folder(gate USES transform LINKS nlohmann_json::nlohmann_json)
+opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json Threads::Threads)
+opfit_folder(cli USES report LINKS CLI11::CLI11)
+
+file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
+list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
+add_executable(opfit_spec_compiler
+  targets/spec_compiler/main.cpp targets/document.cpp targets/yaml_file.cpp)
+target_include_directories(opfit_spec_compiler PRIVATE ${PROJECT_BINARY_DIR}/folders/targets)
+target_link_libraries(opfit_spec_compiler PRIVATE opfit_base opfit_options yaml-cpp::yaml-cpp)
+add_custom_command(
+  OUTPUT spec_table.cpp
+  COMMAND opfit_spec_compiler spec_table.cpp ${specs}
+  DEPENDS opfit_spec_compiler ${specs}
+  VERBATIM)
+target_sources(opfit_targets PRIVATE spec_table.cpp)
+set_source_files_properties(spec_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+opfit_embed(targets operator_aliases targets/operator_list.h
+  ${CMAKE_CURRENT_SOURCE_DIR}/targets/operator_aliases.yaml)
+opfit_embed(report rule_pages report/rule_pages.h ${PROJECT_SOURCE_DIR}/docs/rules.md)
+opfit_bundle_page(${CMAKE_CURRENT_BINARY_DIR}/page.html)
+opfit_embed(report html_template report/html/page.h ${CMAKE_CURRENT_BINARY_DIR}/page.html)
+target_compile_definitions(opfit_cli PRIVATE OPFIT_VERSION="${PROJECT_VERSION}")
+
+add_executable(opfit cli/main.cpp)
+target_link_libraries(opfit PRIVATE opfit_cli opfit_options)

@@ -1,0 +1,117 @@
+#include "core/analysis/constants.h"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "core/analysis/folding_cost.h"
+#include "core/base/allowance.h"
+#include "core/base/error.h"
+#include "core/ops/evaluate.h"
+
+namespace opfit {
+namespace {
+
+constexpr std::int64_t kAlwaysKeptElements = 256;
+constexpr std::int64_t kMostKeptWeightElements = 4096;
+constexpr std::size_t kMostKeptBytes = std::size_t{64} << 20U;
+
+// An empty axis counts as 1, since operators make tables along the others.
+std::int64_t positions_in(Shape shape) {
+  std::ranges::replace(shape, 0, 1);
+  return element_count(shape).value_or(std::numeric_limits<std::int64_t>::max());
+}
+
+}  // namespace
+
+Constants::Constants(const Graph& graph) : graph_(&graph), peak_(graph.values().size(), kVaries) {
+  for (ValueId id = 0; id < peak_.size(); ++id) {
+    if (const auto& stored = graph.value(id).stored) peak_[id] = positions_in(stored->shape);
+  }
+}
+
+void Constants::add(ValueId value, const Type& type) {
+  const NodeId producer = graph_->value(value).producer;
+  const Node& node = graph_->node(producer);
+  // Where only computing would tell the size, as for NonZero, the allowance bounds it.
+  peak_[value] = type.is_static() ? positions_in(*type.shape()) : 0;
+  if (!ops::implements(node)) unimplemented_[value] = producer;
+  for (const ValueId input : node.reads()) {
+    peak_[value] = std::max(peak_[value], peak_[input]);
+    if (const NodeId step = unimplemented_step(input); step != kAbsent)
+      unimplemented_[value] = step;
+  }
+}
+
+void Constants::add(ValueId value, Tensor known) {
+  peak_[value] = known.size();
+  kept_[value] = std::move(known);
+}
+
+NodeId Constants::unimplemented_step(ValueId value) const {
+  const auto found = unimplemented_.find(value);
+  return found == unimplemented_.end() ? kAbsent : found->second;
+}
+
+std::optional<Tensor> Constants::find(ValueId value, std::int64_t most_elements) const {
+  if (!contains(value) || peak_[value] > most_elements) return std::nullopt;
+  if (unimplemented_.contains(value) || failed_.contains(value)) return std::nullopt;
+  try {
+    const Allowance allowance(allowance_for(most_elements));
+    Tensor found = compute(value);
+    if (found.type() != DType::kUnknown && found.size() <= most_elements) return found;
+  } catch (const Error&) {
+    // A weight is only ever out of reach for want of allowance, and a later call has its own.
+    if (!graph_->value(value).stored) failed_.insert(value);
+  }
+  return std::nullopt;
+}
+
+std::vector<NodeId> Constants::steps_to(ValueId value) const {
+  std::set<NodeId> steps;
+  std::vector<ValueId> pending{value};
+  while (!pending.empty()) {
+    const ValueId at = pending.back();
+    pending.pop_back();
+    if (kept_.contains(at) || graph_->value(at).stored) continue;
+    const NodeId producer = graph_->value(at).producer;
+    if (!steps.insert(producer).second) continue;
+    std::ranges::copy(graph_->node(producer).reads(), std::back_inserter(pending));
+  }
+  return {steps.begin(), steps.end()};
+}
+
+Tensor Constants::compute(ValueId value) const {
+  std::unordered_map<ValueId, Tensor> large;
+  const auto keep = [&](ValueId id, Tensor tensor) -> const Tensor& {
+    const bool is_weight = graph_->value(id).stored && tensor.size() > kMostKeptWeightElements;
+    const bool fits = !is_weight && kept_bytes_ + tensor.bytes().size() <= kMostKeptBytes;
+    if (tensor.size() > kAlwaysKeptElements && !fits) return large[id] = std::move(tensor);
+    kept_bytes_ += tensor.bytes().size();
+    return kept_[id] = std::move(tensor);
+  };
+  const auto fetch = [&](ValueId id) -> const Tensor& {
+    if (const auto found = kept_.find(id); found != kept_.end()) return found->second;
+    if (const auto found = large.find(id); found != large.end()) return found->second;
+    return keep(id, graph_->value(id).stored->read());
+  };
+  for (const NodeId step : steps_to(value)) {
+    const Node& node = graph_->node(step);
+    try {
+      std::vector<const Tensor*> inputs;
+      inputs.reserve(node.inputs.size());
+      for (const ValueId id : node.inputs) inputs.push_back(id == kAbsent ? nullptr : &fetch(id));
+      Allowance::spend(
+          arithmetic_cost(node, inputs, node.output(0) == kAbsent ? 0 : peak_[node.output(0)]));
+      std::vector<Tensor> results = ops::evaluate(node, inputs);
+      for (std::size_t index = 0; index < node.outputs.size(); ++index) {
+        if (node.outputs[index] != kAbsent) keep(node.outputs[index], std::move(results.at(index)));
+      }
+    } catch (const Error& error) {
+      throw error.within(describe(node));
+    }
+  }
+  return fetch(value);
+}
+
+}  // namespace opfit

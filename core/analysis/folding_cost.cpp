@@ -1,0 +1,42 @@
+#include "core/analysis/folding_cost.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+
+namespace opfit {
+namespace {
+
+std::size_t as_bytes(double amount) { return static_cast<std::size_t>(std::min(amount, 0x1p62)); }
+
+// The power of its largest tensor's size that bounds an operator's work.
+double growth_of(std::string_view op) {
+  const auto has = [op](std::string_view part) { return op.find(part) != std::string_view::npos; };
+  if (has("MatMul") || has("Gemm") || op == "Det") return 1.5;
+  const bool is_quadratic =
+      has("Conv") || has("Pool") ||
+      is_one_of(op, {"Einsum", "RNN", "GRU", "LSTM", "DFT", "STFT", "LRN", "RoiAlign", "Col2Im",
+                     "NonMaxSuppression", "TfIdfVectorizer", "SplitToSequence"});
+  return is_quadratic ? 2 : 1;
+}
+
+}  // namespace
+
+std::size_t allowance_for(std::int64_t most_elements) {
+  constexpr double kBytesOfEightFloatSteps = 32;
+  return std::max(kMostFoldedBytes,
+                  as_bytes(static_cast<double>(most_elements) * kBytesOfEightFloatSteps));
+}
+
+std::size_t arithmetic_cost(const Node& node, ops::Inputs inputs, std::int64_t result_size) {
+  constexpr double kOperationsToAByte = 4;
+  const double growth = growth_of(node.op);
+  std::int64_t largest = growth > 1 ? result_size : 0;
+  for (const Tensor* input : inputs) {
+    if (input != nullptr) largest = std::max(largest, input->size());
+  }
+  return as_bytes(std::pow(largest, growth) / kOperationsToAByte);
+}
+
+}  // namespace opfit

@@ -1,0 +1,182 @@
+#include "core/analysis/inference/control_flow.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/model/container.h"
+
+namespace opfit {
+namespace {
+
+using Types = std::vector<Type>;
+
+Types input_types(const InputFacts& inputs, std::size_t first) {
+  Types types;
+  for (std::size_t index = first; index < inputs.size(); ++index) {
+    types.push_back(inputs.type(index) != nullptr ? *inputs.type(index) : Type{});
+  }
+  return types;
+}
+
+void require_count(std::string_view what, std::size_t count, std::size_t expected) {
+  if (count != expected) {
+    throw Error(fmt::format("its body has {} {}, but should have {}", count, what, expected));
+  }
+}
+
+Types infer_if(const Node& node, const InputFacts& inputs, const BodyInference& infer) {
+  const auto branch = [&](const Graph& body) {
+    require_count("inputs", body.inputs().size(), 0);
+    require_count("outputs", body.outputs().size(), node.outputs.size());
+    return infer(body, {});
+  };
+  Types then_types = branch(*node.body("then_branch"));
+  const Types else_types = branch(*node.body("else_branch"));
+  if (const Graph* taken = taken_branch(node, inputs)) {
+    return taken == node.body("then_branch") ? then_types : else_types;
+  }
+  std::ranges::transform(then_types, else_types, then_types.begin(), either);
+  return then_types;
+}
+
+bool covers(const Type& claimed, const Type& seen) {
+  return claimed.element == seen.element && either(claimed, seen) == claimed;
+}
+
+Type loosened(const Type& state, StateShapes known) {
+  if (known == StateShapes::kWhole) return state;
+  if (known == StateShapes::kRanks && state.dims) return {state.element, Dims(state.dims->size())};
+  return either(state, Type{});
+}
+
+// State may change its extents from one round to the next, or even its rank. Only what lasts is
+// claimed.
+Types infer_rounds(const Graph& body, Types& given, std::size_t first_state_in,
+                   std::size_t first_state_out, std::size_t states, const BodyInference& infer,
+                   ReshapingBodies& reshaping) {
+  const std::span<Type> state = std::span(given).subspan(first_state_in, states);
+  while (true) {
+    const StateShapes known = reshaping[&body];
+    for (Type& type : state) type = loosened(type, known);
+    Types results = infer(body, given);
+    if (known == StateShapes::kNone ||
+        std::ranges::equal(state, std::span(results).subspan(first_state_out, states), covers)) {
+      return results;
+    }
+    reshaping[&body] = known == StateShapes::kWhole ? StateShapes::kRanks : StateShapes::kNone;
+  }
+}
+
+Type stacked(Type type, std::int64_t axis, const Dim& length) {
+  if (!type.dims) return type;
+  const std::int64_t rank = std::ssize(*type.dims) + 1;
+  if (axis < -rank || axis >= rank) throw Error(fmt::format("it cannot stack along axis {}", axis));
+  type.dims->insert(type.dims->begin() + (axis < 0 ? axis + rank : axis), length);
+  return type;
+}
+
+Types infer_loop(const Node& node, const InputFacts& inputs, const BodyInference& infer,
+                 ReshapingBodies& reshaping) {
+  const Graph& body = *node.body("body");
+  Types given = input_types(inputs, 0);
+  given.resize(std::max<std::size_t>(given.size(), 2));
+  const std::size_t states = given.size() - 2;
+  require_count("inputs", body.inputs().size(), given.size());
+  require_count("outputs", body.outputs().size(), 1 + std::max(states, node.outputs.size()));
+  for (const auto& [index, element] : {std::pair{0, DType::kInt64}, std::pair{1, DType::kBool}}) {
+    given[index] = {element, body.value(body.inputs()[index]).declared.dims};
+  }
+  const Types results = infer_rounds(body, given, 2, 1, states, infer, reshaping);
+  Types outputs;
+  for (std::size_t index = 0; index < node.outputs.size(); ++index) {
+    outputs.push_back(index < states ? given[2 + index] : stacked(results[1 + index], 0, {}));
+  }
+  return outputs;
+}
+
+std::int64_t axis_at(const Node& node, std::string_view name, std::size_t index) {
+  const Shape axes = node.integers(name);
+  return index < axes.size() ? axes[index] : 0;
+}
+
+// Removes the axis, and notes its extent unless that is known already.
+void take_axis(Type& type, std::int64_t axis, Dim& extent) {
+  if (!type.dims) return;
+  Dims& dims = *type.dims;
+  if (axis < -std::ssize(dims) || axis >= std::ssize(dims)) {
+    throw Error(fmt::format("it cannot scan axis {} of {}", axis, to_string(dims)));
+  }
+  const auto at = dims.begin() + (axis < 0 ? axis + std::ssize(dims) : axis);
+  if (!extent.size) extent = *at;
+  dims.erase(at);
+}
+
+Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference& infer,
+                 ReshapingBodies& reshaping) {
+  const Graph& body = *node.body("body");
+  const bool is_batched = node.opset < 9;
+  Types given = input_types(inputs, is_batched ? 1 : 0);
+  const std::int64_t scanned = node.integer("num_scan_inputs", 0);
+  if (scanned < 1 || scanned > std::ssize(given)) {
+    throw Error(fmt::format("num_scan_inputs is {}", scanned));
+  }
+  const std::size_t states = given.size() - scanned;
+  require_count("inputs", body.inputs().size(), given.size());
+  require_count("outputs", body.outputs().size(), std::max(states, node.outputs.size()));
+  Dim batch;
+  Dim length;
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    if (is_batched) take_axis(given[index], 0, batch);
+    if (index >= states)
+      take_axis(given[index], axis_at(node, "scan_input_axes", index - states), length);
+  }
+  Types outputs = infer_rounds(body, given, 0, 0, states, infer, reshaping);
+  outputs.resize(node.outputs.size());
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    outputs[index] =
+        index < states
+            ? given[index]
+            : stacked(outputs[index], axis_at(node, "scan_output_axes", index - states), length);
+    if (is_batched) outputs[index] = stacked(outputs[index], 0, batch);
+  }
+  return outputs;
+}
+
+Types infer_sequence_map(const Node& node, const InputFacts& inputs, const BodyInference& infer) {
+  const Graph& body = *node.body("body");
+  Types given = input_types(inputs, 0);
+  require_count("inputs", body.inputs().size(), given.size());
+  require_count("outputs", body.outputs().size(), node.outputs.size());
+  std::ranges::transform(given, given.begin(), content_of);
+  Types outputs = infer(body, given);
+  std::ranges::transform(outputs, outputs.begin(), sequence_of);
+  return outputs;
+}
+
+}  // namespace
+
+const Graph* taken_branch(const Node& node, const InputFacts& inputs) {
+  const std::optional<Tensor> condition = node.is("If") ? inputs.constant(0) : std::nullopt;
+  if (!condition || condition->size() != 1 || condition->type() != DType::kBool) return nullptr;
+  return node.body(condition->values<bool>()[0] ? "then_branch" : "else_branch");
+}
+
+Inference infer_control_flow(const Node& node, const InputFacts& inputs, const BodyInference& infer,
+                             ReshapingBodies& reshaping) {
+  if (std::string fault = verify(node); !fault.empty())
+    return Inference::invalid(node, std::move(fault));
+  Inference result{std::vector<Type>(node.outputs.size())};
+  try {
+    if (node.is("If")) result.outputs = infer_if(node, inputs, infer);
+    if (node.is("Loop")) result.outputs = infer_loop(node, inputs, infer, reshaping);
+    if (node.is("Scan")) result.outputs = infer_scan(node, inputs, infer, reshaping);
+    if (node.is("SequenceMap")) result.outputs = infer_sequence_map(node, inputs, infer);
+  } catch (const Error& error) {
+    result.fault = Fault{error.what()};
+  }
+  return result;
+}
+
+}  // namespace opfit

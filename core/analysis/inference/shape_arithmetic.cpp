@@ -1,0 +1,87 @@
+#include "core/analysis/inference/shape_arithmetic.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/ops/evaluate.h"
+
+namespace opfit {
+namespace {
+
+constexpr std::int64_t kLongestShape = 64;
+
+bool may_hold_a_shape(const Type& type) {
+  return (type.element == DType::kInt64 || type.element == DType::kInt32) &&
+         type.elements().value_or(kLongestShape + 1) <= kLongestShape;
+}
+
+Dims extents_taken(const Node& node, const Dims& dims) {
+  const auto clamped = [rank = std::ssize(dims)](std::int64_t at) {
+    return std::clamp<std::int64_t>(at < 0 ? at + rank : at, 0, rank);
+  };
+  const std::int64_t start = clamped(node.integer("start", 0));
+  const std::int64_t end = std::max(start, clamped(node.integer("end", std::ssize(dims))));
+  return {dims.begin() + start, dims.begin() + end};
+}
+
+Dims elements_of(const InputFacts& inputs, std::size_t index) {
+  if (const Dims* partial = inputs.partial_value(index)) return *partial;
+  if (const std::optional<Tensor> known = inputs.constant(index)) {
+    return *Type::of(DType::kUnknown, known->to_integers()).dims;
+  }
+  return Dims(*inputs.type(index)->elements());
+}
+
+// Runs the operator itself on the elements' positions, to see where each one goes.
+std::optional<Dims> moved_elements(const Node& node, const InputFacts& inputs) {
+  Dims elements;
+  std::vector<Tensor> tensors(inputs.size());
+  std::vector<const Tensor*> operands(inputs.size());
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    if (inputs.type(index) == nullptr) continue;
+    if (index == 0 || node.op == "Concat") {
+      if (!may_hold_a_shape(*inputs.type(index))) return std::nullopt;
+      tensors[index] = Tensor(DType::kInt64, *inputs.type(index)->shape());
+      const std::span<std::int64_t> positions = tensors[index].mutable_values<std::int64_t>();
+      std::iota(positions.begin(), positions.end(), std::ssize(elements));
+      std::ranges::copy(elements_of(inputs, index), std::back_inserter(elements));
+    } else if (std::optional<Tensor> known = inputs.constant(index)) {
+      tensors[index] = std::move(*known);
+    } else {
+      return std::nullopt;
+    }
+    operands[index] = &tensors[index];
+  }
+  try {
+    Dims moved;
+    for (const std::int64_t at : ops::evaluate(node, operands).at(0).to_integers()) {
+      moved.push_back(elements.at(at));
+    }
+    return moved;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::optional<Dims> partial_result(const Node& node, const InputFacts& inputs, const Type& result) {
+  if (!node.domain.empty() || !may_hold_a_shape(result)) return std::nullopt;
+  if (node.op == "Shape" || node.op == "Size") {
+    const Type& input = *inputs.type(0);
+    if (!input.dims) return std::nullopt;
+    return node.op == "Size" ? Dims{{input.elements()}} : extents_taken(node, *input.dims);
+  }
+  if (node.op == "Cast" || node.op == "Identity") {
+    const Dims* partial = inputs.partial_value(0);
+    return partial != nullptr ? std::optional(*partial) : std::nullopt;
+  }
+  if (is_one_of(node.op, {"Gather", "Slice", "Concat", "Squeeze", "Unsqueeze", "Reshape"})) {
+    return moved_elements(node, inputs);
+  }
+  return std::nullopt;
+}
+
+}  // namespace opfit

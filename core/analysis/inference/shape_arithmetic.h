@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "core/model/graph.h"
+#include "core/model/schema.h"
+
+namespace opfit {
+
+// The elements of the node's result, where that is a short integer tensor that it takes from a
+// shape: [batch, 3] for the first two of an input's extents. Open extents stay open.
+std::optional<Dims> partial_result(const Node& node, const InputFacts& inputs, const Type& result);
+
+}  // namespace opfit

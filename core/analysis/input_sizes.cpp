@@ -1,0 +1,107 @@
+#include "core/analysis/input_sizes.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/model/limits.h"
+
+namespace opfit {
+namespace {
+
+using Inputs = std::vector<NamedType>;
+
+std::string list_inputs(const Inputs& inputs) {
+  std::vector<std::string> listed;
+  for (const auto& [name, type] : inputs)
+    listed.push_back(fmt::format("'{}' {}", name, to_string(type)));
+  return inputs.empty() ? "The model has no inputs."
+                        : fmt::format("The model takes {}.", fmt::join(listed, ", "));
+}
+
+std::size_t input_named(const Inputs& inputs, const std::string& name) {
+  if (name.empty() && inputs.size() == 1) return 0;
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    if (inputs[index].name == name) return index;
+  }
+  throw Error(name.empty() ? "--shape needs an input's name: NAME=1x3x224x224"
+                           : fmt::format("--shape names '{}', which is not an input", name),
+              "", list_inputs(inputs));
+}
+
+void require_symbols(const Inputs& inputs, const InputSizes& sizes) {
+  std::set<std::string_view> symbols;
+  for (const NamedType& input : inputs) {
+    if (!input.type.dims) continue;
+    for (const Dim& dim : *input.type.dims) symbols.insert(dim.symbol);
+  }
+  for (const auto& [symbol, size] : sizes.dims) {
+    if (symbol.empty() || !symbols.contains(symbol)) {
+      throw Error(fmt::format("--dim names '{}', which is not a dimension of any input", symbol),
+                  "", list_inputs(inputs));
+    }
+  }
+}
+
+void require_possible_sizes(const Inputs& inputs, const std::vector<Type>& types) {
+  for (std::size_t index = 0; index < types.size(); ++index) {
+    if (!types[index].dims) continue;
+    if (const std::optional<std::string> excess = excess_of(*types[index].dims)) {
+      throw Error(fmt::format("the input '{}' {}", inputs[index].name, *excess), "",
+                  "Give it smaller sizes with --shape, or export the model again.");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<NamedType> declared_inputs(const Graph& graph) {
+  Inputs inputs;
+  for (const ValueId id : graph.inputs())
+    inputs.push_back({graph.value(id).name, graph.value(id).declared});
+  return inputs;
+}
+
+Type SizedInputs::with_symbols_fixed(Type type) const {
+  if (!type.dims) return type;
+  for (Dim& dim : *type.dims) {
+    if (const auto found = symbols.find(dim.symbol); found != symbols.end()) dim = {found->second};
+  }
+  return type;
+}
+
+SizedInputs size_inputs(const Inputs& inputs, const InputSizes& sizes) {
+  require_symbols(inputs, sizes);
+  SizedInputs sized{.symbols = sizes.dims};
+  for (const NamedType& input : inputs) sized.types.push_back(input.type);
+  std::set<std::string> disputed;
+  for (const auto& [name, shape] : sizes.shapes) {
+    Type& type = sized.types[input_named(inputs, name)];
+    if (type.dims && type.dims->size() != shape.size()) {
+      throw Error(fmt::format("--shape gives {} to an input that has {}", to_string(shape),
+                              counted(type.dims->size(), "dimension")),
+                  "", list_inputs(inputs));
+    }
+    for (std::size_t axis = 0; type.dims && axis < shape.size(); ++axis) {
+      const Dim& declared = (*type.dims)[axis];
+      const std::int64_t earlier =
+          declared.symbol.empty()
+              ? declared.size.value_or(shape[axis])
+              : sized.symbols.emplace(declared.symbol, shape[axis]).first->second;
+      sized.overrides_the_file |= earlier != shape[axis];
+      if (earlier != shape[axis] && !sizes.dims.contains(declared.symbol))
+        disputed.insert(declared.symbol);
+    }
+    type.dims = Type::of(type.element, shape).dims;
+  }
+  // Exporters reuse a name for unrelated sizes. Which of two it means elsewhere is unknown.
+  for (const std::string& symbol : disputed) sized.symbols.erase(symbol);
+  for (Type& type : sized.types) type = sized.with_symbols_fixed(std::move(type));
+  require_possible_sizes(inputs, sized.types);
+  return sized;
+}
+
+}  // namespace opfit

@@ -1,0 +1,202 @@
+#include "core/analysis/layers.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/analysis/feature_maps.h"
+#include "core/base/sort_unique.h"
+#include "core/base/text.h"
+
+namespace opfit {
+namespace {
+
+using ops::Conversion;
+
+// Gathers each working node with the conversions around it.
+class Grouper {
+ public:
+  Grouper(const Analysis& analysis, const std::vector<bool>& graph_outputs)
+      : analysis_(analysis),
+        graph_(analysis.graph()),
+        graph_outputs_(graph_outputs),
+        formats_(implied_formats(analysis)),
+        sole_readers_(graph_.values().size(), kAbsent),
+        absorbed_(graph_.nodes().size()) {
+    for (NodeId id = 0; id < graph_.nodes().size(); ++id) {
+      if (analysis.role(id) != Role::kWork) continue;
+      for (const ValueId read : graph_.node(id).reads()) {
+        sole_readers_[read] = sole_readers_[read] == kAbsent ? id : kSeveral;
+      }
+    }
+  }
+
+  std::vector<Layer> group() {
+    std::vector<Layer> layers;
+    for (NodeId id = 0; id < graph_.nodes().size(); ++id) {
+      if (analysis_.role(id) != Role::kWork || absorbed_[id]) continue;
+      const ValueId output = graph_.node(id).output(0);
+      if (dequantizer_of(output) == id && !graph_outputs_[output]) continue;
+      layers.push_back(layer_around(id));
+    }
+    return layers;
+  }
+
+ private:
+  static constexpr NodeId kSeveral = kAbsent - 1;
+
+  NodeId dequantizer_of(ValueId value) const {
+    const NodeId producer = value == kAbsent ? kAbsent : graph_.value(value).producer;
+    if (producer == kAbsent) return kAbsent;
+    const bool dequantizes = ops::conversion_of(graph_.node(producer)) == Conversion::kDequantize;
+    return dequantizes && converted_format(analysis_, producer) ? producer : kAbsent;
+  }
+
+  Operand as_it_is(ValueId value) const {
+    const auto found = formats_.find(value);
+    return {value, found == formats_.end() ? std::nullopt : std::optional(found->second)};
+  }
+
+  Operand input_operand(ValueId value) const {
+    const NodeId dequantizer = dequantizer_of(value);
+    if (dequantizer == kAbsent) return as_it_is(value);
+    return {graph_.node(dequantizer).input(0), converted_format(analysis_, dequantizer), true};
+  }
+
+  Operand slot_operand(const Node& node, const ops::OperandSlots& slots, ValueId value) const {
+    const std::optional<Quantization> format = operand_format(analysis_, node, slots, value);
+    return format ? Operand{value, format, true} : Operand{value};
+  }
+
+  void add_operands(Layer& layer) const {
+    const Node& node = graph_.node(layer.node);
+    if (const std::optional<ops::QuantizedForm> form = ops::quantized_form(node)) {
+      layer.op = form->op;
+      for (const ops::OperandSlots& slots : form->inputs) {
+        layer.inputs.push_back(slot_operand(node, slots, node.input(slots.data)));
+      }
+      layer.outputs.push_back(slot_operand(node, form->output, node.output(0)));
+      return;
+    }
+    for (const ValueId input : node.inputs) layer.inputs.push_back(input_operand(input));
+    for (const ValueId output : node.outputs) layer.outputs.push_back(as_it_is(output));
+    const std::optional<Quantization> format = converted_format(analysis_, layer.node);
+    if (!format) return;
+    layer.inputs.resize(1);
+    if (ops::conversion_of(node) == Conversion::kQuantize) {
+      layer.outputs[0] = {node.output(0), format, true};
+    } else if (ops::conversion_of(node) == Conversion::kDequantize) {
+      layer.inputs[0] = {node.input(0), format, true};
+    }
+  }
+
+  bool is_no_op(NodeId id) const {
+    const Node& node = graph_.node(id);
+    const bool drops_nothing = node.is("Dropout") && node.input(2) == kAbsent;
+    const ValueId mask = node.output(1);
+    const bool needs_mask =
+        mask != kAbsent && (graph_outputs_[mask] || sole_readers_[mask] != kAbsent);
+    return (node.is("Identity") || drops_nothing) && !needs_mask && node.reads().size() == 1 &&
+           analysis_.fault(id) == nullptr;
+  }
+
+  void absorb_readers(Operand& output, Layer& layer) {
+    while (output.value != kAbsent && !graph_outputs_[output.value]) {
+      const NodeId reader = sole_readers_[output.value];
+      if (reader == kAbsent || reader == kSeveral) return;
+      const Node& node = graph_.node(reader);
+      const Conversion conversion = ops::conversion_of(node);
+      const std::optional<Quantization> format = conversion == Conversion::kDequantize
+                                                     ? std::nullopt
+                                                     : converted_format(analysis_, reader);
+      if (format && !output.converted) {
+        output = {node.output(0), format, conversion == Conversion::kQuantize};
+      } else if (is_no_op(reader)) {
+        output.value = node.output(0);
+      } else {
+        return;
+      }
+      absorbed_[reader] = true;
+      layer.nodes.push_back(reader);
+    }
+  }
+
+  Layer layer_around(NodeId id) {
+    const Node& node = graph_.node(id);
+    Layer layer{.op = plain_name(node), .node = id};
+    add_operands(layer);
+    for (const ValueId read : node.reads()) {
+      if (analysis_.constants().contains(read)) continue;
+      const NodeId dequantizer = dequantizer_of(read);
+      if (dequantizer != kAbsent) layer.nodes.push_back(dequantizer);
+      layer.reads.push_back(dequantizer != kAbsent ? graph_.node(dequantizer).input(0) : read);
+    }
+    sort_unique(layer.nodes);
+    sort_unique(layer.reads);
+    layer.nodes.push_back(id);
+    for (Operand& output : layer.outputs) absorb_readers(output, layer);
+    return layer;
+  }
+
+  const Analysis& analysis_;
+  const Graph& graph_;
+  const std::vector<bool>& graph_outputs_;
+  std::unordered_map<ValueId, Quantization> formats_;
+  std::vector<NodeId> sole_readers_;
+  std::vector<bool> absorbed_;
+};
+
+}  // namespace
+
+std::string plain_name(const Node& node) {
+  switch (ops::conversion_of(node)) {
+    case Conversion::kQuantize:
+      return "QuantizeLinear";
+    case Conversion::kDequantize:
+      return "DequantizeLinear";
+    case Conversion::kRoundTrip:
+      return "FixNeuron";
+    case Conversion::kNone:
+      break;
+  }
+  if (!node.domain.empty()) return node.domain + "." + node.op;
+  return node.op == "Upsample" ? "Resize" : node.op;
+}
+
+Layers::Layers(const Analysis& analysis)
+    : analysis_(&analysis),
+      producers_(graph().values().size(), kAbsent),
+      readers_(graph().values().size()),
+      graph_outputs_(graph().values().size()) {
+  for (const ValueId output : graph().outputs()) graph_outputs_[output] = true;
+  layers_ = Grouper(analysis, graph_outputs_).group();
+  for (LayerId id = 0; id < layers_.size(); ++id) {
+    for (const ValueId read : layers_[id].reads) readers_[read].push_back(id);
+    for (const Operand& output : layers_[id].outputs) {
+      if (output.value != kAbsent) producers_[output.value] = id;
+      quantized_ = quantized_ || output.quantization;
+    }
+    for (const Operand& input : layers_[id].inputs) {
+      quantized_ =
+          quantized_ || (input.quantization && !analysis.constants().contains(input.value));
+    }
+  }
+  feature_maps_ = find_feature_maps(*this);
+}
+
+std::string operators_of(const Layers& layers, std::span<const LayerId> members, std::size_t most) {
+  std::vector<std::string_view> ops;
+  for (const LayerId id : members) {
+    if (std::ranges::count(ops, layers[id].op) > 0) continue;
+    if (ops.size() == most) return fmt::format("{}, ...", fmt::join(ops, ", "));
+    ops.emplace_back(layers[id].op);
+  }
+  return fmt::format("{}", fmt::join(ops, ", "));
+}
+
+bool has_weights(const Layer& layer) {
+  return is_one_of(layer.op, {"Conv", "ConvTranspose", "Gemm", "MatMul"});
+}
+
+}  // namespace opfit

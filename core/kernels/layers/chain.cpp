@@ -1,0 +1,196 @@
+#include "core/kernels/layers/chain.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace opfit::kernels {
+namespace {
+
+constexpr std::int64_t kRowBytes = kStrip * 4;
+constexpr std::int64_t kBlockBytes = kBlockRows * kRowBytes;
+
+std::vector<float> with_slack(std::span<const float> values) {
+  std::vector<float> padded(values.begin(), values.end());
+  padded.resize(values.size() + (kSlack / sizeof(float)));
+  return padded;
+}
+
+}  // namespace
+
+Chain::Term Chain::add(Definition definition) {
+  has_rows_ = has_rows_ || definition.kind == Kind::kRow || definition.kind == Kind::kConstantRow;
+  terms_.push_back(std::move(definition));
+  return terms_.size() - 1;
+}
+
+Chain::Term Chain::add_call(const Pointwise& call, Term a, Term b, std::int64_t element_bytes) {
+  return add({.element_bytes = element_bytes, .call = call, .a = a, .b = b});
+}
+
+Chain::Term Chain::head() { return add({.kind = Kind::kHead}); }
+
+Chain::Term Chain::matrix(std::size_t argument, std::int64_t element_bytes) {
+  return add({.kind = Kind::kMatrix, .element_bytes = element_bytes, .index = argument});
+}
+
+Chain::Term Chain::row(std::size_t argument, std::int64_t element_bytes) {
+  return add({.kind = Kind::kRow, .element_bytes = element_bytes, .index = argument});
+}
+
+Chain::Term Chain::constant(std::span<const float> values) {
+  if (values.size() != 1) return add({.kind = Kind::kConstantRow, .values = Array(values)});
+  return add({.kind = Kind::kNumber, .values = Array<float>(std::vector(kStrip, values[0]))});
+}
+
+Chain::Term Chain::apply(Operation operation, Term a, Term b) {
+  return add_call({.operation = operation}, a, b, 4);
+}
+
+Chain::Term Chain::clamp(Term a, float lowest, float highest) {
+  return add_call({.operation = Operation::kClamp, .lowest = lowest, .highest = highest}, a, a, 4);
+}
+
+Chain::Term Chain::quantize(Term a, const ByteFormat& format) {
+  return add_call({.operation = Operation::kQuantize, .y_format = format}, a, a, 1);
+}
+
+Chain::Term Chain::dequantize(Term a, const ByteFormat& format) {
+  return add_call({.operation = Operation::kDequantize, .a_format = format}, a, a, 4);
+}
+
+Chain::Term Chain::rescale(std::span<const float> multipliers, std::span<const float> offsets) {
+  multipliers_ = with_slack(multipliers);
+  offsets_ = with_slack(offsets);
+  return apply(Operation::kRescale, head());
+}
+
+bool Chain::is(Term term, Operation operation) const {
+  return terms_[term].kind == Kind::kResult && terms_[term].call.operation == operation;
+}
+
+// Makes one operation of a last quantizer and all that leads to it from integers, where there is a
+// kernel for that. Such a result is never NaN, so a clamp can become a narrower range.
+void Chain::fuse_quantizer(Definition& quantizer) {
+  using enum Operation;
+  Term real = quantizer.a;
+  ByteFormat format = quantizer.call.y_format;
+  if (is(real, kClamp)) {
+    const Pointwise& clamp = terms_[real].call;
+    format.lowest =
+        kernels::quantize(std::min(clamp.lowest, clamp.highest), quantizer.call.y_format);
+    format.highest = kernels::quantize(clamp.highest, quantizer.call.y_format);
+    real = terms_[real].a;
+  }
+  const Term a = terms_[real].a;
+  const Term b = terms_[real].b;
+  if (is(real, kRescale) && format.rounding == Rounding::kBeforeZeroPoint) {
+    for (float& multiplier : multipliers_) multiplier /= format.scale;
+    for (float& offset : offsets_) offset /= format.scale;
+    quantizer.call = {.operation = kRequantize, .y_format = format};
+    quantizer.a = a;
+    quantizer.b = b;
+  } else if ((is(real, kAdd) || is(real, kMultiply)) && is(a, kDequantize) && is(b, kDequantize)) {
+    quantizer.call = {.operation = is(real, kAdd) ? kAddBytes : kMultiplyBytes,
+                      .a_format = terms_[a].call.a_format,
+                      .b_format = terms_[b].call.a_format,
+                      .y_format = format};
+    quantizer.a = terms_[a].a;
+    quantizer.b = terms_[b].a;
+  }
+}
+
+void Chain::finish() {
+  if (terms_.back().kind != Kind::kResult) apply(Operation::kCopy, terms_.size() - 1);
+  if (is(terms_.size() - 1, Operation::kQuantize)) fuse_quantizer(terms_.back());
+  if (std::ranges::all_of(offsets_, [](float offset) { return offset == 0; }) &&
+      std::ranges::all_of(multipliers_,
+                          [](float multiplier) { return std::abs(multiplier) < 1; })) {
+    offsets_.clear();
+  }
+  // Backwards, a result takes a block of scratch at its last use, and frees it where it is made.
+  std::vector<bool> needed(terms_.size());
+  std::vector<std::size_t> free_blocks;
+  needed.back() = true;
+  for (Term term = terms_.size(); term-- > 0;) {
+    if (!needed[term]) continue;
+    for (const Term operand : {terms_[term].a, terms_[term].b}) {
+      if (terms_[operand].kind != Kind::kResult || needed[operand]) continue;
+      needed[operand] = true;
+      if (free_blocks.empty()) free_blocks.push_back(scratch_blocks_++);
+      terms_[operand].index = free_blocks.back();
+      free_blocks.pop_back();
+    }
+    if (!order_.empty()) free_blocks.push_back(terms_[term].index);
+    order_.push_back(term);
+  }
+  std::ranges::reverse(order_);
+}
+
+Source Chain::source(Term term, const ChainData& data, const Block& block,
+                     std::byte* scratch) const {
+  const Definition& definition = terms_[term];
+  const std::int64_t skipped = block.columns.first * definition.element_bytes;
+  const std::int64_t stride = data.columns * definition.element_bytes;
+  switch (definition.kind) {
+    case Kind::kHead:
+      return {block.head, kRowBytes};
+    case Kind::kMatrix:
+      return {data.arguments[definition.index] + (block.rows.first * stride) + skipped,
+              stride * block.row_step};
+    case Kind::kRow:
+      return {data.arguments[definition.index] + skipped, 0};
+    case Kind::kConstantRow:
+      return {definition.values.bytes() + skipped, 0};
+    case Kind::kNumber:
+      return {definition.values.bytes(), 0};
+    case Kind::kResult:
+      break;
+  }
+  return {scratch + (definition.index * kBlockBytes), kRowBytes};
+}
+
+void Chain::run(const KernelSet& set, const ChainData& data, const Block& block) const {
+  thread_local Scratch blocks;
+  std::byte* scratch = blocks.get(static_cast<std::int64_t>(scratch_blocks_) * kBlockBytes);
+  const std::int64_t first = (block.rows.first * data.columns) + block.columns.first;
+  const Target result{data.result + (first * result_bytes()),
+                      data.columns * result_bytes() * block.row_step};
+  for (const Term term : order_) {
+    const Definition& definition = terms_[term];
+    Pointwise call = definition.call;
+    call.rows = block.rows.size();
+    call.columns = block.columns.size();
+    call.a = source(definition.a, data, block, scratch);
+    call.b = source(definition.b, data, block, scratch);
+    call.y = term == order_.back() ? result
+                                   : Target{scratch + (definition.index * kBlockBytes), kRowBytes};
+    if (!multipliers_.empty()) call.multipliers = &multipliers_[block.columns.first];
+    if (!offsets_.empty()) call.offsets = &offsets_[block.columns.first];
+    set.pointwise(call);
+  }
+}
+
+void Chain::run(const Machine& machine, const ChainData& data, std::int64_t rows) const {
+  const std::int64_t count = rows * data.columns;
+  if (count == 0) return;
+  // Where columns do not differ, any width will do, and a whole strip is the fastest.
+  ChainData shaped = data;
+  if (!has_rows_) shaped.columns = kStrip;
+  const std::int64_t whole_rows = count / shaped.columns;
+  const Machine workers = machine.for_work(count * std::ssize(order_) / 4);
+  workers.share(whole_rows, [&](Interval part) {
+    for (std::int64_t row = part.first; row < part.end; row += kBlockRows) {
+      for (std::int64_t column = 0; column < shaped.columns; column += kStrip) {
+        run(*machine.set, shaped,
+            {.rows = {row, std::min(row + kBlockRows, part.end)},
+             .columns = {column, std::min(column + kStrip, shaped.columns)}});
+      }
+    }
+  });
+  if (const std::int64_t rest = count % shaped.columns; rest > 0) {
+    run(*machine.set, shaped, {.rows = {whole_rows, whole_rows + 1}, .columns = {0, rest}});
+  }
+}
+
+}  // namespace opfit::kernels

@@ -1,0 +1,78 @@
+// What the Arm sets share: all of an Isa but its IntegerStep.
+#pragma once
+
+#include <arm_neon.h>
+
+#include "core/kernels/sets/arm/by_lane.h"
+#include "core/kernels/sets/generic/set_of.h"
+
+namespace opfit::kernels::arm {
+
+// A template only so that each set gets its own copy, compiled with its own flags.
+template <class Isa>
+struct Common {
+  static constexpr std::int64_t kLanes = 4;
+  static constexpr std::int64_t kVectorsAtOnce = 4;
+  using Floats [[gnu::vector_size(16)]] = float;
+  using Ints [[gnu::vector_size(16)]] = std::int32_t;
+  using Words [[gnu::vector_size(16)]] = std::int16_t;
+  using Bytes [[gnu::vector_size(16)]] = std::uint8_t;
+
+  static Floats multiply_add(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
+
+  // A signalling NaN would become the highest, but no caller's result depends on one.
+  static Floats within(Floats x, Floats lowest, Floats highest) {
+    return vminnmq_f32(vmaxnmq_f32(x, lowest), highest);
+  }
+
+  static Ints ints_of(const void* bytes) {
+    return generic::bits_as<Ints>(
+        vmovl_u16(vget_low_u16(vmovl_u8(generic::load<uint8x8_t>(bytes)))));
+  }
+
+  template <bool kSigned>
+  static Words words_of(const void* bytes) {
+    if constexpr (kSigned) return vmovl_s8(generic::load<int8x8_t>(bytes));
+    return generic::bits_as<Words>(vmovl_u8(generic::load<uint8x8_t>(bytes)));
+  }
+
+  static Ints rounded(Floats x) { return vcvtnq_s32_f32(x); }
+
+  static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
+    const auto words = [&](Ints low, Ints high) {
+      return vqaddq_s16(vqmovn_high_s32(vqmovn_s32(low), high), zero_point);
+    };
+    return vqmovun_high_s16(vqmovun_s16(words(numbers[0], numbers[1])),
+                            words(numbers[2], numbers[3]));
+  }
+
+  struct FloatStep : ByLane<FloatStep> {
+    using Operand = float;
+    using Sums = Floats;
+    static constexpr std::size_t kRows = 6;
+    static constexpr std::size_t kVectors = 4;
+    static constexpr std::int64_t kGroup = 1;
+
+    template <std::size_t kLane>
+    [[gnu::always_inline]] static void add_product(Sums& sums, Register x, Register w) {
+      asm volatile("fmla %0.4s, %1.4s, %2.s[%3]" : "+w"(sums) : "w"(w), "w"(x), "n"(kLane));
+    }
+  };
+
+  struct IntegerTap {
+    using Operand = std::int16_t;
+    using Sums = Ints;
+    using Pair = std::array<Ints, 2>;
+    static constexpr std::int64_t kRows = 8;
+
+    static int16x8_t weights(const Operand* from) { return vld1q_s16(from); }
+    static void add_product(Pair& sums, const Operand* from, int16x8_t w) {
+      const int16x8_t x = vld1q_s16(from);
+      sums[0] = vmlal_s16(sums[0], vget_low_s16(x), vget_low_s16(w));
+      sums[1] = vmlal_high_s16(sums[1], x, w);
+    }
+    static Pair in_order(const Pair& sums) { return sums; }
+  };
+};
+
+}  // namespace opfit::kernels::arm

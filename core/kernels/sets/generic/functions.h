@@ -1,0 +1,76 @@
+// Functions of a float, each within a few units of the last place. They use no C library, and so
+// are the same everywhere. NaN stays.
+#pragma once
+
+#include "core/kernels/sets/generic/vectors.h"
+
+namespace opfit::kernels::generic {
+
+// Adding this to a float below 2^22 leaves its nearest integer, ties to even, in the low bits.
+inline constexpr float kRounder = 0x1.8p23F;
+
+template <class Isa>
+class Functions {
+ public:
+  using Floats = typename Isa::Floats;
+
+  [[gnu::always_inline]] static Floats sigmoid(Floats x) {
+    const Floats y = 1 / (1 + exponential(-x));
+    return x >= -kLargestPower ? y : (x < 0 ? Floats{} : x);
+  }
+
+  [[gnu::always_inline]] static Floats tanh(Floats x) {
+    const Floats size = magnitude(x);
+    const Floats series = polynomial(x * x, 1.0F, -1.0F / 3, 2.0F / 15, -17.0F / 315, 62.0F / 2835);
+    return size > 0.25F ? with_sign(1 - (2 / (exponential(size + size) + 1)), x) : x * series;
+  }
+
+  // Away from 0, by formula 7.1.26 of Abramowitz and Stegun.
+  [[gnu::always_inline]] static Floats erf(Floats x) {
+    constexpr float kSlope = 1.12837917F;
+    const Floats size = magnitude(x);
+    const Floats series = polynomial(x * x, kSlope, -kSlope / 3, kSlope / 10, -kSlope / 42,
+                                     kSlope / 216, -kSlope / 1320);
+    const Floats t = 1 / polynomial(size, 1.0F, 0.3275911F);
+    const Floats tail =
+        t * polynomial(t, 0.254829592F, -0.284496736F, 1.421413741F, -1.453152027F, 1.061405429F);
+    return size > 0.5F ? with_sign(1 - (tail * exponential(-x * x)), x) : x * series;
+  }
+
+ private:
+  using Ints = typename Isa::Ints;
+
+  static constexpr float kLargestPower = 87;  // e to the minus this is still a normal float
+
+  static Floats magnitude(Floats x) { return bits_as<Floats>(bits_as<Ints>(x) & INT32_MAX); }
+  static Floats with_sign(Floats size, Floats of) {
+    return bits_as<Floats>(bits_as<Ints>(size) | (bits_as<Ints>(of) & INT32_MIN));
+  }
+
+  // The constant term comes first.
+  template <class... Higher>
+  [[gnu::always_inline]] static Floats polynomial(Floats x, float term, Higher... higher) {
+    if constexpr (sizeof...(higher) == 0) {
+      return all<Floats>(term);
+    } else {
+      return Isa::multiply_add(polynomial(x, higher...), x, all<Floats>(term));
+    }
+  }
+
+  // e^x = 2^n e^r with |r| <= ln(2) / 2, where seven terms of the series are as exact as a float.
+  [[gnu::always_inline]] static Floats exponential(Floats power) {
+    constexpr float kLog2E = 1.44269504F;
+    constexpr float kLn2High = 0.693359375F;  // short, so that n times it is exact
+    constexpr float kLn2Low = -2.12194440e-4F;
+    const Floats x = Isa::within(power, all<Floats>(-kLargestPower), all<Floats>(kLargestPower));
+    const Floats shifted = polynomial(x, kRounder, kLog2E);
+    const Floats n = shifted - kRounder;
+    const Floats r = Isa::multiply_add(n, all<Floats>(-kLn2Low),
+                                       Isa::multiply_add(n, all<Floats>(-kLn2High), x));
+    const Floats series =
+        polynomial(r, 1.0F, 1.0F, 0.5F, 1.0F / 6, 1.0F / 24, 1.0F / 120, 1.0F / 720);
+    return series * bits_as<Floats>((bits_as<Ints>(shifted) + 127) << 23);
+  }
+};
+
+}  // namespace opfit::kernels::generic

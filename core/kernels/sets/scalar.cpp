@@ -1,0 +1,102 @@
+// The set for any CPU: it names no instruction, and says what each member of an Isa must do.
+#include <cmath>
+
+#include "core/kernels/sets/generic/set_of.h"
+
+namespace opfit::kernels {
+namespace {
+
+using generic::all;
+
+struct Scalar {
+  static constexpr std::int64_t kLanes = 4;
+  using Floats [[gnu::vector_size(16)]] = float;
+  using Ints [[gnu::vector_size(16)]] = std::int32_t;
+  using Words [[gnu::vector_size(16)]] = std::int16_t;
+  using Bytes [[gnu::vector_size(16)]] = std::uint8_t;
+
+  // a * b + c, rounded once.
+  static Floats multiply_add(Floats a, Floats b, Floats c) {
+    for (int lane = 0; lane < kLanes; ++lane) c[lane] = std::fma(a[lane], b[lane], c[lane]);
+    return c;
+  }
+
+  // NaN becomes the lowest.
+  static Floats within(Floats x, Floats lowest, Floats highest) {
+    const Floats raised = x > lowest ? x : lowest;
+    return raised < highest ? raised : highest;
+  }
+
+  template <class Vector, class Element>
+  static Vector widened(const void* from) {
+    Vector wide{};
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < sizeof wide / sizeof wide[0]; ++lane) {
+      wide[lane] = +static_cast<const Element*>(from)[lane];
+    }
+    return wide;
+  }
+
+  // Of unsigned bytes.
+  static Ints ints_of(const void* bytes) { return widened<Ints, std::uint8_t>(bytes); }
+
+  template <bool kSigned>
+  static Words words_of(const void* bytes) {
+    return widened<Words, std::conditional_t<kSigned, std::int8_t, std::uint8_t>>(bytes);
+  }
+
+  // To the nearest, ties to even, or to any that saturates the same bytes. `x` fits an int32.
+  static Ints rounded(Floats x) {
+    const Floats near = within(x, all<Floats>(-0x1p20F), all<Floats>(0x1p20F));
+    return __builtin_convertvector((near + generic::kRounder) - generic::kRounder, Ints);
+  }
+
+  // Each number plus the zero point, which is the same in each lane, as the nearest uint8.
+  static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
+    Bytes bytes{};
+    for (int lane = 0; lane < 4 * kLanes; ++lane) {
+      const std::int32_t sum = numbers[lane / kLanes][lane % kLanes] + zero_point[0];
+      bytes[lane] = sum < 0 ? 0 : generic::at_most(sum, UINT8_MAX);
+    }
+    return bytes;
+  }
+
+  using FloatStep = generic::BroadcastFloatStep<Scalar, 2, 2>;
+
+  struct IntegerStep : generic::ByBroadcast<IntegerStep> {
+    using Operand = std::int16_t;
+    using Sums = Ints;
+    static constexpr std::size_t kRows = 4;
+    static constexpr std::size_t kVectors = 2;
+    static constexpr std::int64_t kGroup = 1;
+
+    template <class Weight>
+    static Ints weights(const Weight* from) {
+      return widened<Ints, Weight>(from);
+    }
+    static Ints broadcast(const Operand* from) { return all<Ints>(std::int32_t{*from}); }
+    static Ints add_product(Ints sums, Ints x, Ints w) { return sums + (x * w); }
+  };
+
+  struct IntegerTap {
+    using Operand = std::int16_t;
+    using Sums = Ints;
+    using Pair = std::array<Ints, 2>;
+    static constexpr std::int64_t kRows = 4;
+
+    static Pair weights(const Operand* from) {
+      return {widened<Ints, Operand>(from), widened<Ints, Operand>(from + kLanes)};
+    }
+    static void add_product(Pair& sums, const Operand* x, const Pair& w) {
+      sums[0] += widened<Ints, Operand>(x) * w[0];
+      sums[1] += widened<Ints, Operand>(x + kLanes) * w[1];
+    }
+    static Pair in_order(const Pair& sums) { return sums; }
+  };
+};
+
+}  // namespace
+
+constexpr KernelSet kScalarSet = generic::set_of<Scalar>("scalar");
+
+}  // namespace opfit::kernels

@@ -1,0 +1,106 @@
+// AVX2 multiplies 16-bit operands: its instruction for bytes, vpmaddubsw, saturates.
+#include <immintrin.h>
+
+#include "core/kernels/sets/generic/set_of.h"
+
+namespace opfit::kernels {
+namespace {
+
+using generic::all;
+using generic::bits_as;
+using generic::load;
+
+struct Avx2 {
+  static constexpr std::int64_t kLanes = 8;
+  static constexpr std::int64_t kVectorsAtOnce = 2;
+  using Floats [[gnu::vector_size(32)]] = float;
+  using Ints [[gnu::vector_size(32)]] = std::int32_t;
+  using Words [[gnu::vector_size(32)]] = std::int16_t;
+  using Bytes [[gnu::vector_size(32)]] = std::uint8_t;
+
+  static Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+
+  static Floats within(Floats x, Floats lowest, Floats highest) {
+    return _mm256_min_ps(_mm256_max_ps(x, lowest), highest);
+  }
+
+  static Ints ints_of(const void* bytes) {
+    return bits_as<Ints>(_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes)));
+  }
+
+  template <bool kSigned>
+  static Words words_of(const void* bytes) {
+    const auto narrow = load<__m128i>(bytes);
+    return bits_as<Words>(kSigned ? _mm256_cvtepi8_epi16(narrow) : _mm256_cvtepu8_epi16(narrow));
+  }
+
+  static Ints rounded(Floats x) { return bits_as<Ints>(_mm256_cvtps_epi32(x)); }
+
+  static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
+    const auto words = [&](Ints low, Ints high) {
+      return _mm256_adds_epi16(_mm256_packs_epi32(bits_as<__m256i>(low), bits_as<__m256i>(high)),
+                               bits_as<__m256i>(zero_point));
+    };
+    // Packing works within each half of a register.
+    const __m256i mixed =
+        _mm256_packus_epi16(words(numbers[0], numbers[1]), words(numbers[2], numbers[3]));
+    return bits_as<Bytes>(
+        _mm256_permutevar8x32_epi32(mixed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+  }
+
+  // Adds the products of each pair of words. Left to itself, g++ 12 spills the sums.
+  static Ints add_pairs(Ints sums, Ints x, Ints w) {
+    Ints products;
+    asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(x), "x"(w));
+    return sums;
+  }
+
+  using FloatStep = generic::BroadcastFloatStep<Avx2, 6, 2>;
+
+  struct IntegerStep : generic::ByBroadcast<IntegerStep> {
+    using Operand = std::int16_t;
+    using Sums = Ints;
+    static constexpr std::size_t kRows = 6;
+    static constexpr std::size_t kVectors = 2;
+    static constexpr std::int64_t kGroup = 2;
+
+    static Ints weights(const std::int8_t* from) { return bits_as<Ints>(words_of<true>(from)); }
+    static Ints weights(const std::int16_t* from) { return load<Ints>(from); }
+    static Ints broadcast(const Operand* from) { return all<Ints>(load<std::int32_t>(from)); }
+    static Ints add_product(Ints sums, Ints x, Ints w) { return add_pairs(sums, x, w); }
+  };
+
+  // Two taps at once. Interleaving works within each half of a register, which mixes the channels.
+  struct IntegerTap {
+    using Operand = std::int16_t;
+    using Sums = Ints;
+    using Pair = std::array<Ints, 2>;
+    static constexpr std::int64_t kRows = 4;
+
+    static Pair interleaved(const Operand* first, const Operand* second) {
+      const auto a = load<__m256i>(first);
+      const auto b = load<__m256i>(second);
+      return {bits_as<Ints>(_mm256_unpacklo_epi16(a, b)),
+              bits_as<Ints>(_mm256_unpackhi_epi16(a, b))};
+    }
+    static Pair weights(const Operand* first, const Operand* second) {
+      return interleaved(first, second);
+    }
+    static void add_product(Pair& sums, const Operand* first, const Operand* second,
+                            const Pair& w) {
+      const Pair x = interleaved(first, second);
+      sums[0] = add_pairs(sums[0], x[0], w[0]);
+      sums[1] = add_pairs(sums[1], x[1], w[1]);
+    }
+    static Pair in_order(const Pair& sums) {
+      return {__builtin_shufflevector(sums[0], sums[1], 0, 1, 2, 3, 8, 9, 10, 11),
+              __builtin_shufflevector(sums[0], sums[1], 4, 5, 6, 7, 12, 13, 14, 15)};
+    }
+  };
+};
+
+}  // namespace
+
+constexpr KernelSet kAvx2Set = generic::set_of<Avx2>("avx2");
+
+}  // namespace opfit::kernels

@@ -1,0 +1,104 @@
+// AVX-512 with VNNI, which adds four products of a uint8 and an int8 to a sum, exactly.
+#include <immintrin.h>
+
+#include "core/kernels/sets/generic/set_of.h"
+
+namespace opfit::kernels {
+namespace {
+
+using generic::all;
+using generic::bits_as;
+using generic::load;
+
+struct Avx512Vnni {
+  static constexpr std::int64_t kLanes = 16;
+  using Floats [[gnu::vector_size(64)]] = float;
+  using Ints [[gnu::vector_size(64)]] = std::int32_t;
+  using Words [[gnu::vector_size(64)]] = std::int16_t;
+  using Bytes [[gnu::vector_size(64)]] = std::uint8_t;
+
+  static Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+
+  static Floats within(Floats x, Floats lowest, Floats highest) {
+    return _mm512_min_ps(_mm512_max_ps(x, lowest), highest);
+  }
+
+  static Ints ints_of(const void* bytes) {
+    return bits_as<Ints>(_mm512_cvtepu8_epi32(load<__m128i>(bytes)));
+  }
+
+  template <bool kSigned>
+  static Words words_of(const void* bytes) {
+    const auto narrow = load<__m256i>(bytes);
+    return bits_as<Words>(kSigned ? _mm512_cvtepi8_epi16(narrow) : _mm512_cvtepu8_epi16(narrow));
+  }
+
+  static Ints rounded(Floats x) { return bits_as<Ints>(_mm512_cvtps_epi32(x)); }
+
+  static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
+    const auto words = [&](Ints low, Ints high) {
+      return _mm512_adds_epi16(_mm512_packs_epi32(bits_as<__m512i>(low), bits_as<__m512i>(high)),
+                               bits_as<__m512i>(zero_point));
+    };
+    // Packing works within each quarter of a register.
+    const auto mixed = bits_as<Ints>(
+        _mm512_packus_epi16(words(numbers[0], numbers[1]), words(numbers[2], numbers[3])));
+    return bits_as<Bytes>(__builtin_shufflevector(mixed, mixed, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10,
+                                                  14, 3, 7, 11, 15));
+  }
+
+  // With the intrinsics for these two, g++ 12 spills the sums and halves the speed.
+  static Ints add_quads(Ints sums, Ints x, Ints w) {
+    asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(x), "v"(w));
+    return sums;
+  }
+  static Ints add_pairs(Ints sums, Ints x, Ints w) {
+    asm("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(x), "v"(w));
+    return sums;
+  }
+
+  using FloatStep = generic::BroadcastFloatStep<Avx512Vnni, 6, 4>;
+
+  struct IntegerStep : generic::ByBroadcast<IntegerStep> {
+    using Operand = std::uint8_t;
+    using Sums = Ints;
+    static constexpr std::size_t kRows = 6;
+    static constexpr std::size_t kVectors = 4;
+    static constexpr std::int64_t kGroup = 4;
+
+    static Ints weights(const std::int8_t* from) { return load<Ints>(from); }
+    static Ints broadcast(const Operand* from) { return all<Ints>(load<std::int32_t>(from)); }
+    static Ints add_product(Ints sums, Ints x, Ints w) { return add_quads(sums, x, w); }
+  };
+
+  // One vector sums the even channels and one the odd, so that no operand needs a shuffle.
+  struct IntegerTap {
+    using Operand = std::int16_t;
+    using Sums = Ints;
+    using Pair = std::array<Ints, 2>;
+    static constexpr std::int64_t kRows = 6;
+
+    static Pair weights(const Operand* from) {
+      const auto both = load<Ints>(from);
+      return {both & 0xFFFF, both & ~0xFFFF};
+    }
+    static void add_product(Pair& sums, const Operand* from, const Pair& w) {
+      const auto x = load<Ints>(from);
+      sums[0] = add_pairs(sums[0], x, w[0]);
+      sums[1] = add_pairs(sums[1], x, w[1]);
+    }
+    static Pair in_order(const Pair& sums) {
+      const auto& [even, odd] = sums;
+      return {__builtin_shufflevector(even, odd, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7,
+                                      23),
+              __builtin_shufflevector(even, odd, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14,
+                                      30, 15, 31)};
+    }
+  };
+};
+
+}  // namespace
+
+constexpr KernelSet kAvx512VnniSet = generic::set_of<Avx512Vnni>("avx512vnni");
+
+}  // namespace opfit::kernels

@@ -1,0 +1,58 @@
+// An edit yields a new Graph, which shares the old one's weights.
+//
+// Tensors go by name. What an edit defines takes the place of the old tensor of that name, and
+// whatever no output needs any more is left out.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/base/tensor.h"
+#include "core/model/graph.h"
+
+namespace opfit {
+
+using Attributes = std::vector<std::pair<std::string, Attribute>>;
+
+struct NewNode {
+  std::string name;
+  std::string op;
+  std::string domain;
+  std::vector<std::string> inputs;  // an empty name leaves one out
+  std::vector<std::string> outputs;
+  Attributes attributes;  // numbers, text and lists of integers
+  // A node that gives it its other attributes and its metadata, but for those in `without`.
+  const Node* like = nullptr;
+  std::vector<std::string> without;
+};
+
+struct Edit {
+  struct Port {
+    std::string name;
+    Type type;
+  };
+
+  std::vector<NewNode> nodes;  // each before the nodes of the edit that read it
+  std::vector<std::pair<std::string, Tensor>> constants;
+  // Each of these replaces the model's own list, unless it is empty.
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  // Changes to the inputs that have a default.
+  std::vector<std::string> required;                           // lose it
+  std::vector<std::string> unlisted;                           // are no longer inputs
+  std::vector<std::pair<std::string, StoredTensor>> defaults;  // get one that the model once had
+  int opset = 0;  // that the new nodes need; a model with a lower one is converted first
+};
+
+// Throws if the result is not a well-formed graph, or the model cannot be converted.
+Graph edited(const Graph& graph, const Edit& edit);
+
+// The initializers that the file also lists as inputs. From IR 4 on, a caller may override them;
+// before, every initializer had to be listed, and there are none.
+std::vector<ValueId> inputs_with_defaults(const Graph& graph);
+
+// Of the default domain.
+int opset_of(const Graph& graph);
+
+}  // namespace opfit

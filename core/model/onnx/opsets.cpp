@@ -1,0 +1,108 @@
+#include "core/model/onnx/opsets.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/model/onnx/conversion_batch.h"
+#include "core/model/onnx/outline.h"
+#include "core/model/onnx/schema_table.h"
+#include "core/model/retired.h"
+
+namespace opfit {
+namespace {
+
+constexpr int kScanWithoutBatch = 9;
+constexpr int kSoftmaxAlongOneAxis = 13;
+constexpr int kMeanWithoutOverhang = 19;
+
+bool crosses(int version, int from, int to) { return (from < version) != (to < version); }
+
+// Why a node that onnx's converter is not given cannot stay as it is; empty if it can.
+std::string obstacle_to_keeping(const Node& node, int opset) {
+  if (is_retired_operator(node.op) && node.opset < kRetiredAt && opset >= kRetiredAt) {
+    return "ONNX has retired it";
+  }
+  const bool gains_other_attributes = node.op == "MeanVarianceNormalization" && !has_schema(node) &&
+                                      find_schema(node.op, opset) != nullptr;
+  const bool loses_its_batch = node.op == "Scan" && crosses(kScanWithoutBatch, node.opset, opset);
+  return gains_other_attributes || loses_its_batch ? "it means something else there" : "";
+}
+
+// The converter keeps the axis of these, although all later axes once counted with it.
+bool changes_its_axes(const Node& node, int opset) {
+  if (!crosses(kSoftmaxAlongOneAxis, node.opset, opset)) return false;
+  return node.op == "Hardmax" ||
+         (opset < node.opset && is_one_of(node.op, {"Softmax", "LogSoftmax"}));
+}
+
+bool changes_its_divisor(const Node& node, int opset) {
+  return node.op == "AveragePool" && crosses(kMeanWithoutOverhang, node.opset, opset) &&
+         node.integer("ceil_mode", 0) != 0 && node.integer("count_include_pad", 0) != 0;
+}
+
+class Converter {
+ public:
+  Converter(Source& source, int opset)
+      : source_(source), opset_(opset), replacements_(*source.model->mutable_graph()) {}
+
+  void run() && {
+    visit_in_outline(source_, [&](const Node& node, const InputFacts& inputs) {
+      if (node.domain.empty() && node.opset != opset_) convert(node, inputs);
+    });
+    for (auto& [from, batch] : batches_) batch.finish();
+    std::move(replacements_).apply();
+    for_each_node(*source_.model->mutable_graph()->mutable_node(), clear_opset_mark);
+    set_opset(*source_.model, opset_);
+  }
+
+ private:
+  void refuse_if(const Node& node, const std::string& obstacle) const {
+    if (obstacle.empty()) return;
+    throw conversion_error(opset_, fmt::format("{}: {}", full_operator(node), obstacle));
+  }
+
+  void convert(const Node& node, const InputFacts& inputs) {
+    if (!has_schema(node) || !node.bodies().empty() || node.op == "Constant") {
+      return refuse_if(node, obstacle_to_keeping(node, opset_));
+    }
+    if (find_schema(node.op, node.opset) == find_schema(node.op, opset_)) return;
+    refuse_if(node, verify(node));
+    refuse_if(node, changes_its_divisor(node, opset_) ? "its last windows differ there" : "");
+    if (changes_its_axes(node, opset_)) return keep_along_last_axis(node, *inputs.type(0));
+    batches_.try_emplace(node.opset, node.opset, opset_, replacements_)
+        .first->second.add(node, inputs);
+  }
+
+  void keep_along_last_axis(const Node& node, const Type& input) {
+    const std::int64_t axis = node.integer("axis", node.opset < kSoftmaxAlongOneAxis ? 1 : -1);
+    const std::int64_t last = input.dims ? std::ssize(*input.dims) - 1 : -1;
+    refuse_if(node, axis == -1 || axis == last ? "" : "its axis means something else there");
+    set_attribute(replacements_.of(*node.proto).nodes.emplace_back(*node.proto), "axis", last);
+  }
+
+  Source& source_;
+  int opset_;
+  Replacements replacements_;
+  std::map<int, ConversionBatch> batches_;  // by the opset that the nodes come from
+};
+
+}  // namespace
+
+void convert_marked_nodes(Source& source) {
+  bool has_marks = false;
+  for_each_node(*source.model->mutable_graph()->mutable_node(),
+                [&](const onnx::NodeProto& node) { has_marks = has_marks || marked_opset(node); });
+  if (has_marks) Converter(source, imported_opset(*source.model).value_or(1)).run();
+}
+
+void raise_opset(Source& source, int opset) {
+  // The first IR version that has an opset of 19 or more, and that of 15 to 18.
+  const std::int64_t least_ir = opset >= 19 ? 9 : 8;
+  Converter(source, opset).run();
+  source.model->set_ir_version(std::max(source.model->ir_version(), least_ir));
+}
+
+}  // namespace opfit

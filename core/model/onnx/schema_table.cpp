@@ -1,0 +1,66 @@
+#include "core/model/onnx/schema_table.h"
+
+#include <onnx/defs/operator_sets.h>
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "core/model/schema.h"
+
+namespace opfit {
+namespace {
+
+struct Entry {
+  onnx::OpSchema (*make)();
+  std::optional<onnx::OpSchema> schema;
+};
+
+// By operator, then by the version in which it changed.
+using Table = std::map<std::string_view, std::map<int, Entry>>;
+
+Table& table() {
+  struct Row {
+    std::string_view op;
+    int version;
+    onnx::OpSchema (*make)();
+  };
+  static Table built = [] {
+    Table entries;
+    for (const Row& row : std::initializer_list<Row>{
+#define OPFIT_OPERATOR(op, version) \
+  {#op, version, onnx::GetOpSchema<onnx::ONNX_OPERATOR_SET_SCHEMA_CLASS_NAME(Onnx, version, op)>},
+#include "onnx_operators.inc"
+#undef OPFIT_OPERATOR
+         }) {
+      entries[row.op][row.version].make = row.make;
+    }
+    return entries;
+  }();
+  return built;
+}
+
+}  // namespace
+
+const onnx::OpSchema* find_schema(std::string_view op, int opset) {
+  const auto versions = table().find(op);
+  if (versions == table().end()) return nullptr;
+  const auto later = versions->second.upper_bound(opset);
+  if (later == versions->second.begin()) return nullptr;
+  Entry& entry = std::prev(later)->second;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  if (!entry.schema) entry.schema.emplace(entry.make()).Finalize();
+  return &*entry.schema;
+}
+
+bool is_standard_operator(std::string_view op) { return table().contains(op); }
+
+std::vector<std::string_view> standard_operators() {
+  std::vector<std::string_view> names;
+  names.reserve(table().size());
+  for (const auto& entry : table()) names.push_back(entry.first);
+  return names;
+}
+
+}  // namespace opfit

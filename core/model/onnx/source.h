@@ -1,0 +1,71 @@
+// proto/ is the only code that includes onnx and protobuf. Its headers are private to model/.
+#pragma once
+
+#include <google/protobuf/arena.h>
+#include <onnx/onnx_pb.h>
+
+#include <algorithm>
+#include <climits>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/base/input_file.h"
+
+namespace opfit {
+
+// Bytes that several graphs may read: a mapped file, or weights that an edit made.
+struct SharedBytes {
+  std::shared_ptr<const void> owner;
+  std::string_view bytes;
+};
+
+// A process may hold only some 65,000 mappings, and a plan may have more pieces: small ones are
+// copied.
+inline SharedBytes map_file(const std::filesystem::path& path) {
+  constexpr std::size_t kMostCopiedBytes = 1 << 16;
+  const auto file = std::make_shared<const MappedFile>(path);
+  if (file->bytes().size() > kMostCopiedBytes) return {file, file->bytes()};
+  const auto copy = std::make_shared<const std::string>(file->bytes());
+  return {copy, *copy};
+}
+
+// A parsed model and the files that hold its weights.
+struct Source {
+  google::protobuf::Arena arena;
+  onnx::ModelProto* model = google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
+  std::filesystem::path path;  // empty if the model came from no file
+  // By location. The empty location is the model's own file.
+  std::map<std::string, SharedBytes> files;
+};
+
+using Nodes = google::protobuf::RepeatedPtrField<onnx::NodeProto>;
+
+// The first line of one of onnx's messages, without its tag or the place in onnx's own source.
+inline std::string reason_of(const std::exception& error) {
+  std::string_view text = error.what();
+  for (const std::string_view preamble : {"InferenceError] ", "` failed: "}) {
+    const std::size_t at = text.find(preamble);
+    if (at != std::string_view::npos) text.remove_prefix(at + preamble.size());
+  }
+  return std::string(text.substr(0, text.find('\n')));
+}
+
+inline bool is_default_domain(std::string_view domain) {
+  return domain.empty() || domain == "ai.onnx";
+}
+
+// The version of a domain, by default ONNX's own, that a model or a function imports.
+template <class Owner>
+std::optional<int> imported_opset(const Owner& owner, std::string_view domain = {}) {
+  for (const onnx::OperatorSetIdProto& opset : owner.opset_import()) {
+    if (domain.empty() ? is_default_domain(opset.domain()) : domain == opset.domain())
+      return static_cast<int>(std::clamp<std::int64_t>(opset.version(), 0, INT_MAX));
+  }
+  return std::nullopt;
+}
+
+}  // namespace opfit

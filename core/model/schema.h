@@ -1,0 +1,58 @@
+// What the ONNX standard says about operators.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/tensor.h"
+#include "core/model/fault.h"
+#include "core/model/graph.h"
+
+namespace opfit {
+
+int newest_opset();
+// Of the default domain, over all opsets.
+std::vector<std::string_view> standard_operators();
+std::vector<std::string_view> standard_attributes(std::string_view op);
+
+bool is_standard_operator(std::string_view op);
+
+bool has_schema(const Node& node);
+// The opset in which the node's operator last changed; 0 without a schema.
+int since_version(const Node& node);
+// The newest schema of `op` serves a node that has none of its own.
+std::optional<Attribute> default_attribute(const Node& node, std::string_view op,
+                                           std::string_view name);
+
+// What inference may ask about a node's inputs.
+class InputFacts {
+ public:
+  virtual ~InputFacts() = default;
+  virtual std::size_t size() const = 0;
+  // Null for an input that is left out.
+  virtual const Type* type(std::size_t index) const = 0;
+  virtual std::optional<Tensor> constant(std::size_t index) const = 0;
+  // The elements of a short integer tensor of which some are known.
+  virtual const Dims* partial_value(std::size_t index) const = 0;
+};
+
+struct Inference {
+  static Inference invalid(const Node& node, std::string why) {
+    return {std::vector<Type>(node.outputs.size()), Fault{std::move(why)}};
+  }
+
+  std::vector<Type> outputs;  // one for each output; as much as could be told despite a fault
+  std::optional<Fault> fault;
+};
+
+// For a node that has a schema and no body.
+Inference infer_standard(const Node& node, const InputFacts& inputs);
+// Shapes alone, as if `node`, with its attributes, were the standard `op`.
+Inference infer_as(std::string_view op, const Node& node, const InputFacts& inputs);
+// What is wrong with the node's attributes or its number of inputs and outputs; empty if nothing.
+std::string verify(const Node& node);
+
+}  // namespace opfit

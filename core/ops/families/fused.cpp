@@ -1,0 +1,218 @@
+// What onnxruntime's optimizer and weight quantizers leave, as the standard operators that it
+// joins.
+
+#include "core/base/text.h"
+#include "core/ops/arithmetic.h"
+#include "core/ops/cast.h"
+#include "core/ops/composition.h"
+#include "core/ops/families/unary.h"
+#include "core/ops/products.h"
+#include "core/ops/rearrange.h"
+#include "core/ops/table.h"
+
+namespace opfit::ops {
+namespace {
+
+// `y` plus the input at `index`, if there is one.
+Tensor plus_input(const Tensor& y, const Call& call, std::size_t index) {
+  const Tensor* term = call.optional(index);
+  return term == nullptr ? y : add(y, expanded(cast(*term, y.type()), y.shape()));
+}
+
+Tensor activated(const Node& node, const Tensor& y, Attributes parameters) {
+  const std::string_view op = node.text("activation", "");
+  if (op.empty()) return y;
+  if (op != "Clip" && !is_unary_function(op)) {
+    fail("opfit does not run {} with the activation '{}'", node.op, op);
+  }
+  return result_of(op, {&y}, std::move(parameters));
+}
+
+// FusedConv lists them without names.
+Attributes listed_parameters(const Node& node) {
+  const std::string_view op = node.text("activation", "");
+  const std::size_t needed = is_one_of(op, {"Clip", "HardSigmoid"}) ? 2 : op == "LeakyRelu" ? 1 : 0;
+  if (needed == 0) return {};
+  const auto* values = node.find<std::vector<float>>("activation_params");
+  if (values == nullptr || values->size() < needed) fail("the activation {} lacks a parameter", op);
+  Attributes parameters{{op == "Clip" ? "min" : "alpha", (*values)[0]}};
+  if (needed > 1) parameters.emplace_back(op == "Clip" ? "max" : "beta", (*values)[1]);
+  return parameters;
+}
+
+Operands first_three(const Call& call) {
+  return {&call.input(0), &call.input(1), call.optional(2)};
+}
+
+Tensor fused_conv(const Call& call) {
+  const Tensor y = plus_input(result_of("Conv", first_three(call), call.node.attributes), call, 3);
+  return activated(call.node, y, listed_parameters(call.node));
+}
+
+Tensor fused_gemm(const Call& call) {
+  constexpr std::string_view kPrefix = "activation_";
+  Attributes parameters;
+  for (const auto& [name, value] : call.node.attributes) {
+    if (name.starts_with(kPrefix)) parameters.emplace_back(name.substr(kPrefix.size()), value);
+  }
+  if (call.node.text("activation", "") == "Clip")
+    fail("onnxruntime defines no FusedGemm with Clip");
+  return activated(call.node, result_of("Gemm", first_three(call), call.node.attributes),
+                   std::move(parameters));
+}
+
+Tensor turned_factor(const Call& call, std::size_t index, const std::string& name) {
+  Tensor x = widened_float(call.input(index));
+  if (x.rank() < 2) return x;
+  if (call.node.integer("transBatch" + name, 0) != 0) x = with_axis_moved(x, 0, x.rank() - 2);
+  if (call.node.integer("trans" + name, 0) != 0) x = with_axis_moved(x, x.rank() - 1, x.rank() - 2);
+  return x;
+}
+
+Tensor times(const Tensor& x, float factor) { return multiply(x, cast(scalar(factor), x.type())); }
+
+Tensor fused_mat_mul(const Call& call) {
+  const Tensor y = matrix_product(turned_factor(call, 0, "A"), turned_factor(call, 1, "B"));
+  return cast(times(y, call.node.real("alpha", 1)), call.input(0).type());
+}
+
+Tensor nhwc_max_pool(const Call& call) {
+  require_rank_from(call.input(0), 3, "the input");
+  const std::int64_t last = call.input(0).rank() - 1;
+  const Tensor x = with_axis_moved(call.input(0), last, 1);
+  return with_axis_moved(result_of("MaxPool", {&x}, call.node.attributes), 1, last);
+}
+
+Tensor contrib_gelu(const Call& call) {
+  const Tensor x = plus_input(widened_float(call.input(0)), call, 1);
+  const std::string approximation = call.node.op == "FastGelu" ? "tanh" : "none";
+  return cast(result_of("Gelu", {&x}, {{"approximate", approximation}}), call.input(0).type());
+}
+
+Tensor quick_gelu(const Call& call) {
+  return result_of("Swish", {&call.input(0)}, {{"alpha", call.node.real("alpha", 1.702F)}});
+}
+
+Outputs skip_layer_normalization(const Call& call) {
+  const Tensor& x = call.input(0);
+  const Tensor sum = cast(plus_input(plus_input(widened_float(x), call, 1), call, 4), x.type());
+  Outputs outputs = results_of("LayerNormalization", {&sum, &call.input(2), call.optional(3)},
+                               {{"epsilon", call.node.real("epsilon", 1e-12F)}}, 3);
+  outputs.push_back(sum);
+  return outputs;
+}
+
+// The result, and the inverse of the root mean square.
+Outputs normalized_by_squares(const Tensor& given, const Tensor& gain, std::int64_t axis,
+                              float epsilon) {
+  const Tensor x = widened_float(given);
+  const Integers axes = extents(first_integers(x.rank()), axis, x.rank());
+  const Tensor squares = multiply(x, x);
+  const Tensor mean =
+      add(result_of("ReduceMean", {&squares}, {{"axes", axes}}), cast(scalar(epsilon), x.type()));
+  const Tensor root = result_of("Sqrt", {&mean});
+  const Tensor scale = expanded(cast(gain, x.type()), x.shape());
+  return {cast(multiply(divide(x, root), scale), given.type()), result_of("Reciprocal", {&root})};
+}
+
+Outputs simplified_layer_normalization(const Call& call) {
+  const Outputs results = normalized_by_squares(call.input(0), call.input(1), call.axis(-1),
+                                                call.node.real("epsilon", 1e-5F));
+  return {results[0], cast(results[1], dtype_from_onnx(call.node.integer("stash_type", 1)))};
+}
+
+Outputs skip_simplified_layer_normalization(const Call& call) {
+  const Tensor& x = call.input(0);
+  if (call.wants_output(1)) fail("opfit does not compute a mean for {}", call.node.op);
+  const Tensor sum = plus_input(plus_input(widened_float(x), call, 1), call, 3);
+  const Outputs results = normalized_by_squares(sum, call.input(2), checked_axis(-1, x.rank()),
+                                                call.node.real("epsilon", 1e-12F));
+  return {cast(results[0], x.type()), {}, cast(results[1], DType::kFloat32), cast(sum, x.type())};
+}
+
+// `operands` are those of MatMulInteger.
+Tensor real_product(const Operands& operands, const Tensor& a_scale, const Tensor& b_scale) {
+  const Tensor sums = cast(result_of("MatMulInteger", operands), DType::kFloat32);
+  const Tensor scale = multiply(cast(a_scale, DType::kFloat32), cast(b_scale, DType::kFloat32));
+  if (a_scale.size() != 1) fail("opfit needs one scale for all of the first factor");
+  return multiply(sums, expanded(scale.size() == 1 ? scale.reshaped({}) : scale, sums.shape()));
+}
+
+Tensor mat_mul_integer_to_float(const Call& call) {
+  require_float(call.input(2));
+  const Tensor y =
+      real_product({&call.input(0), &call.input(1), call.optional(4), call.optional(5)},
+                   call.input(2), call.input(3));
+  return cast(plus_input(y, call, 6), call.input(2).type());
+}
+
+Tensor dynamic_quantize_mat_mul(const Call& call) {
+  const Outputs a = results_of("DynamicQuantizeLinear", {&call.input(0)}, {}, 3);
+  return plus_input(
+      real_product({a.data(), &call.input(1), &a[2], call.optional(3)}, a[1], call.input(2)), call,
+      4);
+}
+
+// `count` numbers from each of `rows` rows of bytes. The first is in the low bits.
+Tensor unpacked(const Tensor& packed, std::int64_t rows, std::int64_t count, std::int64_t bits) {
+  require_type(packed, DType::kUint8, "packed numbers");
+  const std::int64_t row_bytes = checked_sum(checked_product(count, bits), 7) / 8;
+  const std::uint8_t* from = packed.reshaped({rows, row_bytes}).values<std::uint8_t>().data();
+  Tensor y(DType::kFloat32, {rows, count});
+  float* to = y.mutable_values<float>().data();
+  for (std::int64_t row = 0; row < rows; ++row, from += row_bytes) {
+    for (std::int64_t bit = 0; bit < count * bits; bit += bits) {
+      *to++ = static_cast<float>((from[bit / 8] >> (bit % 8)) & ((1 << bits) - 1));
+    }
+  }
+  return y;
+}
+
+Tensor block_zero_points(const Tensor* given, const Shape& blocks, std::int64_t bits) {
+  if (given == nullptr) return scalar(static_cast<float>(1 << (bits - 1)));
+  if (is_float(given->type())) return cast(*given, DType::kFloat32).reshaped(blocks);
+  return unpacked(*given, blocks[0], blocks[1], bits).reshaped(blocks);
+}
+
+Tensor mat_mul_n_bits(const Call& call) {
+  const std::int64_t depth = call.required_integer("K");
+  const std::int64_t columns = call.required_integer("N");
+  const std::int64_t block = call.required_integer("block_size");
+  const std::int64_t bits = call.node.integer("bits", 4);
+  if (bits != 2 && bits != 4 && bits != 8) fail("bits is {}, but opfit takes 2, 4 or 8", bits);
+  if (depth < 1 || columns < 1 || block < 8 || block % 8 != 0) {
+    fail("K, N and block_size cannot be {}, {} and {}", depth, columns, block);
+  }
+  if (call.optional(4) != nullptr) fail("opfit does not run MatMulNBits with g_idx");
+  const Shape blocks{columns, ((depth - 1) / block) + 1, 1};
+  const Tensor stored = unpacked(call.input(1), columns, checked_product(blocks[1], block), bits);
+  const Tensor centred = subtract(stored.reshaped({columns, blocks[1], block}),
+                                  block_zero_points(call.optional(3), blocks, bits));
+  const Tensor real = multiply(centred, cast(call.input(2), DType::kFloat32).reshaped(blocks));
+  const Tensor weights = transposed(sliced(real.reshaped(stored.shape()), 1, 0, depth), {1, 0});
+  const Tensor a = widened_float(call.input(0));
+  return cast(plus_input(matrix_product(a, cast(weights, a.type())), call, 5),
+              call.input(0).type());
+}
+
+}  // namespace
+
+void add_fused_operators(Table& table) {
+  table.add("FusedConv", fused_conv, kMicrosoft);
+  table.add("FusedGemm", fused_gemm, kMicrosoft);
+  table.add("FusedMatMul", fused_mat_mul, kMicrosoft);
+  table.add("TransposeMatMul", fused_mat_mul, kMicrosoft);
+  table.add("NhwcMaxPool", nhwc_max_pool, kMicrosoft);
+  table.add("Gelu", contrib_gelu, kMicrosoft);
+  table.add("BiasGelu", contrib_gelu, kMicrosoft);
+  table.add("FastGelu", contrib_gelu, kMicrosoft);
+  table.add("QuickGelu", quick_gelu, kMicrosoft);
+  table.add("SkipLayerNormalization", skip_layer_normalization, kMicrosoft);
+  table.add("SkipSimplifiedLayerNormalization", skip_simplified_layer_normalization, kMicrosoft);
+  table.add("SimplifiedLayerNormalization", simplified_layer_normalization);
+  table.add("MatMulIntegerToFloat", mat_mul_integer_to_float, kMicrosoft);
+  table.add("DynamicQuantizeMatMul", dynamic_quantize_mat_mul, kMicrosoft);
+  table.add("MatMulNBits", mat_mul_n_bits, kMicrosoft);
+}
+
+}  // namespace opfit::ops

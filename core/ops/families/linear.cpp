@@ -1,0 +1,93 @@
+// Convolutions, matrix products and determinants of plain numbers.
+#include <algorithm>
+#include <cmath>
+
+#include "core/ops/arithmetic.h"
+#include "core/ops/cast.h"
+#include "core/ops/products.h"
+#include "core/ops/rearrange.h"
+#include "core/ops/spatial.h"
+#include "core/ops/table.h"
+
+namespace opfit::ops {
+namespace {
+
+template <Tensor (*kConvolve)(const Node&, const Tensor&, const Tensor&)>
+Tensor conv(const Call& call) {
+  const Tensor& x = call.input(0);
+  require_same_type(x, call.input(1));
+  Tensor y = kConvolve(call.node, widened_float(x), widened(call.input(1)));
+  if (const Tensor* bias = call.optional(2)) y = add(y, along_channels(widened(*bias), y));
+  return cast(y, x.type());
+}
+
+Tensor factor(const Call& call, std::size_t index) {
+  const Tensor& tensor = call.input(index);
+  require_same_type(call.input(0), tensor);
+  return as_factor(tensor);
+}
+
+Tensor scaled(const Tensor& x, float by) {
+  if (by == 1) return x;
+  if (!is_float(x.type())) fail("opfit does not apply alpha or beta to integers");
+  return multiply(x, cast(scalar(by), x.type()));
+}
+
+Tensor mat_mul(const Call& call) {
+  return cast(matrix_product(factor(call, 0), factor(call, 1)), call.input(0).type());
+}
+
+Tensor gemm(const Call& call) {
+  const Node& node = call.node;
+  Tensor y = scaled(general_product(node, factor(call, 0), factor(call, 1)), node.real("alpha", 1));
+  if (const float beta = node.real("beta", 1); beta != 0 && call.optional(2) != nullptr) {
+    y = add(y, expanded(scaled(factor(call, 2), beta), y.shape()));
+  }
+  return cast(y, call.input(0).type());
+}
+
+// By Gaussian elimination with partial pivoting, which overwrites the matrix.
+double determinant_of(double* matrix, std::int64_t size) {
+  const auto row = [&](std::int64_t index) { return matrix + (index * size); };
+  double product = 1;
+  for (std::int64_t k = 0; k < size; ++k) {
+    std::int64_t pivot = k;
+    for (std::int64_t i = k + 1; i < size; ++i) {
+      if (std::isnan(row(i)[k]) || std::fabs(row(i)[k]) > std::fabs(row(pivot)[k])) pivot = i;
+    }
+    if (pivot != k) std::swap_ranges(row(k), row(k + 1), row(pivot));
+    product *= pivot == k ? row(k)[k] : -row(k)[k];
+    for (std::int64_t i = k + 1; i < size && row(k)[k] != 0; ++i) {
+      const double share = row(i)[k] / row(k)[k];
+      for (std::int64_t j = k + 1; j < size; ++j) row(i)[j] -= share * row(k)[j];
+    }
+  }
+  return product;
+}
+
+Tensor determinant(const Call& call) {
+  const Tensor& x = call.input(0);
+  require_float(x);
+  require_rank_from(x, 2, "the input");
+  const std::int64_t size = x.shape().back();
+  Tensor y(DType::kFloat64, extents(x.shape(), 0, x.rank() - 2));
+  require_shape(x, joined(y.shape(), {size, size}), "the input");
+  std::vector<double> matrices = x.to_doubles();
+  for (std::int64_t index = 0; index < y.size(); ++index) {
+    y.mutable_values<double>()[index] =
+        determinant_of(matrices.data() + (index * size * size), size);
+  }
+  return cast(y, x.type());
+}
+
+}  // namespace
+
+void add_linear_operators(Table& table) {
+  table.add("Conv", &conv<convolution>);
+  table.add("ConvTranspose", &conv<transposed_convolution>);
+  table.add("MatMul", mat_mul);
+  table.add("Gemm", gemm);
+  table.add("Det", determinant);
+}
+
+}  // namespace opfit::ops

@@ -1,0 +1,153 @@
+// Operators that take 8-bit tensors with their scales and zero points.
+#include <algorithm>
+#include <cmath>
+
+#include "core/ops/arithmetic.h"
+#include "core/ops/cast.h"
+#include "core/ops/families/pooling.h"
+#include "core/ops/integer_math.h"
+#include "core/ops/quantized_form.h"
+#include "core/ops/rearrange.h"
+#include "core/ops/table.h"
+
+namespace opfit::ops {
+namespace {
+
+using kernels::Rounding;
+
+// Per tensor, unless there is an `axis`. Without a scale, the scale is 1.
+Quantized operand(const Call& call, const OperandSlots& slots,
+                  std::optional<std::int64_t> axis = std::nullopt) {
+  const Tensor& stored = call.input(slots.data);
+  const Tensor scale = slots.scale == kAbsent ? scalar(1.0F) : call.input(slots.scale);
+  const Spread spread = axis ? Spread{.shape = stored.shape(), .axis = *axis} : Spread{};
+  return {stored, make_format(stored.type(), scale, call.optional(slots.zero_point), spread)};
+}
+
+Quantized weights_of(const Call& call, std::string_view op, const OperandSlots& slots) {
+  return operand(call, slots, output_channel_axis(op, call.node, call.input(slots.data).rank()));
+}
+
+Format result_format(const Call& call, const QuantizedForm& form) {
+  const Tensor* zero_point = call.optional(form.output.zero_point);
+  const std::size_t like = form.inputs.empty() ? kAbsent : form.inputs.front().data;
+  const DType type = (zero_point != nullptr ? *zero_point : call.input(like)).type();
+  return make_format(type, call.input(form.output.scale), zero_point);
+}
+
+bool is_channels_last(const Call& call) { return call.node.integer("channels_last", 0) != 0; }
+
+// The first operand, channels first.
+Quantized first_operand(const Call& call, const QuantizedForm& form) {
+  Quantized x = operand(call, form.inputs.front());
+  if (is_channels_last(call)) {
+    require_rank_from(x.stored, 3, "the input");
+    x.stored = with_axis_moved(x.stored, x.stored.rank() - 1, 1);
+  }
+  return x;
+}
+
+Tensor in_node_layout(const Call& call, const Tensor& y) {
+  if (!is_channels_last(call)) return y;
+  require_rank_from(y, 3, "the result");
+  return with_axis_moved(y, 1, y.rank() - 1);
+}
+
+Tensor conv_integer(const Call& call) {
+  return integer_sums("Conv", call.node, operand(call, {.data = 0, .zero_point = 2}),
+                      weights_of(call, "Conv", {.data = 1, .zero_point = 3}));
+}
+
+Tensor mat_mul_integer(const Call& call) {
+  constexpr std::int64_t kRows = -2;
+  return integer_sums("MatMul", call.node, operand(call, {.data = 0, .zero_point = 2}, kRows),
+                      weights_of(call, "MatMul", {.data = 1, .zero_point = 3}));
+}
+
+Tensor product(const Call& call) {
+  const QuantizedForm form = *quantized_form(call.node);
+  const Tensor* bias = form.inputs.size() > 2 ? call.optional(form.inputs[2].data) : nullptr;
+  if (bias != nullptr) require_type(*bias, DType::kInt32, "the bias");
+  std::optional<Format> result;
+  if (form.op != "Gemm" || call.optional(form.output.scale) != nullptr) {
+    result = result_format(call, form);
+  }
+  return in_node_layout(call, integer_product(form.op, call.node, first_operand(call, form),
+                                              weights_of(call, form.op, form.inputs[1]), bias,
+                                              result ? &*result : nullptr));
+}
+
+Tensor add_or_multiply(const Call& call) {
+  const QuantizedForm form = *quantized_form(call.node);
+  return combine_quantized(form.op, operand(call, form.inputs[0]), operand(call, form.inputs[1]),
+                           result_format(call, form), Rounding::kAfterZeroPoint);
+}
+
+Tensor global_average(const Call& call) {
+  const QuantizedForm form = *quantized_form(call.node);
+  return in_node_layout(
+      call, integer_global_average(first_operand(call, form), result_format(call, form)));
+}
+
+// The float operator's result for the real `operands`.
+Tensor plain_result(const Call& call, const QuantizedForm& form, const Outputs& operands) {
+  Node plain = plain_node(call.node, form.op);
+  plain.outputs = {0};
+  if (form.op == "Softmax") {
+    plain.opset = static_cast<int>(std::clamp<std::int64_t>(call.required_integer("opset"), 1, 13));
+    if (plain.attribute("axis") == nullptr) plain.attributes.emplace_back("axis", std::int64_t{-1});
+  }
+  std::vector<const Tensor*> inputs;
+  for (const Tensor& tensor : operands) inputs.push_back(&tensor);
+  return evaluate(plain, inputs).front();
+}
+
+Tensor through_floats(const Call& call) {
+  const QuantizedForm form = *quantized_form(call.node);
+  Outputs operands;
+  for (const OperandSlots& slots : form.inputs) {
+    const bool is_plain = slots.scale == kAbsent;
+    operands.push_back(is_plain ? call.input(slots.data) : dequantize(operand(call, slots)));
+  }
+  return quantize(plain_result(call, form, operands), result_format(call, form));
+}
+
+Tensor quantized_average_pool(const Call& call) {
+  const QuantizedForm form = *quantized_form(call.node);
+  // At any opset, it counts the part of a window that overhangs the padding.
+  const Tensor real = window_means(call.node, dequantize(first_operand(call, form)),
+                                   kernels::Divisor::kWholeWindow);
+  return in_node_layout(call, quantize(real, result_format(call, form), Rounding::kAfterZeroPoint));
+}
+
+Tensor softmax(const Call& call) {
+  const QuantizedForm form = *quantized_form(call.node);
+  const Tensor real = plain_result(call, form, {dequantize(operand(call, form.inputs.front()))});
+  // Certainty is a whole number of steps: 254 for a scale of 1/255 in float32.
+  Format format = result_format(call, form);
+  const Tensor steps = scalar(std::floor(1 / format.scale.values<float>().front()));
+  format.scale = scalar(1.0F);
+  return quantize(multiply(real, steps), format);
+}
+
+}  // namespace
+
+void add_quantized_operators(Table& table) {
+  table.add("ConvInteger", conv_integer);
+  table.add("MatMulInteger", mat_mul_integer);
+  table.add("QLinearConv", product);
+  table.add("QLinearMatMul", product);
+  table.add("QLinearConv", product, kMicrosoft);
+  table.add("QGemm", product, kMicrosoft);
+  table.add("QLinearAdd", add_or_multiply, kMicrosoft);
+  table.add("QLinearMul", add_or_multiply, kMicrosoft);
+  table.add("QLinearGlobalAveragePool", global_average, kMicrosoft);
+  table.add("QLinearAveragePool", quantized_average_pool, kMicrosoft);
+  table.add("QLinearSoftmax", softmax, kMicrosoft);
+  for (const std::string_view name : {"QLinearSigmoid", "QLinearLeakyRelu", "QLinearConcat",
+                                      "QLinearWhere", "QLinearReduceMean"}) {
+    table.add(name, through_floats, kMicrosoft);
+  }
+}
+
+}  // namespace opfit::ops

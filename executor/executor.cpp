@@ -1,0 +1,46 @@
+#include "executor/executor.h"
+
+#include "core/analysis/analysis.h"
+#include "executor/fit.h"
+#include "executor/program.h"
+#include "executor/refusal.h"
+
+namespace opfit {
+
+struct Executor::State {
+  std::vector<NamedType> inputs;
+  executor::Program program;
+  kernels::Machine machine;
+};
+
+std::string_view kernel_set_name() { return kernels::chosen_set().name; }
+
+Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int threads) {
+  std::vector<NamedType> inputs = declared_inputs(graph);
+  require_inputs(inputs, examples);
+  InputSizes sizes;
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    if (!inputs[index].type.container.empty()) continue;
+    inputs[index].type = Type::of(examples[index].type(), examples[index].shape());
+    sizes.shapes[inputs[index].name] = examples[index].shape();
+  }
+  const Analysis analysis = analyse_for_running(graph, sizes);
+  executor::require_kernels(analysis);
+  const auto workspace = std::make_shared<executor::Workspace>(threads);
+  state_ = std::make_unique<const State>(
+      State{std::move(inputs), executor::Program(analysis, workspace), workspace->machine()});
+}
+
+Executor::Executor(Executor&&) noexcept = default;
+Executor& Executor::operator=(Executor&&) noexcept = default;
+Executor::~Executor() = default;
+
+std::vector<Tensor> Executor::run(const std::vector<Tensor>& inputs,
+                                  const StepObserver& observer) const {
+  require_inputs(state_->inputs, inputs);
+  std::vector<Tensor> outputs;
+  state_->machine.with_team([&] { outputs = state_->program.run(inputs, {}, observer); });
+  return outputs;
+}
+
+}  // namespace opfit

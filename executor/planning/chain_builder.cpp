@@ -1,0 +1,233 @@
+#include "executor/planning/chain_builder.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "core/base/text.h"
+#include "executor/planning/byte_formats.h"
+#include "executor/planning/half_floats.h"
+
+namespace opfit::executor {
+namespace {
+
+using kernels::Operation;
+using Term = ChainBuilder::Term;
+
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+std::optional<Operation> binary_operation(std::string_view op) {
+  if (op == "Add" || op == "Sum") return Operation::kAdd;
+  if (op == "Sub") return Operation::kSubtract;
+  if (op == "Mul") return Operation::kMultiply;
+  if (op == "Div") return Operation::kDivide;
+  if (op == "PRelu") return Operation::kLeak;
+  return {};
+}
+
+}  // namespace
+
+bool is_chainable(std::string_view op) {
+  return binary_operation(op) ||
+         is_one_of(op, {"QuantizeLinear", "DequantizeLinear", "FixNeuron", "Identity", "Dropout",
+                        "Relu", "Clip", "LeakyRelu", "Sigmoid", "Tanh", "Erf", "HardSigmoid",
+                        "HardSwish", "BatchNormalization"});
+}
+
+ChainBuilder::ChainBuilder(const Schedule& schedule, ValueId frame, Layout layout)
+    : schedule_(&schedule),
+      analysis_(&schedule.analysis()),
+      frame_(analysis_->type(frame)),
+      layout_(layout) {
+  if (schedule.is_ready(frame)) terms_[frame] = argument(frame, Extent::kMatrix);
+}
+
+void ChainBuilder::define(ValueId value, Term term) {
+  terms_[value] = term;
+  result_ = value;
+}
+
+bool ChainBuilder::add(std::span<const NodeId> nodes) {
+  for (const NodeId id : nodes) {
+    const Node& node = analysis_->graph().node(id);
+    if (node.outputs.size() != 1 && !node.is("Dropout")) return false;
+    const std::optional<Term> term = term_of(id);
+    if (!term) return false;
+    define(node.output(0), *term);
+  }
+  return true;
+}
+
+ChainBuilder::Extent ChainBuilder::extent_of(const Type& type) const {
+  const std::optional<Shape> shape = type.shape();
+  const std::int64_t rank = std::max<std::int64_t>(rank_of(frame_), 0);
+  if (!shape || std::ssize(*shape) > rank) return Extent::kOther;
+  if (type.elements() == 1) return Extent::kNumber;
+  const std::int64_t axis = layout_ == Layout::kPlain || rank < 3 ? rank - 1 : 1;
+  const std::int64_t own_axis = axis - (rank - std::ssize(*shape));
+  if (own_axis >= 0 && type.elements() > 0 && (*shape)[own_axis] == type.elements() &&
+      type.elements() == frame_.extent(axis)) {
+    return Extent::kRow;
+  }
+  const std::optional<Shape> frame = frame_.shape();
+  const auto broadcasts = [](std::int64_t own, std::int64_t full) {
+    return own == full || own == 1;
+  };
+  if (!frame || !std::equal(shape->rbegin(), shape->rend(), frame->rbegin(), broadcasts))
+    return Extent::kOther;
+  // A plain operand may lack leading axes of 1.
+  const bool has_the_layout = std::ssize(*shape) == rank || layout_ == Layout::kPlain;
+  return has_the_layout && type.elements() == frame_.elements() ? Extent::kMatrix
+                                                                : Extent::kSmaller;
+}
+
+Term ChainBuilder::argument(ValueId value, Extent extent) {
+  const std::int64_t bytes = bit_width(computed_type(analysis_->type(value).element)) / 8;
+  if (extent == Extent::kRow) {
+    arguments_.push_back({value, schedule_->layout_of(value)});  // it is the same in either
+  } else if (extent == Extent::kMatrix) {
+    arguments_.push_back({value, layout_});
+  } else {
+    arguments_.push_back({value, Layout::kPlain, frame_.shape()});
+  }
+  const std::size_t index = arguments_.size() - 1;
+  return extent == Extent::kRow ? chain_.row(index, bytes) : chain_.matrix(index, bytes);
+}
+
+std::optional<Term> ChainBuilder::operand(ValueId value, DType type) {
+  if (value == kAbsent || computed_type(analysis_->type(value).element) != type) return {};
+  if (const auto found = terms_.find(value); found != terms_.end()) return found->second;
+  const Extent extent = extent_of(analysis_->type(value));
+  if (extent == Extent::kOther || !schedule_->is_ready(value)) return {};
+  if ((extent == Extent::kNumber || extent == Extent::kRow) && type == DType::kFloat32 &&
+      analysis_->constants().contains(value)) {
+    return chain_.constant(in_computed_type(schedule_->constant(value)).values<float>());
+  }
+  if (extent == Extent::kNumber && !frame_.is_static()) return {};
+  return terms_[value] = argument(value, extent);
+}
+
+std::optional<float> ChainBuilder::number(ValueId value) const {
+  const std::optional<Tensor> tensor = analysis_->constants().find(value, 1);
+  if (!tensor || tensor->size() != 1) return {};
+  return static_cast<float>(tensor->to_doubles()[0]);
+}
+
+std::optional<Term> ChainBuilder::term_of(NodeId id) {
+  const Node& node = analysis_->graph().node(id);
+  if (ops::is_conversion(node)) return conversion(id);
+  if (const auto form = ops::quantized_form(node)) return quantized_arithmetic(node, *form);
+  if (!node.domain.empty()) return {};
+  if (node.op == "Identity" ||
+      (node.op == "Dropout" && node.input(2) == kAbsent && node.output(1) == kAbsent)) {
+    return node.input(0) == result_ ? std::optional(terms_.at(result_)) : std::nullopt;
+  }
+  const std::optional<Term> x = operand(node.input(0));
+  const std::optional<Operation> operation = binary_operation(node.op);
+  if (!x || !operation) return x ? activation(node, *x) : std::nullopt;
+  // Before opset 7, broadcasting had other rules.
+  const std::optional<Term> other = operand(node.input(1));
+  if (!other || node.inputs.size() != 2 || node.opset < 7) return {};
+  return chain_.apply(*operation, *x, *other);
+}
+
+std::optional<Term> ChainBuilder::conversion(NodeId id) {
+  const Node& node = analysis_->graph().node(id);
+  const std::optional<kernels::ByteFormat> format = per_tensor_format(*analysis_, id);
+  if (!format || analysis_->type(node.input(0)).element == DType::kFloat16) return {};
+  const ops::Conversion kind = ops::conversion_of(node);
+  std::optional<Term> x = operand(
+      node.input(0), kind == ops::Conversion::kDequantize ? type_of(*format) : DType::kFloat32);
+  if (!x) return {};
+  if (kind != ops::Conversion::kDequantize) x = chain_.quantize(*x, *format);
+  if (kind == ops::Conversion::kQuantize) return x;
+  if (analysis_->type(node.output(0)).element != DType::kFloat32) return {};
+  return chain_.dequantize(*x, *format);
+}
+
+std::optional<Term> ChainBuilder::dequantized(const Node& node, const ops::OperandSlots& slots) {
+  const ValueId value = node.input(slots.data);
+  const std::optional<Quantization> stated = operand_format(*analysis_, node, slots, value);
+  const auto format = per_tensor_format(*analysis_, {value, stated, stated.has_value()});
+  if (!format) return {};
+  if (extent_of(analysis_->type(value)) == Extent::kNumber && number(value)) {
+    return chain_.constant(kernels::dequantize(static_cast<std::int64_t>(*number(value)),
+                                               format->scale, format->zero_point));
+  }
+  const std::optional<Term> stored = operand(value, type_of(*format));
+  return stored ? std::optional(chain_.dequantize(*stored, *format)) : std::nullopt;
+}
+
+std::optional<Term> ChainBuilder::quantized_arithmetic(const Node& node,
+                                                       const ops::QuantizedForm& form) {
+  const std::optional<Operation> operation = binary_operation(form.op);
+  if (!operation) return {};
+  const std::optional<Term> a = dequantized(node, form.inputs[0]);
+  const std::optional<Term> b = dequantized(node, form.inputs[1]);
+  const std::optional<Quantization> stated =
+      operand_format(*analysis_, node, form.output, node.output(0));
+  auto format = per_tensor_format(*analysis_, {node.output(0), stated, stated.has_value()});
+  if (!a || !b || !format) return {};
+  format->rounding = kernels::Rounding::kAfterZeroPoint;
+  return chain_.quantize(chain_.apply(*operation, *a, *b), *format);
+}
+
+Term ChainBuilder::hard_sigmoid(Term x, float slope, float offset) {
+  const Term scaled = chain_.apply(Operation::kMultiply, x, chain_.constant(slope));
+  return chain_.clamp(chain_.apply(Operation::kAdd, scaled, chain_.constant(offset)), 0, 1);
+}
+
+std::optional<Term> ChainBuilder::activation(const Node& node, Term x) {
+  const std::string_view op = node.op;
+  if (op == "Relu") return chain_.clamp(x, 0, kInfinity);
+  if (op == "Clip") return clip(node, x);
+  if (op == "Sigmoid") return chain_.apply(Operation::kSigmoid, x);
+  if (op == "Tanh") return chain_.apply(Operation::kTanh, x);
+  if (op == "Erf") return chain_.apply(Operation::kErf, x);
+  if (op == "LeakyRelu")
+    return chain_.apply(Operation::kLeak, x, chain_.constant(node.real("alpha", 0.01F)));
+  if (op == "HardSigmoid")
+    return hard_sigmoid(x, node.real("alpha", 0.2F), node.real("beta", 0.5F));
+  if (op == "HardSwish")
+    return chain_.apply(Operation::kMultiply, x, hard_sigmoid(x, 1.0F / 6, 0.5F));
+  if (op == "BatchNormalization") return normalization(node, x);
+  return {};
+}
+
+std::optional<Term> ChainBuilder::clip(const Node& node, Term x) {
+  const auto bound = [&](std::string_view name, std::size_t index, float otherwise) {
+    return node.input(index) == kAbsent ? node.real(name, otherwise) : number(node.input(index));
+  };
+  const std::optional<float> lowest = bound("min", 1, -kInfinity);
+  const std::optional<float> highest = bound("max", 2, kInfinity);
+  if (!lowest || !highest || std::isnan(*lowest) || std::isnan(*highest)) return {};
+  return chain_.clamp(x, *lowest, *highest);
+}
+
+std::optional<Term> ChainBuilder::normalization(const Node& node, Term x) {
+  const std::int64_t rank = rank_of(frame_);
+  const bool has_channels_last = rank == 2 || (rank > 2 && layout_ == Layout::kChannelsLast);
+  if (!has_channels_last || rank_of(analysis_->type(node.input(0))) != rank) return {};
+  if (node.integer("training_mode", 0) != 0 || node.integer("spatial", 1) == 0) return {};
+  std::array<std::vector<double>, 4> parameters;
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    const auto tensor = analysis_->constants().find(node.input(index + 1), kMostFoldedElements);
+    if (!tensor || tensor->rank() != 1 || tensor->size() != frame_.extent(1) || tensor->size() == 0)
+      return {};
+    parameters[index] = tensor->to_doubles();
+  }
+  const auto& [gains, biases, means, variances] = parameters;
+  std::vector<float> scales;
+  std::vector<float> shifts;
+  for (std::size_t channel = 0; channel < gains.size(); ++channel) {
+    const double scale =
+        gains[channel] / std::sqrt(variances[channel] + node.real("epsilon", 1e-5F));
+    scales.push_back(static_cast<float>(scale));
+    shifts.push_back(static_cast<float>(biases[channel] - (means[channel] * scale)));
+  }
+  const Term scaled = chain_.apply(Operation::kMultiply, x, chain_.constant(scales));
+  return chain_.apply(Operation::kAdd, scaled, chain_.constant(shifts));
+}
+
+}  // namespace opfit::executor

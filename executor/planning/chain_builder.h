@@ -1,0 +1,71 @@
+// Turns element-wise nodes into the terms of a kernels::Chain.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/kernels/layers/chain.h"
+#include "core/ops/quantized_form.h"
+#include "executor/planning/schedule.h"
+
+namespace opfit::executor {
+
+class ChainBuilder {
+ public:
+  using Term = kernels::Chain::Term;
+
+  struct Argument {
+    ValueId value;
+    Layout layout;
+    std::optional<Shape> spread_to;  // a plain shape, to which it must first be broadcast
+  };
+
+  // Every result will have the shape of the value `frame`, and be held in `layout`. The frame is
+  // either what a head makes, or else the first argument.
+  ChainBuilder(const Schedule& schedule, ValueId frame, Layout layout);
+
+  // False if the chain cannot compute one of them. The builder is then of no further use.
+  [[nodiscard]] bool add(std::span<const NodeId> nodes);
+  // Says what a head makes of `value`. It becomes the result.
+  void define(ValueId value, Term term);
+  // A value of `type` that is in the chain, or is ready and broadcasts to the frame.
+  std::optional<Term> operand(ValueId value, DType type = DType::kFloat32);
+
+  kernels::Chain& chain() { return chain_; }
+  const std::vector<Argument>& arguments() const { return arguments_; }
+  ValueId result() const { return result_; }
+  Layout layout() const { return layout_; }
+
+ private:
+  enum class Extent : std::uint8_t { kNumber, kRow, kMatrix, kSmaller, kOther };
+
+  Extent extent_of(const Type& type) const;
+  Term argument(ValueId value, Extent extent);
+  std::optional<Term> dequantized(const Node& node, const ops::OperandSlots& slots);
+  std::optional<float> number(ValueId value) const;
+
+  std::optional<Term> term_of(NodeId id);
+  std::optional<Term> conversion(NodeId id);
+  std::optional<Term> quantized_arithmetic(const Node& node, const ops::QuantizedForm& form);
+  std::optional<Term> activation(const Node& node, Term x);
+  std::optional<Term> clip(const Node& node, Term x);
+  std::optional<Term> normalization(const Node& node, Term x);
+  Term hard_sigmoid(Term x, float slope, float offset);
+
+  const Schedule* schedule_;
+  const Analysis* analysis_;
+  Type frame_;
+  Layout layout_;
+  kernels::Chain chain_;
+  std::vector<Argument> arguments_;
+  std::map<ValueId, Term> terms_;
+  ValueId result_ = kAbsent;
+};
+
+// Whether a chain might compute a layer with this operator.
+bool is_chainable(std::string_view op);
+
+}  // namespace opfit::executor

@@ -1,0 +1,142 @@
+#include "executor/planning/fusion.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "core/ops/rearrange.h"
+#include "executor/planning/byte_formats.h"
+#include "executor/planning/half_floats.h"
+
+namespace opfit::executor {
+namespace {
+
+constexpr std::size_t kMostFusedLayers = 8;
+
+// The operand that the others broadcast to, if any does.
+ValueId largest_operand(const Schedule& schedule, std::span<const NodeId> nodes) {
+  const Analysis& analysis = schedule.analysis();
+  const auto size = [&](ValueId value) {
+    const Type& type = analysis.type(value);
+    return std::tuple(type.elements().value_or(INT64_MAX), rank_of(type),
+                      schedule.layout_of(value) == Layout::kChannelsLast);
+  };
+  ValueId largest = kAbsent;
+  for (const NodeId id : nodes) {
+    for (const ValueId read : analysis.graph().node(id).reads()) {
+      if (analysis.constants().contains(read) || !schedule.is_ready(read)) continue;
+      if (largest == kAbsent || size(read) > size(largest)) largest = read;
+    }
+  }
+  return largest;
+}
+
+// Whether nothing outside `members` needs any result but the last.
+bool has_one_result(const Layers& layers, const std::vector<LayerId>& members) {
+  const auto is_member = [&](LayerId id) { return std::ranges::count(members, id) > 0; };
+  return std::all_of(members.begin(), members.end() - 1, [&](LayerId id) {
+    const ValueId value = layers[id].outputs[0].value;
+    return !layers.is_graph_output(value) && std::ranges::all_of(layers.readers(value), is_member);
+  });
+}
+
+// `x` and `shape` are plain, and the result is in `layout`.
+Tensor spread(const Tensor& x, Shape shape, Layout layout) {
+  Tensor aligned = x.reshaped(ops::joined(Shape(shape.size() - x.rank(), 1), x.shape()));
+  if (layout == Layout::kChannelsLast && shape.size() >= 3) {
+    aligned = ops::with_axis_moved(aligned, 1, aligned.rank() - 1);
+    std::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
+  }
+  return ops::expanded(aligned, shape);
+}
+
+// The tensors that a chain reads, as it reads them.
+std::vector<Tensor> prepared(const std::vector<ChainBuilder::Argument>& arguments,
+                             ops::Inputs inputs, Layout layout) {
+  std::vector<Tensor> tensors;
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const std::optional<Shape>& shape = arguments[index].spread_to;
+    tensors.push_back(shape ? spread(*inputs[index], *shape, layout) : *inputs[index]);
+  }
+  return tensors;
+}
+
+void run_alone(const FusedRun& run) {
+  const Tensor& frame = *run.inputs[0];
+  const kernels::ChainData data = run.make_result(frame.shape());
+  if (frame.size() > 0) run.chain.run(run.workspace.machine(), data, frame.size() / data.columns);
+}
+
+}  // namespace
+
+std::optional<Head> chain_head(const Schedule& schedule, std::span<const NodeId> nodes) {
+  const ValueId frame = largest_operand(schedule, nodes);
+  if (frame == kAbsent || !element_of(computed_type(schedule.analysis().type(frame).element)))
+    return {};
+  std::vector layouts{schedule.layout_of(frame)};
+  if (rank_of(schedule.analysis().type(frame)) >= 3) {
+    layouts.push_back(layouts[0] == Layout::kPlain ? Layout::kChannelsLast : Layout::kPlain);
+  }
+  for (const Layout layout : layouts) {
+    ChainBuilder builder(schedule, frame, layout);
+    if (builder.add(nodes)) {
+      return Head{std::move(builder), {{frame, layout}}, true, run_alone};
+    }
+  }
+  return {};
+}
+
+std::vector<LayerId> fuse_readers(const Layers& layers, LayerId first, ChainBuilder& builder) {
+  std::vector best{first};
+  std::vector members{first};
+  ChainBuilder extended = builder;
+  std::set<LayerId> candidates;
+  while (members.size() < kMostFusedLayers) {
+    // Bytes are cheap to store, and a chain that ends in them has its own kernels.
+    if (computed_type(layers.analysis().type(extended.result()).element) != DType::kFloat32) break;
+    const std::span<const LayerId> readers = layers.readers(extended.result());
+    if (readers.size() >= kMostFusedLayers) break;
+    candidates.insert(readers.begin(), readers.end());
+    if (candidates.empty()) break;
+    const LayerId next = candidates.extract(candidates.begin()).value();
+    if (!is_chainable(layers[next].op) || !extended.add(layers[next].nodes)) break;
+    members.push_back(next);
+    if (has_one_result(layers, members)) {
+      best = members;
+      builder = extended;
+    }
+  }
+  return best;
+}
+
+void add_fused(Schedule& schedule, Head head, const Node& node, std::string label) {
+  ChainBuilder& builder = head.builder;
+  Step step{.node = &node, .label = std::move(label)};
+  for (const auto& reads : {head.reads, builder.arguments()}) {
+    for (const auto& read : reads)
+      step.reads.push_back(schedule.read(read.value, read.layout, node));
+  }
+  step.writes = {schedule.write(builder.result(), builder.layout())};
+  builder.chain().finish();
+  const DType result = schedule.analysis().type(builder.result()).element;
+  step.compute = [run = std::move(head.run), own_reads = head.reads.size(),
+                  wanted = builder.arguments(), layout = builder.layout(),
+                  chain = std::move(builder.chain()), type = computed_type(result),
+                  workspace = schedule.workspace()](ops::Inputs inputs) {
+    const std::vector<Tensor> tensors = prepared(wanted, inputs.subspan(own_reads), layout);
+    std::vector<const std::byte*> arguments;
+    arguments.reserve(tensors.size());
+    for (const Tensor& tensor : tensors) arguments.push_back(tensor.bytes().data());
+    std::vector<Tensor> results;
+    run({*workspace, inputs.first(own_reads), chain, [&](const Shape& shape) {
+           Tensor& y = results.emplace_back(workspace->tensor(type, shape));
+           return kernels::ChainData{arguments, y.mutable_bytes().data(),
+                                     shape.empty() ? 1 : shape.back()};
+         }});
+    return results;
+  };
+  schedule.add(std::move(step));
+}
+
+}  // namespace opfit::executor

@@ -1,0 +1,67 @@
+#include "executor/planning/half_floats.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/analysis/number_formats.h"
+#include "core/base/text.h"
+#include "core/ops/cast.h"
+
+namespace opfit::executor {
+namespace {
+
+bool has_halves(const std::vector<DType>& types) {
+  return std::ranges::count(types, DType::kFloat16) > 0;
+}
+
+bool holds_a_widened_half(ops::Inputs given, const std::vector<DType>& types) {
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    if (types[index] == DType::kFloat16 && given[index]->type() == DType::kFloat32) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Tensor in_computed_type(const Tensor& x) { return ops::cast(x, computed_type(x.type())); }
+
+Tensor in_stored_type(const Tensor& x, DType type) {
+  return type == DType::kFloat16 && x.type() == DType::kFloat32 ? ops::cast(x, type) : x;
+}
+
+Halves halves_of(const Node& node) {
+  const bool keeps_the_type = node.op.find("Sequence") != std::string::npos ||
+                              is_one_of(node.op, {"Optional", "BitCast", "CastLike"});
+  if (keeps_the_type || ops::is_conversion(node)) return Halves::kRounded;
+  return only_moves_data(node) || node.is("Shape") || node.is("Size") ? Halves::kAsHeld
+                                                                      : Halves::kWidened;
+}
+
+Compute taking_halves(Compute compute, Halves halves, std::vector<DType> inputs) {
+  if (!has_halves(inputs)) return compute;
+  return [compute = std::move(compute), halves, types = std::move(inputs)](ops::Inputs given) {
+    const bool widens = halves == Halves::kWidened ||
+                        (halves == Halves::kAsHeld && holds_a_widened_half(given, types));
+    std::vector operands(given.begin(), given.end());
+    std::vector<Tensor> converted(operands.size());
+    for (std::size_t index = 0; index < operands.size(); ++index) {
+      if (types[index] != DType::kFloat16) continue;
+      converted[index] = ops::cast(*given[index], widens ? DType::kFloat32 : DType::kFloat16);
+      operands[index] = &converted[index];
+    }
+    return compute(operands);
+  };
+}
+
+Compute giving_stored_types(Compute compute, std::vector<DType> results) {
+  if (!has_halves(results)) return compute;
+  return [compute = std::move(compute), types = std::move(results)](ops::Inputs given) {
+    std::vector<Tensor> made = compute(given);
+    for (std::size_t index = 0; index < types.size(); ++index) {
+      made[index] = in_stored_type(made[index], types[index]);
+    }
+    return made;
+  };
+}
+
+}  // namespace opfit::executor

@@ -1,0 +1,126 @@
+#include "executor/planning/planner.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/error.h"
+#include "executor/control_flow.h"
+#include "executor/planning/fusion.h"
+#include "executor/planning/selection.h"
+#include "executor/planning/tables.h"
+
+namespace opfit::executor {
+namespace {
+
+class Planner {
+ public:
+  Planner(const Layers& layers, Schedule& schedule)
+      : analysis_(layers.analysis()),
+        graph_(layers.graph()),
+        layers_(layers),
+        schedule_(schedule) {}
+
+  void add_all() {
+    fused_.resize(layers_.size());
+    for (LayerId id = 0; id < layers_.size(); ++id) {
+      if (!fused_[id]) add(id);
+    }
+  }
+
+  void add(LayerId id) {
+    try {
+      add_layer(id);
+    } catch (const Error& error) {
+      throw error.where().empty() ? error.within(describe(layers_.node(id))) : error;
+    }
+  }
+
+ private:
+  void add_layer(LayerId id) {
+    const Layer& layer = layers_[id];
+    const bool has_operands = !layer.inputs.empty() && layer.inputs[0].value != kAbsent &&
+                              !layer.outputs.empty() && layer.outputs[0].value != kAbsent;
+    if (has_operands &&
+        (add_table(schedule_, layer) || add_byte_selection(schedule_, layer) || add_on_kernels(id)))
+      return;
+    add_nodes(layer.nodes);
+  }
+
+  bool add_on_kernels(LayerId id) {
+    const Layer& layer = layers_[id];
+    if (is_chainable(layer.op)) {
+      std::optional<Head> head = chain_head(schedule_, layer.nodes);
+      if (head) add_with_readers(id, std::move(*head));
+      return head.has_value();
+    }
+    std::optional<Head> head = product_head(schedule_, layer);
+    if (!head) head = mean_head(schedule_, layer);
+    if (!head) return false;
+    const auto main = std::ranges::find(layer.nodes, layer.node);
+    if (!head->takes_integers) add_nodes({layer.nodes.begin(), main});
+    const std::span<const NodeId> after(main + 1, layer.nodes.end());
+    ChainBuilder whole = head->builder;
+    if (whole.add(after)) {
+      head->builder = std::move(whole);
+      add_with_readers(id, std::move(*head));
+    } else {
+      add_fused(schedule_, std::move(*head), layers_.node(id), {});
+      add_nodes(after);
+    }
+    return true;
+  }
+
+  void add_with_readers(LayerId id, Head head) {
+    if (fused_.empty()) return add_fused(schedule_, std::move(head), layers_.node(id), {});
+    std::string label;
+    for (const LayerId member : fuse_readers(layers_, id, head.builder)) {
+      fused_[member] = true;
+      label += (label.empty() ? "" : " + ") + layers_.node(member).op;
+    }
+    add_fused(schedule_, std::move(head), layers_.node(id), std::move(label));
+  }
+
+  void add_nodes(std::span<const NodeId> nodes) {
+    for (const NodeId id : nodes) {
+      const Node& node = graph_.node(id);
+      const bool converts = ops::is_conversion(node);
+      // A shared DequantizeLinear is in several layers, but need run only once.
+      if (converts && schedule_.is_ready(node.output(0))) continue;
+      if (runs_a_body(node)) {
+        schedule_.add_in(Layout::kPlain, body_step(analysis_, node, schedule_.workspace()));
+      } else if (std::optional<Head> head =
+                     converts ? chain_head(schedule_, {&id, 1}) : std::nullopt) {
+        add_fused(schedule_, std::move(*head), node, {});
+      } else if (!add_in_held_layout(schedule_, node)) {
+        schedule_.add_in(Layout::kPlain, operator_step(node));
+      }
+    }
+  }
+
+  const Analysis& analysis_;
+  const Graph& graph_;
+  const Layers& layers_;
+  Schedule& schedule_;
+  std::vector<bool> fused_;  // empty if layers stay apart
+};
+
+}  // namespace
+
+std::vector<Step> plan_steps(const Analysis& analysis,
+                             const std::shared_ptr<Workspace>& workspace) {
+  const Layers layers(analysis);
+  Schedule schedule(analysis, workspace);
+  Planner(layers, schedule).add_all();
+  return std::move(schedule).finish();
+}
+
+std::vector<Step> plan_layer(const Layers& layers, LayerId id, Schedule& schedule) {
+  Planner(layers, schedule).add(id);
+  std::vector<ValueId> results;
+  for (const Operand& output : layers[id].outputs) {
+    if (output.value != kAbsent) results.push_back(output.value);
+  }
+  return schedule.take_steps(results);
+}
+
+}  // namespace opfit::executor

@@ -1,0 +1,42 @@
+// A Program is a graph or a body as a list of steps, with its constants computed.
+//
+// Invariant: a step reads only constants, what the program is given, and results of earlier steps.
+// It refers to its Graph, which must outlive it, but not to the Analysis.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/analysis/analysis.h"
+#include "executor/executor.h"
+#include "executor/step.h"
+#include "executor/workspace.h"
+
+namespace opfit::executor {
+
+class Program {
+ public:
+  // Throws, naming the node, if one is invalid or a constant cannot be computed.
+  Program(const Analysis& analysis, const std::shared_ptr<Workspace>& workspace);
+
+  // `captured` holds one tensor for each of the graph's captures.
+  std::vector<Tensor> run(std::span<const Tensor> inputs, std::span<const Tensor> captured = {},
+                          const StepObserver& observer = {}) const;
+
+ private:
+  struct Stage {
+    Step step;
+    std::vector<ValueId> retired;  // the values that no later step reads
+  };
+
+  void keep_if_constant(const Analysis& analysis, ValueId value);
+  void plan_lifetimes();
+
+  const Graph* graph_;
+  Values constants_;
+  std::vector<Stage> stages_;
+  std::vector<DType> output_types_;
+};
+
+}  // namespace opfit::executor

@@ -1,0 +1,53 @@
+#include "executor/step.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "core/base/error.h"
+#include "executor/fit.h"
+#include "executor/planning/half_floats.h"
+
+namespace opfit::executor {
+
+Step operator_step(const Node& node) {
+  return {.node = &node,
+          .reads = node.inputs,
+          .writes = node.outputs,
+          .compute = [&node](ops::Inputs inputs) { return ops::evaluate(node, inputs); },
+          .halves = halves_of(node)};
+}
+
+void run_step(const Step& step, Values& values) {
+  std::vector<const Tensor*> inputs;
+  inputs.reserve(step.reads.size());
+  for (const ValueId read : step.reads)
+    inputs.push_back(read == kAbsent ? nullptr : &values.at(read));
+  try {
+    std::vector<Tensor> results = step.compute(inputs);
+    for (std::size_t index = 0; index < step.writes.size(); ++index) {
+      if (step.writes[index] != kAbsent) values[step.writes[index]] = std::move(results[index]);
+    }
+  } catch (const Error& error) {
+    throw error.within(describe(*step.node));
+  }
+}
+
+void require_as_inferred(const Step& step, const Values& values) {
+  const std::vector<Type>& expected = step.expected;
+  for (std::size_t index = 0; index < expected.size(); ++index) {
+    if (step.writes[index] == kAbsent) continue;
+    const Tensor& result = values.at(step.writes[index]);
+    const bool is_widened =
+        expected[index].element == DType::kFloat16 && result.type() == DType::kFloat32;
+    if (is_widened ? shape_fits(result.shape(), expected[index]) : fits(result, expected[index]))
+      continue;
+    throw Error(
+        fmt::format("the result is {}, but {} was inferred",
+                    to_string(Type::of(result.type(), result.shape())), to_string(expected[index])),
+        describe(*step.node),
+        "If ONNX's checker accepts the model, report this as a fault in opfit.");
+  }
+}
+
+}  // namespace opfit::executor

@@ -1,0 +1,83 @@
+#include "partition/segments.h"
+
+#include <algorithm>
+
+#include "core/analysis/components.h"
+
+namespace opfit {
+namespace {
+
+constexpr std::string_view kPeak = "peak_bytes";
+// More than any chip holds.
+constexpr double kMostBytes = 0x1p64;
+
+bool asks_for_the_peak(const query::Expression& expression) {
+  if (expression == nullptr) return false;
+  if (expression->form == query::Term::Form::kVariable)
+    return segment_variables()[expression->variable].name == kPeak;
+  return std::ranges::any_of(expression->operands, asks_for_the_peak);
+}
+
+bool is_about_the_peak(const Rule& rule) {
+  return asks_for_the_peak(rule.when) || asks_for_the_peak(rule.check);
+}
+
+}  // namespace
+
+Segments::Segments(const Layers& layers, const Plan& plan, const Footprint& footprint)
+    : members_(connected_layers(
+          layers, [&](LayerId id) { return plan.is_on_target(id); },
+          [&](LayerId one, LayerId other) { return plan.piece_of(one) == plan.piece_of(other); })),
+      layer_count_(static_cast<double>(layers.size())),
+      subgraphs_(plan.pieces().size()),
+      target_subgraphs_(plan.count(true)),
+      footprint_(footprint) {
+  for (const std::vector<LayerId>& segment : members_) {
+    largest_ = std::max(largest_, static_cast<double>(segment.size()));
+    on_target_ += static_cast<double>(segment.size());
+  }
+}
+
+query::List Segments::variables(std::size_t index, query::Datum peak) const {
+  using query::number;
+  query::List layers;
+  layers.reserve(members_[index].size());
+  for (const LayerId id : members_[index]) layers.push_back({query::LayerRef{id}});
+  return {{std::move(layers)},
+          number(static_cast<double>(members_[index].size()) / layer_count_),
+          number(largest_ / layer_count_),
+          number(on_target_ / layer_count_),
+          number(subgraphs_),
+          number(target_subgraphs_),
+          number(footprint_.weight_bytes),
+          std::move(peak)};
+}
+
+std::optional<Reason> Segments::check(const Rule& rule, std::size_t index,
+                                      query::Scope& scope) const {
+  const auto with_peak = [&](query::Datum peak) {
+    const query::List values = variables(index, std::move(peak));
+    scope.self = kAbsent;
+    scope.variables = values;
+    return opfit::check(rule, scope);
+  };
+  std::optional<Reason> at_the_least = with_peak(query::number(footprint_.peak_bytes));
+  if (footprint_.unsized_layer == kAbsent || !is_about_the_peak(rule)) return at_the_least;
+  // A lower bound can show that a limit is broken, but not that it holds.
+  if (!at_the_least || !with_peak(query::number(kMostBytes))) return with_peak({query::Unknown{}});
+  if (at_the_least->shortfall.subject == kPeak) at_the_least->shortfall.seen.insert(0, "at least ");
+  return at_the_least;
+}
+
+std::optional<Finding> Segments::finding_of(Reason reason, std::size_t index) const {
+  if (!is_about_the_peak(*reason.rule))
+    return as_finding(members_[index].front(), std::move(reason));
+  // Silence would say that the model fits a memory that it must fit.
+  if (reason.kind == Reason::Kind::kUnknown && reason.rule->effect == Effect::kError &&
+      footprint_.unsized_layer != kAbsent)
+    return Finding{Severity::kWarning, footprint_.unsized_layer, std::move(reason)};
+  const LayerId peak = footprint_.peak_layer;
+  return as_finding(peak != kAbsent ? peak : members_[index].front(), std::move(reason));
+}
+
+}  // namespace opfit

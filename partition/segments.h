@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/query/datum.h"
+#include "inspector/reason.h"
+#include "partition/memory.h"
+#include "partition/plan.h"
+
+namespace opfit {
+
+// What partition rules are about: the connected parts of a plan's target pieces.
+class Segments {
+ public:
+  Segments(const Layers& layers, const Plan& plan, const Footprint& footprint);
+
+  std::size_t size() const { return members_.size(); }
+  const std::vector<LayerId>& operator[](std::size_t index) const { return members_[index]; }
+  // Empty if `rule` is shown to hold for one segment.
+  std::optional<Reason> check(const Rule& rule, std::size_t index, query::Scope& scope) const;
+  // What such a reason amounts to, for a rule that refuses nothing.
+  std::optional<Finding> finding_of(Reason reason, std::size_t index) const;
+
+ private:
+  // The values of segment_variables() for one segment.
+  query::List variables(std::size_t index, query::Datum peak) const;
+
+  std::vector<std::vector<LayerId>> members_;
+  double layer_count_;
+  double largest_ = 0;
+  double on_target_ = 0;
+  std::size_t subgraphs_;
+  std::size_t target_subgraphs_;
+  Footprint footprint_;
+};
+
+}  // namespace opfit

@@ -1,0 +1,171 @@
+#include "targets/catalog.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <set>
+
+#include "core/base/text.h"
+#include "targets/arch_file.h"
+#include "targets/builtin_specs.h"
+#include "targets/fingerprint.h"
+#include "targets/inheritance.h"
+#include "targets/spec_reader.h"
+#include "targets/timing_reader.h"
+#include "targets/yaml_file.h"
+
+namespace opfit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMostAncestors = 16;
+
+bool is_file(const std::string& reference) {
+  return is_one_of(to_lower(fs::path(reference).extension().string()),
+                   {".yaml", ".yml", ".json"}) ||
+         reference.find('/') != std::string::npos;
+}
+
+Document derive(Document parent, Document child) {
+  check_overrides(parent, child);
+  return inherit(std::move(parent), std::move(child));
+}
+
+// Finds one spec, and merges its ancestors into it.
+class Resolver {
+ public:
+  Document resolve(const std::string& reference, const fs::path& folder) {
+    if (!is_file(reference)) return resolve_name(std::string(trimmed(reference)));
+    const fs::path path = folder / reference;
+    if (to_lower(path.extension().string()) == ".json") {
+      const std::string name = read_arch_file(path);
+      return Document{.place = path.string()}.placing_errors([&] { return resolve_name(name); });
+    }
+    return with_ancestors(read_document(path), path);
+  }
+
+  // `file` is empty for a built-in spec.
+  Document with_ancestors(Document spec, const fs::path& file = {}) {
+    prepare_spec(spec, file.stem().string());
+    // A relative path means the same wherever the spec is extended from.
+    if (Document* fallback = spec.find("fallback");
+        fallback != nullptr && is_file(fallback->as_text())) {
+      fallback->text = (file.parent_path() / fallback->text).string();
+    }
+    const Document* extends = spec.find("extends");
+    if (extends == nullptr) return spec;
+    Document parents = merged_parents(*extends, file.parent_path());
+    return derive(std::move(parents), std::move(spec));
+  }
+
+ private:
+  Document merged_parents(const Document& extends, const fs::path& folder) {
+    Document merged{.form = Document::Form::kMap};
+    const bool is_list = extends.form == Document::Form::kList;
+    for (const std::string& parent :
+         is_list ? extends.as_words() : std::vector{extends.as_text()}) {
+      if (++ancestors_ > kMostAncestors) {
+        extends.fail(
+            fmt::format("the spec extends itself, or has over {} ancestors", kMostAncestors),
+            "Follow 'extends' from file to file, and remove a step.");
+      }
+      merged = inherit(std::move(merged),
+                       extends.placing_errors([&] { return resolve(parent, folder); }));
+    }
+    return merged;
+  }
+
+  Document resolve_fingerprint(std::uint64_t fingerprint) {
+    for (const BuiltinSpec& builtin : builtin_specs()) {
+      const Document spec = builtin.document();
+      if (listed_fingerprint(spec) == fingerprint) return with_ancestors(spec);
+    }
+    for (const BuiltinSpec& builtin : builtin_specs()) {
+      const Document family = builtin.document();
+      if (std::optional<Document> build = decode_fingerprint(family, fingerprint))
+        return derive(with_ancestors(family), std::move(*build));
+    }
+    throw Error(
+        fmt::format("no built-in target can decode the fingerprint {:#018x}", fingerprint), "",
+        "Check its digits. `opfit targets list` shows the known families; another needs a spec.");
+  }
+
+  Document resolve_name(const std::string& name) {
+    for (const BuiltinSpec& builtin : builtin_specs()) {
+      if (to_lower(builtin.name) == to_lower(name)) return with_ancestors(builtin.document());
+    }
+    if (const auto fingerprint = parse_fingerprint(name)) return resolve_fingerprint(*fingerprint);
+    if (to_lower(name) == "all") {
+      throw Error("'all' stands for many targets, and one is needed here", "",
+                  "Choose one: `opfit inspect MODEL -t all` compares them.");
+    }
+    const std::vector<std::string> names = builtin_target_names();
+    throw Error(fmt::format("there is no target '{}'", name), "",
+                did_you_mean(name, std::vector<std::string_view>(names.begin(), names.end())) +
+                    " `opfit targets list` shows them all; a spec's file name ends in .yaml.");
+  }
+
+  int ancestors_ = 0;
+};
+
+Target with_fallback(const Document& spec) {
+  Target target = read_target(spec);
+  if (const Document* field = spec.find("fallback")) {
+    Document fallback =
+        field->placing_errors([&] { return Resolver().resolve(field->as_text(), {}); });
+    target.fallback_target = fallback.require("name").as_text();
+    target.fallback = fallback.text_or("device", target.fallback);
+    share_figures(spec, fallback);
+    Definitions definitions(fallback);
+    target.fallback_timing = read_timing(fallback, definitions);
+  }
+  return target;
+}
+
+}  // namespace
+
+Target load_target(const std::string& reference) {
+  const Document spec = Resolver().resolve(reference, {});
+  if (is_abstract(spec)) {
+    throw Error(fmt::format("'{}' is a family for other specs to extend, not a target", reference),
+                "", "`opfit targets list` shows its members.");
+  }
+  return with_fallback(spec);
+}
+
+Target load_spec(const std::string& reference, const fs::path& folder) {
+  return with_fallback(Resolver().resolve(reference, folder));
+}
+
+Target parse_target(const std::string& text, const std::string& file) {
+  return with_fallback(Resolver().with_ancestors(parse_document(text, file), file));
+}
+
+std::vector<Target> load_targets(const std::vector<std::string>& references) {
+  std::vector<Target> targets;
+  std::set<std::string> seen;
+  for (const std::string& reference : references) {
+    for (const std::string& one :
+         to_lower(reference) == "all" ? builtin_target_names() : std::vector{reference}) {
+      if (seen.insert(is_file(one) ? one : to_lower(one)).second)
+        targets.push_back(load_target(one));
+    }
+  }
+  return targets;
+}
+
+std::vector<std::string> builtin_target_names() {
+  std::vector<std::string> names;
+  for (const BuiltinSpec& builtin : builtin_specs()) {
+    if (!is_abstract(builtin.document())) names.emplace_back(builtin.name);
+  }
+  std::ranges::sort(names, [](const std::string& one, const std::string& other) {
+    return ::strverscmp(one.c_str(), other.c_str()) < 0;
+  });
+  return names;
+}
+
+}  // namespace opfit

@@ -1,0 +1,158 @@
+#include "transform/compare/agreement.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace opfit {
+namespace {
+
+// Elements are widened this many at a time, so that no second copy of a tensor is made.
+constexpr std::int64_t kBlock = 1024;
+
+struct Sums {
+  double signal = 0;
+  double other = 0;
+  double product = 0;
+  double noise = 0;
+  double largest_error = 0;
+  double largest_value = 0;
+  std::int64_t unmatched = 0;
+  std::int64_t differing = 0;  // besides those
+  std::int64_t nans = 0;
+  std::int64_t reference_nans = 0;
+  std::int64_t infinities = 0;  // that both have
+  std::int64_t elements = 0;
+  bool same_shape = true;
+};
+
+void widen(const Tensor& tensor, std::int64_t first, std::span<double> into) {
+  visit_type(tensor.type(), [&]<class T>(std::type_identity<T>) {
+    using Widened = std::conditional_t<std::is_same_v<T, Bfloat16>, float, double>;
+    std::ranges::transform(tensor.values<T>().subspan(first, into.size()), into.begin(),
+                           [](T element) { return double{static_cast<Widened>(element)}; });
+  });
+}
+
+// Sums go in and out by value, so that they stay in registers.
+Sums with_block(Sums sums, std::span<const double> reference, std::span<const double> other) {
+  for (std::size_t index = 0; index < reference.size(); ++index) {
+    const double x = reference[index];
+    const double y = other[index];
+    const double error = std::abs(x - y);
+    if (!std::isfinite(error)) {
+      const bool are_nan = std::isnan(x) && std::isnan(y);
+      sums.unmatched += x == y || are_nan ? 0 : 1;
+      sums.nans += are_nan ? 1 : 0;
+      sums.infinities += x == y ? 1 : 0;
+      sums.reference_nans += std::isnan(x) ? 1 : 0;
+      continue;
+    }
+    sums.differing += error > 0 ? 1 : 0;
+    sums.signal += x * x;
+    sums.other += y * y;
+    sums.product += x * y;
+    sums.noise += error * error;
+    sums.largest_error = std::max(sums.largest_error, error);
+    sums.largest_value = std::max(sums.largest_value, std::abs(x));
+  }
+  return sums;
+}
+
+// Beyond 2^53 two integers may widen to one double.
+void add_hidden_differences(Sums& sums, const Tensor& reference, const Tensor& other) {
+  if (reference.type() != other.type() || !is_integer(other.type()) || bit_width(other.type()) < 64)
+    return;
+  visit_type(other.type(), [&]<class T>(std::type_identity<T>) {
+    if constexpr (std::is_integral_v<T>) {
+      for (std::int64_t index = 0; index < other.size(); ++index) {
+        const T x = reference.values<T>()[index];
+        const T y = other.values<T>()[index];
+        if (x == y || static_cast<double>(x) != static_cast<double>(y)) continue;
+        const auto error = static_cast<double>(std::max(x, y) - std::min(x, y));
+        ++sums.differing;
+        sums.noise += error * error;
+        sums.largest_error = std::max(sums.largest_error, error);
+      }
+    }
+  });
+}
+
+void add_elements(Sums& sums, const Tensor& reference, const Tensor& other) {
+  sums.elements += reference.size();
+  if (!is_computable(reference.type()) || !is_computable(other.type())) {
+    const bool is_same =
+        reference.type() == other.type() && std::ranges::equal(reference.bytes(), other.bytes());
+    sums.unmatched += is_same ? 0 : reference.size();
+    return;
+  }
+  std::array<double, kBlock> x{};
+  std::array<double, kBlock> y{};
+  for (std::int64_t first = 0; first < reference.size(); first += kBlock) {
+    const auto count = static_cast<std::size_t>(std::min(kBlock, reference.size() - first));
+    widen(reference, first, {x.data(), count});
+    widen(other, first, {y.data(), count});
+    sums = with_block(sums, {x.data(), count}, {y.data(), count});
+  }
+  add_hidden_differences(sums, reference, other);
+}
+
+bool is_shaped_alike(const Tensor& one, const Tensor& other) {
+  if (one.is_sequence() != other.is_sequence() || one.is_nothing() != other.is_nothing())
+    return false;
+  return one.is_sequence() ? one.items().size() == other.items().size()
+                           : one.shape() == other.shape();
+}
+
+void add(Sums& sums, const Tensor& reference, const Tensor& other) {
+  if (!is_shaped_alike(reference, other)) {
+    sums.same_shape = false;
+  } else if (reference.is_sequence()) {
+    for (std::size_t index = 0; index < reference.items().size(); ++index)
+      add(sums, reference.items()[index], other.items()[index]);
+  } else {
+    add_elements(sums, reference, other);
+  }
+}
+
+// Squares of float64 can overflow, and their ratio then says nothing.
+double or_else(double figure, double otherwise) { return std::isnan(figure) ? otherwise : figure; }
+
+double sqnr_db_of(const Sums& sums) {
+  if (!sums.same_shape || sums.unmatched > 0) return -kInfinity;
+  if (sums.nans > 0 && sums.nans == sums.elements) return -kInfinity;
+  if (sums.largest_error == 0) return kInfinity;
+  const double noise = std::max(sums.noise, std::numeric_limits<double>::denorm_min());
+  return or_else(10 * (std::log10(sums.signal) - std::log10(noise)), -kInfinity);
+}
+
+double cosine_of(const Sums& sums) {
+  if (sums.largest_error == 0) return 1;
+  const double cosine = sums.product / (std::sqrt(sums.signal) * std::sqrt(sums.other));
+  return std::clamp(or_else(cosine, 0), -1.0, 1.0);
+}
+
+}  // namespace
+
+Agreement agreement(const Tensor& reference, const Tensor& other) {
+  Sums sums;
+  add(sums, reference, other);
+  Agreement found{.sqnr_db = -kInfinity,
+                  .cosine = 0,
+                  .largest_error = kInfinity,
+                  .largest_value = sums.largest_value,
+                  .unmatched = sums.unmatched,
+                  .same_shape = sums.same_shape,
+                  .differing = sums.differing + sums.unmatched + sums.nans,
+                  .nans = sums.nans,
+                  .reference_nans = sums.reference_nans,
+                  .sqnr_without_nans_db = sqnr_db_of(sums)};
+  if (!found.is_measured()) return found;
+  found.sqnr_db = found.sqnr_without_nans_db;
+  found.cosine = cosine_of(sums);
+  found.largest_error = sums.largest_error;
+  found.is_blank = sums.infinities == sums.elements;
+  return found;
+}
+
+}  // namespace opfit

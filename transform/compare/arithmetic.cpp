@@ -1,0 +1,75 @@
+#include "transform/compare/arithmetic.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "transform/compare/rounding.h"
+
+namespace opfit {
+namespace {
+
+// Bounds, scales and statistics set the layer up when it is compiled, and are not its data.
+bool is_setting(const Layer& layer, std::size_t index) {
+  if (layer.op == "Range") return true;
+  return index > 0 && is_one_of(layer.op, {"Resize", "Clip", "Pad", "Pow", "Dropout", "OneHot",
+                                           "BatchNormalization"});
+}
+
+std::int64_t output_channel_axis(const Layer& layer, const Node& node, const Tensor& weights) {
+  if (layer.op == "ConvTranspose") return 1;
+  return layer.op == "Conv" || node.integer("transB", 0) != 0 ? 0 : weights.rank() - 1;
+}
+
+}  // namespace
+
+Arithmetic::Arithmetic(const Assessment& assessment)
+    : assessment_(assessment),
+      layers_(assessment.layers),
+      type_(assessment.verdicts.assumed_type != DType::kUnknown ? assessment.verdicts.assumed_type
+                                                                : assessment.target.casts_to) {}
+
+Tensor Arithmetic::operator()(LayerId id, ValueId value, Tensor tensor) const {
+  const bool is_narrowed =
+      is_integer(type_) ? is_float(tensor.type()) : tensor.type() == DType::kFloat32;
+  if (type_ == DType::kUnknown || !is_narrowed || !is_on_target(id)) return tensor;
+  const LayerId producer = layers_.producer(value);
+  if (producer == id) return rounds_result(id, value) ? rounded(tensor) : tensor;
+  if (producer != kAbsent && is_on_target(producer)) return tensor;
+  const Layer& layer = layers_[id];
+  const auto operand = std::ranges::find(layer.inputs, value, &Operand::value);
+  const auto index = static_cast<std::size_t>(operand - layer.inputs.begin());
+  if (operand == layer.inputs.end() || is_setting(layer, index)) return tensor;
+  return rounded_operand(id, index, tensor);
+}
+
+// A result stays wide inside a fusion, and one that was only moved is in its format already.
+bool Arithmetic::rounds_result(LayerId id, ValueId value) const {
+  const query::Fusions& fusions = assessment_.verdicts.fusions;
+  const query::Fusion* fusion = fusions.of(id);
+  if (fusion == nullptr || fusion->members.size() == 1) {
+    const bool only_moves = only_moves_data(layers_.node(id)) || layers_[id].op == "MaxPool";
+    return !only_moves || layers_[id].op == "Concat";
+  }
+  return layers_.is_graph_output(value) ||
+         std::ranges::any_of(layers_.readers(value),
+                             [&](LayerId reader) { return fusions.of(reader) != fusion; });
+}
+
+Tensor Arithmetic::rounded(const Tensor& tensor) const {
+  if (!is_integer(type_)) return rounded_to_float(tensor, type_);
+  return assessment_.target.scales == Scales::kPowerOfTwo
+             ? rounded_to_fixed_point(tensor, bit_width(type_))
+             : rounded_to_affine(tensor, bit_width(type_));
+}
+
+Tensor Arithmetic::rounded_operand(LayerId id, std::size_t index, const Tensor& tensor) const {
+  const Layer& layer = layers_[id];
+  const bool is_affine = is_integer(type_) && assessment_.target.scales == Scales::kAffine;
+  const bool is_constant = layers_.analysis().constants().contains(layer.inputs[index].value);
+  if (!is_affine || !is_constant || !has_weights(layer) || index == 0) return rounded(tensor);
+  if (index == 2) return tensor;  // a bias has the width of the sums
+  return rounded_by_channel(tensor, bit_width(type_),
+                            output_channel_axis(layer, layers_.node(id), tensor));
+}
+
+}  // namespace opfit

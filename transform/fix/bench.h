@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/base/tensor.h"
+#include "core/model/graph.h"
+
+namespace opfit::rewrites {
+
+// What the versions of a model are run on.
+struct Bench {
+  std::map<std::string, Tensor> inputs;  // by name; a version takes those that it has
+  int threads = 1;
+
+  // Throws if the graph does not run.
+  std::vector<Tensor> run(const Graph& graph) const;
+  // With the magnitude of each float in its place.
+  Bench without_signs() const;
+};
+
+// A NaN equals nothing, so a reference that holds one shows nothing.
+bool has_nan(const Tensor& tensor);
+
+}  // namespace opfit::rewrites

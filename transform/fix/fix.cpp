@@ -1,0 +1,284 @@
+#include "transform/fix/fix.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/base/error.h"
+#include "inspector/blocking.h"
+#include "transform/fix/defaults.h"
+#include "transform/fix/interface.h"
+#include "transform/fix/repair.h"
+#include "transform/fix/search.h"
+
+namespace opfit {
+namespace {
+
+using rewrites::Bench;
+using rewrites::Checkpoint;
+using rewrites::Improvement;
+using rewrites::Menu;
+using rewrites::Name;
+using rewrites::Recipe;
+using rewrites::Rewrite;
+using rewrites::Subject;
+using rewrites::Trial;
+using rewrites::TrialPtr;
+using Kind = Rewrite::Kind;
+using Why = Fix::Omission::Why;
+
+constexpr double kSpoiltDb = 30;
+
+void require_validity(const Layers& layers) {
+  const LayerId id = rewrites::first_invalid_layer(layers);
+  if (id == kAbsent) return;
+  const Rule& rule = *blocking_reason(layers, id)->rule;
+  throw Error(fmt::format("the model is invalid, and no rewrite repairs it ({})", rule.id),
+              describe(layers.node(id)), "`opfit inspect` gives the particulars. " + rule.hint);
+}
+
+class Fixer {
+ public:
+  Fixer(const Graph& graph, const Target& target, const FixRequest& request)
+      : original_(graph), request_(request) {
+    std::optional<Graph> sized = rewrites::with_sizes(graph, request.sizes);
+    fix_.is_sized = sized.has_value();
+    fix_.before =
+        std::make_shared<const Trial>(std::move(sized).value_or(graph), target, request.strategy);
+  }
+
+  Fix run() && {
+    const rewrites::Outcome repaired = rewrites::repaired(cut(), request_.allowed);
+    require_validity(repaired.trial->layers);
+    start_ = defaults_.emplace(repaired.trial).hidden();
+    fix_.is_repaired = !repaired.recipe.empty();
+    if (fix_.is_repaired) bench().run(start_->graph);
+    const Improvement found = search();
+    fix_.after = defaults_->model();
+    if (fix_.is_changed() || !found.outcome.recipe.empty()) finish(found.outcome.trial);
+    list_changes(repaired.recipe);
+    list_changes(found.outcome.recipe);
+    list_the_unused(found);
+    for (const ValueId value : defaults_->meant())
+      fix_.kept_defaults.push_back(defaults_->model()->subject.name(value));
+    fix_.lost_defaults = rewrites::lost_defaults(original_, fix_.after->graph);
+    return std::move(fix_);
+  }
+
+ private:
+  const Bench& bench() {
+    if (bench_) return *bench_;
+    Bench bench{.threads = request_.threads};
+    const std::vector<NamedType> inputs = declared_inputs(fix_.before->graph);
+    const std::vector<Tensor> data = request_.inputs(inputs);
+    for (std::size_t at = 0; at < inputs.size(); ++at) bench.inputs[inputs[at].name] = data.at(at);
+    for (const ValueId id : defaults_->meant()) {
+      const Value& value = defaults_->model()->graph.value(id);
+      bench.inputs[value.name] = value.stored->read();
+    }
+    return bench_.emplace(std::move(bench));
+  }
+
+  // What fails a check is barred, and the rest may then be worth more, or less.
+  Improvement search() {
+    while (true) {
+      Improvement found = improve(start_, menu());
+      if (!defaults_->gains(found.outcome)) found.outcome = {{}, start_};
+      if (!bar_the_inexact(found.outcome.recipe) && !bar_what_spoils_the_outputs(found.outcome) &&
+          !bar_the_worst_approximation(found.outcome))
+        return found;
+    }
+  }
+
+  TrialPtr cut() {
+    fix_.is_cut = !request_.outputs.empty();
+    return fix_.is_cut
+               ? fix_.before->with(rewrites::cut_at(fix_.before->analysis, request_.outputs))
+               : fix_.before;
+  }
+
+  Menu menu() const {
+    Menu menu{request_.allowed, [this](const Rewrite& rewrite, const Name& site) {
+                return barred_sites_.contains({&rewrite, site});
+              }};
+    std::erase_if(menu.rewrites, [&](const Rewrite* rewrite) {
+      return rewrite->kind == Kind::kRepair || barred_.contains(rewrite);
+    });
+    return menu;
+  }
+
+  bool bar_the_inexact(const Recipe& recipe) {
+    if (recipe.empty()) return false;
+    const std::vector<rewrites::Doubt> doubts = doubts_about(start_, recipe, bench());
+    for (const rewrites::Doubt& doubt : doubts) {
+      barred_sites_.emplace(doubt.rewrite, doubt.site);
+      const Why why = doubt.failure.empty() ? Why::kDisagrees : Why::kUnchecked;
+      auto known = std::ranges::find_if(fix_.omissions, [&](const Fix::Omission& one) {
+        return one.rewrite == doubt.rewrite && one.why == why;
+      });
+      if (known == fix_.omissions.end())
+        known =
+            fix_.omissions.insert(known, {doubt.rewrite, why, {}, doubt.sqnr_db, doubt.failure});
+      known->sites.push_back(doubt.site);
+      known->sqnr_db = std::min(known->sqnr_db, doubt.sqnr_db);
+    }
+    return !doubts.empty();
+  }
+
+  // The last guard: exact sites can still add up to another function. Rounding to integers
+  // magnifies the smallest difference, so a quantized model is judged by its sites alone.
+  bool bar_what_spoils_the_outputs(const rewrites::Outcome& outcome) {
+    const auto is_exact = [](const rewrites::Step& step) {
+      return step.rewrite->kind == Kind::kExact;
+    };
+    if (outcome.recipe.empty() || start_->layers.is_quantized() ||
+        !std::ranges::all_of(outcome.recipe, is_exact))
+      return false;
+    try {
+      if (sqnr_of(*outcome.trial) >= kSpoiltDb) return false;
+      rewrites::Outcome partial{{}, start_};
+      for (const rewrites::Step& step : outcome.recipe) {
+        extend(partial, step);
+        const double sqnr_db = sqnr_of(*partial.trial);
+        if (sqnr_db < kSpoiltDb) return bar({step.rewrite, Why::kDisagrees, {}, sqnr_db});
+      }
+    } catch (const Error&) {
+      // The closing comparison reports it.
+      return false;
+    }
+    return false;
+  }
+
+  // Signed inputs may be outside a model's domain, as where it takes their logarithm.
+  std::vector<Checkpoint> compared(const Trial& trial) {
+    std::vector<Checkpoint> checkpoints = compare_results(*start_, trial, bench());
+    if (std::ranges::any_of(checkpoints, &Checkpoint::is_nan_before) && !fix_.has_dropped_signs) {
+      bench_ = bench().without_signs();
+      fix_.has_dropped_signs = true;
+      checkpoints = compare_results(*start_, trial, bench());
+    }
+    return checkpoints;
+  }
+
+  double sqnr_of(const Trial& trial) {
+    const std::vector<Checkpoint> checkpoints = compared(trial);
+    const auto spoilt = std::ranges::find_if(checkpoints, &Checkpoint::is_nan_before);
+    if (spoilt != checkpoints.end())
+      throw Error(fmt::format("the original gives NaN in '{}'; give it real data with --inputs",
+                              spoilt->tensor));
+    return worst_sqnr_db(checkpoints);
+  }
+
+  void measure_each_approximation(const rewrites::Outcome& outcome) {
+    own_sqnr_db_.clear();
+    for (const rewrites::Step& own : outcome.recipe) {
+      if (own.rewrite->kind != Kind::kApproximate || own_sqnr_db_.contains(own.rewrite)) continue;
+      Recipe alone = outcome.recipe;
+      const auto others = std::erase_if(alone, [&](const rewrites::Step& step) {
+        return step.rewrite->kind == Kind::kApproximate && step.rewrite != own.rewrite;
+      });
+      own_sqnr_db_[own.rewrite] =
+          sqnr_of(others == 0 ? *outcome.trial : *replay(start_, alone).trial);
+    }
+  }
+
+  bool bar_the_worst_approximation(const rewrites::Outcome& outcome) {
+    const auto first =
+        std::ranges::find(outcome.recipe, Kind::kApproximate,
+                          [](const rewrites::Step& step) { return step.rewrite->kind; });
+    if (first == outcome.recipe.end()) return false;
+    bench();
+    try {
+      measure_each_approximation(outcome);
+    } catch (const Error& error) {
+      return bar({first->rewrite, Why::kUnchecked, {}, 0, error.what()});
+    }
+    const auto [worst, sqnr_db] =
+        *std::ranges::min_element(own_sqnr_db_, {}, [](const auto& entry) { return entry.second; });
+    if (!request_.min_sqnr_db) return false;
+    const double together = own_sqnr_db_.size() == 1 ? sqnr_db : sqnr_of(*outcome.trial);
+    return together < *request_.min_sqnr_db && bar({worst, Why::kUnderMinimum, {}, together});
+  }
+
+  bool bar(Fix::Omission omission) {
+    barred_.insert(omission.rewrite);
+    fix_.omissions.push_back(std::move(omission));
+    return true;
+  }
+
+  // Shape arithmetic would keep the nodes that it once measured in the file.
+  void finish(const TrialPtr& found) {
+    const bool is_rewritten = found != start_;
+    const TrialPtr folded = found->with(rewrites::with_constants_folded(found->layers));
+    fix_.folded_nodes = found->graph.nodes().size() - folded->graph.nodes().size();
+    fix_.after = defaults_->restored(folded);
+    try {
+      fix_.checkpoints = compared(*folded);
+    } catch (const Error& error) {
+      // A part that opfit cannot run is no reason to refuse a cut or a size.
+      if (is_rewritten && runs(start_->graph)) throw;
+      fix_.failure = error.what();
+    }
+  }
+
+  bool runs(const Graph& graph) {
+    try {
+      bench().run(graph);
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
+  void list_changes(const Recipe& recipe) {
+    for (const rewrites::Step& step : recipe) {
+      auto change = std::ranges::find(fix_.changes, step.rewrite, &Fix::Change::rewrite);
+      if (change == fix_.changes.end()) change = fix_.changes.insert(change, {step.rewrite});
+      if (step.rewrite->kind == Kind::kApproximate) change->sqnr_db = own_sqnr_db_.at(step.rewrite);
+      change->sites += step.variants.size();
+      for (const auto& site : step.variants) {
+        const LayerId id = fix_.before->subject.layer_making(site.first);
+        if (id != kAbsent) change->layers.push_back(id);
+      }
+      std::ranges::sort(change->layers);
+    }
+  }
+
+  void list_the_unused(const Improvement& found) {
+    for (const auto& [rewrite, error] : found.reached) {
+      if (std::ranges::count(fix_.changes, rewrite, &Fix::Change::rewrite) == 0)
+        fix_.omissions.push_back({.rewrite = rewrite,
+                                  .why = error != nullptr ? Why::kBringsAnError : Why::kNoGain,
+                                  .error = error});
+    }
+    const Subject& result = fix_.after->subject;
+    const auto is_refused = [&](LayerId id) { return !result.broken_rules(id).empty(); };
+    for (const Rewrite* rewrite : request_.allowed) {
+      if (rewrite->suits(result.assessment().target)) continue;
+      for (const rewrites::Site& site : rewrite->find(result)) {
+        if (std::ranges::any_of(site.covered, is_refused))
+          fix_.omissions.push_back({rewrite, Why::kOnlyIntegers});
+      }
+    }
+  }
+
+  const Graph& original_;
+  const FixRequest& request_;
+  Fix fix_;
+  std::optional<rewrites::Defaults> defaults_;
+  TrialPtr start_;  // sized, cut, repaired, and with its defaults hidden
+  std::optional<Bench> bench_;
+  std::set<const Rewrite*> barred_;
+  std::set<std::pair<const Rewrite*, Name>> barred_sites_;
+  std::map<const Rewrite*, double> own_sqnr_db_;
+};
+
+}  // namespace
+
+Fix fix(const Graph& graph, const Target& target, const FixRequest& request) {
+  return Fixer(graph, target, request).run();
+}
+
+}  // namespace opfit

@@ -1,0 +1,74 @@
+#include "transform/fix/trial.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+
+namespace opfit::rewrites {
+namespace {
+
+constexpr double kShareWorthAChange = 0.005;
+
+// Layers on a fallback without figures would seem to take no time.
+bool is_timed(const Assessment& assessment) {
+  return assessment.has_times() &&
+         (assessment.target.fallback_timing || assessment.price.fallback_subgraphs == 0);
+}
+
+auto errors_of(const Assessment& assessment) {
+  return std::ranges::count(assessment.findings, Severity::kError, &Finding::severity);
+}
+
+auto structure_of(const Price& price) {
+  return std::tuple{price.macs - price.target_macs,
+                    price.target_subgraphs + price.fallback_subgraphs, price.fallback_subgraphs};
+}
+
+// A small model may well be quicker on the CPU, but that is not what its user is after.
+bool leaves_the_target(const Price& after, const Price& before) {
+  return (after.fallback_subgraphs > 0 && before.fallback_subgraphs == 0) ||
+         (after.target_subgraphs == 0 && before.target_subgraphs > 0) ||
+         after.macs - after.target_macs > before.macs - before.target_macs;
+}
+
+}  // namespace
+
+Trial::Trial(Graph version, const Target& target, Strategy strategy, Extent extent)
+    : graph(std::move(version)),
+      analysis(analyse(graph)),
+      layers(analysis),
+      assessment(assess({}, layers, target, strategy)),
+      subject(assessment, extent) {}
+
+TrialPtr Trial::with(Graph version) const {
+  return std::make_shared<const Trial>(std::move(version), assessment.target,
+                                       assessment.search ? Strategy::kFastest : Strategy::kVendor,
+                                       subject.extent());
+}
+
+TrialPtr Trial::after(const Edit& edit) const {
+  try {
+    return with(edited(graph, edit));
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+bool fits_better(const Trial& one, const Trial& other) {
+  return std::pair{errors_of(one.assessment), structure_of(one.assessment.price)} <
+         std::pair{errors_of(other.assessment), structure_of(other.assessment.price)};
+}
+
+bool is_better(const Trial& one, const Trial& other) {
+  const Assessment& ours = one.assessment;
+  const Assessment& theirs = other.assessment;
+  if (errors_of(ours) != errors_of(theirs)) return errors_of(ours) < errors_of(theirs);
+  if (!ours.search && leaves_the_target(ours.price, theirs.price)) return false;
+  if (is_timed(ours) && is_timed(theirs)) {
+    const double gain = saving(theirs.estimate.total_ms(), ours.estimate.total_ms());
+    if (gain < 0 || gain > kShareWorthAChange * theirs.estimate.total_ms()) return gain > 0;
+  }
+  return fits_better(one, other);
+}
+
+}  // namespace opfit::rewrites

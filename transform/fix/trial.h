@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "core/model/edit.h"
+#include "transform/rewrites/subject.h"
+
+namespace opfit::rewrites {
+
+// One version of a model, assessed on the target.
+struct Trial {
+  Trial(Graph version, const Target& target, Strategy strategy, Extent extent = Extent::kWhole);
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+
+  // Another version, on the same target.
+  std::shared_ptr<const Trial> with(Graph version) const;
+  // Null if the edit gives no well-formed model, as where an opset cannot be raised.
+  std::shared_ptr<const Trial> after(const Edit& edit) const;
+
+  Graph graph;
+  Analysis analysis;
+  Layers layers;
+  Assessment assessment;
+  Subject subject;
+};
+
+using TrialPtr = std::shared_ptr<const Trial>;
+
+// Fewer errors; then less compute off the target; then fewer subgraphs.
+bool fits_better(const Trial& one, const Trial& other);
+
+// Fewer errors; then clearly less time; then, in no more time, a better fit.
+bool is_better(const Trial& one, const Trial& other);
+
+}  // namespace opfit::rewrites

@@ -1,0 +1,44 @@
+#include "transform/rewrites/argument.h"
+
+#include <algorithm>
+
+namespace opfit::rewrites {
+
+Argument::State Argument::state() const {
+  if (value_ == kAbsent) return State::kAbsent;
+  return analysis_->constants().contains(value_) ? State::kConstant : State::kComputed;
+}
+
+std::optional<Tensor> Argument::tensor(std::int64_t most_elements) const {
+  return analysis_->constants().find(value_, most_elements);
+}
+
+std::optional<std::vector<double>> Argument::numbers() const {
+  const std::optional<Tensor> found = tensor();
+  return found && is_computable(found->type()) ? std::optional(found->to_doubles()) : std::nullopt;
+}
+
+std::optional<std::vector<double>> Argument::reals() const {
+  return is_real_ ? numbers() : std::nullopt;
+}
+
+std::optional<double> Argument::scalar() const {
+  if (is_absent() || analysis_->type(value_).elements() != 1) return std::nullopt;
+  const std::optional<std::vector<double>> values = reals();
+  return values ? std::optional(values->front()) : std::nullopt;
+}
+
+std::optional<std::vector<double>> Argument::numbers_or(std::vector<double> if_absent) const {
+  return is_absent() ? std::optional(std::move(if_absent)) : numbers();
+}
+
+std::optional<std::vector<double>> Argument::reals_or(std::vector<double> if_absent) const {
+  return is_absent() ? std::optional(std::move(if_absent)) : reals();
+}
+
+bool Argument::is_zero() const {
+  const std::optional<std::vector<double>> values = numbers_or({0});
+  return values && std::ranges::count(*values, 0) == std::ssize(*values);
+}
+
+}  // namespace opfit::rewrites

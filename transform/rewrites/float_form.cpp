@@ -1,0 +1,188 @@
+// Quantized layers, computed in float. Between two such layers nothing is rounded any more.
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+#include "transform/rewrites/finders.h"
+#include "transform/rewrites/formats.h"
+
+namespace opfit::rewrites {
+namespace {
+
+bool is_negative(double value) { return value < 0; }
+
+class FloatWriter {
+ public:
+  FloatWriter(Draft& draft, bool keeps_relu6)
+      : draft_(draft),
+        subject_(draft.subject()),
+        layers_(subject_.layers()),
+        keeps_relu6_(keeps_relu6) {}
+
+  // Conversions, and layers that only move integers, go with what feeds them.
+  bool follows(LayerId id) const {
+    const auto is_float_now = [&](ValueId read) { return is_computed_.contains(read); };
+    return (converts(id) || moves_integers(id)) &&
+           std::ranges::any_of(layers_[id].reads, is_float_now);
+  }
+
+  void write(LayerId id) {
+    if (!has_float_form(id)) return;
+    const Layer& layer = layers_[id];
+    const Node& node = layers_.node(id);
+    std::vector<Name> inputs;
+    inputs.reserve(layer.inputs.size());
+    for (std::size_t at = 0; at < layer.inputs.size(); ++at) inputs.push_back(real_input(id, at));
+    std::vector<Name> results{inputs[0]};
+    if (ops::quantized_form(node)) {
+      results = {draft_.like_as(layer.op, node, std::move(inputs), {"channels_last", "opset"})};
+    } else if (!converts(id)) {
+      results = draft_.copy(node, std::move(inputs));
+    }
+    for (std::size_t at = 0; at < layer.outputs.size(); ++at) {
+      if (layer.outputs[at].value != kAbsent) define(id, layer.outputs[at], results[at]);
+    }
+  }
+
+ private:
+  bool converts(LayerId id) const { return ops::is_conversion(layers_.node(id)); }
+
+  bool moves_integers(LayerId id) const {
+    const Layer& layer = layers_[id];
+    return picks_elements(layers_.node(id)) && !layer.inputs[0].converted &&
+           format_of(subject_, layer.inputs[0]) && format_of(subject_, layer.outputs[0]);
+  }
+
+  bool means_the_same_in_float(LayerId id) const {
+    constexpr int kSoftmaxOverOneAxis = 13;
+    const Layer& layer = layers_[id];
+    const Node& node = layers_.node(id);
+    // Integers are padded with the integer 0, which need not stand for 0.
+    if (node.is("Pad") && moves_integers(id) && node.text("mode", "constant") == "constant")
+      return node.input(2) != kAbsent ||
+             subject_.argument(layer.inputs[0].quantization->zero_point).is_zero();
+    const std::optional<ops::QuantizedForm> form = ops::quantized_form(node);
+    if (!form) return true;
+    // A format that comes at run time leaves its operand as integers.
+    for (std::size_t at = 0; at < form->inputs.size(); ++at) {
+      if (node.input(form->inputs[at].scale) != kAbsent && !layer.inputs[at].converted)
+        return false;
+    }
+    if (node.input(form->output.scale) != kAbsent && !layer.outputs[0].converted) return false;
+    if (layer.op == "Softmax") {
+      const bool is_over_one_axis = opset_of(subject_.graph()) >= kSoftmaxOverOneAxis;
+      if (node.attribute("axis") == nullptr) return is_over_one_axis;
+      return node.integer("axis", 0) == -1 ||
+             is_over_one_axis == (node.integer("opset", 0) >= kSoftmaxOverOneAxis);
+    }
+    return node.integer("channels_last", 0) == 0 &&
+           (layer.op != "Gemm" || node.real("alpha", 1) == 1);
+  }
+
+  bool has_float_form(LayerId id) const {
+    const Layer& layer = layers_[id];
+    const Node& node = layers_.node(id);
+    const auto is_readable = [&](const Operand& operand) {
+      return !operand.converted || format_of(subject_, operand);
+    };
+    const bool is_converted = std::ranges::any_of(layer.inputs, &Operand::converted) ||
+                              std::ranges::any_of(layer.outputs, &Operand::converted);
+    return (is_converted || moves_integers(id)) && node.bodies().empty() &&
+           means_the_same_in_float(id) && std::ranges::all_of(layer.inputs, is_readable) &&
+           std::ranges::all_of(layer.outputs, is_readable);
+  }
+
+  std::optional<Format> format_to_undo(LayerId id, std::size_t at) const {
+    const Layer& layer = layers_[id];
+    const Operand& input = layer.inputs[at];
+    if (input.value == kAbsent) return {};
+    if (input.converted || ops::quantized_form(layers_.node(id)))
+      return input_format(subject_, id, at);
+    // Such a layer's other integers of that type, like a Pad's value, are in its data's format.
+    const bool is_data = moves_integers(id) && subject_.type(input.value).element ==
+                                                   subject_.type(layer.inputs[0].value).element;
+    return !is_data             ? std::nullopt
+           : input.quantization ? format_of(subject_, input)
+                                : format_of(subject_, layer.inputs[0]);
+  }
+
+  Name real_input(LayerId id, std::size_t at) {
+    const ValueId value = layers_[id].inputs[at].value;
+    const std::optional<Format> format = format_to_undo(id, at);
+    if (!format) return subject_.name(value);
+    if (subject_.is_constant(value))
+      return draft_.constant(format->scale_type, *subject_.type(value).shape(),
+                             real_values(subject_, value, *format));
+    if (!reals_.contains(value))
+      reals_[value] = converted(draft_, "DequantizeLinear", subject_.name(value), *format);
+    return reals_[value];
+  }
+
+  bool may_be_negative(LayerId id) const {
+    const Layer& layer = layers_[id];
+    if (is_one_of(layer.op, {"Relu", "Sigmoid", "HardSigmoid", "Softmax", "Exp", "Abs", "Sqrt"}))
+      return false;
+    if (converts(id)) return layers_.producer(layer.inputs[0].value) != kAbsent;
+    if (layer.op == "Clip") {
+      const Node& node = layers_.node(id);
+      const auto low = subject_.argument(node.input(1)).numbers_or({node.real("min", -1)});
+      if (low && std::ranges::none_of(*low, is_negative)) return false;
+    }
+    const auto is_signed = [&](const Operand& input) {
+      const std::optional<Format> format = format_of(subject_, input);
+      if (format) return format->zero_points[0] > format->lowest();
+      // Integers without a format are shapes, axes and indices.
+      if (input.value != kAbsent && !is_float(subject_.type(input.value).element)) return false;
+      const auto values = subject_.argument(input.value).numbers_or({});
+      return !values || std::ranges::any_of(*values, is_negative);
+    };
+    return has_weights(layer) || layer.op.ends_with("Normalization") ||
+           is_one_of(layer.op, {"Sub", "Neg", "Log", "LogSoftmax", "Sin", "Cos"}) ||
+           std::ranges::any_of(layer.inputs, is_signed);
+  }
+
+  // A quantizer drops a Relu or a ReLU6 where saturation does its work, so that is put back.
+  Name saturated(LayerId id, const Name& real, const Format& format) {
+    if (format.scales.size() > 1 || format.zero_points[0] != format.lowest() ||
+        !may_be_negative(id))
+      return real;
+    const double top = (format.highest() - format.lowest()) * format.scales[0];
+    const bool is_relu6 = keeps_relu6_ && std::abs(top - 6) < format.scales[0];
+    return is_relu6 ? draft_.clip(real, format.scale_type, 0, 6) : draft_.node("Relu", {real});
+  }
+
+  // The integers are defined too, for readers that stay as they are.
+  void define(LayerId id, const Operand& output, const Name& result) {
+    const std::optional<Format> format =
+        output.converted || moves_integers(id) ? format_of(subject_, output) : std::nullopt;
+    if (!format) return draft_.define(output.value, result);
+    reals_[output.value] = output.converted ? saturated(id, result, *format) : result;
+    is_computed_.insert(output.value);
+    draft_.define(output.value, converted(draft_, "QuantizeLinear", reals_[output.value], *format));
+  }
+
+  Draft& draft_;
+  const Subject& subject_;
+  const Layers& layers_;
+  bool keeps_relu6_;
+  std::unordered_map<ValueId, Name> reals_;
+  std::unordered_set<ValueId> is_computed_;
+};
+
+}  // namespace
+
+// The variants are the refused layers or all of them, each with ReLU6 or with Relu in its place.
+std::vector<Site> quantized_layers(const Subject& subject) {
+  const std::vector<LayerId> covered = layers_with_integers(subject);
+  if (covered.empty()) return {};
+  return {{subject.layers().node(covered[0]).output(0), covered, 4,
+           [covered](Draft& draft, std::size_t variant) {
+             FloatWriter writer(draft, variant % 2 == 0);
+             for (const LayerId id : covered) {
+               if (variant >= 2 || !draft.subject().broken_rules(id).empty() || writer.follows(id))
+                 writer.write(id);
+             }
+           }}};
+}
+
+}  // namespace opfit::rewrites

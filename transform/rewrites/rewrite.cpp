@@ -1,0 +1,222 @@
+#include "transform/rewrites/rewrite.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "transform/rewrites/finders.h"
+
+namespace opfit::rewrites {
+namespace {
+
+auto at_each_layer(Found (*find)(const Subject&, LayerId)) {
+  return [find](const Subject& subject) {
+    std::vector<Site> sites;
+    // From the end, so that a pattern is found with its optional last steps.
+    for (LayerId id = subject.layers().size(); id-- > 0;) {
+      if (!subject.focus.empty() && !subject.focus[id]) continue;
+      const Node& node = subject.layers().node(id);
+      if (subject.analysis().fault(subject.layers()[id].node) != nullptr ||
+          node.output(0) == kAbsent || node.input(0) == kAbsent)
+        continue;
+      if (Found site = find(subject, id)) sites.push_back(std::move(*site));
+    }
+    return sites;
+  };
+}
+
+// Swaps come before the exact rewrites that would build the same function from more layers.
+std::vector<Rewrite> make_rewrites() {
+  using enum Rewrite::Kind;
+  using enum Rewrite::Scope;
+  return {
+      {"dequantize",
+       "a missing DequantizeLinear put in",
+       kRepair,
+       kRefused,
+       {},
+       missing_dequantizers},
+      {"fused-operator",
+       "a fused operator of onnxruntime's to standard ones",
+       kExact,
+       kInParts,
+       {},
+       at_each_layer(fused_operator)},
+      {"spelled-activation",
+       "a spelled-out activation to its operator",
+       kExact,
+       kAnywhere,
+       {},
+       at_each_layer(spelled_activation)},
+      {"spelled-norm",
+       "a spelled-out norm to its operator",
+       kExact,
+       kAnywhere,
+       {},
+       at_each_layer(spelled_norm)},
+      {"transposes",
+       "transposes cancelled or merged",
+       kExact,
+       kAnywhere,
+       {},
+       at_each_layer(cancelling_transposes)},
+      {"slice-stem",
+       "strided slices to a convolution",
+       kExact,
+       kAnywhere,
+       {},
+       at_each_layer(strided_slice_stem)},
+      {"slice-assignment",
+       "slice assignment to Concat",
+       kExact,
+       kRefused,
+       {},
+       at_each_layer(slice_assignment)},
+      {"silu", "SiLU to HardSwish", kApproximate, kRefused, {}, at_each_layer(silu)},
+      {"sigmoid",
+       "Sigmoid to HardSigmoid",
+       kApproximate,
+       kRefused,
+       {},
+       at_each_layer(inner_sigmoid)},
+      {"leaky-slope",
+       "a LeakyRelu's alpha to the nearest that the target has",
+       kApproximate,
+       kRefused,
+       {},
+       at_each_layer(leaky_relu_slope)},
+      {"hard-sigmoid-slope",
+       "a HardSigmoid's slope moved into its input",
+       kExact,
+       kRefused,
+       {},
+       at_each_layer(hard_sigmoid_slope)},
+      {"constant-arithmetic",
+       "arithmetic with constants to a form that the target has",
+       kExact,
+       kRefused,
+       {},
+       at_each_layer(constant_arithmetic)},
+      {"simpler-operator",
+       "Sub, Sum, Flatten or Squeeze to Add or Reshape",
+       kExact,
+       kRefused,
+       {},
+       at_each_layer(simpler_operator)},
+      {"prelu",
+       "a PRelu or LeakyRelu built from Relu",
+       kExact,
+       kRefused,
+       {},
+       at_each_layer(sloped_relu)},
+      {"conv-groups",
+       "a grouped convolution split",
+       kExact,
+       kQuickest,
+       {"group", "in_channels", "out_channels"},
+       at_each_layer(grouped_convolution)},
+      {"conv-channels",
+       "a convolution or product split by channels",
+       kExact,
+       kRefused,
+       {"in_channels", "out_channels", "weight_sum", "shape"},
+       at_each_layer(large_product)},
+      {"stride",
+       "a stride taken in steps",
+       kExact,
+       kRefused,
+       {"stride"},
+       at_each_layer(large_stride)},
+      {"pool",
+       "a pool taken in steps",
+       kExact,
+       kRefused,
+       {"kernel", "stride", "pads_begin", "pads_end", "shape", "spatial", "elements"},
+       at_each_layer(large_pool)},
+      {"pad",
+       "reflected or repeated padding built from slices",
+       kExact,
+       kRefused,
+       {},
+       at_each_layer(mirrored_pad)},
+      {"concat-activation",
+       "an activation moved before a Concat",
+       kExact,
+       kRefused,
+       {},
+       at_each_layer(activation_after_concat)},
+      {"lone-activation",
+       "an activation given a layer to fuse with",
+       kExact,
+       kRefused,
+       {},
+       at_each_layer(lone_activation)},
+      {"per-tensor",
+       "per-channel scales to one for each tensor",
+       kApproximate,
+       kRefused,
+       {"scale_count"},
+       at_each_layer(per_channel_scales)},
+      {"power-of-two",
+       "scales to powers of two",
+       kApproximate,
+       kWholeModel,
+       {"scale", "pos"},
+       free_scales},
+      {"float",
+       "quantized layers to their float form",
+       kApproximate,
+       kWholeModel,
+       {},
+       quantized_layers,
+       true},
+  };
+}
+
+bool is_worth_trying(const Site& site, const Rewrite& rewrite, const Subject& subject) {
+  const auto may_meet = [&](const Rule* rule) { return rewrite.may_meet(*rule); };
+  return rewrite.scope == Rewrite::Scope::kAnywhere || rewrite.kind == Rewrite::Kind::kRepair ||
+         std::ranges::any_of(site.covered, [&](LayerId id) {
+           return std::ranges::any_of(subject.broken_rules(id), may_meet);
+         });
+}
+
+}  // namespace
+
+bool Rewrite::may_meet(const Rule& rule) const {
+  return facts.empty() || asks_about(rule.check, facts) || asks_about(rule.when, facts);
+}
+
+std::span<const Rewrite> all_rewrites() {
+  static const std::vector<Rewrite> kRewrites = make_rewrites();
+  return kRewrites;
+}
+
+std::vector<Site> sites_of(const Rewrite& rewrite, const Subject& subject) {
+  if (!rewrite.suits(subject.assessment().target)) return {};
+  std::vector<Site> sites;
+  std::vector<bool> is_covered(subject.layers().size());
+  for (Site& site : rewrite.find(subject)) {
+    if (std::ranges::any_of(site.covered, [&](LayerId id) { return is_covered[id]; }) ||
+        !is_worth_trying(site, rewrite, subject))
+      continue;
+    for (const LayerId id : site.covered) is_covered[id] = true;
+    sites.push_back(std::move(site));
+  }
+  std::ranges::reverse(sites);
+  return sites;
+}
+
+std::optional<Draft> draft_of(const Rewrite& rewrite, const Site& site, std::size_t variant,
+                              const Subject& subject) {
+  if (variant >= site.variants) return std::nullopt;
+  Draft draft(subject, site.result, rewrite.id);
+  try {
+    site.write(draft, variant);
+  } catch (const Error&) {
+    // A constant that opfit cannot compute.
+    return std::nullopt;
+  }
+  return draft.is_usable() ? std::optional(std::move(draft)) : std::nullopt;
+}
+
+}  // namespace opfit::rewrites
