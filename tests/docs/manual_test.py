@@ -8,7 +8,7 @@ from links import broken_links, linked_file
 from markdown_page import read_page
 from usage import invented, read_usage, undocumented
 
-PATHS = ["README.md", "samples/README.md", "docs/*.md", "docs/targets/README.md"]
+PATHS = ["README.md", "CHANGELOG.md", "samples/README.md", "docs/*.md", "docs/targets/README.md"]
 PAGES = {str(path.relative_to(ROOT)): read_page(path) for p in PATHS for path in ROOT.glob(p)}
 
 PAGE_OF_COMMAND = {
