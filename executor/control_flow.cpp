@@ -265,27 +265,18 @@ bool is_control_flow(const Node& node) {
   return node.is("If") || node.is("Loop") || node.is("Scan") || node.is("SequenceMap");
 }
 
-// A Program with the graph that it refers to.
-struct Function {
-  Function(Graph body, const std::shared_ptr<Workspace>& workspace)
-      : graph(std::move(body)), program(analyse_for_running(graph, {}), workspace) {}
-
-  Graph graph;
-  Program program;
-};
-
 Step function_step(const Analysis& analysis, const Node& node,
                    const std::shared_ptr<Workspace>& workspace) {
   Step step{.node = &node, .reads = node.inputs, .writes = node.outputs, .halves = Halves::kAsHeld};
   std::erase(step.reads, kAbsent);
   std::erase(step.writes, kAbsent);
-  Graph body = function_of(analysis, node);
+  const Graph body = function_of(analysis, node);
   try {
-    step.compute = [function = std::make_shared<const Function>(std::move(body), workspace)](
-                       ops::Inputs inputs) {
+    auto program = std::make_shared<const Program>(analyse(body, {}, Purpose::kRunning), workspace);
+    step.compute = [function = std::move(program)](ops::Inputs inputs) {
       Tensors given;
       for (const Tensor* input : inputs) given.push_back(*input);
-      return function->program.run(given);
+      return function->run(given);
     };
   } catch (const Error& error) {
     throw error.within(describe(node));

@@ -24,7 +24,7 @@ Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int 
     inputs[index].type = Type::of(examples[index].type(), examples[index].shape());
     sizes.shapes[inputs[index].name] = examples[index].shape();
   }
-  const Analysis analysis = analyse_for_running(graph, sizes);
+  const Analysis analysis = analyse(graph, sizes, Purpose::kRunning);
   executor::require_kernels(analysis);
   const auto workspace = std::make_shared<executor::Workspace>(threads);
   state_ = std::make_unique<const State>(

@@ -30,7 +30,7 @@ std::string_view kernel_set_name();
 // time may use it.
 class Executor {
  public:
-  // `examples` holds one tensor for each input of `graph`, which must outlive the executor.
+  // `examples` holds one tensor for each input of `graph`.
   // Throws, before anything runs, if they are not what the model expects, or if a node that an
   // output needs is invalid or has no kernel.
   Executor(const Graph& graph, const std::vector<Tensor>& examples, int threads = 1);

@@ -17,7 +17,7 @@ using RoundingHook = std::function<Tensor(LayerId, ValueId, Tensor)>;
 // and a layer's weights are in memory only while it runs.
 class LayerRun {
  public:
-  // `layers` come from analyse_for_running with the shapes of `inputs`, and must outlive the run.
+  // `layers` are analysed for running with the shapes of `inputs`, and must outlive the run.
   // Throws if a node is invalid or has no kernel.
   LayerRun(const Layers& layers, const std::vector<Tensor>& inputs, int threads,
            RoundingHook rounding = {});

@@ -15,13 +15,13 @@
 namespace opfit::executor {
 
 Program::Program(const Analysis& analysis, const std::shared_ptr<Workspace>& workspace)
-    : graph_(&analysis.graph()) {
+    : graph_(analysis.graph()) {
   require_valid_nodes(analysis);
   for (Step& step : plan_steps(analysis, workspace)) {
     for (const ValueId read : step.reads) keep_if_constant(analysis, read);
     stages_.push_back({.step = std::move(step)});
   }
-  for (const ValueId output : graph_->outputs()) {
+  for (const ValueId output : graph_.outputs()) {
     keep_if_constant(analysis, output);
     output_types_.push_back(analysis.type(output).element);
   }
@@ -29,14 +29,14 @@ Program::Program(const Analysis& analysis, const std::shared_ptr<Workspace>& wor
 }
 
 void Program::keep_if_constant(const Analysis& analysis, ValueId value) {
-  if (value < graph_->values().size() && analysis.constants().contains(value) &&
+  if (value < graph_.values().size() && analysis.constants().contains(value) &&
       !constants_.contains(value)) {
     constants_.emplace(value, analysis.constants().compute(value));
   }
 }
 
 void Program::plan_lifetimes() {
-  std::unordered_set<ValueId> used_later(graph_->outputs().begin(), graph_->outputs().end());
+  std::unordered_set<ValueId> used_later(graph_.outputs().begin(), graph_.outputs().end());
   for (Stage& stage : stages_ | std::views::reverse) {
     for (const std::vector<ValueId>* values : {&stage.step.reads, &stage.step.writes}) {
       for (const ValueId value : *values) {
@@ -48,16 +48,16 @@ void Program::plan_lifetimes() {
 
 std::vector<Tensor> Program::run(std::span<const Tensor> inputs, std::span<const Tensor> captured,
                                  const StepObserver& observer) const {
-  if (inputs.size() != graph_->inputs().size()) {
-    throw Error(fmt::format("the graph takes {} values, but is given {}", graph_->inputs().size(),
+  if (inputs.size() != graph_.inputs().size()) {
+    throw Error(fmt::format("the graph takes {} values, but is given {}", graph_.inputs().size(),
                             inputs.size()));
   }
   Values values = constants_;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
-    values[graph_->inputs()[index]] = inputs[index];
+    values[graph_.inputs()[index]] = inputs[index];
   }
   for (std::size_t index = 0; index < captured.size(); ++index) {
-    values[graph_->captures()[index].inner] = captured[index];
+    values[graph_.captures()[index].inner] = captured[index];
   }
   for (const Stage& stage : stages_) {
     const Stopwatch clock;
@@ -69,7 +69,7 @@ std::vector<Tensor> Program::run(std::span<const Tensor> inputs, std::span<const
               stages_.size(), clock.seconds()});
   }
   std::vector<Tensor> outputs;
-  for (const ValueId output : graph_->outputs()) {
+  for (const ValueId output : graph_.outputs()) {
     outputs.push_back(in_stored_type(values.at(output), output_types_[outputs.size()]));
   }
   return outputs;

@@ -1,7 +1,7 @@
 // A Program is a graph or a body as a list of steps, with its constants computed.
 //
 // Invariant: a step reads only constants, what the program is given, and results of earlier steps.
-// It refers to its Graph, which must outlive it, but not to the Analysis.
+// It keeps its Graph, and has no more need of the Analysis.
 #pragma once
 
 #include <memory>
@@ -33,7 +33,7 @@ class Program {
   void keep_if_constant(const Analysis& analysis, ValueId value);
   void plan_lifetimes();
 
-  const Graph* graph_;
+  Graph graph_;
   Values constants_;
   std::vector<Stage> stages_;
   std::vector<DType> output_types_;

@@ -61,7 +61,7 @@ void require_kernel(const Analysis& analysis, NodeId id) {
   }
   if (runs_as_function(node) && analysis.fault(id) == nullptr) {
     const Graph body = function_of(analysis, node);
-    require_kernels_within(node, analyse_for_running(body, {}));
+    require_kernels_within(node, analyse(body, {}, Purpose::kRunning));
   }
 }
 

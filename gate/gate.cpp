@@ -137,7 +137,7 @@ std::set<std::string> Gate::target_names() const {
 }
 
 void Gate::assess_model(const ModelJob& job, NameUses& uses) {
-  const Graph& graph = graphs_.emplace_back(load_model(job.path));
+  const Graph graph = load_model(job.path);
   const std::vector<NamedType> inputs = declared_inputs(graph);
   std::map<std::tuple<decltype(InputSizes::shapes), decltype(InputSizes::dims)>, const Layers*>
       seen;
@@ -145,8 +145,7 @@ void Gate::assess_model(const ModelJob& job, NameUses& uses) {
     std::set<std::string> shapes;
     for (InputSizes& sizes : sizes_for(settings, inputs, uses)) {
       const Layers*& layers = seen[tied(sizes)];
-      if (layers == nullptr)
-        layers = &layers_.emplace_back(analyses_.emplace_back(analyse(graph, sizes)));
+      if (layers == nullptr) layers = &models_.emplace_back(graph, sizes).layers;
       if (!shapes.insert(input_shapes(*layers)).second) continue;
       note_raised_nodes(settings, *layers, uses);
       Assessment assessment =

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/model.h"
 #include "gate/checks.h"
 #include "gate/jobs.h"
 #include "gate/pairing.h"
@@ -69,9 +70,7 @@ class Gate {
 
   BaselineUse baseline_;
   Jobs jobs_;
-  std::deque<Graph> graphs_;
-  std::deque<Analysis> analyses_;
-  std::deque<Layers> layers_;
+  std::deque<Model> models_;  // one for each file and set of sizes
   std::vector<Assessment> assessments_;
   std::vector<Sizing> sizings_;  // for each assessment
   std::vector<Result> results_;

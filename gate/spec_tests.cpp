@@ -7,6 +7,7 @@
 #include <set>
 
 #include "advice/assessment.h"
+#include "core/analysis/model.h"
 #include "core/model/load.h"
 #include "gate/test_model.h"
 #include "targets/catalog.h"
@@ -19,14 +20,13 @@ namespace fs = std::filesystem;
 using RuleIds = std::set<std::string>;
 
 RuleIds fired_rules(const Document& test, const Document& values, const Target& target) {
-  const Graph graph =
-      values.placing_errors([&] { return parse_model(test_model_text(test, values)); });
-  const Analysis analysis = analyse(graph);
-  const Layers layers(analysis);
+  const Model model(
+      values.placing_errors([&] { return parse_model(test_model_text(test, values)); }));
+  const Layers& layers = model.layers;
   const Assessment assessment = assess("", layers, target);
   RuleIds fired;
   for (LayerId id = 0; id < layers.size(); ++id) {
-    const Fault* fault = analysis.fault(layers[id].node);
+    const Fault* fault = model.analysis.fault(layers[id].node);
     if (fault != nullptr && !assessment.placement.plan.is_on_target(id)) {
       values.fail(fmt::format("{} of the test's model cannot run: {}", describe(layers.node(id)),
                               fault->detail));

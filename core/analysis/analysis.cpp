@@ -40,8 +40,6 @@ bool is_lost_as_half(double value) {
   return half != value && (half == 0 || std::isinf(half));
 }
 
-enum class Purpose : std::uint8_t { kJudging, kRunning };
-
 // What the analysers of a model and of all its bodies share.
 struct Survey {
   SizedInputs sizes;
@@ -342,12 +340,8 @@ const Analysis* Analysis::body(const Graph& body) const {
   return found == bodies_.end() ? nullptr : found->second.get();
 }
 
-Analysis analyse(const Graph& graph, const InputSizes& sizes) {
-  return Analyser::of_model(graph, sizes, Purpose::kJudging);
-}
-
-Analysis analyse_for_running(const Graph& graph, const InputSizes& sizes) {
-  return Analyser::of_model(graph, sizes, Purpose::kRunning);
+Analysis analyse(const Graph& graph, const InputSizes& sizes, Purpose purpose) {
+  return Analyser::of_model(graph, sizes, purpose);
 }
 
 }  // namespace opfit

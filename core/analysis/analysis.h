@@ -54,10 +54,12 @@ class Analysis {
   std::unordered_map<const Graph*, std::shared_ptr<const Analysis>> bodies_;
 };
 
-// Throws only if `sizes` names something that the model lacks, or gives an input another rank.
-Analysis analyse(const Graph& graph, const InputSizes& sizes = {});
-// The same, but a node that ops/ cannot evaluate is work even if it reads only constants, since the
+// For running, a node that ops/ cannot evaluate is work even if it reads only constants, since the
 // executor may run it through its function body.
-Analysis analyse_for_running(const Graph& graph, const InputSizes& sizes);
+enum class Purpose : std::uint8_t { kJudging, kRunning };
+
+// Throws only if `sizes` names something that the model lacks, or gives an input another rank.
+Analysis analyse(const Graph& graph, const InputSizes& sizes = {},
+                 Purpose purpose = Purpose::kJudging);
 
 }  // namespace opfit

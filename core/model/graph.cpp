@@ -58,23 +58,25 @@ std::vector<const Graph*> Node::bodies() const {
   return graphs;
 }
 
-Graph::Graph(Parts parts) : parts_(std::move(parts)) {
-  const std::vector<NodeId> order = dependency_order(parts_.nodes, parts_.values);
-  if (std::ranges::is_sorted(order)) return;
-  std::vector<Node> sorted;
-  sorted.reserve(order.size());
-  for (const NodeId id : order) {
-    for (const ValueId output : parts_.nodes[id].outputs) {
-      if (output != kAbsent) parts_.values[output].producer = sorted.size();
+Graph::Graph(Parts parts) {
+  const std::vector<NodeId> order = dependency_order(parts.nodes, parts.values);
+  if (!std::ranges::is_sorted(order)) {
+    std::vector<Node> sorted;
+    sorted.reserve(order.size());
+    for (const NodeId id : order) {
+      for (const ValueId output : parts.nodes[id].outputs) {
+        if (output != kAbsent) parts.values[output].producer = sorted.size();
+      }
+      sorted.push_back(std::move(parts.nodes[id]));
     }
-    sorted.push_back(std::move(parts_.nodes[id]));
+    parts.nodes = std::move(sorted);
   }
-  parts_.nodes = std::move(sorted);
+  parts_ = std::make_shared<const Parts>(std::move(parts));
 }
 
 ValueId Graph::find_value(std::string_view name) const {
-  const auto found = std::ranges::find(parts_.values, name, &Value::name);
-  return found == parts_.values.end() ? kAbsent : found - parts_.values.begin();
+  const auto found = std::ranges::find(values(), name, &Value::name);
+  return found == values().end() ? kAbsent : found - values().begin();
 }
 
 std::string describe(const Node& node) {

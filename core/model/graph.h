@@ -2,6 +2,7 @@
 //
 // Invariants: a node's id is greater than those of the nodes whose results it reads, captured
 // values included; each value has at most one producer; nothing changes after construction.
+// Copies are cheap, and share their nodes and values.
 #pragma once
 
 #include <cstddef>
@@ -107,21 +108,21 @@ class Graph {
   // Sorts the nodes, keeping their order where it is valid. Throws on a cycle.
   explicit Graph(Parts parts);
 
-  std::span<const Node> nodes() const { return parts_.nodes; }
-  std::span<const Value> values() const { return parts_.values; }
-  const Node& node(NodeId id) const { return parts_.nodes[id]; }
-  const Value& value(ValueId id) const { return parts_.values[id]; }
-  std::span<const ValueId> inputs() const { return parts_.inputs; }
-  std::span<const ValueId> outputs() const { return parts_.outputs; }
-  std::span<const Capture> captures() const { return parts_.captures; }
-  std::span<const FileNode> file_nodes() const { return parts_.file_nodes; }
-  const Source& source() const { return *parts_.source; }
+  std::span<const Node> nodes() const { return parts_->nodes; }
+  std::span<const Value> values() const { return parts_->values; }
+  const Node& node(NodeId id) const { return parts_->nodes[id]; }
+  const Value& value(ValueId id) const { return parts_->values[id]; }
+  std::span<const ValueId> inputs() const { return parts_->inputs; }
+  std::span<const ValueId> outputs() const { return parts_->outputs; }
+  std::span<const Capture> captures() const { return parts_->captures; }
+  std::span<const FileNode> file_nodes() const { return parts_->file_nodes; }
+  const Source& source() const { return *parts_->source; }
 
   // A linear search, for names that users type. kAbsent if there is none.
   ValueId find_value(std::string_view name) const;
 
  private:
-  Parts parts_;
+  std::shared_ptr<const Parts> parts_;
 };
 
 // For messages: "node 31 '/l2norm/Sqrt' (Sqrt)", numbered as in the file.

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/analysis/model.h"
 #include "core/model/load.h"
 #include "core/query/facts.h"
 #include "fuzz/harness.h"
@@ -60,12 +61,11 @@ void ask_about_layers(const Layers& layers) {
 
 void read_model(std::string_view bytes) {
   static const ModelFolder folder;
-  const Graph graph = load_model(folder.write("model.onnx", bytes));
-  const Analysis analysis = analyse(graph);
-  for (const ValueId output : graph.outputs()) {
-    analysis.constants().find(output, kMostFoldedElements);
+  const Model model(load_model(folder.write("model.onnx", bytes)));
+  for (const ValueId output : model.graph.outputs()) {
+    model.analysis.constants().find(output, kMostFoldedElements);
   }
-  ask_about_layers(Layers(analysis));
+  ask_about_layers(model.layers);
 }
 
 }  // namespace

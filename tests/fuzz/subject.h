@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/analysis/model.h"
 #include "core/model/load.h"
 #include "core/query/parser.h"
 
@@ -34,7 +35,7 @@ inline query::Vocabulary vocabulary_for(std::string_view text) {
 }
 
 inline const Layers& sample_layers() {
-  static const Graph graph = parse_model(R"(<ir_version: 10, opset_import: ["" : 17]>
+  static const Model model(parse_model(R"(<ir_version: 10, opset_import: ["" : 17]>
     g (int8[N,1,4,4] x, float[] open) => (y, z)
       <float s = {0.5}, int8[2,1,1,1] w = {1, -2}, float[1] b = {3}> {
       real = DequantizeLinear(x, s)
@@ -46,10 +47,8 @@ inline const Layers& sample_layers() {
       swish = Mul(relu, gate)
       y = QuantizeLinear(swish, s)
       z = Concat<axis = -1>(open, swish)
-    })");
-  static const Analysis analysis = analyse(graph);
-  static const Layers layers(analysis);
-  return layers;
+    })"));
+  return model.layers;
 }
 
 }  // namespace opfit

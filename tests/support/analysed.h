@@ -1,18 +1,15 @@
 #pragma once
 
-#include "core/analysis/layers.h"
+#include "core/analysis/model.h"
 #include "support/models.h"
 
 namespace opfit {
 
 // A model, asked about by the names of its tensors.
-struct Analysed {
+struct Analysed : Model {
   explicit Analysed(std::string_view text, const InputSizes& sizes = {}, int opset = 17)
-      : Analysed(parse_model(model_text(text, opset)), sizes) {}
-  Analysed(Graph loaded, const InputSizes& sizes)
-      : graph(std::move(loaded)), analysis(analyse(graph, sizes)), layers(analysis) {}
-  Analysed(const Analysed&) = delete;
-  Analysed& operator=(const Analysed&) = delete;
+      : Model(parse_model(model_text(text, opset)), sizes) {}
+  using Model::Model;
 
   std::string type(std::string_view name) const {
     REQUIRE(graph.find_value(name) != kAbsent);
@@ -28,10 +25,6 @@ struct Analysed {
     REQUIRE(found != layers.end());
     return found - layers.begin();
   }
-
-  Graph graph;
-  Analysis analysis;
-  Layers layers;
 };
 
 }  // namespace opfit

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/analysis/model.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "executor/executor.h"
@@ -64,8 +65,8 @@ struct InputUse {
 };
 
 void add_uses(std::vector<InputUse>& uses, const Graph& reference, const Graph& graph) {
-  const Analysis analysis = analyse(graph);
-  const Layers layers(analysis);
+  const Model model(graph);
+  const Layers& layers = model.layers;
   const Signals signals(layers);
   const std::vector<std::size_t> pairs =
       pair_ends(reference, reference.inputs(), graph, graph.inputs());

@@ -17,7 +17,7 @@ namespace {
               model, "Both models must take the same inputs. --shape and --dim fix open sizes.");
 }
 
-Analysis analyse_for(const NamedGraph& model, const std::vector<Tensor>& given) {
+InputSizes sizes_of(const NamedGraph& model, const std::vector<Tensor>& given) {
   InputSizes sizes;
   for (std::size_t index = 0; index < given.size(); ++index) {
     const Value& input = model.graph.value(model.graph.inputs()[index]);
@@ -26,16 +26,14 @@ Analysis analyse_for(const NamedGraph& model, const std::vector<Tensor>& given) 
     if (!fits(given[index], in_given_type)) throw_misfit(model.name, input, given[index]);
     if (input.declared.container.empty()) sizes.shapes[input.name] = given[index].shape();
   }
-  return analyse_for_running(model.graph, sizes);
+  return sizes;
 }
 
 }  // namespace
 
 Subject::Subject(const NamedGraph& model, const std::vector<Tensor>& given)
-    : name(model.name),
-      graph(model.graph),
-      analysis(analyse_for(model, given)),
-      layers(analysis),
+    : Model(model.graph, sizes_of(model, given), Purpose::kRunning),
+      name(model.name),
       signals(layers) {}
 
 // A quantizer's name for the integers is of less use than that of the node's own result.

@@ -3,24 +3,20 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/model.h"
 #include "transform/compare/comparison.h"
 #include "transform/compare/signals.h"
 
 namespace opfit {
 
-// One of the two models of a comparison, analysed for its inputs. Its members refer to each other.
-struct Subject {
+// One of the two models of a comparison, analysed for its inputs.
+struct Subject : Model {
   // Throws unless `given` has the shapes that the model expects.
   Subject(const NamedGraph& model, const std::vector<Tensor>& given);
-  Subject(const Subject&) = delete;
-  Subject& operator=(const Subject&) = delete;
 
   TensorPlace place_of(ValueId value) const;
 
   std::string name;
-  const Graph& graph;
-  Analysis analysis;
-  Layers layers;
   Signals signals;
 };
 

@@ -34,9 +34,7 @@ bool leaves_the_target(const Price& after, const Price& before) {
 }  // namespace
 
 Trial::Trial(Graph version, const Target& target, Strategy strategy, Extent extent)
-    : graph(std::move(version)),
-      analysis(analyse(graph)),
-      layers(analysis),
+    : Model(std::move(version)),
       assessment(assess({}, layers, target, strategy)),
       subject(assessment, extent) {}
 

@@ -2,25 +2,21 @@
 
 #include <memory>
 
+#include "core/analysis/model.h"
 #include "core/model/edit.h"
 #include "transform/rewrites/subject.h"
 
 namespace opfit::rewrites {
 
 // One version of a model, assessed on the target.
-struct Trial {
+struct Trial : Model {
   Trial(Graph version, const Target& target, Strategy strategy, Extent extent = Extent::kWhole);
-  Trial(const Trial&) = delete;
-  Trial& operator=(const Trial&) = delete;
 
   // Another version, on the same target.
   std::shared_ptr<const Trial> with(Graph version) const;
   // Null if the edit gives no well-formed model, as where an opset cannot be raised.
   std::shared_ptr<const Trial> after(const Edit& edit) const;
 
-  Graph graph;
-  Analysis analysis;
-  Layers layers;
   Assessment assessment;
   Subject subject;
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/analysis/model.h"
 #include "core/model/load.h"
 #include "transform/rewrites/finders.h"
 
@@ -27,12 +28,10 @@ std::vector<float> accepted_slopes(const Target& target) {
         fmt::format("c{0} = Conv(x, w)  y{0} = LeakyRelu<alpha = {1:.9f}>(c{0})\n", at, slopes[at]);
     outputs += fmt::format("{}y{}", at > 0 ? ", " : "", at);
   }
-  const Graph graph = parse_model(fmt::format(
+  const Model probe(parse_model(fmt::format(
       R"(<ir_version: 8, opset_import: ["" : 17]> g (float[1,2,8,8] x) => ({}) <float[2,2,1,1] w = {{1, 0, 0, 1}}> {{ {} }})",
-      outputs, nodes));
-  const Analysis analysis = analyse(graph);
-  const Layers layers(analysis);
-  const Verdicts verdicts = judge(layers, target);
+      outputs, nodes)));
+  const Verdicts verdicts = judge(probe.layers, target);
   std::vector<float> accepted;
   for (std::size_t at = 0; at < slopes.size(); ++at) {
     if (verdicts.refusals[(2 * at) + 1].empty()) accepted.push_back(slopes[at]);
