@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,5 +11,8 @@ namespace opfit {
 // with its offset in `model`. Parsing that touches no weight. Empty if `model` is malformed.
 // Throws if it is seen to have too many nodes or nested bodies.
 std::optional<std::string> without_weights(std::string_view model);
+
+// What comes before the `length` bytes of a string or a message in the field of that number.
+std::string field_header(int number, std::size_t length);
 
 }  // namespace opfit

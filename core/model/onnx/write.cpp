@@ -1,30 +1,17 @@
 #include "core/model/write.h"
 
 #include <fmt/format.h>
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/wire_format_lite.h>
 
-#include <array>
 #include <climits>
 #include <unordered_set>
 
 #include "core/base/error.h"
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/external_data.h"
+#include "core/model/onnx/wire.h"
 
 namespace opfit {
 namespace {
-
-using google::protobuf::internal::WireFormatLite;
-using google::protobuf::io::CodedOutputStream;
-
-std::string field_header(int field, std::size_t length) {
-  std::array<std::uint8_t, 16> bytes{};
-  std::uint8_t* end = WireFormatLite::WriteTagToArray(
-      field, WireFormatLite::WIRETYPE_LENGTH_DELIMITED, bytes.data());
-  end = CodedOutputStream::WriteVarint64ToArray(length, end);
-  return {bytes.data(), end};
-}
 
 // Puts each tensor's elements into the model or into its data file.
 class WeightPlacer {
