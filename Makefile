@@ -56,7 +56,6 @@ test: all test-formats test-docs
 	@$(BIN)/ctest --test-dir build $(CTEST_FLAGS)
 
 test-threads: setup
-	@scripts/setup_tools.sh tests/threads
 	@CLANG=$(CLANG) tests/threads/threads_test.sh
 
 setup-aarch64: setup

@@ -2,9 +2,7 @@
 opfit_folder(core/base LINKS nlohmann_json::nlohmann_json opfit_boost)
 opfit_folder(core/model USES base LINKS ONNX::onnx protobuf::libprotobuf opfit_boost
   PRECOMPILES <onnx/onnx_pb.h>)
-# By the flag, since CMake's OpenMP target would name another libgomp than the one that is loaded.
-opfit_folder(core/kernels USES base LINKS -fopenmp)
-target_compile_options(opfit_kernels PRIVATE -fopenmp)
+opfit_folder(core/kernels USES base LINKS Threads::Threads)
 opfit_folder(core/ops USES model kernels)
 opfit_folder(core/analysis USES ops LINKS opfit_boost)
 opfit_folder(core/query USES analysis)

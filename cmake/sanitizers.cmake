@@ -8,18 +8,7 @@ add_compile_options(${sanitizers} -gline-tables-only)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(${sanitizers} -fuse-ld=lld)
 
-# Clang's OpenMP runtime would replace other versions of it on the system. Without one, a layer is
-# cut into the same tasks, and they run in turn.
-function(opfit_drop_openmp target)
-  foreach(property COMPILE_OPTIONS LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
-    get_target_property(values ${target} ${property})
-    list(FILTER values EXCLUDE REGEX "-fopenmp")
-    set_property(TARGET ${target} PROPERTY ${property} ${values})
-  endforeach()
-endfunction()
-
 function(opfit_adapt_targets_to_sanitizers)
-  opfit_drop_openmp(opfit_kernels)
   # The program that loads the library has the sanitizers' runtime.
   target_link_options(opfit_library PRIVATE LINKER:-z,undefs)
   # protobuf's headers must describe the library as it was built.

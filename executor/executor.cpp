@@ -10,7 +10,6 @@ namespace opfit {
 struct Executor::State {
   std::vector<NamedType> inputs;
   executor::Program program;
-  kernels::Machine machine;
 };
 
 std::string_view kernel_set_name() { return kernels::chosen_set().name; }
@@ -28,7 +27,7 @@ Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int 
   executor::require_kernels(analysis);
   const auto workspace = std::make_shared<executor::Workspace>(threads);
   state_ = std::make_unique<const State>(
-      State{std::move(inputs), executor::Program(analysis, workspace), workspace->machine()});
+      State{std::move(inputs), executor::Program(analysis, workspace)});
 }
 
 Executor::Executor(Executor&&) noexcept = default;
@@ -38,9 +37,7 @@ Executor::~Executor() = default;
 std::vector<Tensor> Executor::run(const std::vector<Tensor>& inputs,
                                   const StepObserver& observer) const {
   require_inputs(state_->inputs, inputs);
-  std::vector<Tensor> outputs;
-  state_->machine.with_team([&] { outputs = state_->program.run(inputs, {}, observer); });
-  return outputs;
+  return state_->program.run(inputs, {}, observer);
 }
 
 }  // namespace opfit

@@ -22,15 +22,13 @@ LayerRun::LayerRun(const Layers& layers, const std::vector<Tensor>& inputs, int 
 LayerId LayerRun::step() {
   if (next_ > 0) forget_what_ended_with(next_ - 1);
   executor::Values own;
-  schedule_.workspace()->machine().with_team([&] {
-    for (const executor::Step& step : executor::plan_layer(layers_, next_, schedule_)) {
-      for (const ValueId read : step.reads) {
-        if (read != kAbsent && !own.contains(read)) own[read] = rounded(read, value(read));
-      }
-      run_step(step, own);
-      require_as_inferred(step, own);
+  for (const executor::Step& step : executor::plan_layer(layers_, next_, schedule_)) {
+    for (const ValueId read : step.reads) {
+      if (read != kAbsent && !own.contains(read)) own[read] = rounded(read, value(read));
     }
-  });
+    run_step(step, own);
+    require_as_inferred(step, own);
+  }
   for (const Operand& output : layers_[next_].outputs) {
     if (output.value != kAbsent) alive_[output.value] = rounded(output.value, own.at(output.value));
   }

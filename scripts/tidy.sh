@@ -27,9 +27,6 @@ configure build -DCMAKE_PREFIX_PATH="$prefix"
 configure build-aarch64 -DOPFIT_AARCH64_PREFIX="$PWD/.deps/aarch64" \
   --toolchain "$PWD/cmake/aarch64/toolchain.cmake"
 
-# clang's own omp.h comes with a runtime that would replace other versions of it on the system.
-ln -sf "$(aarch64-linux-gnu-g++ -print-file-name=include/omp.h)" build/tidy/
-
 jobs=()
 for file in "${@:2}"; do
   mapfile -t builds < <(builds_for "$file")
@@ -39,5 +36,4 @@ for file in "${@:2}"; do
   fi
   for build in "${builds[@]}"; do jobs+=("-p=$build/tidy" "$file"); done
 done
-printf '%s\0' "${jobs[@]}" | xargs -0 -n 2 -P "$(nproc)" "$1" --quiet \
-  --extra-arg="-idirafter$PWD/build/tidy"
+printf '%s\0' "${jobs[@]}" | xargs -0 -n 2 -P "$(nproc)" "$1" --quiet

@@ -23,7 +23,6 @@ endforeach()
 opfit_tests(targets nlohmann_json::nlohmann_json)
 opfit_tests(cli nlohmann_json::nlohmann_json)
 
-# Apart from cli_tests, since OpenMP hangs in the fork of a process that has used it.
 if(NOT CMAKE_CROSSCOMPILING)
   file(GLOB sources CONFIGURE_DEPENDS process/*.cpp)
   add_executable(process_tests ${sources})

@@ -16,7 +16,7 @@ install(FILES /usr/share/common-licenses/LGPL-2.1
 # What the shared library needs beyond the C library.
 block()
   set(links ${OPFIT_AARCH64_LIBRARIES}/libprotobuf.so.32 ${OPFIT_AARCH64_ZLIB}/libz.so.1)
-  foreach(name libgomp.so.1 libstdc++.so.6 libgcc_s.so.1)
+  foreach(name libstdc++.so.6 libgcc_s.so.1)
     execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name}
       OUTPUT_VARIABLE link OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
     list(APPEND links ${link})

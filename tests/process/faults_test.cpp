@@ -169,7 +169,7 @@ TEST_CASE("standard output that is full or closed is an error, with its cause") 
 }
 
 TEST_CASE("threads that cannot be started end the job as undone, not as a failed check") {
-  if (kIsSanitized) return;  // that build has no threads
+  if (kIsSanitized) return;  // it needs more addresses than the limit allows
   const Ending ending =
       run_program({"run", source_file("samples/mobilenet_qdq.onnxtxt"), "--threads", "256"},
                   [] { set_limit(RLIMIT_AS, 400 << 20); });

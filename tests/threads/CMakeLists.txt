@@ -8,7 +8,6 @@ include(settings.cmake)
 set(CMAKE_CXX_STANDARD 17)
 add_compile_options(-fsanitize=thread -gline-tables-only)
 add_link_options(-fsanitize=thread -fuse-ld=lld)
-link_directories(${OPENMP_PREFIX}/lib)
 find_package(Threads REQUIRED)
 find_package(Git REQUIRED)
 

@@ -3,7 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 prefix=$PWD/.deps/env
-openmp=$PWD/.deps/threads
 build=$PWD/build-threads
 clang=${CLANG:-clang++-22}
 
@@ -23,7 +22,7 @@ commit_sources() {
 configure() {
   "$prefix/bin/cmake" -S tests/threads -B "$build/parent" -G Ninja -DCMAKE_CXX_COMPILER="$clang" \
     -DCMAKE_MAKE_PROGRAM="$prefix/bin/ninja" -DCMAKE_PREFIX_PATH="$prefix" \
-    -DOPFIT_REPOSITORY="file://$build/opfit.git" -DOPENMP_PREFIX="$openmp" "$@"
+    -DOPFIT_REPOSITORY="file://$build/opfit.git" "$@"
 }
 
 commit_sources
@@ -37,10 +36,8 @@ configure -DCMAKE_DISABLE_FIND_PACKAGE_ONNX=OFF
 "$prefix/bin/cmake" --build "$build/parent"
 
 cd "$build/parent"
-# Archer tells the sanitizer what order OpenMP guarantees. conda-forge renames it to keep it off.
-export OMP_TOOL_LIBRARIES=$openmp/lib/libarcher.so.bak
 # The sanitizer sees these prebuilt libraries' calls of libc, but not the guards around them.
-printf 'called_from_lib:%s\n' libomp.so libonnx.so >suppressions.txt
+printf 'called_from_lib:%s\n' libonnx.so >suppressions.txt
 export TSAN_OPTIONS="halt_on_error=1 suppressions=suppressions.txt"
 # The sanitizer does not see loads and stores of more than 16 bytes.
 export OPFIT_ISA=scalar

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
-#include <exception>
 #include <vector>
 
 #include "core/kernels/layers/memory.h"
+#include "core/kernels/layers/thread_pool.h"
 
 namespace opfit::kernels {
 namespace {
-
-thread_local bool leads_a_team = false;
 
 // A thread starts on its own share of the indices, which in each layer are the same rows, still in
 // its cache. Then it helps with the others'.
@@ -28,20 +26,9 @@ class Shares {
   std::size_t size() const { return shares_.size(); }
 
   void work_from(std::size_t own) {
-    try {
-      for (std::size_t offset = 0; offset < size(); ++offset) {
-        Share& share = shares_[(own + offset) % size()];
-        for (std::int64_t index = share.next++; index < share.end; index = share.next++)
-          task_(index);
-      }
-    } catch (...) {
-      shares_[own].failure = std::current_exception();
-    }
-  }
-
-  void rethrow() const {
-    for (const Share& share : shares_) {
-      if (share.failure) std::rethrow_exception(share.failure);
+    for (std::size_t offset = 0; offset < size(); ++offset) {
+      Share& share = shares_[(own + offset) % size()];
+      for (std::int64_t index = share.next++; index < share.end; index = share.next++) task_(index);
     }
   }
 
@@ -49,7 +36,6 @@ class Shares {
   struct alignas(64) Share {
     std::atomic<std::int64_t> next;
     std::int64_t end;
-    std::exception_ptr failure;
   };
 
   std::vector<Share> shares_;
@@ -69,43 +55,13 @@ Machine Machine::for_work(std::int64_t cycles) const {
   return {set, cycles < kLeastToShare ? 1 : threads};
 }
 
-void Machine::with_team(const std::function<void()>& work) const {
-  if (threads == 1 || leads_a_team) {
-    work();
-    return;
-  }
-  std::exception_ptr failure;
-#pragma omp parallel num_threads(threads)
-#pragma omp master
-  {
-    leads_a_team = true;
-    try {
-      work();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    leads_a_team = false;
-  }
-  if (failure) std::rethrow_exception(failure);
-}
-
-// As OpenMP tasks, and not a parallel loop: that ends in a barrier, where each layer would wait for
-// a thread whose core another program has taken.
 void Machine::for_each(std::int64_t count, const std::function<void(std::int64_t)>& task) const {
   if (threads == 1 || count <= 1) {
     for (std::int64_t index = 0; index < count; ++index) task(index);
     return;
   }
-  with_team([&] {
-    Shares shares(count, std::min<std::int64_t>(threads, count), task);
-    for (std::size_t helper = 1; helper < shares.size(); ++helper) {
-#pragma omp task shared(shares)
-      shares.work_from(helper);
-    }
-    shares.work_from(0);
-#pragma omp taskwait
-    shares.rethrow();
-  });
+  Shares shares(count, std::min<std::int64_t>(threads, count), task);
+  work_together(shares.size(), [&](std::size_t own) { shares.work_from(own); });
 }
 
 void Machine::share(std::int64_t count, const std::function<void(Interval)>& task) const {

@@ -25,8 +25,6 @@ struct Machine {
 
   // With no more threads than a job of about that many cycles repays.
   Machine for_work(std::int64_t cycles) const;
-  // Calls `work` on this thread while the others stand by, which makes each for_each in it cheap.
-  void with_team(const std::function<void()>& work) const;
   // Calls `task` with each index below `count`, in parallel. Rethrows what a task throws.
   void for_each(std::int64_t count, const std::function<void(std::int64_t)>& task) const;
   // Calls `task` with a few parts of [0, count) for each thread.
