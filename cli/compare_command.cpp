@@ -8,7 +8,7 @@
 #include "core/base/cores.h"
 #include "core/base/error.h"
 #include "core/model/load.h"
-#include "report/compare/formats.h"
+#include "report/formats.h"
 #include "report/progress.h"
 #include "targets/catalog.h"
 #include "transform/compare/losses.h"
@@ -94,8 +94,11 @@ bool compare_command(JobFiles& files, const CompareOptions& options, std::ostrea
   const ComparisonReport report{comparison, seed, options.min_sqnr_db, avoids_negatives};
   outputs.write_each(files, out, [&](std::ostream& stream, Format format) {
     if (format == Format::kJson) return write_comparison_json(stream, report);
-    if (format == Format::kHtml) return write_comparison_html(stream, report);
-    write_comparison_text(stream, report, options.report.lists_nodes);
+    if (format == Format::kHtml)
+      return write_html(stream, comparison_page_view(report),
+                        comparison_view(report, Extent::kScreen));
+    write_text(stream, comparison_view(
+                           report, options.report.lists_nodes ? Extent::kFull : Extent::kScreen));
   });
   files.commit();
   return !options.min_sqnr_db || reaches(comparison, *options.min_sqnr_db);

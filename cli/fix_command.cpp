@@ -18,7 +18,7 @@
 #include "core/base/text.h"
 #include "core/model/load.h"
 #include "core/model/write.h"
-#include "report/fix_report.h"
+#include "report/formats.h"
 #include "targets/catalog.h"
 #include "transform/fix/fix.h"
 #include "transform/fix/remedies.h"
@@ -144,9 +144,10 @@ void fix_command(JobFiles& files, const FixOptions& options, std::ostream& out) 
   if (!options.is_dry_run) save(files, options.output, result.after->graph);
   Assessment remaining = result.after->assessment;
   add_remedies(remaining);
-  write_fix_report(
-      out, {result, remaining, graph, options.model, options.is_dry_run ? "" : options.output,
-            come_from_files(options.inputs) ? "the given inputs" : "random inputs"});
+  write_text(
+      out,
+      fix_view({result, remaining, graph, options.model, options.is_dry_run ? "" : options.output,
+                come_from_files(options.inputs) ? "the given inputs" : "random inputs"}));
 }
 
 }  // namespace opfit

@@ -14,10 +14,9 @@
 #include "core/base/text.h"
 #include "core/model/load.h"
 #include "partition/pieces/write_pieces.h"
-#include "report/inspect/time_text.h"
-#include "report/terminal.h"
-#include "report/wording.h"
-#include "targets/catalog.h"
+#include "report/formats.h"
+#include "report/view/figures.h"
+#include "report/view/wording.h"
 #include "transform/fix/defaults.h"
 #include "transform/fix/remedies.h"
 
@@ -67,10 +66,12 @@ void write_fixed_defaults(std::ostream& out, const Layers& layers) {
   std::vector<std::string> names;
   for (const ValueId value : std::span(defaults).first(std::min(defaults.size(), kShownDefaults)))
     names.push_back(fmt::format("'{}'", layers.graph().value(value).name));
-  write_wrapped(out, "",
-                fmt::format("The plan takes no input that has a default, and holds these as "
-                            "constants: {}{}. To feed one, remove its initializer from the model.",
-                            fmt::join(names, ", "), and_more(defaults.size() - names.size())));
+  View view;
+  view.prose(
+      fmt::format("The plan takes no input that has a default, and holds these as "
+                  "constants: {}{}. To feed one, remove its initializer from the model.",
+                  fmt::join(names, ", "), and_more(defaults.size() - names.size())));
+  write_text(out, view);
 }
 
 }  // namespace
@@ -106,7 +107,9 @@ void partition_command(JobFiles& files, const PartitionOptions& options, std::os
       write_pieces(files, options.output, model.layers, plan, {name, target.name, sizes});
   out << printable(fmt::format("{} on {}: {}", name, target.name, verdict_sentence(assessment)))
       << '\n';
-  write_time_figures(out, assessment);
+  View view;
+  view.add(figure_list(assessment, true));
+  write_text(out, view);
   write_piece_list(out, file, plan);
   write_fixed_defaults(out, model.layers);
   out << printable(fmt::format("Wrote {} and {}. Run them with: opfit run {}", kPlanFileName,

@@ -9,21 +9,10 @@
 #include "cli/standard_output.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "report/check/json.h"
-#include "report/check/junit.h"
-#include "report/check/sarif.h"
-#include "report/check/text.h"
-#include "report/html/page.h"
-#include "report/inspect/dot.h"
-#include "report/inspect/json.h"
-#include "report/inspect/markdown.h"
-#include "report/inspect/target_table.h"
-#include "report/inspect/text.h"
+#include "report/formats.h"
 
 namespace opfit {
 namespace {
-
-constexpr std::size_t kMostReportsInFull = 4;
 
 Format format_named(std::string_view name) {
   return static_cast<Format>(std::ranges::find(kReportFormats, name) - kReportFormats.begin());
@@ -47,32 +36,20 @@ Format format_of_file(const std::string& file) {
   return Format::kText;
 }
 
-void write_inspection_text(std::ostream& out, std::span<const Assessment> assessments,
-                           bool in_full) {
-  if (assessments.size() > 1) write_target_table(out, assessments);
-  if (assessments.size() > kMostReportsInFull && !in_full) {
-    out << "Name one target with -t to see its causes and findings.\n";
-    return;
-  }
-  for (const Assessment& assessment : assessments) {
-    if (assessments.size() > 1) out << '\n';
-    write_text_report(out, assessment, in_full);
-  }
-}
-
 void write_report(std::ostream& out, Format format, std::span<const Assessment> assessments,
                   const Gate* gate, bool in_full) {
+  const auto view = [&](Extent extent) {
+    return gate != nullptr ? check_view(*gate, extent) : inspection_view(assessments, extent);
+  };
   switch (format) {
     case Format::kText:
-      if (gate != nullptr) return write_gate_text(out, *gate, in_full);
-      return write_inspection_text(out, assessments, in_full);
+      return write_text(out, view(in_full ? Extent::kFull : Extent::kScreen));
     case Format::kJson:
       return write_json_report(out, assessments, gate);
     case Format::kMarkdown:
-      if (gate != nullptr) return write_markdown_report(out, *gate);
-      return write_markdown_report(out, assessments);
+      return write_markdown(out, view(Extent::kComment));
     case Format::kHtml:
-      return write_html_report(out, assessments, gate == nullptr ? Json() : gate_json(*gate));
+      return write_html_report(out, assessments, gate);
     case Format::kDot:
       return write_dot_report(out, assessments, gate);
     case Format::kSarif:

@@ -6,9 +6,8 @@
 #include "cli/run_inputs.h"
 #include "cli/run_outputs.h"
 #include "core/base/stopwatch.h"
+#include "report/formats.h"
 #include "report/progress.h"
-#include "report/run/json.h"
-#include "report/run/text.h"
 
 namespace opfit {
 namespace {
@@ -80,8 +79,8 @@ void run_command(JobFiles& files, const RunOptions& options, std::ostream& out,
     write_run_json(out, run, options.profiles);
     return;
   }
-  write_run_summary(out, run);
-  if (options.profiles) write_profile(out, run, options.lists_nodes);
+  write_text(
+      out, run_view(run, options.profiles, options.lists_nodes ? Extent::kFull : Extent::kScreen));
 }
 
 }  // namespace opfit

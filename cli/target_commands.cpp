@@ -9,19 +9,20 @@
 #include "core/base/text.h"
 #include "core/base/text_file.h"
 #include "gate/spec_tests.h"
-#include "report/rule_pages.h"
-#include "report/target_report.h"
+#include "report/formats.h"
 #include "targets/catalog.h"
 #include "targets/operator_list.h"
 
 namespace opfit {
 
-void list_targets_command(std::ostream& out) { write_target_list(out, load_targets({"all"})); }
+void list_targets_command(std::ostream& out) {
+  write_text(out, target_list_view(load_targets({"all"})));
+}
 
 void show_target_command(const TargetOptions& options, std::ostream& out) {
   const Target target = load_target(options.target);
-  if (options.format == "markdown") return write_target_markdown(out, target);
-  write_target(out, target);
+  if (options.format == "markdown") return write_markdown(out, target_page_view(target), 1);
+  write_text(out, target_view(target));
 }
 
 void import_target_command(JobFiles& files, const TargetOptions& options, std::ostream& out) {
@@ -44,7 +45,7 @@ void import_target_command(JobFiles& files, const TargetOptions& options, std::o
 }
 
 void explain_command(const ExplainOptions& options, std::ostream& out) {
-  write_rule_page(out, options.rule, load_targets(options.targets));
+  write_text(out, rule_view(options.rule, load_targets(options.targets)));
 }
 
 void validate_target_command(const std::string& file, std::ostream& out) {

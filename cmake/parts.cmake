@@ -49,9 +49,9 @@ set_source_files_properties(spec_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION
 
 opfit_embed(targets operator_aliases targets/operator_list.h
   ${CMAKE_CURRENT_SOURCE_DIR}/targets/operator_aliases.yaml)
-opfit_embed(report rule_pages report/rule_pages.h ${PROJECT_SOURCE_DIR}/docs/rules.md)
+opfit_embed(report rule_pages report/view/views.h ${PROJECT_SOURCE_DIR}/docs/rules.md)
 opfit_bundle_page(${CMAKE_CURRENT_BINARY_DIR}/page.html)
-opfit_embed(report html_template report/html/page.h ${CMAKE_CURRENT_BINARY_DIR}/page.html)
+opfit_embed(report html_template report/html/data.h ${CMAKE_CURRENT_BINARY_DIR}/page.html)
 target_compile_definitions(opfit_cli PRIVATE OPFIT_VERSION="${PROJECT_VERSION}")
 
 add_executable(opfit cli/main.cpp)

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../report/page"
 
 stamp=node_modules/.complete
 if [[ ! -f $stamp || $(<"$stamp") != "$(sha256sum package-lock.json)" ]]; then
-  ../scripts/with_node.sh npm ci --include=dev --loglevel=error
+  ../../scripts/with_node.sh npm ci --include=dev --loglevel=error
   sha256sum package-lock.json >"$stamp"
 fi
-exec ../scripts/with_node.sh npm run --silent "$1"
+exec ../../scripts/with_node.sh npm run --silent "$1"

@@ -20,6 +20,7 @@ endfunction()
 foreach(name base model kernels ops analysis query executor partition advice transform gate)
   opfit_tests(${name})
 endforeach()
+opfit_tests(report nlohmann_json::nlohmann_json)
 opfit_tests(targets nlohmann_json::nlohmann_json)
 opfit_tests(cli nlohmann_json::nlohmann_json)
 

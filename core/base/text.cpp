@@ -66,6 +66,8 @@ std::string did_you_mean(std::string_view word, std::span<const std::string_view
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; }))
+    return std::string(text);
   // fmt's debug form also adds quotes, and escapes quotes and backslashes, which are harmless.
   const std::string debug = fmt::format("{:?}", text);
   std::string shown;

@@ -3,11 +3,14 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "advice/assessment.h"
+#include "core/base/embedded_file.h"
 #include "partition/json.h"
+#include "report/view/view.h"
 
 namespace opfit {
 
@@ -23,5 +26,11 @@ Json model_data(const std::string& name, const Layers& layers);
 
 // `model` is the index of its model's data.
 Json result_data(const Assessment& assessment, std::size_t model);
+
+// Its sections.
+Json view_data(const View& view);
+
+// page/, bundled, with a mark where the report goes.
+std::span<const EmbeddedFile> html_template();
 
 }  // namespace opfit

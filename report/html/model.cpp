@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "core/analysis/macs.h"
 #include "core/base/text.h"
 #include "report/html/data.h"
-#include "report/wording.h"
+#include "report/view/wording.h"
 
 namespace opfit {
 namespace {
@@ -99,7 +97,7 @@ std::string inputs_phrase(const Layers& layers) {
   constexpr std::size_t kShownInputs = 3;
   const std::span<const ValueId> inputs = layers.graph().inputs();
   std::vector<std::string> parts;
-  for (const ValueId input : inputs.first(std::min(inputs.size(), kShownInputs))) {
+  for (const ValueId input : first_few(inputs, kShownInputs)) {
     parts.push_back(fmt::format("{}: {}", layers.graph().value(input).name,
                                 to_string(layers.analysis().type(input))));
   }

@@ -1,19 +1,19 @@
-#include "report/html/page.h"
+#include "report/formats.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <functional>
-#include <optional>
 #include <sstream>
 #include <vector>
 
 #include "core/base/text.h"
+#include "report/formats.h"
 #include "report/html/data.h"
-#include "report/inspect/text.h"
 #include "report/markup.h"
-#include "report/terminal.h"
+#include "report/view/check_wording.h"
+#include "report/view/wording.h"
 
 namespace opfit {
 namespace {
@@ -38,19 +38,41 @@ void write_data(std::ostream& out, Json json) {
   out << rest;
 }
 
-// What a failed result says in place of its verdict, which may be that it fits.
-std::optional<std::string> failure_of(const Json& gate, std::size_t index) {
-  if (gate.is_null() || gate.at("results").at(index).at("passed")) return std::nullopt;
-  return gate.at("results").at(index).at("message").get<std::string>();
+Json gate_data(const Gate& gate) {
+  Json unchecked = Json::array();
+  for (const Row& row : unchecked_list(gate).rows)
+    unchecked.push_back({{"status", row.cells[0]}, {"message", row.cells[1]}, {"hint", row.hint}});
+  return {{"outcome", gate.passed() ? "passed" : "failed"},
+          {"sentence", gate_sentence(gate)},
+          {"sources", sources_sentence(gate)},
+          {"checks", std::move(unchecked)}};
+}
+
+void add_judgement(Json& data, const Gate& gate, const Gate::Result& result) {
+  Json checks = Json::array();
+  for (const Check& check : result.judgement.checks) {
+    checks.push_back({{"status", name_of(check.status)},
+                      {"id", check.id},
+                      {"message", check_message(result, check)},
+                      {"hint", check.status == Status::kFailed ? check_hint(result, check) : ""}});
+    if (check.layer != kAbsent) checks.back()["layer"] = check.layer;
+  }
+  data["judgement"] = {{"outcome", outcome_of(result)},
+                       {"sentence", outcome_of(result)},
+                       {"sources", sources_sentence(gate)},
+                       {"checks", std::move(checks)}};
+  // A result that fails must not say that it fits.
+  data["sentence"] = result_sentence(result);
+  if (!result.judgement.passed() && data["verdict"] == "fits") data["verdict"] = "fails";
 }
 
 void write_report_data(std::ostream& out, std::span<const Assessment> assessments,
-                       const Json& gate) {
+                       const Gate* gate) {
   // Among several files only the path tells one model.onnx from the next.
   const bool is_one_file = std::ranges::adjacent_find(assessments, std::not_equal_to{},
                                                       &Assessment::model) == assessments.end();
   std::vector<const Layers*> models;
-  out << R"(<script type="application/json" id="report">{"models": [)";
+  out << R"({"models": [)";
   for (const Assessment& assessment : assessments) {
     if (std::ranges::count(models, &assessment.layers) > 0) continue;
     const std::string name = is_one_file
@@ -65,66 +87,46 @@ void write_report_data(std::ostream& out, std::span<const Assessment> assessment
     out << (&assessment == assessments.data() ? "\n" : ",\n");
     const auto model = std::ranges::find(models, &assessment.layers) - models.begin();
     Json result = result_data(assessment, model);
-    if (const auto failure = failure_of(gate, &assessment - assessments.data())) {
-      result["sentence"] = *failure;
-      if (result["verdict"] == "fits") result["verdict"] = "fails";
-    }
+    if (gate != nullptr)
+      add_judgement(result, *gate, gate->results()[&assessment - assessments.data()]);
     write_data(out, std::move(result));
   }
   out << "],\n\"gate\": ";
-  write_data(out, gate);
-  out << "}</script>";
+  write_data(out, gate == nullptr ? Json() : gate_data(*gate));
+  out << '}';
 }
 
-void write_failures(std::ostream& out, std::span<const Assessment> assessments, const Json& gate) {
-  const char* outcome = gate.at("passed") ? "passed" : "failed";
-  out << "The check " << (gate.at("errors").empty() ? outcome : "is incomplete") << ".\n";
-  for (const Json& error : gate.at("errors"))
-    write_wrapped(out, "  ", error.at("message").get<std::string>());
-  for (const Json& check : gate.at("checks")) {
-    if (check.at("status") != "failed") continue;
-    const Assessment& assessment = assessments[check.at("result").get<std::size_t>()];
-    write_wrapped(out, "  ",
-                  fmt::format("{} on {}: {}", assessment.model, assessment.target.name,
-                              check.at("message").get<std::string>()));
-  }
-}
-
-void write_plain_result(std::ostream& out, const Assessment& assessment,
-                        const std::optional<std::string>& failure) {
-  if (!failure) return write_text_report(out, assessment, false);
-  std::ostringstream report;
-  write_text_report(report, assessment, false);
-  const std::string_view below_the_headline = report.view().substr(report.view().find("\n\n"));
-  out << printable(fmt::format("{} on {}: {}", assessment.model, assessment.target.name, *failure))
-      << below_the_headline;
-}
-
-// For mail programs and CI servers that show a page without running its script.
-void write_plain_report(std::ostream& out, std::span<const Assessment> assessments,
-                        const Json& gate) {
+// `plain` is for mail programs and CI servers that show a page without running its script.
+void write_page(std::ostream& out, const View& plain, const std::function<void()>& write_json) {
   std::stringstream text;
   text << "The full report needs JavaScript. Save this file, and open it in a browser.\n\n";
-  if (!gate.is_null()) write_failures(text, assessments, gate);
-  for (const Assessment& assessment : assessments) {
-    text << '\n';
-    write_plain_result(text, assessment, failure_of(gate, &assessment - assessments.data()));
-  }
-  out << "<noscript><pre>";
+  write_text(text, plain);
+  const std::string_view page = html_template().front().text;
+  const std::size_t mark = page.find(kMark);
+  out << page.substr(0, mark) << "<noscript><pre>";
   for (std::string line; std::getline(text, line);) out << xml_text(line) << '\n';
-  out << "</pre></noscript>\n";
+  out << "</pre></noscript>\n" << R"(<script type="application/json" id="report">)";
+  write_json();
+  out << "</script>" << page.substr(mark + kMark.size());
 }
 
 }  // namespace
 
 void write_html_report(std::ostream& out, std::span<const Assessment> assessments,
-                       const Json& gate) {
-  const std::string_view page = html_template().front().text;
-  const std::size_t mark = page.find(kMark);
-  out << page.substr(0, mark);
-  write_plain_report(out, assessments, gate);
-  write_report_data(out, assessments, gate);
-  out << page.substr(mark + kMark.size());
+                       const Gate* gate) {
+  View plain = gate == nullptr ? View() : check_view(*gate, Extent::kScreen);
+  for (std::size_t index = 0; index < assessments.size(); ++index) {
+    const Assessment& one = assessments[index];
+    add_inspection(
+        plain, gate == nullptr ? verdict_headline(one) : result_headline(gate->results()[index]),
+        one, Extent::kScreen);
+  }
+  write_page(out, plain, [&] { write_report_data(out, assessments, gate); });
+}
+
+void write_html(std::ostream& out, const View& view, const View& plain) {
+  write_page(out, plain,
+             [&] { write_data(out, {{"title", view.title}, {"sections", view_data(view)}}); });
 }
 
 }  // namespace opfit

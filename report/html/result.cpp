@@ -8,114 +8,60 @@
 #include "core/analysis/bytes.h"
 #include "core/analysis/macs.h"
 #include "core/base/text.h"
-#include "report/amount.h"
 #include "report/html/data.h"
-#include "report/inspect/outline.h"
-#include "report/inspect/time_json.h"
-#include "report/inspect/time_outline.h"
-#include "report/inspect/time_text.h"
-#include "report/json_values.h"
-#include "report/wording.h"
+#include "report/json/values.h"
+#include "report/view/amount.h"
+#include "report/view/causes.h"
+#include "report/view/figures.h"
+#include "report/view/time.h"
+#include "report/view/wording.h"
 
 namespace opfit {
 namespace {
 
 constexpr std::size_t kOperatorsOfAPiece = 4;
-constexpr std::size_t kCostsOnThePage = 10;
 
-Json figure(const std::string& value, const std::string& note, std::optional<double> share = {}) {
-  return {{"value", value}, {"note", note}, {"share", or_null(share)}};
-}
-
-Json compute_figure(const Assessment& assessment) {
-  const Price& price = assessment.price;
-  const std::optional<Amount> share = share_on_target(price);
-  if (!share) return figure("none", "no convolution or matrix product");
-  std::vector<std::string> whole;
-  if (price.macs > 0) whole.push_back(with_prefix(price.macs, "MAC"));
-  if (price.unsized_layers() > 0) whole.push_back(uncounted_layers(assessment));
-  // A bar would show a bound as the share.
-  return figure(worded(*share), fmt::format("of {}", fmt::join(whole, " and ")),
-                price.mac_coverage());
-}
-
-Json layers_figure(const Price& price) {
-  if (price.layers == 0) return figure("none", "the model computes nothing");
-  const double share = static_cast<double>(price.target_layers) / static_cast<double>(price.layers);
-  return figure(percentage(share), fmt::format("{} of {}", price.target_layers, price.layers),
-                share);
-}
-
-Json crossing_figure(const Price& price) {
-  return figure(worded(crossing_bytes(price)),
-                price.unsized_crossings > 0
-                    ? "without " + counted(price.unsized_crossings, "tensor") + " of unknown size"
-                    : "in each run");
-}
-
-Json time_figure(const Assessment& assessment) {
-  if (!assessment.target.timing) return figure("none", "the spec has no 'time' section");
-  const std::size_t left_out = assessment.estimate.left_out.size();
-  if (!assessment.has_times())
-    return figure("unknown", "no time for " + counted(left_out, "layer"));
-  return figure(worded(time_of_a_run(assessment)),
-                time_parts_phrase(assessment, Phrasing::kCell) +
-                    (left_out > 0 ? ", without " + counted(left_out, "layer") : ""));
-}
-
-Json time_notes(const Assessment& assessment) {
-  Json notes = Json::array();
-  const auto add = [&](std::string_view label, const std::string& text) {
-    notes.push_back(Json::array({label, text}));
-  };
-  if (!assessment.target.timing) {
-    add("no estimate", "The spec has no 'time' section.");
-    return notes;
-  }
-  for (const std::string& sentence : left_out_sentences(assessment)) add("leaves out", sentence);
-  if (const std::optional<Amount> alone = time_on_the_fallback_alone(assessment))
-    add("fallback alone", worded(*alone));
-  if (assessment.search) add("fastest placement", search_sentence(assessment, *assessment.search));
-  return notes;
-}
-
-Json spec_figures(const Target& target) {
-  Json figures = Json::array();
-  const auto add = [&](const std::string& spec, const std::optional<Timing>& timing) {
-    for (const auto& [name, value, citation] : figures_of(timing)) {
-      figures.push_back({{"spec", spec},
-                         {"name", name},
-                         {"value", to_string(query::number(value))},
-                         {"source", citation.source},
-                         {"basis", name_of(citation.basis)}});
+// A figure with a number is a card. One without is a line below the cards, as are all details.
+Json figures_data(const Assessment& assessment) {
+  Json cards = Json::array();
+  Json lines = Json::array();
+  for (const SummaryFigure& figure : summary_figures()) {
+    if (figure.label.empty() || !figure.applies_to(assessment)) continue;
+    const Reading reading = figure.read(assessment);
+    Json bar = Json::array();
+    for (const auto& [of, share] : reading.bar)
+      bar.push_back({{"name", of}, {"share", to_six_digits(share)}});
+    if (reading.cell.empty() && reading.note.empty()) {
+      lines.push_back(Json::array({figure.label, reading.words}));
+    } else {
+      cards.push_back({{"label", figure.label},
+                       {"column", figure.column.heading},
+                       {"value", reading.cell.empty() ? "none" : reading.cell},
+                       {"note", reading.note},
+                       {"bar", std::move(bar)}});
     }
-  };
-  add(target.name, target.timing);
-  add(target.fallback_target, target.fallback_timing);
-  return figures;
+    for (const auto& [text, label] : reading.details) lines.push_back(Json::array({label, text}));
+  }
+  return {{"cards", std::move(cards)}, {"lines", std::move(lines)}};
 }
 
 Json time_data(const Assessment& assessment) {
-  const double total = assessment.estimate.total_ms();
   Json parts = Json::array();
-  for (const auto& [name, time] : time_parts(assessment)) {
-    parts.push_back({{"name", name},
-                     {"share", milliseconds(total > 0 ? time.value / total : 0)},
-                     {"text", worded(time)}});
-  }
+  for (const auto& [name, time, share] : time_parts(assessment))
+    parts.push_back({{"name", name}, {"share", to_six_digits(share)}, {"text", worded(time)}});
   Json expenses = Json::array();
-  if (assessment.has_times()) {
-    for (const auto& [ms, what, layer] : largest_expenses(assessment, kCostsOnThePage)) {
-      expenses.push_back({{"layer", layer_data(layer)},
-                          {"what", what},
-                          {"time", duration(ms)},
-                          {"share", amount_data(milliseconds(ms), percentage(ms / total))}});
-    }
+  for (const auto& [ms, what, layer] : largest_expenses(assessment, kMostExpenses)) {
+    const std::string share = percentage(ms / assessment.estimate.total_ms());
+    expenses.push_back({{"layer", layer_data(layer)},
+                        {"what", what},
+                        {"time", duration(ms)},
+                        {"share", amount_data(to_six_digits(ms), share)}});
   }
+  View figures;
+  add_spec_figures(figures, assessment.target);
   return {{"parts", std::move(parts)},
-          {"notes", time_notes(assessment)},
           {"expenses", std::move(expenses)},
-          {"figures", spec_figures(assessment.target)},
+          {"figures", view_data(figures)},
           {"remarks", time_remarks(assessment)}};
 }
 
@@ -187,12 +133,12 @@ Json links_data(const Traffic& traffic) {
 Json causes_data(const Assessment& assessment) {
   Json causes = Json::array();
   for (const Cause& cause : assessment.causes) {
-    const CauseOutline outline = outline_of(assessment, cause, kModulesInATitle);
-    causes.push_back({{"title", outline.title},
-                      {"size", outline.size},
-                      {"gain", outline.gain},
-                      {"rules", outline.rules},
-                      {"hint", outline.hint},
+    const CauseView said = cause_view(assessment, cause, kModulesInATitle);
+    causes.push_back({{"title", said.title},
+                      {"size", said.size},
+                      {"gain", said.gain},
+                      {"rules", said.rules},
+                      {"hint", said.hint},
                       {"layers", cause.layers},
                       {"followers", cause.followers}});
   }
@@ -272,7 +218,7 @@ Json placement_data(const Assessment& assessment, LayerId id, ReasonList& list) 
   const double ms = is_timed ? time.ms() : 0;
   return {{"site", name_of(is_blocked(assessment, id) ? Site::kBlocked : site)},
           {"subgraph", plan.piece_of(id)},
-          {"time", amount_data(milliseconds(ms), is_timed ? duration(ms) : "unknown")},
+          {"time", amount_data(to_six_digits(ms), is_timed ? duration(ms) : "unknown")},
           {"bound", ms > 0 ? bound_phrase(time) : ""},
           {"reasons", std::move(reasons)}};
 }
@@ -298,11 +244,8 @@ Json result_data(const Assessment& assessment, std::size_t model) {
           {"devices", {{"target", target.device}, {"fallback", target.fallback}}},
           {"verdict", verdict_word(assessment)},
           {"sentence", verdict_sentence(assessment)},
-          {"figures",
-           {{"compute", compute_figure(assessment)},
-            {"layers", layers_figure(assessment.price)},
-            {"crossing", crossing_figure(assessment.price)},
-            {"time", time_figure(assessment)}}},
+          {"judgement", nullptr},
+          {"figures", figures_data(assessment)},
           {"subgraphs", subgraphs_data(assessment, traffic)},
           {"links", links_data(traffic)},
           {"causes", causes_data(assessment)},

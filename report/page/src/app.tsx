@@ -1,5 +1,8 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { at, type Report } from "./report";
+import { Sections } from "./blocks";
+import { anchorOf, Path } from "./parts";
+import { at, type PlainView, type Labelled, type Report } from "./report";
 import { ResultView } from "./result_view";
 import { Matrix } from "./sections/matrix";
 
@@ -22,13 +25,46 @@ function ThemeButton() {
   return <button onClick={toggle}>{isDark ? "Light" : "Dark"} theme</button>;
 }
 
+function Frame({ links, children }: { links: Labelled[]; children: ComponentChildren }) {
+  return (
+    <>
+      <header class="bar">
+        <strong class="brand">opfit</strong>
+        {links.length > 0 && (
+          <nav aria-label="Sections">
+            {links.map(([name, anchor]) => (
+              <a href={`#${anchor}`}>{name}</a>
+            ))}
+          </nav>
+        )}
+        <ThemeButton />
+      </header>
+      <main>{children}</main>
+    </>
+  );
+}
+
+export function PlainViewApp({ title, sections }: PlainView) {
+  useLayoutEffect(() => {
+    document.title = `${title} · opfit`;
+  }, [title]);
+  const named = sections.filter((section) => section.title);
+  return (
+    <Frame links={named.map((section) => [section.title, anchorOf(section.title)])}>
+      <h1>
+        <Path text={title} />
+      </h1>
+      <Sections sections={sections} />
+    </Frame>
+  );
+}
+
 const sections = ["Causes", "Graph", "Findings", "Time", "Operators", "Layers"];
 
 /** Shows the result that the address names, as in #r2 or #r2-graph, or else the matrix. */
 export function App({ report }: { report: Report }) {
   const hash = useHash();
-  const { errors = [], stale = [] } = report.gate ?? {};
-  const hasMatrix = report.results.length !== 1 || errors.length + stale.length > 0;
+  const hasMatrix = report.results.length !== 1 || Boolean(report.gate?.checks.length);
   const index = hasMatrix ? Number(/^#r(\d+)/.exec(hash)?.[1]) : 0;
   const result = report.results[index];
   const model = result && at(report.models, result.model);
@@ -40,27 +76,17 @@ export function App({ report }: { report: Report }) {
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }, [hasMatrix, model, result]);
 
+  if (!model) {
+    return (
+      <Frame links={[]}>
+        <Matrix report={report} />
+      </Frame>
+    );
+  }
+  const links = sections.map((name): Labelled => [name, `r${index}-${anchorOf(name)}`]);
   return (
-    <>
-      <header class="bar">
-        <strong class="brand">opfit</strong>
-        {result && (
-          <nav aria-label="Sections">
-            {hasMatrix && <a href="#all">← All results</a>}
-            {sections.map((name) => (
-              <a href={`#r${index}-${name.toLowerCase()}`}>{name}</a>
-            ))}
-          </nav>
-        )}
-        <ThemeButton />
-      </header>
-      <main>
-        {model ? (
-          <ResultView key={index} index={index} subject={{ model, result }} gate={report.gate} />
-        ) : (
-          <Matrix report={report} />
-        )}
-      </main>
-    </>
+    <Frame links={hasMatrix ? [["← All results", "all"], ...links] : links}>
+      <ResultView key={index} index={index} subject={{ model, result }} />
+    </Frame>
   );
 }

@@ -10,6 +10,8 @@ export interface SectionProps {
   show: Show;
 }
 
+export const anchorOf = (title: string) => title.toLowerCase().replaceAll(" ", "-");
+
 export function Section(props: {
   id: string;
   title: string;
@@ -66,14 +68,6 @@ export function Bar({ parts }: { parts: readonly { name: string; share: number }
   );
 }
 
-export function CoverageBar({ share }: { share: number }) {
-  const parts = [
-    { name: "target", share },
-    { name: "fallback", share: 1 - share },
-  ];
-  return <Bar parts={parts} />;
-}
-
 /** Lets a long name wrap before a slash, rather than anywhere. */
 export function Path({ text }: { text: string }) {
   return text.split(/(?=\/)/).map((part) => [<wbr />, part]);
@@ -117,7 +111,7 @@ export function LayerList(props: SectionProps & { layers: readonly number[]; len
   );
 }
 
-export function Hint({ text }: { text: string | null }) {
+export function Hint({ text }: { text: string }) {
   return (
     text && (
       <p class="hint">
@@ -145,10 +139,17 @@ export function Facts({ rows }: { rows: readonly (readonly [string, ComponentChi
 }
 
 /** Scrolls sideways on a narrow screen, also by keyboard. */
-export function Table({ label, children }: { label: string; children: ComponentChildren }) {
+export function Table(props: {
+  label: string;
+  head: ComponentChildren;
+  children: ComponentChildren;
+}) {
   return (
-    <div class="scroller" tabIndex={0} role="group" aria-label={label}>
-      <table aria-label={label}>{children}</table>
+    <div class="scroller" tabIndex={0} role="group" aria-label={props.label}>
+      <table aria-label={props.label}>
+        <thead>{props.head && <tr>{props.head}</tr>}</thead>
+        <tbody>{props.children}</tbody>
+      </table>
     </div>
   );
 }

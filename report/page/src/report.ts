@@ -4,7 +4,8 @@
 export interface Report {
   models: Model[];
   results: Result[];
-  gate: Gate | null;
+  /** Its checks are those that belong to no result. */
+  gate: Judgement | null;
 }
 
 /** A model at one set of input sizes, shared by its results on every target. */
@@ -40,6 +41,7 @@ export interface Layer {
 }
 
 export type Amount = [value: number, text: string];
+export type Labelled = [label: string, text: string];
 export type Site = "target" | "fallback" | "blocked";
 export type Verdict = "fits" | "splits" | "nothing" | "undecided" | "fails";
 
@@ -50,7 +52,8 @@ export interface Result {
   devices: Record<"target" | "fallback", string>;
   verdict: Verdict;
   sentence: string;
-  figures: Record<"compute" | "layers" | "crossing" | "time", Figure>;
+  judgement: Judgement | null;
+  figures: { cards: Figure[]; lines: Labelled[] };
   subgraphs: Subgraph[];
   links: Link[];
   causes: Cause[];
@@ -64,9 +67,12 @@ export interface Result {
 }
 
 export interface Figure {
+  label: string;
+  /** Its short name, if it asks for a place in the tables of several results. */
+  column: string;
   value: string;
   note: string;
-  share: number | null;
+  bar: { name: string; share: number }[];
 }
 
 export interface Subgraph {
@@ -122,9 +128,8 @@ export interface Placement {
 
 export interface Time {
   parts: { name: "target" | "fallback" | "transfer"; share: number; text: string }[];
-  notes: [label: string, text: string][];
   expenses: { layer: number | null; what: string; time: string; share: Amount }[];
-  figures: { spec: string; name: string; value: string; source: string; basis: string }[];
+  figures: ViewSection[];
   remarks: string;
 }
 
@@ -135,23 +140,43 @@ export interface Operator {
   compute: string;
 }
 
-/** As in the JSON of `opfit check`. */
-export interface Gate {
-  passed: boolean;
-  checks: Check[];
-  policy: string | null;
-  baseline: string | null;
-  errors: { message: string; hint: string | null }[];
-  stale: { model: string; target: string; sizes: string | null }[];
+export interface Judgement {
+  outcome: "passed" | "failed";
+  sentence: string;
+  sources: string;
+  checks: { status: string; id?: string; message: string; hint: string; layer?: number }[];
 }
 
-export interface Check {
-  result: number;
-  check: string;
-  status: "passed" | "failed" | "waived" | "warned";
-  message: string;
-  hint: string | null;
-  node: number | null;
+/** A report that needs no more than its blocks drawn, such as a comparison. */
+export interface PlainView {
+  title: string;
+  sections: ViewSection[];
+}
+
+export interface ViewSection {
+  title: string;
+  blocks: ({ kind: "headline" | "paragraph"; text: string } | TableBlock | PlotBlock)[];
+}
+
+export interface TableBlock {
+  kind: "list" | "grid";
+  columns: { heading: string; holdsNumbers: boolean }[];
+  rows: { cells: string[]; details: string[] }[];
+  rest: string;
+}
+
+export interface PlotBlock {
+  kind: "plot";
+  note: string;
+  rowsIn: string;
+  axis: string;
+  unit: string;
+  isLogarithmic: boolean;
+  above: string;
+  below: string;
+  level: Amount | null;
+  place: Amount | null;
+  points: { value: number | "above" | "below"; label: string; isHollow: boolean }[];
 }
 
 /** One model on one target. */

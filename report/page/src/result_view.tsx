@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { Explorer } from "./graph/explorer";
 import { type Show, useView } from "./graph/view";
 import { Section } from "./parts";
-import { at, type Gate, type Subject } from "./report";
+import { at, type Subject } from "./report";
 import { Causes } from "./sections/causes";
 import { Checks } from "./sections/checks";
 import { Findings } from "./sections/findings";
@@ -12,13 +12,7 @@ import { Sequence } from "./sections/sequence";
 import { Figures, Headline } from "./sections/summary";
 import { TimeSpent } from "./sections/time";
 
-interface Props {
-  index: number;
-  subject: Subject;
-  gate: Gate | null;
-}
-
-export function ResultView({ index, subject, gate }: Props) {
+export function ResultView({ index, subject }: { index: number; subject: Subject }) {
   const { result } = subject;
   const id = (section: string) => `r${index}-${section}`;
   const goTo = (section: string) => document.getElementById(id(section))?.scrollIntoView();
@@ -51,8 +45,8 @@ export function ResultView({ index, subject, gate }: Props) {
   return (
     <>
       <Headline {...subject} />
-      {gate && <Checks {...shared} gate={gate} index={index} />}
-      <Figures result={result} />
+      {result.judgement && <Checks judgement={result.judgement} show={showInGraph} />}
+      <Figures {...result.figures} />
       {result.subgraphs.length > 0 && <Sequence {...shared} />}
       {findingsLead && findings}
       <Section id={id("causes")} title="What to change" note="Causes, the largest gain first">

@@ -23,7 +23,7 @@ test("a matrix of models and targets leads to a failed check, and that to its no
   const policy = saved("policy.yaml", 'schema: 1\non_target: {nodes: ["/head/*"]}\n');
   const args = ["check", modelOf(pool), modelOf("Erf"), "--policy", policy, ...targets];
   const page = await openReport(t, args, { status: 1 });
-  await shows(region(page, "Checks"), /The check failed.*policy\.yaml/);
+  await shows(region(page, "Checks"), /Check failed \(3 passed, 1 failed\).*policy\.yaml/);
   assert.equal(await page.locator("tbody tr").count(), 2);
   assert.equal(await page.getByRole("link", { name: "check passed" }).count(), 3);
   await page.getByRole("link", { name: "check failed" }).click();
@@ -34,7 +34,7 @@ test("a matrix of models and targets leads to a failed check, and that to its no
 
 test("one result opens at once, with its outcome", async (t) => {
   const page = await openReport(t, ["check", modelOf(pool), "-t", dpu]);
-  await shows(region(page, "Checks"), "The check passed");
+  await shows(region(page, "Checks"), "Check passed");
   await shows(page.locator(".verdict"), "fits whole");
 });
 
@@ -42,7 +42,7 @@ test("an unreadable model is named beside the others' results, or alone", async 
   const broken = saved("broken.onnx", "not a model");
   for (const others of [[modelOf(pool)], []]) {
     const page = await openReport(t, ["check", broken, ...others, "-t", dpu], { status: 2 });
-    await shows(region(page, "Checks"), /The check is incomplete.*error.*broken\.onnx/);
+    await shows(region(page, "Checks"), /Check incomplete.*error.*broken\.onnx/);
     assert.equal(await page.getByRole("link").count(), others.length);
   }
 });
@@ -52,6 +52,6 @@ test("without scripts the page still says what failed", async (t) => {
   const page = await openReport(t, args, { status: 1, javaScriptEnabled: false });
   assert.match(
     (await page.locator("pre").textContent()) ?? "",
-    /check failed\.\n.*Erf\.onnxtxt on/,
+    /FAIL .*Erf\.onnxtxt on .*\nCheck failed/s,
   );
 });

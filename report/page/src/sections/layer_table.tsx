@@ -137,22 +137,16 @@ export function LayerTable({ subject, show, filter, setFilter }: SectionProps & 
   const [page, setPage] = useState({ rows, first: 0 });
   const first = page.rows === rows ? page.first : 0;
   const end = Math.min(first + pageLength, rows.length);
+  const head = columns.map((column) => (
+    <Heading column={column} order={order} setOrder={setOrder} />
+  ));
   return (
     <div class="card stack">
       <Filters subject={subject} filter={filter} setFilter={setFilter} />
-      <Table label="Layers">
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <Heading column={column} order={order} setOrder={setOrder} />
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.slice(first, end).map((row) => (
-            <LayerRow subject={subject} show={show} row={row} />
-          ))}
-        </tbody>
+      <Table label="Layers" head={head}>
+        {rows.slice(first, end).map((row) => (
+          <LayerRow subject={subject} show={show} row={row} />
+        ))}
       </Table>
       <div class="toolbar">
         <span class="muted grows" role="status">

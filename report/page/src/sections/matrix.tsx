@@ -1,13 +1,11 @@
-import { Badge, CoverageBar, Path, Table } from "../parts";
-import { at, type Model, type Report } from "../report";
-import { GateOutcome, outcomeOf } from "./checks";
-import { figureNames } from "./summary";
+import { Badge, Bar, Path, Table } from "../parts";
+import { at, type Model, type Report, type Result } from "../report";
+import { Checks } from "./checks";
 
-function Badges({ report, index }: { report: Report; index: number }) {
+function Badges({ judgement, verdict }: Result) {
   return (
     <>
-      {report.gate && <Badge lead="check" word={outcomeOf(report.gate, index)} />}{" "}
-      <Badge word={at(report.results, index).verdict} />
+      {judgement && <Badge lead="check" word={judgement.outcome} />} <Badge word={verdict} />
     </>
   );
 }
@@ -21,17 +19,18 @@ function ModelName({ model }: { model: Model }) {
   );
 }
 
-function Cell({ report, index }: { report: Report; index: number }) {
-  const { figures, sentence } = at(report.results, index);
+function Cell({ result, index }: { result: Result; index: number }) {
+  const figures = result.figures.cards.filter(({ column }) => column);
+  const bar = figures[0]?.bar ?? [];
   return (
     <a class="cell" href={`#r${index}`}>
       <span>
-        <Badges report={report} index={index} />
+        <Badges {...result} />
       </span>
-      <span>{sentence}</span>
-      {figures.compute.share !== null && <CoverageBar share={figures.compute.share} />}
+      <span>{result.sentence}</span>
+      {bar.length > 0 && <Bar parts={bar} />}
       <span class="muted">
-        compute {figures.compute.value} · estimate {figures.time.value}
+        {figures.map(({ column, value }) => `${column} ${value}`).join(" · ")}
       </span>
     </a>
   );
@@ -42,62 +41,52 @@ function ModelsByTargets({ report }: { report: Report }) {
   const resultsOf = (model: number, target: string) =>
     report.results.flatMap((r, index) => (r.model === model && r.target === target ? [index] : []));
   return (
-    <Table label="Results">
-      <thead>
+    <Table
+      label="Results"
+      head={["Model", ...targets].map((name) => (
+        <th>{name}</th>
+      ))}
+    >
+      {report.models.map((model, row) => (
         <tr>
-          <th>Model</th>
+          <ModelName model={model} />
           {targets.map((target) => (
-            <th>{target}</th>
+            <td>
+              {resultsOf(row, target).map((index) => (
+                <Cell result={at(report.results, index)} index={index} />
+              ))}
+            </td>
           ))}
         </tr>
-      </thead>
-      <tbody>
-        {report.models.map((model, row) => (
-          <tr>
-            <ModelName model={model} />
-            {targets.map((target) => (
-              <td>
-                {resultsOf(row, target).map((index) => (
-                  <Cell report={report} index={index} />
-                ))}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
+      ))}
     </Table>
   );
 }
 
 /** One model has room for every figure, with its targets as the rows. */
 function TargetsOfOneModel({ report }: { report: Report }) {
+  const labels = [
+    ...new Set(report.results.flatMap((r) => r.figures.cards.map(({ label }) => label))),
+  ];
+  const headings = labels.map((label) => <th class="number wraps">{label}</th>);
   return (
-    <Table label="Results">
-      <thead>
+    <Table label="Results" head={[<th>Target</th>, <th colSpan={2}>Verdict</th>, headings]}>
+      {report.results.map((result, index) => (
         <tr>
-          <th>Target</th>
-          <th colSpan={2}>Verdict</th>
-          {figureNames.map(([, name]) => (
-            <th class="number wraps">{name}</th>
+          <th scope="row">
+            <a href={`#r${index}`}>{result.target}</a>
+          </th>
+          <td>
+            <Badges {...result} />
+          </td>
+          <td class="wide">{result.sentence}</td>
+          {labels.map((label) => (
+            <td class="number">
+              {result.figures.cards.find((card) => card.label === label)?.value}
+            </td>
           ))}
         </tr>
-      </thead>
-      <tbody>
-        {report.results.map(({ target, sentence, figures }, index) => (
-          <tr>
-            <th scope="row">
-              <a href={`#r${index}`}>{target}</a>
-            </th>
-            <td>
-              <Badges report={report} index={index} />
-            </td>
-            <td class="wide">{sentence}</td>
-            {figureNames.map(([key]) => (
-              <td class="number">{figures[key].value}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
+      ))}
     </Table>
   );
 }
@@ -112,7 +101,7 @@ export function Matrix({ report }: { report: Report }) {
           Choose a result to open its report. Times are estimates, and ≥ and ≤ mark bounds.
         </p>
       </div>
-      {report.gate && <GateOutcome gate={report.gate} />}
+      {report.gate && <Checks judgement={report.gate} />}
       {report.results.length > 0 && (
         <div class="card">
           {only ? <TargetsOfOneModel report={report} /> : <ModelsByTargets report={report} />}

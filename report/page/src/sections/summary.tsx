@@ -1,12 +1,5 @@
-import { Badge, Bar, CoverageBar, Path } from "../parts";
+import { Badge, Bar, Facts, Path } from "../parts";
 import type { Result, Subject } from "../report";
-
-export const figureNames = [
-  ["compute", "Compute on target"],
-  ["layers", "Layers on target"],
-  ["crossing", "Crossing between devices"],
-  ["time", "Estimated time"],
-] as const;
 
 export function Headline({ model, result }: Subject) {
   return (
@@ -23,18 +16,16 @@ export function Headline({ model, result }: Subject) {
   );
 }
 
-export function Figures({ result }: { result: Result }) {
+export function Figures({ cards, lines }: Result["figures"]) {
   return (
-    <dl class="figures">
-      {figureNames.map(([key, name]) => {
-        const { value, note, share } = result.figures[key];
-        return (
+    <div class="stack">
+      <dl class="figures">
+        {cards.map(({ label, value, note, bar }) => (
           <div class="card">
-            <dt>{name}</dt>
+            <dt>{label}</dt>
             <dd>
               <strong>{value}</strong>
-              {share !== null && <CoverageBar share={share} />}
-              {key === "time" && result.time.parts.length > 0 && <Bar parts={result.time.parts} />}
+              {bar.length > 0 && <Bar parts={bar} />}
               <span class="muted clauses">
                 {note.split(/(?<=, )/).map((clause) => (
                   <span>{clause}</span>
@@ -42,8 +33,9 @@ export function Figures({ result }: { result: Result }) {
               </span>
             </dd>
           </div>
-        );
-      })}
-    </dl>
+        ))}
+      </dl>
+      <Facts rows={lines} />
+    </div>
   );
 }

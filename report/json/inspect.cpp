@@ -1,0 +1,271 @@
+#include <array>
+
+#include "report/formats.h"
+#include "report/json/values.h"
+#include "report/view/check_wording.h"
+#include "report/view/figures.h"
+#include "report/view/time.h"
+#include "report/view/wording.h"
+
+namespace opfit {
+namespace {
+
+// Room is made first, since an ordered object copies its members when it grows.
+Json object_of(std::size_t members) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(members);
+  return object;
+}
+
+Json reason_json(const Assessment& assessment, LayerId id, const Reason& reason) {
+  constexpr auto kKinds = std::to_array({"violated", "unknown", "follows"});
+  Json json = object_of(13);
+  json["rule"] = reason.rule->id;
+  json["message"] = reason_message(assessment, reason);
+  json["kind"] = kKinds[static_cast<std::size_t>(reason.kind)];
+  json["subject"] = or_null(reason.shortfall.subject);
+  json["seen"] = or_null(reason.shortfall.seen);
+  json["limit"] = or_null(reason.shortfall.limit);
+  json["tensor"] =
+      reason.tensor == kAbsent ? Json() : Json(assessment.layers.graph().value(reason.tensor).name);
+  json["source"] = reason.rule->citation.source;
+  json["basis"] = name_of(reason.rule->citation.basis);
+  json["hint"] = or_null(reason_hint(assessment, id, reason));
+  json["follows"] =
+      node_index(assessment, reason.kind == Reason::Kind::kFollows ? reason.cause : kAbsent);
+  return json;
+}
+
+Json figures_json(const std::optional<Timing>& timing) {
+  Json figures = Json::array();
+  for (const Figure& figure : figures_of(timing)) {
+    figures.push_back({{"name", figure.name},
+                       {"value", figure.value},
+                       {"source", figure.citation.source},
+                       {"basis", name_of(figure.citation.basis)}});
+  }
+  return figures;
+}
+
+Json costliest_json(const Assessment& assessment) {
+  Json layers = Json::array();
+  for (const LayerId id : assessment.costliest_layers(kMostExpenses)) {
+    const LayerTime& time = assessment.time_of(id);
+    layers.push_back(
+        {{"node", node_index(assessment, id)},
+         {"ms", to_six_digits(time.ms())},
+         {"bound", name_of(time.bound())},
+         {"lane_fill", time.lanes > 0 ? to_six_digits(time.compute / time.lanes) : Json()}});
+  }
+  return layers;
+}
+
+Json left_out_json(const Assessment& assessment, LayerTime::Gap gap) {
+  std::vector<LayerId> ids = assessment.estimate.left_out;
+  std::erase_if(ids, [&](LayerId id) { return assessment.time_of(id).gap != gap; });
+  return node_indices(assessment, ids);
+}
+
+Json estimate_json(const Assessment& assessment) {
+  const Target& target = assessment.target;
+  if (!target.timing) return {};
+  const Estimate& estimate = assessment.estimate;
+  return {{"total_ms", to_six_digits(estimate.total_ms())},
+          {"target_ms", to_six_digits(estimate.target_ms)},
+          {"fallback_ms", to_six_digits(estimate.fallback_ms)},
+          {"transfer_ms", to_six_digits(estimate.transfer_ms)},
+          {"launch_ms", to_six_digits(estimate.launch_ms)},
+          {"fallback_alone_ms", to_six_digits(assessment.fallback_alone_ms())},
+          {"costliest", costliest_json(assessment)},
+          {"unsized_nodes", left_out_json(assessment, LayerTime::Gap::kUnknownSize)},
+          {"nodes_without_formula", left_out_json(assessment, LayerTime::Gap::kNoFormula)},
+          {"checked", or_null(target.timing->checked)},
+          {"figures", figures_json(target.timing)},
+          {"fallback_figures", figures_json(target.fallback_timing)}};
+}
+
+Json search_json(const Assessment& assessment) {
+  if (!assessment.search || !assessment.has_times()) return {};
+  return {{"moved_layers", assessment.search->moved},
+          {"vendor_ms", to_six_digits(assessment.search->vendor_ms)},
+          {"lower_bound_ms", to_six_digits(assessment.search->lower_bound_ms)}};
+}
+
+// A layer's time stands at the node that computes, so that the nodes' times add up.
+Json node_time_json(const Assessment& assessment, std::size_t index) {
+  const std::vector<LayerId>& members = assessment.nodes[index].layers;
+  if (members.empty()) return {};
+  double total = 0;
+  for (const LayerId id : members) {
+    if (assessment.time_of(id).gap != LayerTime::Gap::kNone) return {};
+    if (assessment.layers.node(id).origin == index) total += assessment.time_of(id).ms();
+  }
+  return to_six_digits(total);
+}
+
+Json node_json(const Assessment& assessment, std::size_t index) {
+  const Graph& graph = assessment.layers.graph();
+  const FileNode& node = graph.file_nodes()[index];
+  const NodeVerdict& verdict = assessment.nodes[index];
+  Json json = object_of(9);
+  json["index"] = index;
+  json["name"] = node.name;
+  json["op"] = node.op;
+  json["domain"] = node.domain;
+  json["placement"] = name_of(verdict.site);
+  json["subgraph"] = or_null(verdict.subgraph);
+  json["estimated_ms"] = node_time_json(assessment, index);
+  Json& reasons = json["reasons"] = Json::array();
+  for (const LayerId id : verdict.layers) {
+    for (const Reason& reason : assessment.reasons(id))
+      reasons.push_back(reason_json(assessment, id, reason));
+  }
+  Json& outputs = json["outputs"] = Json::array();
+  for (const ValueId output : node.outputs) {
+    outputs.push_back(
+        tensor_json(graph.value(output).name, assessment.layers.analysis().type(output)));
+  }
+  return json;
+}
+
+Json finding_json(const Assessment& assessment, const Finding& finding) {
+  Json json = reason_json(assessment, finding.layer, finding.reason);
+  json["severity"] = name_of(finding.severity);
+  json["node"] = node_index(assessment, finding.layer);
+  return json;
+}
+
+Json remedy_json(const Remedy& remedy) {
+  if (remedy.rewrites.empty()) return {};
+  return {{"rewrites", remedy.rewrites},
+          {"allow", remedy.is_approximate ? "approximate" : "exact"}};
+}
+
+Json cut_json(const Assessment& assessment) {
+  Json names;
+  for (const ValueId tensor : assessment.cut.tensors)
+    names.push_back(assessment.layers.graph().value(tensor).name);
+  return names;
+}
+
+Json cause_json(const Assessment& assessment, const Cause& cause) {
+  Json reasons = Json::array();
+  for (const Cause::Broken& broken : cause.broken)
+    reasons.push_back(reason_json(assessment, broken.layer, broken.example));
+  Json modules = Json::array();
+  for (const ModuleGroup& group : cause.modules)
+    modules.push_back({{"path", group.path}, {"layers", group.layers}});
+  constexpr auto kKinds = std::to_array({"refusal", "blocked", "input-sizes"});
+  return {
+      {"kind", kKinds[static_cast<std::size_t>(cause.kind)]},
+      {"modules", std::move(modules)},
+      {"places", cause.places},
+      {"macs", cause.unsized_layers > 0 ? Json() : whole_number(cause.macs)},
+      {"subgraphs_saved", cause.gain ? Json(cause.gain->subgraphs) : Json()},
+      {"ms_saved", to_six_digits(cause.gain ? cause.gain->ms : std::nullopt)},
+      {"untimed_layers", cause.gain && cause.gain->ms ? Json(cause.gain->untimed_layers) : Json()},
+      {"fix", remedy_json(cause.remedy)},
+      {"reasons", std::move(reasons)},
+      {"nodes", node_indices(assessment, cause.layers)},
+      {"followers", node_indices(assessment, cause.followers)}};
+}
+
+Json summary_json(const Assessment& assessment) {
+  Json summary = Json::object();
+  for (const SummaryFigure& figure : summary_figures()) {
+    if (!figure.key.empty() && figure.applies_to(assessment))
+      summary[std::string(figure.key)] = figure.json(assessment);
+  }
+  return summary;
+}
+
+void write_result(std::ostream& out, const Assessment& assessment) {
+  write_open_object(out, {{"model", assessment.model},
+                          {"target", assessment.target.name},
+                          {"summary", summary_json(assessment)},
+                          {"estimate", estimate_json(assessment)},
+                          {"fastest", search_json(assessment)},
+                          {"assumed_type", or_null(assessment.verdicts.assumed_type)},
+                          {"casts_to", or_null(assessment.target.casts_to)},
+                          {"size_flags", or_null(assessment.size_flags)},
+                          {"cut_at", cut_json(assessment)},
+                          {"next_step", or_null(assessment.target.next_step)}});
+  write_list_member(out, "causes", assessment.causes,
+                    [&](const Cause& cause) { return cause_json(assessment, cause); });
+  write_list_member(out, "findings", assessment.findings,
+                    [&](const Finding& finding) { return finding_json(assessment, finding); });
+  write_array_member(out, "nodes", assessment.nodes.size(),
+                     [&](std::size_t index) { return node_json(assessment, index); });
+  out << '}';
+}
+
+Json check_json(std::size_t index, const Gate::Result& result, const Check& check) {
+  const bool is_figure = check.kind == Check::Kind::kLimit || check.kind == Check::Kind::kChange;
+  const auto figure = [&](std::optional<double> value) {
+    return is_figure && value ? Json(rounded_as_recorded(*value)) : Json();
+  };
+  return {{"result", index},
+          {"check", check.id},
+          {"status", name_of(check.status)},
+          {"message", check_message(result, check)},
+          {"node", node_index(result.assessment, check.layer)},
+          {"hint", or_null(check_hint(result, check))},
+          {"seen", figure(check.seen)},
+          {"limit", figure(check.limit)},
+          {"was", figure(check.was)},
+          {"new", or_null(check.is_new)},
+          {"reason", or_null(check.excuse)}};
+}
+
+Json outcome_json(const Gate::Result& result) {
+  return {{"passed", result.judgement.passed()},
+          {"message", result_sentence(result)},
+          {"sizes", or_null(result.key.sizes)}};
+}
+
+Json error_json(const ModelError& error) {
+  return {{"model", error.model},
+          {"message", error_message(error)},
+          {"hint", or_null(error.error.hint())}};
+}
+
+Json stale_json(const RecordKey& key) {
+  return {{"model", key.model}, {"target", key.target}, {"sizes", or_null(key.sizes)}};
+}
+
+void write_gate_json(std::ostream& out, const Gate& gate) {
+  write_open_object(out, {{"passed", gate.passed()},
+                          {"policy", or_null(gate.policy_file())},
+                          {"baseline", or_null(gate.baseline().file.string())}});
+  write_list_member(out, "errors", gate.errors(), error_json);
+  write_list_member(out, "stale", gate.stale(), stale_json);
+  write_list_member(out, "results", gate.results(), outcome_json);
+  std::vector<std::pair<std::size_t, const Check*>> checks;
+  for (std::size_t index = 0; index < gate.results().size(); ++index) {
+    for (const Check& check : gate.results()[index].judgement.checks)
+      checks.emplace_back(index, &check);
+  }
+  write_list_member(out, "checks", checks, [&](const auto& one) {
+    return check_json(one.first, gate.results()[one.first], *one.second);
+  });
+  out << '}';
+}
+
+}  // namespace
+
+void write_json_report(std::ostream& out, std::span<const Assessment> assessments,
+                       const Gate* gate) {
+  out << R"({"schema": )" << kReportSchema;
+  if (gate != nullptr) {
+    out << R"(, "gate": )";
+    write_gate_json(out, *gate);
+  }
+  out << R"(, "results": [)";
+  for (const Assessment& assessment : assessments) {
+    out << (&assessment == assessments.data() ? "\n" : ",\n");
+    write_result(out, assessment);
+  }
+  out << "]}\n";
+}
+
+}  // namespace opfit

@@ -1,0 +1,104 @@
+#include "report/view/views.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "report/view/views.h"
+#include "report/view/wording.h"
+
+namespace opfit {
+namespace {
+
+std::map<std::string_view, std::string_view> pages_by_id() {
+  constexpr std::string_view kHeading = "\n### ";
+  const std::string_view text = rule_pages().front().text;
+  std::map<std::string_view, std::string_view> pages;
+  for (std::size_t at = 0; (at = text.find(kHeading, at)) != std::string_view::npos;) {
+    at += kHeading.size();
+    const std::size_t body = text.find('\n', at);
+    pages[text.substr(at, body - at)] = trimmed(text.substr(body, text.find("\n##", body) - body));
+  }
+  return pages;
+}
+
+std::vector<const Rule*> rules_of(const Target& target) {
+  std::vector<const Rule*> rules;
+  rules.reserve(target.rules.size() + target.partition_rules.size());
+  for (const Rule& rule : target.rules) rules.push_back(&rule);
+  for (const Rule& rule : target.partition_rules) rules.push_back(&rule);
+  return rules;
+}
+
+// A spec may give the refusal of some operators an id of its own.
+std::vector<Detail> operator_text(const Target& target, const std::string& id) {
+  std::vector<Rule> refusals;
+  const auto add = [&](const std::string& op, const OperatorSupport& support) {
+    const Rule& own = support.refusal;
+    if (own.id != id || support.runs == Runs::kAlone) return;
+    auto same = std::ranges::find_if(refusals, [&](const Rule& other) {
+      return other.says == own.says && other.hint == own.hint &&
+             cited(other.citation) == cited(own.citation);
+    });
+    if (same == refusals.end()) same = refusals.insert(same, own);
+    same->ops.push_back(op);
+  };
+  for (const auto& [op, support] : target.ops) add(op, support);
+  add("all that are not listed", target.unlisted);
+  std::vector<Detail> text;
+  for (const Rule& refusal : refusals) describe_rule(text, refusal);
+  return text;
+}
+
+std::vector<Detail> rule_text(const Target& target, const std::string& id) {
+  std::vector<Detail> text;
+  for (const Rule* rule : rules_of(target)) {
+    if (rule->id == id) describe_rule(text, *rule);
+  }
+  return text;
+}
+
+[[noreturn]] void throw_unknown(const std::string& id, std::span<const Target> targets) {
+  std::vector<std::string_view> known;
+  for (const auto& page : pages_by_id()) known.push_back(page.first);
+  for (const Target& target : targets) {
+    for (const Rule* rule : rules_of(target)) known.emplace_back(rule->id);
+  }
+  throw Error(fmt::format("there is no rule '{}'", id), "",
+              did_you_mean(id, known) + " For a rule of your own spec, add -t SPEC.");
+}
+
+}  // namespace
+
+View rule_view(const std::string& id, std::span<const Target> targets) {
+  const auto pages = pages_by_id();
+  // Targets that say the same are told together.
+  std::vector<std::pair<std::vector<Detail>, std::vector<std::string_view>>> variants;
+  for (const Target& target : targets) {
+    std::vector<Detail> text = rule_text(target, id);
+    if (text.empty() && !pages.contains(id)) text = operator_text(target, id);
+    if (text.empty()) continue;
+    auto same =
+        std::ranges::find(variants, text, [](const auto& variant) { return variant.first; });
+    if (same == variants.end())
+      same = variants.emplace(same, std::move(text), std::vector<std::string_view>{});
+    same->second.emplace_back(target.name);
+  }
+  if (!pages.contains(id) && variants.empty()) throw_unknown(id, targets);
+  View view;
+  view.headline(id);
+  if (pages.contains(id))
+    view.section().add(Paragraph{std::string(pages.at(id)), Paragraph::Kind::kManual});
+  for (const auto& [text, names] : variants) {
+    view.section().prose(fmt::format("{}", fmt::join(names, ", ")), "  On ");
+    view.add(Listing{.rows = {{.details = text}}});
+  }
+  return view;
+}
+
+}  // namespace opfit

@@ -1,0 +1,245 @@
+#include "report/view/views.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "core/base/text.h"
+#include "report/view/causes.h"
+#include "report/view/figures.h"
+#include "report/view/wording.h"
+#include "transform/fix/side_effects.h"
+
+namespace opfit {
+namespace {
+
+using rewrites::Checkpoint;
+using rewrites::Rewrite;
+using Why = Fix::Omission::Why;
+
+constexpr std::size_t kShownModules = 12;
+constexpr std::size_t kShownCheckpoints = 6;
+constexpr std::size_t kRemainingCauses = 3;
+// Below this, an error of over 3% of the signal, a model cannot be expected to keep its accuracy.
+constexpr double kUsableDb = 30;
+constexpr double kNotableGrowth = 1.25;
+
+std::string error_left(double sqnr_db) {
+  return std::isinf(sqnr_db) ? (sqnr_db > 0 ? "no error" : "no agreement")
+                             : fmt::format("{:.1f} dB", sqnr_db);
+}
+
+bool is_approximate(const Fix& fix) {
+  return std::ranges::any_of(fix.changes,
+                             [](const Fix::Change& change) { return change.sqnr_db.has_value(); });
+}
+
+Listing before_and_after(const Assessment& before, const Assessment& after) {
+  Listing table{Listing::Kind::kGrid, {{"", 19}, {"before", 12, true}, {"after", 11, true}}};
+  table.add("verdict", verdict_word(before), verdict_word(after));
+  for (const SummaryFigure& figure : tabled_figures())
+    table.add(figure.name(), figure.cell(before), figure.cell(after));
+  return table;
+}
+
+// Nodes are numbered as in the user's file.
+std::string place_of(const FixReport& report, std::string_view tensor) {
+  const ValueId value = report.original.find_value(tensor);
+  const NodeId producer = value == kAbsent ? kAbsent : report.original.value(value).producer;
+  return producer == kAbsent ? fmt::format("'{}'", tensor)
+                             : describe(report.original.node(producer));
+}
+
+// By their nodes, where the exporter left no modules' names.
+void add_modules(Row& row, const Layers& layers, const Fix::Change& change) {
+  std::vector<std::string> names;
+  for (const ModuleGroup& group : group_by_module(layers, change.layers))
+    names.push_back(group.path);
+  const bool has_modules = !names.empty();
+  for (const LayerId id : change.layers) {
+    if (!has_modules) names.push_back(layers.graph().value(layers.node(id).output(0)).name);
+  }
+  const auto shown = first_few(names, kShownModules);
+  if (shown.empty()) return;
+  row.details.push_back({fmt::format(
+      "In the source, change {}: {}{}", has_modules ? "these modules" : "what makes these tensors",
+      fmt::join(shown, ", "), and_more(names.size() - shown.size()))});
+}
+
+void add_change(Listing& list, const FixReport& report, const Fix::Change& change) {
+  const rewrites::Subject& before = report.fix.before->subject;
+  const bool is_local = change.rewrite->scope != rewrites::Rewrite::Scope::kWholeModel;
+  std::string text = fmt::format("{}: {}", change.rewrite->id, change.rewrite->says);
+  if (is_local && change.sites > 1) text += fmt::format(", in {} places", change.sites);
+  if (is_local && !change.layers.empty())
+    text += fmt::format(
+        ", {} {}", change.sites > 1 ? "from" : "at",
+        place_of(report, before.name(before.layers().node(change.layers[0]).output(0))));
+  Row& row = list.add(text);
+  if (!change.sqnr_db) return;
+  row.details.push_back({fmt::format("Approximate: by itself it leaves {} at the outputs",
+                                     error_left(*change.sqnr_db))});
+  if (is_local && change.rewrite->facts.empty()) add_modules(row, before.layers(), change);
+}
+
+std::string quoted_names(const std::vector<std::string>& names) {
+  return fmt::format("'{}'", fmt::join(names, "', '"));
+}
+
+// What the user did not ask for, and must know of.
+Listing side_effect_list(const FixReport& report) {
+  const Fix& fix = report.fix;
+  const Assessment& after = fix.after->assessment;
+  const double old_bytes = rewrites::stored_bytes(fix.before->analysis);
+  const double new_bytes = rewrites::stored_bytes(fix.after->analysis);
+  Listing effects;
+  for (const Finding* finding : rewrites::new_findings(fix.before->assessment, after)) {
+    const ValueId tensor =
+        finding->layer == kAbsent ? kAbsent : after.layers.node(finding->layer).output(0);
+    effects.add(fmt::format(
+        "a new {}, {}{}: {}", name_of(finding->severity), finding->reason.rule->id,
+        tensor == kAbsent ? "" : ", at " + place_of(report, fix.after->subject.name(tensor)),
+        reason_message(after, finding->reason)));
+  }
+  if (new_bytes > kNotableGrowth * old_bytes && new_bytes - old_bytes >= 1000)
+    effects.add(fmt::format("the stored weights grow from {} to {}", with_prefix(old_bytes, "B"),
+                            with_prefix(new_bytes, "B")));
+  if (!fix.lost_defaults.empty())
+    effects.add("inputs whose defaults are now fixed, and cannot be overridden: " +
+                quoted_names(fix.lost_defaults));
+  return effects;
+}
+
+Listing change_list(const FixReport& report) {
+  const Fix& fix = report.fix;
+  Listing list;
+  if (fix.is_sized) list.add("the inputs' sizes fixed; 'before' has them too");
+  if (fix.is_cut) list.add("cut to " + counted(fix.after->graph.outputs().size(), "output"));
+  for (const Fix::Change& change : fix.changes) add_change(list, report, change);
+  if (fix.folded_nodes > 0)
+    list.add(counted(fix.folded_nodes, "node") + " on constants and static shapes folded");
+  if (const int opset = opset_of(fix.after->graph); opset > opset_of(fix.before->graph))
+    list.add(fmt::format("the opset raised to {}: check that the vendor's tools take it", opset));
+  return list;
+}
+
+std::string why_omitted(const FixReport& report, const Fix::Omission& omission) {
+  const std::string where = omission.sites.empty()
+                                ? ""
+                                : fmt::format("at {}{}, ", place_of(report, omission.sites[0]),
+                                              and_more(omission.sites.size() - 1));
+  switch (omission.why) {
+    case Why::kDisagrees:
+      return fmt::format("{}it should be exact, and leaves {}", where,
+                         error_left(omission.sqnr_db));
+    case Why::kUnchecked:
+      return fmt::format("{}it was not shown to be safe: {}", where, omission.failure);
+    case Why::kUnderMinimum:
+      return fmt::format("with it the result leaves {}, which is under --min-sqnr",
+                         error_left(omission.sqnr_db));
+    case Why::kBringsAnError:
+      return fmt::format("it would bring in the error {}: {}", omission.error->id,
+                         omission.error->says);
+    case Why::kOnlyIntegers:
+      return "the target computes in integers alone. Quantize the float model again, in its "
+             "formats";
+    default:
+      return "it applies, but the model is estimated to gain nothing by it";
+  }
+}
+
+Listing checkpoint_list(std::vector<Checkpoint> worst) {
+  std::ranges::stable_sort(worst, {},
+                           [](const Checkpoint& one) { return rewrites::worst_sqnr_db({one}); });
+  Listing list{.columns = {{"", 12, true}}};
+  for (const Checkpoint& one : first_few(worst, kShownCheckpoints)) {
+    if (one.is_nan_before) {
+      list.add("not compared",
+               one.tensor + "; the original gives NaN there. Give it real data with --inputs");
+      continue;
+    }
+    const Agreement& found = one.agreement;
+    list.add(
+        error_left(found.sqnr_db),
+        one.tensor + (one.is_output ? "" : ", which is then ranked") +
+            (found.is_exact() ? "" : fmt::format("; largest error {:.3g}", found.largest_error)));
+  }
+  if (worst.size() > kShownCheckpoints)
+    list.rest = fmt::format("and {} closer", worst.size() - kShownCheckpoints);
+  return list;
+}
+
+void add_agreement(View& view, const FixReport& report) {
+  const Fix& fix = report.fix;
+  if (fix.is_repaired) {
+    view.prose(
+        fmt::format("The original is invalid, so there is nothing to compare with: the "
+                    "result was only shown to run, on {}.",
+                    report.data));
+    if (fix.changes.size() == 1) return;
+  }
+  if (!fix.failure.empty())
+    return view.prose("The two models could not be compared: " + fix.failure);
+  view.prose(fmt::format(
+      "Against the {}, on {}{}", fix.is_repaired ? "model with the repair alone" : "original",
+      report.data, fix.has_dropped_signs ? " made positive, since signed ones give NaN" : ""));
+  view.add(checkpoint_list(fix.checkpoints));
+  if (!is_approximate(fix)) return;
+  view.prose(worst_sqnr_db(fix.checkpoints) < kUsableDb
+                 ? "This is only a starting point for fine-tuning: do not deploy it as it is. "
+                   "Make the same changes in the source, train, and export again."
+                 : "The result is approximate: check its accuracy on real data.");
+}
+
+void add_what_remains(View& view, const Assessment& after) {
+  if (after.causes.empty()) return;
+  Listing list;
+  for (const Cause& cause : first_few(after.causes, kRemainingCauses)) {
+    const CauseView said = cause_view(after, cause, 1);
+    Row& row = list.add(fmt::format("{}: {}", said.title, said.size));
+    const std::string remedy = cause.remedy.is_approximate ? remedy_sentence(cause.remedy) : "";
+    if (!remedy.empty() || !said.hint.empty())
+      row.details.push_back({remedy.empty() ? "Try: " + said.hint : remedy});
+  }
+  list.count_the_rest(after.causes.size(), "smaller cause");
+  view.section("What remains").add(std::move(list));
+  view.prose(cut_sentence(after));
+}
+
+}  // namespace
+
+View fix_view(const FixReport& report) {
+  const Fix& fix = report.fix;
+  const Assessment& after = fix.after->assessment;
+  View view;
+  view.headline(fmt::format(
+      "{} on {}, {}: {}", std::filesystem::path(report.model).filename().string(),
+      after.target.name, fix.is_changed() ? "rewritten" : "unchanged", verdict_sentence(after)));
+  if (fix.is_changed()) {
+    view.section().add(before_and_after(fix.before->assessment, after));
+    view.section("Changes").add(change_list(report));
+    view.section("Side effects").add(side_effect_list(report));
+  } else {
+    view.line("No rewrite that is allowed improves it.");
+  }
+  Listing omissions;
+  for (const Fix::Omission& omission : fix.omissions)
+    omissions.add(fmt::format("{}: {}", omission.rewrite->id, why_omitted(report, omission)));
+  if (!fix.omissions.empty()) view.section("Left out").add(std::move(omissions));
+  if (fix.is_changed()) add_agreement(view.section(), report);
+  add_what_remains(view, report.remaining);
+  if (!fix.kept_defaults.empty() && !after.causes.empty()) {
+    view.prose(
+        fmt::format("No rewrite relies on a default that a caller may override: {}. To allow "
+                    "that, take it off the model's list of inputs.",
+                    quoted_names(fix.kept_defaults)));
+  }
+  view.section().line(report.output.empty() ? "This was a dry run: nothing was written."
+                                            : fmt::format("Wrote {}.", report.output));
+  return view;
+}
+
+}  // namespace opfit

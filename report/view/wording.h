@@ -1,0 +1,45 @@
+// The sentences that every format shares.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "advice/assessment.h"
+
+namespace opfit {
+
+std::string_view name_of(Severity severity);
+
+std::string_view name_of(LayerTime::Bound bound);
+
+// "UG1414", or "compiled models; observed".
+std::string cited(const Citation& citation);
+// "300 (PG338)".
+std::string cited(const Figure& figure);
+// What the rule asks, what the layer has, and the source.
+std::string reason_message(const Assessment& assessment, const Reason& reason);
+// The next step for one reason of one layer; may be empty.
+std::string reason_hint(const Assessment& assessment, LayerId layer, const Reason& reason);
+
+// "runs in 2 target and 1 fallback subgraphs".
+std::string verdict_sentence(const Assessment& assessment);
+// "model.onnx on kv260: " and that sentence.
+std::string verdict_headline(const Assessment& assessment);
+// "fits", "splits", "nothing", "undecided" or "fails".
+std::string_view verdict_word(const Assessment& assessment);
+// What the verdict takes for granted, with a space after each sentence.
+std::string verdict_remarks(const Assessment& assessment);
+// What to do after opfit. May be empty.
+std::string next_step(const Target& target);
+
+// "30.4 GMAC", "1.5 MB".
+std::string with_prefix(double amount, std::string_view unit);
+// "0.042 ms", "11.8 ms", "240 ms", "2.31 s".
+std::string duration(double ms);
+// Never rounds to 0% or 100% what is not.
+std::string percentage(double share);
+// " and 3 more", to follow those that are named. Empty if there are no others.
+std::string and_more(std::size_t others);
+
+}  // namespace opfit
