@@ -89,6 +89,11 @@ Reading time_reading(const Assessment& assessment) {
   return reading;
 }
 
+// Both placements leave out the same layers, so the difference is no bound even where they are.
+double ms_saved_by_search(const Assessment& assessment) {
+  return assessment.search->vendor_ms - assessment.estimate.total_ms();
+}
+
 std::optional<double> node_coverage(const Assessment& assessment) {
   double working = 0;
   double on_target = 0;
@@ -136,6 +141,16 @@ constexpr auto kSummaryFigures = std::to_array<SummaryFigure>({
          [](const Assessment& one) {
            return one.search && one.target.timing && one.price.layers > 0;
          },
+     .is_about_time = true},
+    {.key = "placement_saves_ms",
+     .json = [](const Assessment& one) { return to_six_digits(ms_saved_by_search(one)); },
+     .label = "time saved",
+     .read =
+         [](const Assessment& one) {
+           return reading_of({Amount::Unit::kMilliseconds, ms_saved_by_search(one)}, " ",
+                             "against the vendor's placement");
+         },
+     .only_if = [](const Assessment& one) { return one.search && one.search->moved > 0; },
      .is_about_time = true},
     {"untimed_layers", [](const Assessment& one) { return Json(one.estimate.left_out.size()); }},
     {"layers", [](const Assessment& one) { return Json(one.price.layers); }},

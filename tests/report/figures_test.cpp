@@ -72,4 +72,22 @@ TEST_CASE("each figure shows in every format that its entry asks for") {
   }
 }
 
+TEST_CASE("the time that the fastest placement saves is given only where it moved a layer") {
+  const Assessed model("(float[1,8,4,4] x) => (y) { y = MaxPool<kernel_shape = [1, 1]>(x) }",
+                       dpu());
+  const auto result_of = [&](const Target& target, Strategy strategy) {
+    std::ostringstream json;
+    write_json_report(json, std::vector{assess("m", model.layers, target, strategy)});
+    return Json::parse(json.str())["results"][0];
+  };
+  const Json result = result_of(dpu(), Strategy::kFastest);
+  REQUIRE(result["fastest"]["moved_layers"] == 1);
+  CHECK(result["summary"].at("placement_saves_ms").get<double>() ==
+        doctest::Approx(result["fastest"]["vendor_ms"].get<double>() -
+                        result["estimate"]["total_ms"].get<double>()));
+  CHECK_FALSE(result_of(dpu(), Strategy::kVendor)["summary"].contains("placement_saves_ms"));
+  CHECK_FALSE(
+      result_of(load_target("rpi5"), Strategy::kFastest)["summary"].contains("placement_saves_ms"));
+}
+
 }  // namespace opfit
