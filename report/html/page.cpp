@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "core/base/text.h"
-#include "report/formats.h"
 #include "report/html/data.h"
 #include "report/markup.h"
 #include "report/view/check_wording.h"

@@ -9,7 +9,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "report/view/views.h"
 #include "report/view/wording.h"
 
 namespace opfit {

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
@@ -103,7 +104,8 @@ TEST_CASE("what a user may copy is never wrapped, wherever it falls") {
        {"`opfit fix --allow approximate`", "(`opfit targets show`),", "--dim batch=1 --dim 'a b=1'",
         R"(`opfit fix --outputs 'it'\''s a `name` too'`)", "-o FILE.html"}) {
     for (std::string before = "a"; before.size() < 120; before += " a") {
-      const std::string text = wrapped(before + " " + advice + " and the user's next words");
+      const std::string text =
+          wrapped(fmt::format("{} {} and the user's next words", before, advice));
       CAPTURE(text);
       CHECK(text.find(advice) != std::string::npos);
       CHECK(text.find('\n') <= 100);

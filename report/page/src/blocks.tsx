@@ -16,7 +16,7 @@ function Rows({ title, kind, columns, rows, rest }: TableBlock & { title: string
           <tr id={title ? `${anchorOf(title)}-${index}` : undefined}>
             {cells.map((cell, at) => (
               <td class={classOf(at)}>
-                <Path text={cell} />
+                {at === wide ? <Path text={cell} /> : cell}
                 {at === wide && details.map((detail) => <p class="muted">{detail}</p>)}
               </td>
             ))}
