@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 
-# As a subproject, opfit builds the library alone and installs nothing. It then has no version,
+set(OPFIT_VERSION 0.1.0)
+
+# As a subproject, opfit builds the library alone and installs nothing. Its project then has no version,
 # which a parent without one would take for its own.
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-  project(opfit VERSION 0.1.0 LANGUAGES CXX)
+  project(opfit VERSION ${OPFIT_VERSION} LANGUAGES CXX)
   option(OPFIT_BUILD_TESTS "Build the tests" ON)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 else()

@@ -26,6 +26,7 @@ opfit_find(Protobuf)
 opfit_find(ONNX 1.21)
 opfit_find(fmt)
 opfit_find(nlohmann_json)
+opfit_find(yaml-cpp)
 
 # conda-forge's Boost headers have no CMake config, so find_package would take the system's.
 find_path(OPFIT_BOOST_INCLUDE_DIR boost/hash2/xxhash.hpp)
@@ -36,7 +37,6 @@ add_library(opfit_boost INTERFACE)
 target_include_directories(opfit_boost SYSTEM INTERFACE ${OPFIT_BOOST_INCLUDE_DIR})
 
 if(PROJECT_IS_TOP_LEVEL)
-  opfit_find(yaml-cpp)
   opfit_find(CLI11)
   if(OPFIT_BUILD_TESTS)
     opfit_find(doctest)

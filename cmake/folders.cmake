@@ -11,26 +11,16 @@ target_compile_options(opfit_options INTERFACE
 # The checkout is on no include path. Each library exports a directory that holds a link to its own folder
 # alone, so an #include compiles only if it names a folder that the includer USES. PRECOMPILES names
 # slow headers that most of the folder's files include.
-#
-# With PART_OF, the library is the FILES of that folder, whose own library then takes the rest.
 function(opfit_folder path)
   cmake_path(GET path FILENAME name)
-  cmake_parse_arguments(ARG "" "PART_OF" "USES;LINKS;PRECOMPILES;FILES" ${ARGN})
-  if(NOT ARG_PART_OF)
-    set(ARG_PART_OF ${path})
-    set(ARG_FILES *.cpp)
-  endif()
-  set(folder ${PROJECT_SOURCE_DIR}/${ARG_PART_OF})
-  set(exported ${PROJECT_BINARY_DIR}/folders/${ARG_PART_OF})
-  cmake_path(GET ARG_PART_OF PARENT_PATH parent)
+  cmake_parse_arguments(ARG "" "" "USES;LINKS;PRECOMPILES" ${ARGN})
+  set(folder ${PROJECT_SOURCE_DIR}/${path})
+  set(exported ${PROJECT_BINARY_DIR}/folders/${path})
+  cmake_path(GET path PARENT_PATH parent)
   file(MAKE_DIRECTORY ${exported}/${parent})
-  file(CREATE_LINK ${folder} ${exported}/${ARG_PART_OF} SYMBOLIC)
-  list(TRANSFORM ARG_FILES PREPEND ${folder}/)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FILES})
+  file(CREATE_LINK ${folder} ${exported}/${path} SYMBOLIC)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/node_modules/")
-  get_property(taken DIRECTORY PROPERTY opfit_sources)
-  list(REMOVE_ITEM sources ${taken})
-  set_property(DIRECTORY APPEND PROPERTY opfit_sources ${sources})
   list(TRANSFORM ARG_USES PREPEND opfit_)
 
   add_library(opfit_${name} STATIC ${sources})

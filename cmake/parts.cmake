@@ -7,9 +7,6 @@ opfit_folder(core/ops USES model kernels)
 opfit_folder(core/analysis USES ops LINKS opfit_boost)
 opfit_folder(core/query USES analysis)
 opfit_folder(executor USES analysis)
-# Running a plan needs no target.
-opfit_folder(runner PART_OF partition FILES pieces/runner.cpp pieces/plan_file.cpp json.cpp
-  USES executor LINKS nlohmann_json::nlohmann_json)
 
 opfit_configure_kernel_sets()
 
@@ -19,19 +16,14 @@ target_compile_options(opfit_ops PRIVATE -ftree-vectorize -fno-trapping-math)
 opfit_list_onnx_operators(${PROJECT_BINARY_DIR}/operators)
 target_include_directories(opfit_model PRIVATE ${PROJECT_BINARY_DIR}/operators)
 
-include(api/library.cmake)
-if(NOT PROJECT_IS_TOP_LEVEL)
-  return()
-endif()
-
 opfit_folder(targets USES query LINKS yaml-cpp::yaml-cpp)
 opfit_folder(inspector USES targets)
-opfit_folder(partition USES inspector runner LINKS nlohmann_json::nlohmann_json opfit_boost)
+opfit_folder(partition USES inspector executor LINKS nlohmann_json::nlohmann_json opfit_boost)
 opfit_folder(advice USES partition)
 opfit_folder(transform USES advice)
-opfit_folder(gate USES transform LINKS nlohmann_json::nlohmann_json)
-opfit_folder(report USES gate LINKS nlohmann_json::nlohmann_json Threads::Threads)
-opfit_folder(cli USES report LINKS CLI11::CLI11)
+opfit_folder(gate USES advice LINKS nlohmann_json::nlohmann_json)
+opfit_folder(report USES gate transform LINKS nlohmann_json::nlohmann_json)
+opfit_folder(api USES report)
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
 list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
@@ -52,7 +44,14 @@ opfit_embed(targets operator_aliases targets/operator_list.h
 opfit_embed(report rule_pages report/view/views.h ${PROJECT_SOURCE_DIR}/docs/rules.md)
 opfit_bundle_page(${CMAKE_CURRENT_BINARY_DIR}/page.html)
 opfit_embed(report html_template report/html/data.h ${CMAKE_CURRENT_BINARY_DIR}/page.html)
-target_compile_definitions(opfit_cli PRIVATE OPFIT_VERSION="${PROJECT_VERSION}")
 
+include(api/library.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+# Of all that it links, cli/ sees only the installed header.
+opfit_folder(cli USES base LINKS $<LINK_ONLY:opfit_api> CLI11::CLI11 Threads::Threads)
+target_include_directories(opfit_cli PUBLIC api/include)
 add_executable(opfit cli/main.cpp)
 target_link_libraries(opfit PRIVATE opfit_cli opfit_options)

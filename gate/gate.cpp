@@ -8,7 +8,6 @@
 #include "core/base/text.h"
 #include "core/model/load.h"
 #include "gate/patterns.h"
-#include "transform/fix/remedies.h"
 
 namespace opfit {
 namespace {
@@ -76,16 +75,19 @@ Baseline baseline_to_start_from(const BaselineUse& use) {
 
 }  // namespace
 
-Gate::Gate(Jobs jobs, const BaselineUse& baseline) : baseline_(baseline), jobs_(std::move(jobs)) {
+Gate::Gate(Jobs jobs, const BaselineUse& baseline, const Assessor& assessor,
+           const std::function<void(std::size_t, std::size_t)>& on_model)
+    : baseline_(baseline), jobs_(std::move(jobs)) {
   const Baseline recorded = baseline_to_start_from(baseline);
   NameUses uses;
   for (const ModelJob& job : jobs_.models) {
     try {
-      assess_model(job, uses);
+      assess_model(job, assessor, uses);
     } catch (const Error& error) {
       const bool is_placed = error.where().starts_with(job.path);
       jobs_.errors.push_back({job.path, is_placed ? error : error.within(job.path)});
     }
+    if (on_model) on_model(&job - jobs_.models.data() + 1, jobs_.models.size());
   }
   if (errors().empty()) require_names_used(uses);
   baseline_.updates = baseline.updates && errors().empty();
@@ -136,7 +138,7 @@ std::set<std::string> Gate::target_names() const {
   return names;
 }
 
-void Gate::assess_model(const ModelJob& job, NameUses& uses) {
+void Gate::assess_model(const ModelJob& job, const Assessor& assessor, NameUses& uses) {
   const Graph graph = load_model(job.path);
   const std::vector<NamedType> inputs = declared_inputs(graph);
   std::map<std::tuple<decltype(InputSizes::shapes), decltype(InputSizes::dims)>, const Layers*>
@@ -148,10 +150,8 @@ void Gate::assess_model(const ModelJob& job, NameUses& uses) {
       if (layers == nullptr) layers = &models_.emplace_back(graph, sizes).layers;
       if (!shapes.insert(input_shapes(*layers)).second) continue;
       note_raised_nodes(settings, *layers, uses);
-      Assessment assessment =
-          assess(job.path, *layers, *target, settings.placement.value_or(Strategy::kVendor));
-      add_remedies(assessment);
-      assessments_.push_back(std::move(assessment));
+      assessments_.push_back(
+          assessor(job.path, *layers, *target, settings.placement.value_or(Strategy::kVendor)));
       sizings_.push_back({&settings, std::move(sizes)});
     }
   }

@@ -5,6 +5,7 @@
 #include <array>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <ostream>
 #include <span>
 #include <string>
@@ -33,7 +34,10 @@ class Gate {
     Judgement judgement;
   };
 
-  Gate(Jobs jobs, const BaselineUse& baseline);
+  using Assessor = std::function<Assessment(std::string, const Layers&, const Target&, Strategy)>;
+
+  Gate(Jobs jobs, const BaselineUse& baseline, const Assessor& assessor,
+       const std::function<void(std::size_t done, std::size_t models)>& on_model = {});
   Gate(const Gate&) = delete;
   Gate& operator=(const Gate&) = delete;
 
@@ -63,7 +67,7 @@ class Gate {
   // Whether some model has each input, dimension or layer that is named: by place, kind and name.
   using NameUses = std::map<std::array<std::string, 3>, bool>;
 
-  void assess_model(const ModelJob& job, NameUses& uses);
+  void assess_model(const ModelJob& job, const Assessor& assessor, NameUses& uses);
   void require_names_used(const NameUses& uses);
   RecordKey key_of(std::size_t index) const;
   Judgement judge_result(std::size_t index, const Baseline& recorded) const;

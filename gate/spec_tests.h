@@ -10,8 +10,10 @@ namespace opfit {
 struct SpecTestResult {
   std::string place;
   std::string rule;
-  std::string says;     // the rule's own words, if it is one of the target's
-  std::string failure;  // empty if it passed
+  std::string says;  // the rule's own words, if it is one of the target's
+  std::string failure;
+
+  bool has_failed() const { return !failure.empty(); }
 };
 
 // chip.yaml has its tests in chip.tests.yaml.

@@ -22,12 +22,14 @@ foreach(name base model kernels ops analysis query executor partition advice tra
 endforeach()
 opfit_tests(report nlohmann_json::nlohmann_json)
 opfit_tests(targets nlohmann_json::nlohmann_json)
-opfit_tests(cli nlohmann_json::nlohmann_json)
+opfit_tests(cli opfit_report nlohmann_json::nlohmann_json)
+# It includes the installed header, whose names the others take from inside.
+set_source_files_properties(cli/progress_line_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NOT CMAKE_CROSSCOMPILING)
   file(GLOB sources CONFIGURE_DEPENDS process/*.cpp)
   add_executable(process_tests ${sources})
-  target_link_libraries(process_tests PRIVATE opfit_cli opfit_test_main)
+  target_link_libraries(process_tests PRIVATE opfit_cli opfit_report opfit_test_main)
   target_compile_definitions(process_tests PRIVATE OPFIT_PROGRAM="$<TARGET_FILE:opfit>")
   add_dependencies(process_tests opfit)
   add_test(NAME process COMMAND process_tests)
@@ -35,7 +37,8 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS agreement/*.cpp)
 add_executable(agreement_tests ${sources})
-target_link_libraries(agreement_tests PRIVATE opfit_cli opfit_test_main nlohmann_json::nlohmann_json)
+target_link_libraries(agreement_tests PRIVATE opfit_cli opfit_report opfit_test_main
+  nlohmann_json::nlohmann_json)
 add_test(NAME agreement COMMAND agreement_tests)
 
 file(GLOB sources CONFIGURE_DEPENDS timings/*.cpp)
@@ -47,6 +50,13 @@ file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
 add_executable(api_tests ${sources})
 target_link_libraries(api_tests PRIVATE opfit::opfit opfit_test_main Threads::Threads)
 add_test(NAME api COMMAND api_tests)
+
+# A program written for the first release, built against that header, with today's library.
+add_executable(released_header_tests api/api_test.cpp)
+target_include_directories(released_header_tests PRIVATE api/released)
+target_link_libraries(released_header_tests PRIVATE
+  $<LINK_ONLY:opfit::opfit> opfit_test_main Threads::Threads)
+add_test(NAME released_header COMMAND released_header_tests)
 add_subdirectory(install)
 
 if(NOT CMAKE_CROSSCOMPILING)

@@ -24,6 +24,10 @@ using FileWriter = std::function<void(std::ostream&)>;
 // files are as they were, and destruction or an interrupt leaves the file system as it was found.
 class JobFiles {
  public:
+  // `read` goes on from an earlier part of the job.
+  explicit JobFiles(ReadLog::Files read = {}) : read_(std::move(read)) {}
+
+  const ReadLog::Files& read() const { return read_.files(); }
   bool has_read(const std::filesystem::path& file) const { return read_.contains(file); }
   // Throws as a write would, so that long work is not done in vain.
   void require_unread(const std::filesystem::path& file) const;

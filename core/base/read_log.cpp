@@ -9,7 +9,8 @@ thread_local ReadLog* newest_log = nullptr;
 
 }  // namespace
 
-ReadLog::ReadLog() : older_(std::exchange(newest_log, this)) {}
+ReadLog::ReadLog(Files earlier)
+    : files_(std::move(earlier)), older_(std::exchange(newest_log, this)) {}
 
 ReadLog::~ReadLog() { newest_log = older_; }
 

@@ -12,7 +12,9 @@ namespace opfit {
 // forget to. While a newer log exists, that one alone takes them.
 class ReadLog {
  public:
-  ReadLog();
+  using Files = std::set<std::pair<dev_t, ino_t>>;
+
+  explicit ReadLog(Files earlier = {});
   ReadLog(const ReadLog&) = delete;
   ReadLog& operator=(const ReadLog&) = delete;
   ~ReadLog();
@@ -21,9 +23,10 @@ class ReadLog {
 
   // By any path or link to it.
   bool contains(const std::filesystem::path& file) const;
+  const Files& files() const { return files_; }
 
  private:
-  std::set<std::pair<dev_t, ino_t>> files_;
+  Files files_;
   ReadLog* older_;
 };
 

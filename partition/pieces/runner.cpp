@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/base/cores.h"
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
@@ -67,7 +66,6 @@ struct Runner::Stage {
 
 Runner::Runner(const fs::path& path, RunnerOptions options) : options_(std::move(options)) {
   kernel_set_name();  // refuses a wrong OPFIT_ISA before any loading, and blames no file for it
-  if (options_.threads == 0) options_.threads = usable_cores();
   std::error_code ignored;
   const bool is_folder = fs::is_directory(path, ignored);
   if (is_folder || path.extension() == ".json") {

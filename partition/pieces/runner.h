@@ -12,10 +12,8 @@
 
 namespace opfit {
 
-inline constexpr int kMostThreads = 4096;
-
 struct RunnerOptions {
-  int threads = 0;  // 0 for every usable core
+  int threads = 1;
   // Computes the outputs of one of the target's pieces. Without it, the CPU does.
   std::function<std::vector<Tensor>(std::size_t piece, const std::vector<Tensor>&)> run_target;
 };

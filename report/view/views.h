@@ -10,6 +10,7 @@
 
 #include "core/base/embedded_file.h"
 #include "gate/gate.h"
+#include "gate/spec_tests.h"
 #include "partition/pieces/runner.h"
 #include "partition/pieces/timings.h"
 #include "report/view/view.h"
@@ -63,12 +64,18 @@ struct FinishedRun {
 // piece, by operator and by layer: the slowest layers, or in full all of them in running order.
 View run_view(const FinishedRun& run, bool profiles, Extent extent);
 
+View partition_view(const Assessment& assessment, const PlanFile& plan, const std::string& folder);
+View new_policy_view(const std::string& file, bool has_targets, bool is_found_by_default);
+
 View target_list_view(std::span<const Target> targets);
 // Its parameters, operator table, patterns and rules, with the limits worked out.
 View target_view(const Target& target);
 // The same in tables, as a page of docs/.
 View target_page_view(const Target& target);
 void describe_rule(std::vector<Detail>& details, const Rule& rule);
+// `tests` is empty if the spec has no file of them.
+View validation_view(const std::string& file, const Target& target,
+                     const std::optional<std::vector<SpecTestResult>>& tests);
 
 // The rule's section of docs/rules.md, then what each of `targets` makes of it. Throws, with the
 // nearest id, if there is neither.

@@ -170,7 +170,7 @@ TEST_CASE("an update merges with the baseline as it is when it is written") {
   project.write("a.onnxtxt", chain_of(kSplitChain));
   project.write("b.onnxtxt", chain_of(kSplitChain));
   const Gate gate(plan_jobs(read_policy("opfit.yaml"), {{"a.onnxtxt"}}),
-                  {"opfit-baseline.json", true});
+                  {"opfit-baseline.json", true}, assess);
   CHECK(gate.has_baseline_update());
   CHECK_FALSE(project.list().contains("opfit-baseline.json"));
   check(0, {"b.onnxtxt", "--update-baseline"});

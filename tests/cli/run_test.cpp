@@ -1,9 +1,6 @@
-#include <future>
-
 #include "cli/command.h"
 #include "core/base/npy.h"
 #include "core/model/tensor_file.h"
-#include "report/progress.h"
 #include "support/models.h"
 
 namespace opfit {
@@ -30,19 +27,6 @@ struct Desk : Scratch {
 constexpr const char* kSubtract = R"((float[n] a, float[n] "a=b") => (y) { y = Sub(a, "a=b") })";
 
 Tensor pair(float first, float second) { return Tensor::of<float>({2}, {first, second}); }
-
-// Fulfils `drawn` at the first flush.
-class Terminal : public std::stringbuf {
- public:
-  std::promise<void> drawn;
-
- private:
-  int sync() override {
-    if (!std::exchange(is_drawn_, true)) drawn.set_value();
-    return 0;
-  }
-  bool is_drawn_ = false;
-};
 
 }  // namespace
 
@@ -230,23 +214,6 @@ TEST_CASE_FIXTURE(Desk, "an output's range leaves out NaN and counts it, and its
         R"({"max":3.0,"min":2.0,"name":"y\u001b","nans":1,"shape":[3],"type":"float32"})");
   CHECK(json["seed"].is_null());
   CHECK_FALSE(json.contains("layers"));
-}
-
-TEST_CASE("progress is drawn after its delay, and wiped at the end") {
-  Terminal terminal;
-  std::ostream stream(&terminal);
-  {
-    const Progress unseen(stream, std::chrono::hours(1));
-  }
-  CHECK(terminal.str().empty());
-  {
-    const Progress seen(stream, std::chrono::milliseconds(0));
-    terminal.drawn.get_future().wait();
-  }
-  CHECK(terminal.str().starts_with("\rLoading, "));
-  CHECK(terminal.str().ends_with("      \r"));
-  CHECK(progress_line({2, 10, 1, 4, 17, 66}, 12.5) ==
-        "Run 3 of 10, piece 2 of 4, 17 of 66 layers done, 12 s");
 }
 
 }  // namespace opfit

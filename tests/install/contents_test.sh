@@ -8,7 +8,7 @@ cd "$tree"
 library=$(echo lib*/libopfit.so)
 bundled=${library%/*}/opfit
 
-[[ $(find include -type f) == include/opfit/opfit.h ]] || fail "not one header"
+diff -r "$checkout/api/include" include
 diff -r --exclude README.md "$checkout/samples" share/opfit/samples
 if nm --dynamic --defined-only --demangle "$library" |
   grep -vE '^\S+ \S ((typeinfo|typeinfo name|vtable) for )?(opfit::v1::|OPFIT_1)'; then

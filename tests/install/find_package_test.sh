@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: find_package_test.sh ARCHIVE CMAKE CMAKE_ARGUMENT...
-# Builds a copy of the example against the unpacked archive, and runs it.
+# Builds a copy of the examples against the unpacked archive, and runs them.
 set -euo pipefail
 # shellcheck source=tests/install/unpack.sh
 source "$(dirname "$0")/unpack.sh" "$1"
@@ -30,3 +30,11 @@ grep -qF "gone: cannot read" gone.txt || fail "the library's Error was not caugh
 grep -qx "Target pieces on the CPU: 2" cpu.txt || fail "the run on the CPU does not say so"
 grep -q "^boxes: 1280 float32, the largest [1-9]" vendor.txt || fail "no boxes"
 diff <(tail -n 2 vendor.txt) <(tail -n 2 cpu.txt) || fail "the callback changed the results"
+
+example/fix_and_check "$tree/share/opfit/samples/yolor_inplace.onnxtxt" inferentia1 fixed.onnx | tee fixed.txt
+grep -q "^Before: 1 target and 1 fallback" fixed.txt || fail "the model was not in pieces"
+grep -q "^After: 1 target and 0 fallback" fixed.txt || fail "the model was not made whole"
+[[ -s fixed.onnx && -s fixed.onnx.html ]] || fail "the model or its report is missing"
+status=0
+example/fix_and_check "$model" kv260 split.onnx batch=1 || status=$?
+[[ $status == 1 ]] || fail "a model in pieces did not fail its check"

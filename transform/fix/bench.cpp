@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/ops/cast.h"
-#include "executor/executor.h"
 
 namespace opfit::rewrites {
 namespace {
@@ -19,7 +18,7 @@ std::vector<Tensor> Bench::run(const Graph& graph) const {
   std::vector<Tensor> own;
   own.reserve(graph.inputs().size());
   for (const ValueId input : graph.inputs()) own.push_back(inputs.at(graph.value(input).name));
-  return Executor(graph, own, threads).run(own);
+  return Executor(graph, own, threads).run(own, on_step);
 }
 
 Bench Bench::without_signs() const {

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/tensor.h"
-#include "core/model/graph.h"
+#include "executor/executor.h"
 
 namespace opfit::rewrites {
 
@@ -13,6 +12,7 @@ namespace opfit::rewrites {
 struct Bench {
   std::map<std::string, Tensor> inputs;  // by name; a version takes those that it has
   int threads = 1;
+  StepObserver on_step;
 
   // Throws if the graph does not run.
   std::vector<Tensor> run(const Graph& graph) const;

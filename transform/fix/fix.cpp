@@ -70,7 +70,7 @@ class Fixer {
  private:
   const Bench& bench() {
     if (bench_) return *bench_;
-    Bench bench{.threads = request_.threads};
+    Bench bench{.threads = request_.threads, .on_step = request_.on_step};
     const std::vector<NamedType> inputs = declared_inputs(fix_.before->graph);
     const std::vector<Tensor> data = request_.inputs(inputs);
     for (std::size_t at = 0; at < inputs.size(); ++at) bench.inputs[inputs[at].name] = data.at(at);

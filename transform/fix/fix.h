@@ -20,6 +20,7 @@ struct FixRequest {
   // Data for these inputs. It is asked for only if there is something to check.
   std::function<std::vector<Tensor>(const std::vector<NamedType>&)> inputs;
   int threads = 1;
+  StepObserver on_step;  // of the runs that check it
 };
 
 struct Fix {

@@ -1,0 +1,150 @@
+// What each job takes. An option means what the command's flag of that name does.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "basics.h"
+
+OPFIT_BEGIN
+
+// Holds one of the Fields structs below, as in `options->model = "a.onnx"`. The library makes,
+// copies and frees it, so a later release can add members at its end.
+template <class Fields>
+class Options {
+ public:
+  Options();
+  Options(const Options& other);
+  Options& operator=(const Options& other);
+  ~Options();
+
+  Fields* operator->() { return fields_.get(); }
+  const Fields* operator->() const { return fields_.get(); }
+
+ private:
+  std::unique_ptr<Fields> fields_;
+};
+
+enum class Placement : std::uint8_t { kVendor, kFastest };
+enum class Format : std::uint8_t { kText, kJson, kMarkdown, kHtml, kDot, kSarif, kJunit };
+
+struct Sizes {
+  std::map<std::string, Shape> shapes;       // by input; the empty name means the only one
+  std::map<std::string, std::int64_t> dims;  // by symbol
+};
+
+// From text such as "images=1x3x224x224" and "batch=1".
+Sizes parse_sizes(const std::vector<std::string>& shapes, const std::vector<std::string>& dims);
+
+// A job refuses one that it could not write before it starts, and writes all or none.
+struct ReportFile {
+  std::string file;
+  std::optional<Format> format = {};  // by default, that of the file's ending
+  bool in_full = false;               // as with --nodes
+};
+
+// A step is a layer of a run, a target of inspect(), or a model of check().
+struct Progress {
+  std::size_t run = 0;
+  std::size_t runs = 0;
+  std::size_t piece = 0;
+  std::size_t pieces = 0;
+  std::size_t steps_done = 0;
+  std::size_t steps = 0;  // 0 until it is known
+};
+
+// Called on the job's thread. What it throws ends the job, and comes out of it unchanged.
+using ProgressCallback = std::function<void(const Progress&)>;
+
+// The data that a model runs on, which is random unless one of the first three gives it.
+struct InputFields {
+  std::map<std::string, Tensor> tensors;  // by input
+  std::vector<std::string> files;         // "NAME=FILE", or "FILE" for the only input
+  std::string folder;                     // of input_N.pb or input_N.npy
+  Sizes sizes;
+  std::optional<std::uint32_t> seed;
+};
+using Inputs = Options<InputFields>;
+
+struct InspectFields {
+  std::string model;
+  std::vector<std::string> targets;  // names, specs, fingerprints, arch.json files, or "all"
+  Sizes sizes;
+  Placement placement = Placement::kVendor;
+  std::vector<ReportFile> reports;
+  ProgressCallback on_progress;
+};
+using InspectOptions = Options<InspectFields>;
+
+class Result;
+
+// What is set here wins over the policy.
+struct CheckFields {
+  std::vector<std::string> models;  // files or patterns
+  std::vector<std::string> targets;
+  Sizes sizes;
+  std::optional<Placement> placement;
+  std::map<std::string, std::string> limits;  // as in a policy: {"min_mac_coverage", "95%"}
+  std::string policy;                         // by default opfit.yaml, if there is one
+  std::string baseline;                       // by default opfit-baseline.json, likewise
+  bool updates_baseline = false;
+  std::vector<ReportFile> reports;
+  ProgressCallback on_progress;
+  // Called when the baseline and the reports are ready. If it throws, no file changes.
+  std::function<void(const Result&)> before_writing;
+};
+using CheckOptions = Options<CheckFields>;
+
+struct FixFields {
+  std::string model;
+  std::string target;
+  std::string output;       // the new model's file; without one, nothing is written
+  bool is_dry_run = false;  // nor with this, though `output` must be a place for a model
+  Placement placement = Placement::kVendor;
+  Inputs inputs;  // its sizes also become the new model's
+  bool allows_approximate = false;
+  std::vector<std::string> only;  // ids of rewrites
+  std::vector<std::string> skip;
+  std::vector<std::string> outputs;  // the tensors to end at
+  std::optional<double> min_sqnr_db;
+  int threads = 0;  // 0 for one on each usable core, as in the other jobs
+  ProgressCallback on_progress;
+};
+using FixOptions = Options<FixFields>;
+
+struct PartitionFields {
+  std::string model;
+  std::string target;
+  std::string output;  // the plan's folder
+  Sizes sizes;
+  Placement placement = Placement::kVendor;
+};
+using PartitionOptions = Options<PartitionFields>;
+
+struct RunFields {
+  std::string source;  // a model, or a plan
+  Inputs inputs;
+  std::string output;         // a folder for the outputs, or a .npy or .pb file for the only one
+  std::string output_format;  // in a folder: "pb", the default, or "npy"
+  int repeat = 1;
+  bool profiles = false;
+  int threads = 0;
+  ProgressCallback on_progress;
+};
+using RunOptions = Options<RunFields>;
+
+struct CompareFields {
+  std::string reference;
+  std::string other;   // by default, the reference itself
+  std::string target;  // under whose arithmetic `other` runs, if any
+  Placement placement = Placement::kVendor;
+  Inputs inputs;
+  std::optional<double> min_sqnr_db;
+  std::vector<ReportFile> reports;
+  int threads = 0;
+  ProgressCallback on_progress;
+};
+using CompareOptions = Options<CompareFields>;
+
+OPFIT_END

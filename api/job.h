@@ -1,0 +1,47 @@
+// What all jobs share. A job is the constructor of an Outcome, which owns all that its report and
+// its figures need; carry_out() does the rest.
+#pragma once
+
+#include <functional>
+#include <ostream>
+#include <span>
+
+#include "api/access.h"
+#include "core/base/job_files.h"
+#include "report/formats.h"
+
+namespace opfit {
+
+// Those of one job, and its words for any other.
+struct Formats {
+  std::vector<v1::Format> known{v1::Format::kText};
+  const char* refusal = "this result has no such format";
+  const char* hint = "Ask for text.";
+};
+
+struct v1::Result::State {
+  virtual ~State() = default;
+  // `format` is one of `formats`.
+  virtual void write(std::ostream& out, Format /*format*/, Extent /*extent*/) const { out << text; }
+
+  std::string text;  // of a job whose report has one form
+  std::span<const Assessment> assessments;
+  bool passed = true;
+  std::vector<Error> errors;
+  Formats formats;
+  ReadLog::Files read;
+};
+using Outcome = v1::Result::State;
+
+// Refuses reports that cannot be written, does the work, and commits its files with the reports.
+std::shared_ptr<const Outcome> carry_out(
+    const std::function<std::shared_ptr<Outcome>(JobFiles&)>& work, const Formats& formats = {},
+    const std::vector<v1::ReportFile>& reports = {},
+    const std::function<void(const v1::Result&)>& before_writing = {});
+
+// The same for a job that only fills in a plain Outcome.
+v1::Result answer(const std::function<void(JobFiles&, Outcome&)>& work);
+
+std::string text_of(const View& view);
+
+}  // namespace opfit

@@ -1,0 +1,85 @@
+#include <optional>
+
+#include "api/files/run_inputs.h"
+#include "api/job.h"
+#include "core/model/load.h"
+#include "targets/catalog.h"
+#include "transform/compare/losses.h"
+
+namespace opfit {
+namespace {
+
+struct Compared : Outcome {
+  explicit Compared(const v1::CompareOptions& options)
+      : report{comparison, seed_of(options->inputs), usable_sqnr(options->min_sqnr_db)} {
+    if (options->other.empty() && options->target.empty()) {
+      throw Error("there is nothing to compare the model with", options->reference,
+                  "Name a second model, or a target with -t to run under its arithmetic.");
+    }
+    std::optional<Target> target;
+    if (!options->target.empty()) target = load_target(options->target);
+    const auto on_layer = [&](std::size_t done, std::size_t layers) {
+      if (options->on_progress)
+        options->on_progress({.runs = 1, .steps_done = done, .steps = layers});
+    };
+    const Graph graph = load_model(options->reference);
+    std::optional<Graph> other;
+    if (!options->other.empty()) other = load_model(options->other);
+    const NamedGraph reference{options->reference, graph};
+    measure(reference, other ? NamedGraph{options->other, *other} : reference, options->inputs,
+            {target ? &*target : nullptr, strategy_of(options->placement),
+             thread_count(options->threads), on_layer});
+    passed = !report.min_sqnr_db || reaches(comparison, *report.min_sqnr_db);
+  }
+
+  // Random inputs are narrowed only where the reference refuses the widest, or gives NaN on them.
+  void measure(const NamedGraph& reference, const NamedGraph& model, const v1::Inputs& inputs,
+               const ComparisonSettings& settings) {
+    const auto draw = [&](const std::vector<InputSpan>& spans) {
+      return inputs_for(inputs, declared_inputs(reference.graph), spans);
+    };
+    const auto run_on = [&](const std::vector<InputSpan>& spans) {
+      comparison = compare(reference, model, draw(spans), settings);
+    };
+    if (are_given(inputs)) return run_on({});
+    const std::vector<InputSpan> widest = input_spans(reference.graph, model.graph);
+    std::optional<Error> refusal;
+    try {
+      run_on(widest);
+    } catch (const Error& error) {
+      refusal = error;
+    }
+    if (!refusal && !reference_gives_nan(comparison)) return;
+    const std::vector<InputSpan> defined =
+        defined_spans(reference.graph, widest, draw, settings.threads);
+    report.avoids_negatives = defined != widest;
+    if (report.avoids_negatives) return run_on(defined);
+    if (refusal) throw Error(*refusal);
+  }
+
+  void write(std::ostream& out, v1::Format format, Extent extent) const override {
+    if (format == v1::Format::kJson) return write_comparison_json(out, report);
+    if (format == v1::Format::kText) return write_text(out, comparison_view(report, extent));
+    write_html(out, comparison_page_view(report), comparison_view(report, Extent::kScreen));
+  }
+
+  Comparison comparison;
+  ComparisonReport report;
+};
+
+}  // namespace
+
+v1::CompareResult v1::compare(const CompareOptions& options) {
+  const Formats formats{{Format::kText, Format::kJson, Format::kHtml},
+                        "`opfit compare` writes only text, JSON and HTML",
+                        "End the file in .txt, .json or .html, or choose with --format."};
+  return CompareResult(carry_out([&](JobFiles&) { return std::make_shared<Compared>(options); },
+                                 formats, options->reports));
+}
+
+std::optional<double> v1::CompareResult::sqnr_db() const {
+  const ComparedTensor* worst = worst_output(static_cast<const Compared&>(*state_).comparison);
+  return worst != nullptr ? std::optional(worst->judged_sqnr_db()) : std::nullopt;
+}
+
+}  // namespace opfit

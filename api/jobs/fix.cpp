@@ -1,0 +1,180 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <ranges>
+
+#include "api/files/output_paths.h"
+#include "api/files/run_inputs.h"
+#include "api/job.h"
+#include "core/analysis/size_conflicts.h"
+#include "core/base/standard_output.h"
+#include "core/base/text.h"
+#include "core/model/load.h"
+#include "core/model/write.h"
+#include "targets/catalog.h"
+#include "transform/fix/fix.h"
+#include "transform/fix/remedies.h"
+
+namespace opfit {
+namespace {
+
+namespace fs = std::filesystem;
+using rewrites::all_rewrites;
+using rewrites::Rewrite;
+
+// For a check, any size that the model takes will do. Most strides divide this one.
+constexpr std::int64_t kUsualExtent = 64;
+
+const Rewrite& rewrite_named(const std::string& name) {
+  const auto found = std::ranges::find(all_rewrites(), to_lower(trimmed(name)), &Rewrite::id);
+  if (found != all_rewrites().end()) return *found;
+  std::vector<std::string_view> ids;
+  for (const Rewrite& rewrite : all_rewrites()) ids.push_back(rewrite.id);
+  throw Error(
+      fmt::format("there is no rewrite '{}'", name), "",
+      fmt::format("{} The rewrites are {}.", did_you_mean(name, ids), fmt::join(ids, ", ")));
+}
+
+std::vector<const Rewrite*> allowed_rewrites(const v1::FixOptions& options) {
+  const auto is_allowed = [&](const Rewrite& rewrite) {
+    return rewrite.kind != Rewrite::Kind::kApproximate || options->allows_approximate;
+  };
+  std::vector<const Rewrite*> allowed;
+  for (const Rewrite& rewrite : all_rewrites()) {
+    const auto count_in = [&](const std::vector<std::string>& names) {
+      return std::ranges::count(names, &rewrite,
+                                [](const std::string& name) { return &rewrite_named(name); });
+    };
+    const bool is_named = count_in(options->only) > 0;
+    if (is_named && !is_allowed(rewrite))
+      throw Error(fmt::format("the rewrite '{}' is not exact", rewrite.id), "",
+                  "Add --allow approximate.");
+    if (count_in(options->skip) == 0 && is_allowed(rewrite) && (is_named || options->only.empty()))
+      allowed.push_back(&rewrite);
+  }
+  return allowed;
+}
+
+void add_model(JobFiles& files, const fs::path& path, const Graph& graph) {
+  if (file_bytes(graph) <= kMostBytesInOneFile) {
+    files.add(path, [&](std::ostream& out) { write_model(out, graph); });
+  } else {
+    files.claim_folder(fs::absolute(path).parent_path());
+    DataFile data(path.filename());
+    files.add_to_folder(path.filename(),
+                        [&](std::ostream& out) { write_model(out, graph, &data); });
+    if (!data.empty())
+      files.add_to_folder(data.name(), [&](std::ostream& out) { data.write(out); });
+  }
+}
+
+std::vector<Tensor> data_for(const v1::Inputs& options, const Graph& graph,
+                             std::vector<NamedType> inputs) {
+  if (are_given(options)) return read_inputs(options, inputs);
+  for (NamedType& input : inputs) {
+    for (std::size_t axis = 0; input.type.dims && axis < input.type.dims->size(); ++axis) {
+      Dim& dim = (*input.type.dims)[axis];
+      if (!dim.size) dim = {axis == 0 ? 1 : kUsualExtent};
+    }
+  }
+  return random_inputs(inputs, {}, options->seed.value_or(0), input_spans(graph, graph));
+}
+
+// A tensor's own name may hold a comma.
+std::vector<std::string> output_names(const std::vector<std::string>& typed, const Graph& graph) {
+  std::vector<std::string> names;
+  for (const std::string& text : typed) {
+    if (graph.find_value(text) != kAbsent) {
+      names.push_back(text);
+      continue;
+    }
+    for (const auto part : std::views::split(text, ','))
+      names.emplace_back(trimmed({part.begin(), part.end()}));
+  }
+  return names;
+}
+
+// All but what depends on the model.
+FixRequest request_for(const v1::FixOptions& options) {
+  FixRequest request{.sizes = input_sizes(options->inputs->sizes),
+                     .allowed = allowed_rewrites(options),
+                     .min_sqnr_db = usable_sqnr(options->min_sqnr_db),
+                     .strategy = strategy_of(options->placement),
+                     .threads = thread_count(options->threads)};
+  if (options->on_progress) {
+    request.on_step = [&](const StepReport& step) {
+      options->on_progress({.runs = 1, .steps_done = step.index + 1, .steps = step.steps});
+    };
+  }
+  return request;
+}
+
+struct Rewritten : Outcome {
+  Rewritten(JobFiles& files, const v1::FixOptions& options, FixRequest request)
+      : target(load_target(options->target)) {
+    const Graph graph = load_model(options->model);
+    files.require_unread(options->output);
+    require_no_conflict(declared_inputs(graph), request.sizes);
+    request.outputs = output_names(options->outputs, graph);
+    request.inputs = [&](const auto& inputs) { return data_for(options->inputs, graph, inputs); };
+    try {
+      done = fix(graph, target, request);
+    } catch (const Error& error) {
+      throw error.within(options->model);
+    }
+    const std::string output = options->is_dry_run ? "" : options->output;
+    if (!output.empty()) add_model(files, output, done.after->graph);
+    before.emplace(done.before->assessment).model = options->model;
+    add_remedies(after.emplace(done.after->assessment));
+    text = text_of(fix_view({done, *after, graph, options->model, output,
+                             are_given(options->inputs) ? "the given inputs" : "random inputs"}));
+    after->model = output.empty() ? options->model : output;
+    assessments = {&*after, 1};
+  }
+
+  static const Rewritten& of(const Outcome& outcome) {
+    return static_cast<const Rewritten&>(outcome);
+  }
+
+  Target target;
+  Fix done;
+  std::optional<Assessment> before;
+  std::optional<Assessment> after;
+};
+
+}  // namespace
+
+v1::FixResult v1::fix(const FixOptions& options) {
+  return FixResult(carry_out([&](JobFiles& files) {
+    if (means_standard_output(options->output)) {
+      throw opfit::Error("the result and the report cannot share standard output", options->output,
+                         "Name a file with -o.");
+    }
+    require_place_for_model(options->output);
+    return std::make_shared<Rewritten>(files, options, request_for(options));
+  }));
+}
+
+v1::Fit v1::FixResult::before() const {
+  return Access::fit(state_, *Rewritten::of(*state_).before);
+}
+v1::Fit v1::FixResult::after() const { return fits().front(); }
+bool v1::FixResult::is_changed() const { return Rewritten::of(*state_).done.is_changed(); }
+
+std::vector<std::string> v1::FixResult::rewrites() const {
+  std::vector<std::string> ids;
+  for (const Fix::Change& one : Rewritten::of(*state_).done.changes)
+    ids.emplace_back(one.rewrite->id);
+  return ids;
+}
+
+std::optional<double> v1::FixResult::sqnr_db() const {
+  const auto& points = Rewritten::of(*state_).done.checkpoints;
+  if (points.empty() || std::ranges::any_of(points, &rewrites::Checkpoint::is_nan_before))
+    return {};
+  return worst_sqnr_db(points);
+}
+
+}  // namespace opfit

@@ -1,0 +1,49 @@
+#include "api/pipeline.h"
+
+#include "core/analysis/size_conflicts.h"
+#include "core/model/load.h"
+#include "transform/fix/remedies.h"
+
+namespace opfit {
+
+Model load_sized(const std::string& file, const InputSizes& sizes) {
+  const Graph graph = load_model(file);
+  try {
+    require_no_conflict(declared_inputs(graph), sizes);
+    return Model(graph, sizes);
+  } catch (const Error& error) {
+    throw error.within(file);
+  }
+}
+
+Assessment assess_in_full(std::string model, const Layers& layers, const Target& target,
+                          Strategy strategy) {
+  Assessment assessment = assess(std::move(model), layers, target, strategy);
+  add_remedies(assessment);
+  return assessment;
+}
+
+void write_assessments(std::ostream& out, v1::Format format, Extent extent,
+                       std::span<const Assessment> assessments, const Gate* gate) {
+  const auto view = [&](Extent room) {
+    return gate != nullptr ? check_view(*gate, room) : inspection_view(assessments, room);
+  };
+  switch (format) {
+    case v1::Format::kText:
+      return write_text(out, view(extent));
+    case v1::Format::kJson:
+      return write_json_report(out, assessments, gate);
+    case v1::Format::kMarkdown:
+      return write_markdown(out, view(Extent::kComment));
+    case v1::Format::kHtml:
+      return write_html_report(out, assessments, gate);
+    case v1::Format::kDot:
+      return write_dot_report(out, assessments, gate);
+    case v1::Format::kSarif:
+      return write_sarif_report(out, *gate, v1::version());
+    case v1::Format::kJunit:
+      return write_junit_report(out, *gate);
+  }
+}
+
+}  // namespace opfit

@@ -1,0 +1,77 @@
+// The short reports of the jobs that write a plan or a policy, or try a spec.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "report/view/figures.h"
+#include "report/view/views.h"
+#include "report/view/wording.h"
+#include "transform/fix/defaults.h"
+
+namespace opfit {
+namespace {
+
+std::string fixed_defaults_sentence(const Layers& layers) {
+  constexpr std::size_t kShownDefaults = 5;
+  const std::vector<ValueId> defaults = rewrites::meant_defaults(layers);
+  if (defaults.empty()) return {};
+  std::vector<std::string> names;
+  for (const ValueId value : first_few(defaults, kShownDefaults))
+    names.push_back(fmt::format("'{}'", layers.graph().value(value).name));
+  return fmt::format(
+      "The plan takes no input that has a default, and holds these as constants: {}{}. To feed "
+      "one, remove its initializer from the model.",
+      fmt::join(names, ", "), and_more(defaults.size() - names.size()));
+}
+
+}  // namespace
+
+View partition_view(const Assessment& assessment, const PlanFile& plan, const std::string& folder) {
+  constexpr std::size_t kShownPieces = 12;
+  const std::size_t pieces = plan.subgraphs.size();
+  View view;
+  view.headline(verdict_headline(assessment));
+  view.add(figure_list(assessment, true));
+  for (std::size_t index = 0; index < std::min(pieces, kShownPieces); ++index) {
+    const PlanFile::Subgraph& piece = plan.subgraphs[index];
+    view.line(fmt::format("  {:<18} {}, {}, {}", piece.file,
+                          counted(assessment.placement.plan.pieces()[index].layers.size(), "layer"),
+                          counted(piece.inputs.size(), "input"),
+                          counted(piece.outputs.size(), "output")));
+  }
+  if (pieces > kShownPieces) view.line(" " + and_more(pieces - kShownPieces));
+  view.prose(fixed_defaults_sentence(assessment.layers));
+  view.line(fmt::format("Wrote {} and {}. Run them with: opfit run {}", kPlanFileName,
+                        counted(pieces, "piece"), shell_word(folder)));
+  return view;
+}
+
+View new_policy_view(const std::string& file, bool has_targets, bool is_found_by_default) {
+  View view;
+  view.line(fmt::format("Wrote {}. {} run: opfit check{}", file,
+                        has_targets ? "Now" : "Name your targets in it, and",
+                        is_found_by_default ? "" : " --policy " + shell_word(file)));
+  return view;
+}
+
+View validation_view(const std::string& file, const Target& target,
+                     const std::optional<std::vector<SpecTestResult>>& tests) {
+  const auto runs = [](const auto& entry) { return entry.second.runs != Runs::kNever; };
+  View view;
+  view.line(fmt::format("{} is valid: {} has {}, {} and {}", file, target.name,
+                        counted(std::ranges::count_if(target.ops, runs), "operator"),
+                        counted(target.fusions.size(), "pattern"),
+                        counted(target.rules.size() + target.partition_rules.size(), "rule")));
+  if (!tests) return view;
+  for (const SpecTestResult& test : *tests) {
+    if (test.has_failed())
+      view.line(fmt::format("{}: {}: {}", test.place, test.rule, test.failure));
+  }
+  if (std::ranges::none_of(*tests, &SpecTestResult::has_failed))
+    view.line(counted(tests->size(), "test") + " passed");
+  return view;
+}
+
+}  // namespace opfit
