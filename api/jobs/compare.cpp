@@ -73,8 +73,8 @@ v1::CompareResult v1::compare(const CompareOptions& options) {
   const Formats formats{{Format::kText, Format::kJson, Format::kHtml},
                         "`opfit compare` writes only text, JSON and HTML",
                         "End the file in .txt, .json or .html, or choose with --format."};
-  return CompareResult(carry_out([&](JobFiles&) { return std::make_shared<Compared>(options); },
-                                 formats, options->reports));
+  return CompareResult{carry_out([&](JobFiles&) { return std::make_shared<Compared>(options); },
+                                 formats, options->reports)};
 }
 
 std::optional<double> v1::CompareResult::sqnr_db() const {

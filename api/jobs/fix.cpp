@@ -147,14 +147,14 @@ struct Rewritten : Outcome {
 }  // namespace
 
 v1::FixResult v1::fix(const FixOptions& options) {
-  return FixResult(carry_out([&](JobFiles& files) {
+  return FixResult{carry_out([&](JobFiles& files) {
     if (means_standard_output(options->output)) {
       throw opfit::Error("the result and the report cannot share standard output", options->output,
                          "Name a file with -o.");
     }
     require_place_for_model(options->output);
     return std::make_shared<Rewritten>(files, options, request_for(options));
-  }));
+  })};
 }
 
 v1::Fit v1::FixResult::before() const {
