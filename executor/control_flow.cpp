@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/model/function_body.h"
 #include "core/ops/call.h"
 #include "core/ops/cast.h"
@@ -28,7 +28,7 @@ class Body {
     const Graph* graph = node.body(attribute);
     const Analysis* analysis = graph == nullptr ? nullptr : outer.body(*graph);
     if (analysis == nullptr) {
-      failure_.emplace(std::string(attribute) + " is missing, or cannot be reached");
+      refusal_ = Error::refusal(std::string(attribute) + " is missing, or cannot be reached");
       return;
     }
     for (const Capture& capture : graph->captures()) {
@@ -37,16 +37,13 @@ class Body {
     }
     for (const ValueId input : graph->inputs()) input_types_.push_back(analysis->type(input));
     for (const ValueId output : graph->outputs()) output_types_.push_back(analysis->type(output));
-    try {
-      program_ = std::make_shared<const Program>(*analysis, workspace);
-    } catch (const Error& error) {
-      failure_ = error;
-    }
+    // A body that is never reached need not be able to run.
+    refusal_ = refusal_of([&] { program_ = std::make_shared<Program>(*analysis, workspace); });
   }
 
   // Throws unless the body gives `count` results.
   Tensors run(const Call& call, const Tensors& inputs, std::size_t count) const {
-    if (failure_) throw Error(*failure_);
+    if (refusal_) throw Error(*refusal_);
     Tensors captured;
     captured.reserve(capture_slots_.size());
     for (const std::size_t slot : capture_slots_) captured.push_back(call.input(slot));
@@ -75,7 +72,7 @@ class Body {
 
  private:
   std::shared_ptr<const Program> program_;
-  std::optional<Error> failure_;
+  std::optional<Error> refusal_;
   std::vector<std::size_t> capture_slots_;
   std::vector<Type> input_types_;
   std::vector<Type> output_types_;

@@ -33,16 +33,16 @@ bool fits(const Tensor& tensor, const Type& expected) {
 void require_inputs(const std::vector<NamedType>& expected, const std::vector<Tensor>& given) {
   const auto hint = [&] { return fmt::format("The model takes {}.", listed(expected)); };
   if (given.size() != expected.size()) {
-    throw Error(fmt::format("the model takes {}, but got {}", counted(expected.size(), "input"),
-                            given.size()),
-                "", hint());
+    throw Error::refusal(fmt::format("the model takes {}, but got {}",
+                                     counted(expected.size(), "input"), given.size()),
+                         "", hint());
   }
   for (std::size_t index = 0; index < given.size(); ++index) {
     const auto& [name, type] = expected[index];
     if (fits(given[index], type)) continue;
-    throw Error(fmt::format("input {} ('{}') is {}, but the model expects {}", index, name,
-                            type_text(given[index]), type_text(type)),
-                "", hint());
+    throw Error::refusal(fmt::format("input {} ('{}') is {}, but the model expects {}", index, name,
+                                     type_text(given[index]), type_text(type)),
+                         "", hint());
   }
 }
 

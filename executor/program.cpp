@@ -49,8 +49,8 @@ void Program::plan_lifetimes() {
 std::vector<Tensor> Program::run(std::span<const Tensor> inputs, std::span<const Tensor> captured,
                                  const StepObserver& observer) const {
   if (inputs.size() != graph_.inputs().size()) {
-    throw Error(fmt::format("the graph takes {} values, but is given {}", graph_.inputs().size(),
-                            inputs.size()));
+    throw Error::refusal(fmt::format("the graph takes {} values, but is given {}",
+                                     graph_.inputs().size(), inputs.size()));
   }
   Values values = constants_;
   for (std::size_t index = 0; index < inputs.size(); ++index) {

@@ -15,8 +15,8 @@ constexpr const char* kRunItElsewhere =
     "piece in another ONNX runtime.";
 
 [[noreturn]] void refuse_operator(const Node& node) {
-  throw Error(fmt::format("opfit has no kernel for {}", full_operator(node)), describe(node),
-              kRunItElsewhere);
+  throw Error::refusal(fmt::format("opfit has no kernel for {}", full_operator(node)),
+                       describe(node), kRunItElsewhere);
 }
 
 void require_known_type(const Node& node, Type type) {
@@ -25,9 +25,9 @@ void require_known_type(const Node& node, Type type) {
   }
   const bool is_tensor = type.container.empty();
   if (is_tensor && (type.element == DType::kUnknown || is_computable(type.element))) return;
-  throw Error(fmt::format("opfit has no kernel for {} on {} tensors", node.op,
-                          is_tensor ? name_of(type.element) : "maps or sparse"),
-              describe(node), kRunItElsewhere);
+  throw Error::refusal(fmt::format("opfit has no kernel for {} on {} tensors", node.op,
+                                   is_tensor ? name_of(type.element) : "maps or sparse"),
+                       describe(node), kRunItElsewhere);
 }
 
 void require_known_types(const Analysis& analysis, const Node& node) {
@@ -82,8 +82,9 @@ void require_valid_nodes(const Analysis& analysis) {
     if (fault == nullptr) continue;
     if (fault->kind == Fault::Kind::kUnknownOperator && fault->body == nullptr)
       refuse_operator(graph.node(id));
-    throw Error(fmt::format("the node is not valid: {}", fault->detail), describe(graph.node(id)),
-                "Check the inputs' shapes. `opfit inspect` lists every invalid node.");
+    throw Error::refusal(fmt::format("the node is not valid: {}", fault->detail),
+                         describe(graph.node(id)),
+                         "Check the inputs' shapes. `opfit inspect` lists every invalid node.");
   }
 }
 

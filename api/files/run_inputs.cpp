@@ -190,7 +190,7 @@ std::vector<Tensor> random_inputs(const std::vector<NamedType>& inputs, const In
   for (const Type& type : size_inputs(inputs, sizes).types) {
     const std::string& name = inputs[tensors.size()].name;
     if (!type.is_static() || !is_computable(type.element)) {
-      throw Error(
+      throw Error::refusal(
           fmt::format("opfit cannot make up the input '{}', which is {}", name, type_text(type)),
           "", "Fix its size with --shape or --dim, or give the data with --input NAME=FILE.");
     }

@@ -11,7 +11,7 @@
 #include "core/analysis/inference/shape_arithmetic.h"
 #include "core/analysis/number_formats.h"
 #include "core/base/allowance.h"
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/base/text.h"
 #include "core/model/limits.h"
 #include "core/ops/cast.h"
@@ -240,12 +240,9 @@ class Analyser final : InputFacts {
       widened[index] = value->type() == DType::kFloat16 ? ops::widened(*value) : *value;
       operands[index] = &widened[index];
     }
-    try {
-      return std::ranges::any_of(ops::evaluate(*node_, operands).at(0).to_doubles(),
-                                 is_lost_as_half);
-    } catch (const Error&) {
-      return false;  // computing the constant will name the fault
-    }
+    // If it is refused, computing the constant will name the fault.
+    const auto wide = attempt([&] { return ops::evaluate(*node_, operands).at(0).to_doubles(); });
+    return wide.value && std::ranges::any_of(*wide.value, is_lost_as_half);
   }
 
   bool fold_shapes() {
@@ -272,12 +269,9 @@ class Analyser final : InputFacts {
     const std::optional<Tensor> value = constant(0);
     if (!value || !is_computable(type(1)->element)) return false;
     const Tensor like(type(1)->element, {});
-    try {
-      set_constant(node_->output(0), ops::evaluate(*node_, std::vector{&*value, &like}).at(0));
-    } catch (const Error&) {
-      return false;
-    }
-    return true;
+    const auto cast = attempt([&] { return ops::evaluate(*node_, std::vector{&*value, &like}); });
+    if (cast.value) set_constant(node_->output(0), cast.value->at(0));
+    return cast.value.has_value();
   }
 
   bool fold_branch() {

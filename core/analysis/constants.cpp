@@ -6,7 +6,7 @@
 
 #include "core/analysis/folding_cost.h"
 #include "core/base/allowance.h"
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/ops/evaluate.h"
 
 namespace opfit {
@@ -55,16 +55,13 @@ NodeId Constants::unimplemented_step(ValueId value) const {
 
 std::optional<Tensor> Constants::find(ValueId value, std::int64_t most_elements) const {
   if (!contains(value) || peak_[value] > most_elements) return std::nullopt;
-  if (unimplemented_.contains(value) || failed_.contains(value)) return std::nullopt;
-  try {
-    const Allowance allowance(allowance_for(most_elements));
-    Tensor found = compute(value);
-    if (found.type() != DType::kUnknown && found.size() <= most_elements) return found;
-  } catch (const Error&) {
-    // A weight is only ever out of reach for want of allowance, and a later call has its own.
-    if (!graph_->value(value).stored) failed_.insert(value);
-  }
-  return std::nullopt;
+  if (unimplemented_.contains(value) || refused_.contains(value)) return std::nullopt;
+  const Allowance allowance(allowance_for(most_elements));
+  auto [found, refusal] = attempt([&] { return compute(value); });
+  // A weight is only ever out of reach for want of allowance, and a later call has its own.
+  if (refusal && !graph_->value(value).stored) refused_.insert(value);
+  if (!found || found->type() == DType::kUnknown || found->size() > most_elements) return {};
+  return std::move(found);
 }
 
 std::vector<NodeId> Constants::steps_to(ValueId value) const {

@@ -27,7 +27,7 @@ class Constants {
 
   bool contains(ValueId value) const { return value != kAbsent && peak_[value] != kVaries; }
 
-  // Empty if the value is not a constant tensor, if opfit cannot compute it, or if it or a step
+  // Empty if the value is not a constant tensor, if computing it is refused, or if it or a step
   // towards it has more than `most_elements`.
   std::optional<Tensor> find(ValueId value, std::int64_t most_elements) const;
   // A constant of any size. Throws, naming the node, if it cannot be computed.
@@ -45,7 +45,7 @@ class Constants {
   std::unordered_map<ValueId, NodeId> unimplemented_;
   mutable std::unordered_map<ValueId, Tensor> kept_;
   mutable std::size_t kept_bytes_ = 0;
-  mutable std::unordered_set<ValueId> failed_;
+  mutable std::unordered_set<ValueId> refused_;
 };
 
 }  // namespace opfit

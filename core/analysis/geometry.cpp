@@ -21,8 +21,8 @@ std::optional<Shape> kernel_of(const Node& node, const Dims* weights) {
           : std::nullopt;
   if (declared.empty()) return stored;
   if (stored && *stored != declared) {
-    throw Error(fmt::format("kernel_shape is {}, but its weights are {}", to_string(declared),
-                            to_string(*weights)));
+    throw Error::refusal(fmt::format("kernel_shape is {}, but its weights are {}",
+                                     to_string(declared), to_string(*weights)));
   }
   return declared;
 }

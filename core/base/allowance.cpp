@@ -21,7 +21,8 @@ Allowance::~Allowance() {
 
 void Allowance::spend(std::size_t bytes) {
   if (outermost_allowance == nullptr || bytes <= kFreeBytes) return;
-  if (bytes > outermost_allowance->left_) throw Error("it is too large to compute ahead of a run");
+  if (bytes > outermost_allowance->left_)
+    throw Error::refusal("it is too large to compute ahead of a run");
   outermost_allowance->left_ -= bytes;
 }
 

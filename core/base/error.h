@@ -12,6 +12,16 @@ class Error : public std::runtime_error {
   explicit Error(const std::string& what, std::string where = {}, std::string hint = {})
       : std::runtime_error(what), where_(std::move(where)), hint_(std::move(hint)) {}
 
+  // What opfit declines to do with a model, though nothing has failed: a node that it cannot
+  // evaluate, a graph that it cannot run. A job may go on without it, through attempt.h. Any other
+  // Error, such as an unreadable file, a lack of memory or a fault in opfit, ends the job.
+  static Error refusal(const std::string& what, std::string where = {}, std::string hint = {}) {
+    Error error(what, std::move(where), std::move(hint));
+    error.is_refusal_ = true;
+    return error;
+  }
+
+  bool is_refusal() const { return is_refusal_; }
   const std::string& where() const { return where_; }
   const std::string& hint() const { return hint_; }
   // "where: what", or only what went wrong if the place is not known.
@@ -19,12 +29,15 @@ class Error : public std::runtime_error {
 
   // The same error, seen from a caller that knows the enclosing place.
   Error within(const std::string& place) const {
-    return Error(what(), where_.empty() ? place : place + ": " + where_, hint_);
+    Error placed = *this;
+    placed.where_ = where_.empty() ? place : place + ": " + where_;
+    return placed;
   }
 
  private:
   std::string where_;
   std::string hint_;
+  bool is_refusal_ = false;
 };
 
 }  // namespace opfit

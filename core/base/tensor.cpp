@@ -71,7 +71,8 @@ Bfloat16::Bfloat16(float value) {
 std::size_t Tensor::bytes_for(DType type, const Shape& shape) {
   if (bit_width(type) == 0) throw_not_computable(type);
   const std::optional<std::int64_t> count = element_count(shape);
-  if (!count) throw Error(fmt::format("no tensor can have the shape {}", to_string(shape)));
+  if (!count)
+    throw Error::refusal(fmt::format("no tensor can have the shape {}", to_string(shape)));
   const std::size_t bytes = *count * ((bit_width(type) + 7) / 8);
   Allowance::spend(bytes);
   return bytes + kSlackBytes;
@@ -102,7 +103,8 @@ Tensor Tensor::sequence(std::vector<Tensor> items) {
 
 Tensor Tensor::reshaped(Shape shape) const {
   if (element_count(shape) != size_) {
-    throw Error(fmt::format("cannot reshape {} to {}", to_string(shape_), to_string(shape)));
+    throw Error::refusal(
+        fmt::format("cannot reshape {} to {}", to_string(shape_), to_string(shape)));
   }
   Tensor result = *this;
   result.shape_ = std::move(shape);
@@ -122,7 +124,7 @@ bool is_computable(DType type) {
 }
 
 void throw_not_computable(DType type) {
-  throw Error(fmt::format("opfit cannot compute with {} tensors", name_of(type)));
+  throw Error::refusal(fmt::format("opfit cannot compute with {} tensors", name_of(type)));
 }
 
 }  // namespace opfit

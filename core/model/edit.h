@@ -45,7 +45,7 @@ struct Edit {
   int opset = 0;  // that the new nodes need; a model with a lower one is converted first
 };
 
-// Throws if the result is not a well-formed graph, or the model cannot be converted.
+// Throws a refusal if the result is not a well-formed graph, or the model cannot be converted.
 Graph edited(const Graph& graph, const Edit& edit);
 
 // The initializers that the file also lists as inputs. From IR 4 on, a caller may override them;

@@ -34,8 +34,8 @@ void require_in_range(std::string_view op, std::string_view attribute, std::int6
   for (const Range& range : kRanges) {
     if (range.op != op || range.attribute != attribute) continue;
     if (value < range.least || value > range.most) {
-      throw Error(fmt::format("{} is {}, but must be from {} to {}", attribute, value, range.least,
-                              range.most));
+      throw Error::refusal(fmt::format("{} is {}, but must be from {} to {}", attribute, value,
+                                       range.least, range.most));
     }
   }
 }
@@ -62,7 +62,8 @@ void reject_long_shape(const Node& node, const InputFacts& inputs) {
   if (shape == nullptr) return;
   const std::int64_t axes = std::max(shape->elements(), shape->extent(0)).value_or(0);
   if (axes > kHighestRank) {
-    throw Error(fmt::format("it asks for {} axes, and the limit is {}", axes, kHighestRank));
+    throw Error::refusal(
+        fmt::format("it asks for {} axes, and the limit is {}", axes, kHighestRank));
   }
 }
 
@@ -76,7 +77,7 @@ void reject_overflowing_growth(const Node& node, const InputFacts& inputs) {
     const Type* tiled = node.op == "Tile" && given ? inputs.type(0) : nullptr;
     const std::int64_t extent = tiled != nullptr ? tiled->extent(axis).value_or(1) : 1;
     if (!element_count(std::array{std::abs(amount), extent})) {
-      throw Error(fmt::format("its size overflows: it is given {}", amounts[axis]));
+      throw Error::refusal(fmt::format("its size overflows: it is given {}", amounts[axis]));
     }
   }
 }
@@ -91,16 +92,16 @@ void reject_malformed(const Node& node, const InputFacts& inputs) {
   reject_long_shape(node, inputs);
   reject_overflowing_growth(node, inputs);
   if (node.op == "Einsum" && has_stray_dot(node.text("equation", ""))) {
-    throw Error("its equation has a dot that is not part of an ellipsis");
+    throw Error::refusal("its equation has a dot that is not part of an ellipsis");
   }
   if (node.op == "OneHot") {
     const std::optional<Tensor> depth = second_input(inputs);
-    if (depth && depth->size() != 1) throw Error("its depth must be one number");
+    if (depth && depth->size() != 1) throw Error::refusal("its depth must be one number");
   }
   if (node.op == "SplitToSequence") {
     const std::optional<Tensor> split = second_input(inputs);
     if (split && split->rank() == 0 && split->to_integers()[0] < 1)
-      throw Error("its split must be at least 1");
+      throw Error::refusal("its split must be at least 1");
   }
 }
 

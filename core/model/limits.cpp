@@ -23,14 +23,14 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
 
 void require_node_count(std::size_t nodes) {
   if (nodes <= kMostNodes) return;
-  throw Error(fmt::format("it has over {} nodes", kMostNodes), "",
-              "Cut the model, and inspect each part.");
+  throw Error::refusal(fmt::format("it has over {} nodes", kMostNodes), "",
+                       "Cut the model, and inspect each part.");
 }
 
 void require_body_depth(int depth) {
   if (depth <= kDeepestBody) return;
-  throw Error(fmt::format("its If, Loop and Scan bodies nest over {} deep", kDeepestBody), "",
-              "Export the model with less nested control flow.");
+  throw Error::refusal(fmt::format("its If, Loop and Scan bodies nest over {} deep", kDeepestBody),
+                       "", "Export the model with less nested control flow.");
 }
 
 void require_shallow_text(std::string_view text) {
@@ -41,8 +41,8 @@ void require_shallow_text(std::string_view text) {
     if (letter == '#') at = std::min(text.find('\n', at), text.size());
     if (letter == ')' || letter == '}') depth = std::max(depth - 1, 0);
     if ((letter == '(' || letter == '{') && ++depth > kDeepestBracket) {
-      throw Error(fmt::format("its brackets nest over {} deep", kDeepestBracket), "",
-                  "Close the open ones, or nest fewer bodies and types.");
+      throw Error::refusal(fmt::format("its brackets nest over {} deep", kDeepestBracket), "",
+                           "Close the open ones, or nest fewer bodies and types.");
     }
   }
 }

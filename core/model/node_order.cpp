@@ -21,10 +21,11 @@ struct Finisher : boost::default_dfs_visitor {
   void finish_vertex(NodeId node, const Dependencies& /*graph*/) const { order->push_back(node); }
 
   void back_edge(Dependencies::edge_descriptor edge, const Dependencies& graph) const {
-    throw Error(fmt::format("the graph has a cycle: this node reads {}, which depends on it",
-                            describe(nodes[boost::target(edge, graph)])),
-                describe(nodes[boost::source(edge, graph)]),
-                "Export the model again; if it was edited, check the edit's tensor names.");
+    throw Error::refusal(
+        fmt::format("the graph has a cycle: this node reads {}, which depends on it",
+                    describe(nodes[boost::target(edge, graph)])),
+        describe(nodes[boost::source(edge, graph)]),
+        "Export the model again; if it was edited, check the edit's tensor names.");
   }
 };
 

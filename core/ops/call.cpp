@@ -48,7 +48,7 @@ std::int64_t Call::axis(std::int64_t otherwise) const {
 }
 
 void throw_formatted(fmt::string_view format, fmt::format_args arguments) {
-  throw Error(fmt::vformat(format, arguments));
+  throw Error::refusal(fmt::vformat(format, arguments));
 }
 
 std::string listed(std::span<const std::int64_t> values) {

@@ -4,6 +4,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "core/base/error.h"
 #include "core/ops/call.h"
 #include "core/ops/quantized_form.h"
 #include "core/ops/table.h"
@@ -86,7 +87,7 @@ Outputs run(const Operator& chosen, const Call& call) {
   try {
     return std::visit([&](auto function) { return Outputs{function(call)}; }, chosen);
   } catch (const std::bad_alloc&) {
-    fail("the result does not fit in memory");
+    throw Error("the result does not fit in memory");
   } catch (const std::length_error&) {
     fail("the result is larger than any memory");
   }

@@ -15,8 +15,8 @@ using Inputs = std::span<const Tensor* const>;
 bool implements(const Node& node);
 
 // One tensor for each output of the node; one that is left out may be default-constructed.
-// Throws, whatever the attributes and the tensors are, rather than give a wrong answer. The caller
-// adds the node to the message.
+// Throws a refusal, whatever the attributes and the tensors are, rather than give a wrong answer.
+// The caller adds the node to the message.
 std::vector<Tensor> evaluate(const Node& node, Inputs inputs);
 
 }  // namespace opfit::ops

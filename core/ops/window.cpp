@@ -19,8 +19,9 @@ void require_range(std::string_view name, std::span<const std::int64_t> values, 
                    std::int64_t least) {
   const auto in_range = [least](std::int64_t value) { return value >= least && value <= kLargest; };
   if (values.size() != count || !std::ranges::all_of(values, in_range)) {
-    throw Error(fmt::format("{} is [{}], but must be {} from {} to {}", name,
-                            fmt::join(values, ", "), counted(count, "number"), least, kLargest));
+    throw Error::refusal(fmt::format("{} is [{}], but must be {} from {} to {}", name,
+                                     fmt::join(values, ", "), counted(count, "number"), least,
+                                     kLargest));
   }
 }
 
@@ -34,7 +35,7 @@ Shape per_axis(const Node& node, std::string_view name, std::size_t count, std::
 std::string_view auto_pad(const Node& node) {
   const std::string_view mode = node.text("auto_pad", "");
   if (!is_one_of(mode, {"", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"})) {
-    throw Error(fmt::format("auto_pad is '{}', which ONNX does not define", mode));
+    throw Error::refusal(fmt::format("auto_pad is '{}', which ONNX does not define", mode));
   }
   return mode;
 }
@@ -81,8 +82,9 @@ Window sliding_window(const Node& node, const Shape& kernel, std::span<const std
     // Runtimes let a pool overhang an input that is smaller than it by less than one stride.
     const bool is_pool = node.op.ends_with("Pool");
     if (room < 0 && (!is_pool || room <= -stride)) {
-      throw Error(fmt::format("a window of {} does not fit an input of {}", to_string(kernel),
-                              to_string(Shape(input.begin(), input.end()))));
+      throw Error::refusal(fmt::format("a window of {} does not fit an input of {}",
+                                       to_string(kernel),
+                                       to_string(Shape(input.begin(), input.end()))));
     }
     std::int64_t count = ((room + (ceil_mode ? stride - 1 : 0)) / stride) + 1;
     const bool last_starts_in_padding = (count - 1) * stride >= before_end;
@@ -109,7 +111,7 @@ Window transposed_window(const Node& node, const Shape& kernel,
     }
     const std::int64_t cropped = full - window.pads_begin[axis] - window.pads_end[axis];
     window.output[axis] = wanted.empty() ? cropped : wanted[axis];
-    if (window.output[axis] < 0) throw Error("the padding is larger than the output");
+    if (window.output[axis] < 0) throw Error::refusal("the padding is larger than the output");
   }
   return window;
 }

@@ -135,4 +135,16 @@ TEST_CASE_FIXTURE(Cap, "a Split into billions is a fault") {
   CHECK(model.fault("y")->detail == Contains("num_outputs is 4000000000"));
 }
 
+TEST_CASE("a constant that is refused is unknown, and one that memory fails is an error") {
+  if (kIsSanitized) return;  // its allocator ends the process instead
+  const Analysed model(R"(() => (y, vast) <int64[2] pair = {1, 2}, int64 far = {5},
+                                           int64[2] dims = {8388608, 8388608}> {
+    y = Gather(pair, far)  vast = ConstantOfShape(dims) })");
+  const auto find = [&](std::string_view name) {
+    return model.analysis.constants().find(model.graph.find_value(name), INT64_MAX);
+  };
+  CHECK_FALSE(find("y"));
+  CHECK(error_of([&] { find("vast"); }) == Contains("does not fit in memory"));
+}
+
 }  // namespace opfit

@@ -318,4 +318,32 @@ TEST_CASE("inspect names the tensors before post-processing that is off the targ
   CHECK(with_remedies(Assessed(between_convs("z = Erf(a)"), dpu())).cut.tensors.empty());
 }
 
+TEST_CASE("a cut goes unchecked for a refusal, but not for inputs that cannot be read") {
+  const Graph graph = parse_model(model_text("(float[4] x) => (y) { a = Abs(x)  y = Neg(a) }"));
+  const Target chip = spec("ops: [Abs]");
+  const auto cut_despite = [&](const Error& error) {
+    const auto fail = [&](const std::vector<NamedType>&) -> std::vector<Tensor> { throw error; };
+    return fix(graph, chip, {.outputs = {"a"}, .inputs = fail}).failure;
+  };
+  CHECK(cut_despite(Error::refusal("no such data can be made up")) ==
+        "no such data can be made up");
+  CHECK_THROWS_WITH_AS(cut_despite(Error("cannot read the file")), "cannot read the file", Error);
+}
+
+TEST_CASE("a rewrite that is refused does not apply, and one that fails ends the job") {
+  const Graph graph = parse_model(model_text("(float[4] x) => (y) { y = Sin(x) }"));
+  const Target chip = spec("ops: [Abs]");
+  const auto changes_despite = [&](const Error& error) {
+    const auto find = [&](const rewrites::Subject& subject) {
+      std::vector<rewrites::Site> sites = sin_as_abs(subject);
+      sites.at(0).write = [&](Draft&, std::size_t) { throw error; };
+      return sites;
+    };
+    const Rewrite broken{"broken", "", Rewrite::Kind::kExact, Rewrite::Scope::kRefused, {}, find};
+    return fix(graph, chip, {.allowed = {&broken}, .inputs = signed_inputs}).is_changed();
+  };
+  CHECK_FALSE(changes_despite(Error::refusal("opfit has no kernel for it")));
+  CHECK_THROWS_WITH_AS(changes_despite(Error("out of memory")), "out of memory", Error);
+}
+
 }  // namespace opfit

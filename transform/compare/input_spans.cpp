@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/analysis/model.h"
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/base/text.h"
 #include "executor/executor.h"
 #include "transform/compare/agreement.h"
@@ -82,13 +82,9 @@ void add_uses(std::vector<InputUse>& uses, const Graph& reference, const Graph& 
 }
 
 bool gives_numbers(const Graph& graph, const std::vector<Tensor>& inputs, int threads) {
-  try {
-    return std::ranges::none_of(
-        Executor(graph, inputs, threads).run(inputs),
-        [](const Tensor& output) { return agreement(output, output).nans > 0; });
-  } catch (const Error&) {
-    return false;
-  }
+  const auto holds_nan = [](const Tensor& output) { return agreement(output, output).nans > 0; };
+  const auto outputs = attempt([&] { return Executor(graph, inputs, threads).run(inputs); });
+  return outputs.value && std::ranges::none_of(*outputs.value, holds_nan);
 }
 
 // Sets as many of `spans` to `wanted` as `holds` allows. By halves, since each try runs a model.

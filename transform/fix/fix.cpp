@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "inspector/blocking.h"
 #include "transform/fix/defaults.h"
 #include "transform/fix/interface.h"
@@ -136,17 +136,17 @@ class Fixer {
     if (outcome.recipe.empty() || start_->layers.is_quantized() ||
         !std::ranges::all_of(outcome.recipe, is_exact))
       return false;
-    try {
-      if (sqnr_of(*outcome.trial) >= kSpoiltDb) return false;
-      rewrites::Outcome partial{{}, start_};
-      for (const rewrites::Step& step : outcome.recipe) {
-        extend(partial, step);
-        const double sqnr_db = sqnr_of(*partial.trial);
-        if (sqnr_db < kSpoiltDb) return bar({step.rewrite, Why::kDisagrees, {}, sqnr_db});
-      }
-    } catch (const Error&) {
-      // The closing comparison reports it.
-      return false;
+    // The closing comparison reports a refusal.
+    const auto measured = [&](const Trial& trial) {
+      return attempt([&] { return sqnr_of(trial); }).value;
+    };
+    if (measured(*outcome.trial).value_or(kSpoiltDb) >= kSpoiltDb) return false;
+    rewrites::Outcome partial{{}, start_};
+    for (const rewrites::Step& step : outcome.recipe) {
+      extend(partial, step);
+      const std::optional<double> sqnr_db = measured(*partial.trial);
+      if (!sqnr_db) break;
+      if (*sqnr_db < kSpoiltDb) return bar({step.rewrite, Why::kDisagrees, {}, *sqnr_db});
     }
     return false;
   }
@@ -166,8 +166,8 @@ class Fixer {
     const std::vector<Checkpoint> checkpoints = compared(trial);
     const auto spoilt = std::ranges::find_if(checkpoints, &Checkpoint::is_nan_before);
     if (spoilt != checkpoints.end())
-      throw Error(fmt::format("the original gives NaN in '{}'; give it real data with --inputs",
-                              spoilt->tensor));
+      throw Error::refusal(fmt::format(
+          "the original gives NaN in '{}'; give it real data with --inputs", spoilt->tensor));
     return worst_sqnr_db(checkpoints);
   }
 
@@ -190,11 +190,8 @@ class Fixer {
                           [](const rewrites::Step& step) { return step.rewrite->kind; });
     if (first == outcome.recipe.end()) return false;
     bench();
-    try {
-      measure_each_approximation(outcome);
-    } catch (const Error& error) {
-      return bar({first->rewrite, Why::kUnchecked, {}, 0, error.what()});
-    }
+    if (const auto refusal = refusal_of([&] { measure_each_approximation(outcome); }))
+      return bar({first->rewrite, Why::kUnchecked, {}, 0, refusal->what()});
     const auto [worst, sqnr_db] =
         *std::ranges::min_element(own_sqnr_db_, {}, [](const auto& entry) { return entry.second; });
     if (!request_.min_sqnr_db) return false;
@@ -214,22 +211,11 @@ class Fixer {
     const TrialPtr folded = found->with(rewrites::with_constants_folded(found->layers));
     fix_.folded_nodes = found->graph.nodes().size() - folded->graph.nodes().size();
     fix_.after = defaults_->restored(folded);
-    try {
-      fix_.checkpoints = compared(*folded);
-    } catch (const Error& error) {
-      // A part that opfit cannot run is no reason to refuse a cut or a size.
-      if (is_rewritten && runs(start_->graph)) throw;
-      fix_.failure = error.what();
-    }
-  }
-
-  bool runs(const Graph& graph) {
-    try {
-      bench().run(graph);
-      return true;
-    } catch (const Error&) {
-      return false;
-    }
+    const std::optional<Error> refusal = refusal_of([&] { fix_.checkpoints = compared(*folded); });
+    if (!refusal) return;
+    // A part that opfit cannot run is no reason to refuse a cut or a size.
+    if (is_rewritten && !refusal_of([&] { bench().run(start_->graph); })) throw Error(*refusal);
+    fix_.failure = refusal->what();
   }
 
   void list_changes(const Recipe& recipe) {

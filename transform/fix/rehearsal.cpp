@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "executor/refusal.h"
 #include "transform/fix/defaults.h"
 #include "transform/fix/interface.h"
@@ -65,12 +65,7 @@ bool Rehearsal::removes(const Cause& cause) const {
 }
 
 bool can_be_run(const Analysis& analysis) {
-  try {
-    executor::require_kernels(analysis);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
+  return !refusal_of([&] { executor::require_kernels(analysis); });
 }
 
 }  // namespace opfit::rewrites

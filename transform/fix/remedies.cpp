@@ -4,7 +4,7 @@
 #include <ranges>
 #include <set>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/base/sort_unique.h"
 #include "transform/fix/defaults.h"
 #include "transform/fix/reach.h"
@@ -315,14 +315,11 @@ void add_remedies(Assessment& assessment) {
   for (Cause& cause : assessment.causes) {
     if (!is_small && !is_worth_removing(cause, assessment.target)) continue;
     if (!finder) finder.emplace(assessment, is_small);
-    try {
-      const Rewrites found = finder->for_cause(cause);
-      for (const Rewrite* rewrite : found) cause.remedy.rewrites.push_back(rewrite->id);
-      cause.remedy.is_approximate = std::ranges::any_of(found, is_approximate);
-    } catch (const Error&) {
-      // Layers that make no model on their own get no advice, and are no reason to give no report.
-      cause.remedy = {};
-    }
+    // Layers that make no model on their own get no advice, and are no reason to give no report.
+    const Rewrites found =
+        attempt([&] { return finder->for_cause(cause); }).value.value_or(Rewrites{});
+    for (const Rewrite* rewrite : found) cause.remedy.rewrites.push_back(rewrite->id);
+    cause.remedy.is_approximate = std::ranges::any_of(found, is_approximate);
   }
 }
 

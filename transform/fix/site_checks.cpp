@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/ops/cast.h"
 #include "transform/compare/agreement.h"
 
@@ -101,13 +101,13 @@ class Batch {
 
   void flush() {
     if (pairs_.empty()) return;
-    try {
-      const Bench bench = with_own_ends();
-      const std::vector<Tensor> results = bench.run(edited(subject_->graph(), edit_));
-      for (std::size_t at = 0; at < pairs_.size(); ++at)
-        weigh(results[2 * at], results[(2 * at) + 1], pairs_[at].second, *pairs_[at].first);
-    } catch (const Error& error) {
-      for (const auto& pair : pairs_) pair.first->failure = error.what();
+    const Bench bench = with_own_ends();
+    const auto [results, refusal] =
+        attempt([&] { return bench.run(edited(subject_->graph(), edit_)); });
+    for (std::size_t at = 0; at < pairs_.size(); ++at) {
+      const auto [evidence, floor_db] = pairs_[at];
+      if (refusal) evidence->failure = refusal->what();
+      if (results) weigh((*results)[2 * at], (*results)[(2 * at) + 1], floor_db, *evidence);
     }
     *this = {*subject_, *bench_};
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 
 namespace opfit::rewrites {
 namespace {
@@ -45,11 +45,8 @@ TrialPtr Trial::with(Graph version) const {
 }
 
 TrialPtr Trial::after(const Edit& edit) const {
-  try {
-    return with(edited(graph, edit));
-  } catch (const Error&) {
-    return nullptr;
-  }
+  auto [version, refusal] = attempt([&] { return edited(graph, edit); });
+  return refusal ? nullptr : with(std::move(*version));
 }
 
 bool fits_better(const Trial& one, const Trial& other) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/base/text.h"
 
 namespace opfit::rewrites {
@@ -55,17 +55,17 @@ std::vector<Tensor> values_at(const std::vector<Checkpoint>& checkpoints, const 
 
 // ONNX's converter changes the meaning of some operators, anywhere in the model. Empty if not here.
 std::string fault_of_raising(const Trial& trial, int opset, const Bench& bench) {
-  try {
+  const auto [sqnr_db, refusal] = attempt([&] {
     const TrialPtr raised = trial.with(edited(trial.graph, {.opset = opset}));
     std::vector<Checkpoint> checkpoints = compare_results(trial, *raised, bench);
     if (std::ranges::any_of(checkpoints, &Checkpoint::is_nan_before))
       checkpoints = compare_results(trial, *raised, bench.without_signs());
-    if (worst_sqnr_db(checkpoints) >= kRaisedDb) return {};
-    return fmt::format("it needs opset {}, and converting to that changes the model's results",
-                       opset);
-  } catch (const Error& error) {
-    return error.what();
-  }
+    return worst_sqnr_db(checkpoints);
+  });
+  if (refusal) return refusal->what();
+  if (*sqnr_db >= kRaisedDb) return {};
+  return fmt::format("it needs opset {}, and converting to that changes the model's results",
+                     opset);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "transform/rewrites/finders.h"
 
 namespace opfit::rewrites {
@@ -210,12 +210,8 @@ std::optional<Draft> draft_of(const Rewrite& rewrite, const Site& site, std::siz
                               const Subject& subject) {
   if (variant >= site.variants) return std::nullopt;
   Draft draft(subject, site.result, rewrite.id);
-  try {
-    site.write(draft, variant);
-  } catch (const Error&) {
-    // A constant that opfit cannot compute.
-    return std::nullopt;
-  }
+  // It may need a constant that opfit cannot compute.
+  if (refusal_of([&] { site.write(draft, variant); })) return std::nullopt;
   return draft.is_usable() ? std::optional(std::move(draft)) : std::nullopt;
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/model/container.h"
 
 namespace opfit {
@@ -22,7 +22,8 @@ Types input_types(const InputFacts& inputs, std::size_t first) {
 
 void require_count(std::string_view what, std::size_t count, std::size_t expected) {
   if (count != expected) {
-    throw Error(fmt::format("its body has {} {}, but should have {}", count, what, expected));
+    throw Error::refusal(
+        fmt::format("its body has {} {}, but should have {}", count, what, expected));
   }
 }
 
@@ -72,7 +73,8 @@ Types infer_rounds(const Graph& body, Types& given, std::size_t first_state_in,
 Type stacked(Type type, std::int64_t axis, const Dim& length) {
   if (!type.dims) return type;
   const std::int64_t rank = std::ssize(*type.dims) + 1;
-  if (axis < -rank || axis >= rank) throw Error(fmt::format("it cannot stack along axis {}", axis));
+  if (axis < -rank || axis >= rank)
+    throw Error::refusal(fmt::format("it cannot stack along axis {}", axis));
   type.dims->insert(type.dims->begin() + (axis < 0 ? axis + rank : axis), length);
   return type;
 }
@@ -106,7 +108,7 @@ void take_axis(Type& type, std::int64_t axis, Dim& extent) {
   if (!type.dims) return;
   Dims& dims = *type.dims;
   if (axis < -std::ssize(dims) || axis >= std::ssize(dims)) {
-    throw Error(fmt::format("it cannot scan axis {} of {}", axis, to_string(dims)));
+    throw Error::refusal(fmt::format("it cannot scan axis {} of {}", axis, to_string(dims)));
   }
   const auto at = dims.begin() + (axis < 0 ? axis + std::ssize(dims) : axis);
   if (!extent.size) extent = *at;
@@ -120,7 +122,7 @@ Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference
   Types given = input_types(inputs, is_batched ? 1 : 0);
   const std::int64_t scanned = node.integer("num_scan_inputs", 0);
   if (scanned < 1 || scanned > std::ssize(given)) {
-    throw Error(fmt::format("num_scan_inputs is {}", scanned));
+    throw Error::refusal(fmt::format("num_scan_inputs is {}", scanned));
   }
   const std::size_t states = given.size() - scanned;
   require_count("inputs", body.inputs().size(), given.size());
@@ -168,14 +170,13 @@ Inference infer_control_flow(const Node& node, const InputFacts& inputs, const B
   if (std::string fault = verify(node); !fault.empty())
     return Inference::invalid(node, std::move(fault));
   Inference result{std::vector<Type>(node.outputs.size())};
-  try {
+  const std::optional<Error> refusal = refusal_of([&] {
     if (node.is("If")) result.outputs = infer_if(node, inputs, infer);
     if (node.is("Loop")) result.outputs = infer_loop(node, inputs, infer, reshaping);
     if (node.is("Scan")) result.outputs = infer_scan(node, inputs, infer, reshaping);
     if (node.is("SequenceMap")) result.outputs = infer_sequence_map(node, inputs, infer);
-  } catch (const Error& error) {
-    result.fault = Fault{error.what()};
-  }
+  });
+  if (refusal) result.fault = Fault{refusal->what()};
   return result;
 }
 

@@ -8,7 +8,7 @@
 #include "core/analysis/inference/ranks.h"
 #include "core/analysis/inference/runtime_operators.h"
 #include "core/analysis/inference/shape_rules.h"
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/base/text.h"
 #include "core/model/guards.h"
 #include "core/ops/quantized_form.h"
@@ -48,11 +48,12 @@ template <class Standard>
 Inference with_own_shape(std::string_view op, const Node& node, const InputFacts& inputs,
                          Standard standard) {
   std::optional<Dims> dims;
-  try {
+  const std::optional<Error> refusal = refusal_of([&] {
     reject_malformed(node, inputs);
     dims = own_shape(op, node, inputs);
-  } catch (const Error& error) {
-    Inference failed = Inference::invalid(node, error.what());
+  });
+  if (refusal) {
+    Inference failed = Inference::invalid(node, refusal->what());
     if (node.op != "ConvInteger") failed.outputs[0].element = type_at(inputs, 0).element;
     return failed;
   }

@@ -7,7 +7,7 @@
 
 #include "core/analysis/inference/input_facts.h"
 #include "core/analysis/inference/shape_rules.h"
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/model/retired.h"
 #include "core/ops/call.h"
 #include "core/ops/families/retired.h"
@@ -26,7 +26,7 @@ Dim dim_at(const InputFacts& inputs, std::size_t index, std::int64_t axis) {
 
 Dim stated_dim(const Node& node, std::string_view attribute) {
   const std::int64_t extent = node.integer(attribute, -1);
-  if (extent < 0) throw Error(fmt::format("it lacks the attribute {}", attribute));
+  if (extent < 0) throw Error::refusal(fmt::format("it lacks the attribute {}", attribute));
   return {extent};
 }
 
@@ -44,7 +44,7 @@ Results like_input(const Node& /*node*/, const InputFacts& inputs) { return {*in
 
 Results cropped(const Node& node, const InputFacts& inputs) {
   Dims dims = inputs.type(0)->dims.value_or(Dims(4));
-  if (dims.size() != 4) throw Error("its input must have rank 4");
+  if (dims.size() != 4) throw Error::refusal("its input must have rank 4");
   for (const std::size_t axis : {2, 3}) {
     dims[axis] = {ops::crop_along(node, axis, dims[axis].size).count};
   }
@@ -82,12 +82,12 @@ Results padded(const Node& /*node*/, const InputFacts& inputs) {
   const std::optional<Shape> pads = integers_at(inputs, 1);
   if (!type.dims || !pads) return {with_open_extents(type)};
   const std::size_t rank = type.dims->size();
-  if (pads->size() != 2 * rank) throw Error("it needs two pads for each axis");
+  if (pads->size() != 2 * rank) throw Error::refusal("it needs two pads for each axis");
   for (std::size_t axis = 0; axis < rank; ++axis) {
     Dim& dim = (*type.dims)[axis];
     const std::int64_t growth = ops::checked_sum((*pads)[axis], (*pads)[rank + axis]);
     if (growth != 0) dim = dim.size ? Dim{ops::checked_sum(*dim.size, growth)} : Dim{};
-    if (dim.size.value_or(0) < 0) throw Error("it removes more than there is");
+    if (dim.size.value_or(0) < 0) throw Error::refusal("it removes more than there is");
   }
   return {type};
 }
@@ -215,11 +215,8 @@ std::optional<Inference> infer_runtime_operator(const Node& node, const InputFac
   if (!rule) return std::nullopt;
   if (!has_input(inputs, 0)) return Inference::invalid(node, "it lacks an input");
   Inference result;
-  try {
-    result.outputs = rule->results(node, inputs);
-  } catch (const Error& error) {
-    result.fault = Fault{error.what()};
-  }
+  if (const auto refusal = refusal_of([&] { result.outputs = rule->results(node, inputs); }))
+    result.fault = Fault{refusal->what()};
   result.outputs.resize(node.outputs.size());
   if (is_retired_operator(node.op) && node.opset >= kRetiredAt) {
     result.fault = Fault{fmt::format("ONNX retired {}, and runtimes take it only below opset {}",

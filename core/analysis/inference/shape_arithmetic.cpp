@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/base/text.h"
 #include "core/ops/evaluate.h"
 
@@ -54,15 +54,11 @@ std::optional<Dims> moved_elements(const Node& node, const InputFacts& inputs) {
     }
     operands[index] = &tensors[index];
   }
-  try {
-    Dims moved;
-    for (const std::int64_t at : ops::evaluate(node, operands).at(0).to_integers()) {
-      moved.push_back(elements.at(at));
-    }
-    return moved;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  const auto sources = attempt([&] { return ops::evaluate(node, operands).at(0).to_integers(); });
+  if (sources.refusal) return std::nullopt;
+  Dims moved;
+  for (const std::int64_t at : *sources.value) moved.push_back(elements.at(at));
+  return moved;
 }
 
 }  // namespace

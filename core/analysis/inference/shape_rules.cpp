@@ -16,7 +16,7 @@ namespace {
 
 Dim output_channels(std::string_view op, const Node& node, const Dims& input, const Dims& weights) {
   const std::int64_t group = node.integer("group", 1);
-  if (group < 1 || group > (1 << 30)) throw Error(fmt::format("group is {}", group));
+  if (group < 1 || group > (1 << 30)) throw Error::refusal(fmt::format("group is {}", group));
   const bool transposed = op == "ConvTranspose";
   const auto times_group = [group](const Dim& dim) {
     const auto product = dim.size ? element_count(Shape{*dim.size, group}) : std::nullopt;
@@ -24,8 +24,8 @@ Dim output_channels(std::string_view op, const Node& node, const Dims& input, co
   };
   const Dim expected = transposed ? weights[0] : times_group(weights[1]);
   if (input[1].size && expected.size && input[1].size != expected.size) {
-    throw Error(fmt::format("its input has {} channels, but its weights {} expect {}",
-                            *input[1].size, to_string(weights), *expected.size));
+    throw Error::refusal(fmt::format("its input has {} channels, but its weights {} expect {}",
+                                     *input[1].size, to_string(weights), *expected.size));
   }
   return transposed ? times_group(weights[1]) : weights[0];
 }
@@ -38,12 +38,12 @@ std::optional<Dims> window_shape(std::string_view op, const Node& node, const In
   Dims dims =
       known != nullptr ? *known : Dims(weights != nullptr ? weights->size() : kernel_rank + 2);
   if (dims.size() < 3) {
-    throw Error(
+    throw Error::refusal(
         fmt::format("its input is {}, but needs a batch, channels and a size", to_string(dims)));
   }
   if (weights != nullptr && weights->size() != dims.size()) {
-    throw Error(fmt::format("its input {} and its weights {} differ in rank", to_string(dims),
-                            to_string(*weights)));
+    throw Error::refusal(fmt::format("its input {} and its weights {} differ in rank",
+                                     to_string(dims), to_string(*weights)));
   }
   const std::optional<ops::Window> window = window_of(op, node, dims, weights);
   if (is_convolution(op)) {
@@ -126,7 +126,7 @@ std::optional<Dims> reshape_shape(const Node& node, const InputFacts& inputs) {
   const Type after{DType::kUnknown, dims};
   const bool is_settled = before.elements().value_or(0) > 0 && wanted.open.empty();
   if (!element_count(wanted.numbers) || (is_settled && before.elements() != after.elements())) {
-    throw Error(
+    throw Error::refusal(
         fmt::format("it cannot reshape {} to {}", to_string(*input), to_string(*requested)));
   }
   return dims;
@@ -158,7 +158,7 @@ std::optional<Dims> scaled_shape(const Node& node, const InputFacts& inputs) {
     const float extent =
         static_cast<float>(scales[index]) * static_cast<float>(dim.size.value_or(1));
     if (std::isnan(extent) || scales[index] <= 0 || extent > 0x1p40F)
-      throw Error(fmt::format("it cannot scale by {}", scales[index]));
+      throw Error::refusal(fmt::format("it cannot scale by {}", scales[index]));
     if (scales[index] != 1) dim = dim.size ? Dim{static_cast<std::int64_t>(extent)} : Dim{};
   }
   return dims;
@@ -196,7 +196,7 @@ std::optional<Dims> long_concat_shape(const Node& node, const InputFacts& inputs
     const auto extent =
         dims_of(inputs, index) != nullptr ? inputs.type(index)->extent(axis) : std::nullopt;
     if (!extent) return std::nullopt;
-    if (__builtin_add_overflow(total, *extent, &total)) throw Error("its size overflows");
+    if (__builtin_add_overflow(total, *extent, &total)) throw Error::refusal("its size overflows");
   }
   if (total <= INT32_MAX) return std::nullopt;
   Dims dims = *dims_of(inputs, 0);

@@ -40,8 +40,8 @@ std::string nearest_mode_of(const Node& node, const InputFacts& inputs, int opse
 }  // namespace
 
 Error conversion_error(int opset, const std::string& why) {
-  return Error(fmt::format("it cannot be converted to opset {}: {}", opset, why), "",
-               fmt::format("Export the model, and any functions, with opset {}.", opset));
+  return Error::refusal(fmt::format("it cannot be converted to opset {}: {}", opset, why), "",
+                        fmt::format("Export the model, and any functions, with opset {}.", opset));
 }
 
 std::string ConversionBatch::stand_in(const std::string& name) {
@@ -91,11 +91,8 @@ void ConversionBatch::finish() {
   model.set_ir_version(onnx::IR_VERSION);
   model.add_opset_import()->set_version(from_);
   model.mutable_graph()->Swap(&graph_);
-  try {
-    model = onnx::version_conversion::ConvertVersion(model, to_);
-  } catch (const std::exception& error) {
-    throw conversion_error(to_, reason_of(error));
-  }
+  const auto convert = [&] { model = onnx::version_conversion::ConvertVersion(model, to_); };
+  if (const auto objection = objection_to(convert)) throw conversion_error(to_, *objection);
   hand_out(model.graph());
   members_.clear();
   real_names_.clear();

@@ -69,8 +69,9 @@ void add_defaults(const onnx::OpSchema& schema, onnx::FunctionProto& function) {
 void require_one_meaning(const Node& node) {
   const std::int64_t mode = node.integer("qk_matmul_output_mode", 0);
   if (!node.is("Attention") || node.output(3) == kAbsent || (mode != 1 && mode != 2)) return;
-  throw Error(fmt::format("ONNX's releases disagree on what qk_matmul_output_mode {} means", mode),
-              "", "Export the model with mode 0 or 3, or without Attention's fourth output.");
+  throw Error::refusal(
+      fmt::format("ONNX's releases disagree on what qk_matmul_output_mode {} means", mode), "",
+      "Export the model with mode 0 or 3, or without Attention's fourth output.");
 }
 
 }  // namespace
@@ -89,16 +90,14 @@ Graph function_body(const Node& node, std::span<const Type> inputs) {
   onnx::ModelProto& model = *source->model;
   const onnx::NodeProto& call = add_call(node, inputs, *model.mutable_graph());
   onnx::FunctionProto& function = *model.add_functions();
-  std::string cause = "it has none for these types and attributes";
   bool is_defined = false;
-  try {
-    is_defined = define(schema, node.opset, call, inputs, function);
-  } catch (const std::exception& error) {
-    cause = reason_of(error);
-  }
+  const std::string cause = objection_to([&] {
+                              is_defined = define(schema, node.opset, call, inputs, function);
+                            }).value_or("it has none for these types and attributes");
   if (!is_defined) {
-    throw Error(fmt::format("opfit runs {} through ONNX's definition, but {}", node.op, cause), "",
-                "Export the model with this operator written out in simpler ones.");
+    throw Error::refusal(
+        fmt::format("opfit runs {} through ONNX's definition, but {}", node.op, cause), "",
+        "Export the model with this operator written out in simpler ones.");
   }
   function.set_name(node.op);
   function.set_domain(kOwnDomain);

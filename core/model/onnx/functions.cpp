@@ -71,11 +71,9 @@ void inline_functions(onnx::ModelProto& model) {
   for (onnx::FunctionProto& function : *model.mutable_functions()) {
     if (called.contains(&function)) pass_defaults(*function.mutable_node(), functions);
   }
-  try {
-    onnx::inliner::InlineLocalFunctions(model, false);
-  } catch (const std::exception& error) {
-    throw Error("its functions cannot be inlined: " + reason_of(error), "",
-                "Export the model without functions.");
+  if (const auto why = objection_to([&] { onnx::inliner::InlineLocalFunctions(model, false); })) {
+    throw Error::refusal("its functions cannot be inlined: " + *why, "",
+                         "Export the model without functions.");
   }
 }
 

@@ -61,7 +61,8 @@ class GraphBuilder {
   // `name` must live as long as the builder.
   ValueId add_value(std::string_view name) {
     if (!ids_.emplace(name, parts_.values.size()).second) {
-      throw Error(fmt::format("the tensor '{}' is defined twice", name), "", kCheckTheEdit);
+      throw Error::refusal(fmt::format("the tensor '{}' is defined twice", name), "",
+                           kCheckTheEdit);
     }
     parts_.values.push_back({.name = std::string(name)});
     return parts_.values.size() - 1;
@@ -70,8 +71,9 @@ class GraphBuilder {
   ValueId resolve(std::string_view name, std::string_view use) {
     if (const ValueId own = find(name); own != kAbsent) return own;
     if (outer_ == nullptr) {
-      throw Error(fmt::format("{} '{}', which no input, initializer or node provides", use, name),
-                  "", kCheckTheEdit);
+      throw Error::refusal(
+          fmt::format("{} '{}', which no input, initializer or node provides", use, name), "",
+          kCheckTheEdit);
     }
     const ValueId outer = outer_->resolve(name, use);
     parts_.captures.push_back({.inner = add_value(name), .outer = outer});

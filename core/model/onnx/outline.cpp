@@ -1,6 +1,6 @@
 #include "core/model/onnx/outline.h"
 
-#include "core/base/error.h"
+#include "core/base/attempt.h"
 #include "core/base/text.h"
 #include "core/model/guards.h"
 #include "core/model/limits.h"
@@ -75,11 +75,8 @@ class Outliner final : InputFacts {
     if (!node_.domain.empty() || !node_.bodies().empty() || node_.outputs.empty()) return {};
     if (has_geometry(node_) || is_runtime_extra(node_)) return like_first_input();
     if (!has_schema(node_) || node_.is("Constant")) return {};
-    try {
-      reject_malformed(node_, *this);
-    } catch (const Error&) {
-      return {};  // the analysis names the fault
-    }
+    // The analysis names the fault.
+    if (refusal_of([&] { reject_malformed(node_, *this); })) return {};
     return infer_standard(node_, *this).outputs;
   }
 

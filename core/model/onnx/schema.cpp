@@ -189,16 +189,12 @@ const OpSchema& with_inference(const OpSchema& schema) {
 Inference infer(const OpSchema& schema, const Node& node, const InputFacts& inputs) {
   Context context(schema, node, inputs);
   Inference result{.fault = context.bindings().fault()};
-  bool failed = false;
-  try {
-    with_inference(schema).GetTypeAndShapeInferenceFunction()(context);
-  } catch (const std::exception& error) {
-    failed = true;
-    if (!result.fault && !context.has_stand_in()) result.fault = Fault{reason_of(error)};
-  }
+  const std::optional<std::string> objection =
+      objection_to([&] { with_inference(schema).GetTypeAndShapeInferenceFunction()(context); });
+  if (objection && !result.fault && !context.has_stand_in()) result.fault = Fault{*objection};
   for (std::size_t index = 0; index < node.outputs.size(); ++index) {
     Type type = from_proto(*context.getOutputType(index));
-    if (failed) type.dims.reset();
+    if (objection) type.dims.reset();
     const OpSchema::FormalParameter* parameter = formal(schema.outputs(), index);
     if (parameter != nullptr && type.container.empty() &&
         (!type.is_known() ||
@@ -243,13 +239,9 @@ std::optional<Attribute> default_attribute(const Node& node, std::string_view op
 }
 
 std::string verify(const Node& node) {
-  try {
-    schema_of(node)->Verify(*node.proto);
-  } catch (const std::exception& error) {
-    // Runtimes still take Upsample and Scatter, which newer opsets deprecate.
-    if (!schema_of(node)->deprecated()) return reason_of(error);
-  }
-  return {};
+  // Runtimes still take Upsample and Scatter, which newer opsets deprecate.
+  if (schema_of(node)->deprecated()) return {};
+  return objection_to([&] { schema_of(node)->Verify(*node.proto); }).value_or("");
 }
 
 Inference infer_standard(const Node& node, const InputFacts& inputs) {

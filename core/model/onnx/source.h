@@ -1,4 +1,4 @@
-// proto/ is the only code that includes onnx and protobuf. Its headers are private to model/.
+// onnx/ is the only code that includes onnx and protobuf. Its headers are private to model/.
 #pragma once
 
 #include <google/protobuf/arena.h>
@@ -9,10 +9,12 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/base/error.h"
 #include "core/base/input_file.h"
 
 namespace opfit {
@@ -44,14 +46,25 @@ struct Source {
 
 using Nodes = google::protobuf::RepeatedPtrField<onnx::NodeProto>;
 
-// The first line of one of onnx's messages, without its tag or the place in onnx's own source.
-inline std::string reason_of(const std::exception& error) {
-  std::string_view text = error.what();
-  for (const std::string_view preamble : {"InferenceError] ", "` failed: "}) {
-    const std::size_t at = text.find(preamble);
-    if (at != std::string_view::npos) text.remove_prefix(at + preamble.size());
+// Calls into onnx, which throws for whatever it objects to. Gives the first line of the objection,
+// without its tag or the place in onnx's own source; nothing if there was none.
+template <class Call>
+std::optional<std::string> objection_to(const Call& call) {
+  try {
+    call();
+    return std::nullopt;
+  } catch (const Error&) {
+    throw;  // ours, from a callback
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    std::string_view text = error.what();
+    for (const std::string_view preamble : {"InferenceError] ", "` failed: "}) {
+      const std::size_t at = text.find(preamble);
+      if (at != std::string_view::npos) text.remove_prefix(at + preamble.size());
+    }
+    return std::string(text.substr(0, text.find('\n')));
   }
-  return std::string(text.substr(0, text.find('\n')));
 }
 
 inline bool is_default_domain(std::string_view domain) {
