@@ -4,8 +4,6 @@
 #include <cctype>
 #include <unordered_map>
 
-#include "core/model/module_path.h"
-
 namespace opfit {
 namespace {
 
@@ -32,7 +30,7 @@ std::vector<ModuleGroup> group_by_module(const Layers& layers, std::span<const L
   std::vector<ModuleGroup> groups;
   std::unordered_map<std::string, std::size_t> by_pattern;
   for (const LayerId id : members) {
-    const std::string path = module_path(layers.node(id));
+    const std::string& path = layers.node(id).origin->module_path;
     if (path.empty()) continue;
     const auto [entry, is_new] = by_pattern.emplace(without_numbers(path), groups.size());
     if (is_new) groups.push_back({path});

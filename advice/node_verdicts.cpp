@@ -32,6 +32,7 @@ std::string_view name_of(Site site) {
 
 std::vector<NodeVerdict> node_verdicts(const Layers& layers, const Plan& plan) {
   const Graph& graph = layers.graph();
+  if (graph.file_nodes().empty()) return {};
   const std::vector<LayerId> layer_of = earliest_layers(layers, plan);
   std::vector<NodeVerdict> verdicts(graph.file_nodes().size());
   for (NodeId node = 0; node < layer_of.size(); ++node) {
@@ -40,7 +41,7 @@ std::vector<NodeVerdict> node_verdicts(const Layers& layers, const Plan& plan) {
     const Site site = plan.is_on_target(id)                      ? Site::kTarget
                       : layers.analysis().fault(node) != nullptr ? Site::kBlocked
                                                                  : Site::kFallback;
-    NodeVerdict& verdict = verdicts[graph.node(node).origin];
+    NodeVerdict& verdict = verdicts[graph.node(node).origin->index];
     if (verdict.layers.empty()) verdict = {site, plan.piece_of(id)};
     verdict.site = merged(verdict.site, site);
     if (verdict.subgraph != plan.piece_of(id)) verdict.subgraph.reset();

@@ -4,7 +4,6 @@
 
 #include "core/base/input_file.h"
 #include "core/base/sort_unique.h"
-#include "core/model/module_path.h"
 
 namespace opfit {
 namespace {
@@ -81,7 +80,7 @@ std::vector<std::string> matching_files(const fs::path& folder, const std::strin
 }
 
 bool matches_node(const std::string& pattern, const Node& node) {
-  return matches(pattern, node.name) || matches(pattern, module_path(node));
+  return matches(pattern, node.name) || matches(pattern, node.origin->module_path);
 }
 
 fs::path real_path(const fs::path& path) {

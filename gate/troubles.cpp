@@ -8,7 +8,6 @@
 
 #include "core/base/sort_unique.h"
 #include "core/base/text.h"
-#include "core/model/module_path.h"
 
 namespace opfit {
 namespace {
@@ -88,8 +87,8 @@ bool Mark::has_rule(std::string_view id) const {
 }
 
 std::string place_of(const Node& node) {
-  if (std::string path = module_path(node); !path.empty()) return path;
-  return node.name.empty() ? fmt::format("node {}", node.origin) : node.name;
+  if (!node.origin->module_path.empty()) return node.origin->module_path;
+  return node.name.empty() ? fmt::format("node {}", node.origin->index) : node.name;
 }
 
 std::vector<Trouble> troubles_of(const Assessment& assessment) {

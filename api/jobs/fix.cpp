@@ -128,7 +128,7 @@ struct Rewritten : Outcome {
     if (!output.empty()) add_model(files, output, done.after->graph);
     before.emplace(done.before->assessment).model = options->model;
     add_remedies(after.emplace(done.after->assessment));
-    text = text_of(fix_view({done, *after, graph, options->model, output,
+    text = text_of(fix_view({done, *after, options->model, output,
                              are_given(options->inputs) ? "the given inputs" : "random inputs"}));
     after->model = output.empty() ? options->model : output;
     assessments = {&*after, 1};

@@ -22,9 +22,10 @@ struct NewNode {
   std::vector<std::string> inputs;  // an empty name leaves one out
   std::vector<std::string> outputs;
   Attributes attributes;  // numbers, text and lists of integers
-  // A node that gives it its other attributes and its metadata, but for those in `without`.
+  // A node that gives it its origin, its metadata, and its other attributes but those in `without`.
   const Node* like = nullptr;
   std::vector<std::string> without;
+  OriginPtr origin;  // of one that is like no other
 };
 
 struct Edit {
@@ -42,7 +43,8 @@ struct Edit {
   std::vector<std::string> required;                           // lose it
   std::vector<std::string> unlisted;                           // are no longer inputs
   std::vector<std::pair<std::string, StoredTensor>> defaults;  // get one that the model once had
-  int opset = 0;  // that the new nodes need; a model with a lower one is converted first
+  int opset = 0;            // that the new nodes need; a model with a lower one is converted first
+  bool is_excerpt = false;  // a few nodes of many, so the result does not list the file's
 };
 
 // Throws a refusal if the result is not a well-formed graph, or the model cannot be converted.

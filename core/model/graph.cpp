@@ -79,9 +79,14 @@ ValueId Graph::find_value(std::string_view name) const {
   return found == values().end() ? kAbsent : found - values().begin();
 }
 
+std::string describe(const Origin& origin) {
+  if (origin.name.empty()) return fmt::format("node {} ({})", origin.index, origin.op);
+  return fmt::format("node {} '{}' ({})", origin.index, origin.name, origin.op);
+}
+
 std::string describe(const Node& node) {
-  if (node.name.empty()) return fmt::format("node {} ({})", node.origin, node.op);
-  return fmt::format("node {} '{}' ({})", node.origin, node.name, node.op);
+  if (node.origin == nullptr) return node.op;
+  return (node.op == node.origin->op ? "" : node.op + " from ") + describe(*node.origin);
 }
 
 std::string full_operator(const Node& node) {

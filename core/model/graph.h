@@ -17,6 +17,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/model/origin.h"
 #include "core/model/stored_tensor.h"
 #include "core/model/type.h"
 
@@ -47,7 +48,7 @@ struct Node {
   std::vector<ValueId> outputs;
   std::vector<ValueId> captures;  // what its bodies read from this graph
   std::vector<std::pair<std::string, Attribute>> attributes;  // as written: no defaults
-  std::size_t origin = 0;  // the node in the file that it is, or was made from
+  OriginPtr origin;  // what it is, or was made from; null only outside a Graph
   const onnx::NodeProto* proto = nullptr;
 
   bool is(std::string_view onnx_op) const { return op == onnx_op && domain.empty(); }
@@ -85,12 +86,10 @@ struct Capture {
   ValueId outer;
 };
 
-// A top-level node as the file lists it, before sorting, inlining and conversion.
+// A top-level node as the user's file lists it, before sorting, inlining, conversion and edits.
 struct FileNode {
-  std::string name;
-  std::string op;
-  std::string domain;
-  std::vector<ValueId> outputs;
+  OriginPtr origin;
+  std::vector<ValueId> outputs;  // those that this graph still has
 };
 
 class Graph {
@@ -101,7 +100,7 @@ class Graph {
     std::vector<ValueId> inputs;  // without initializers
     std::vector<ValueId> outputs;
     std::vector<Capture> captures;
-    std::vector<FileNode> file_nodes;  // empty in a body
+    std::vector<FileNode> file_nodes;  // empty in a body and in an excerpt
     std::shared_ptr<const Source> source;
   };
 
@@ -125,7 +124,7 @@ class Graph {
   std::shared_ptr<const Parts> parts_;
 };
 
-// For messages: "node 31 '/l2norm/Sqrt' (Sqrt)", numbered as in the file.
+// Its origin, or "Slice from node 3 'stem' (Conv)" if it is another operator than that.
 std::string describe(const Node& node);
 // "com.example.Swizzle", or "Gelu at opset 13".
 std::string full_operator(const Node& node);

@@ -27,7 +27,7 @@ void Timings::add_step(std::size_t piece, const StepReport& report) {
   StepTimes& step = steps[{piece, report.index, &node}];
   if (step.seconds.count() == 0) {
     step = {piece, std::string(report.label),
-            node.name.empty() ? "node " + std::to_string(node.origin) : node.name};
+            node.name.empty() ? "node " + std::to_string(node.origin->index) : node.name};
   }
   step.seconds.add(report.seconds);
 }

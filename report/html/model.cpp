@@ -38,15 +38,15 @@ class ModelData {
     const Layer& layer = layers_[id];
     Json nodes = Json::array();
     for (const NodeId member : layer.nodes) {
-      const std::size_t origin = layers_.graph().node(member).origin;
+      const std::size_t origin = layers_.graph().node(member).origin->index;
       if (nodes.empty() || nodes.back()[0] != origin)
-        nodes.push_back(Json::array({origin, layers_.graph().file_nodes()[origin].op}));
+        nodes.push_back(Json::array({origin, layers_.graph().file_nodes()[origin].origin->op}));
     }
     Json reads = Json::array();
     for (const ValueId value : layer.reads) reads.push_back(tensor(value));
     const std::optional<double> macs = count_macs(layers_, id);
     const std::string compute = !macs ? "unknown" : *macs > 0 ? with_prefix(*macs, "MAC") : "";
-    return {{"node", layers_.node(id).origin},
+    return {{"node", layers_.node(id).origin->index},
             {"name", layers_.node(id).name},
             {"op", layer.op},
             {"nodes", std::move(nodes)},

@@ -94,7 +94,7 @@ Traffic traffic_of(const Assessment& assessment) {
 }
 
 bool is_blocked(const Assessment& assessment, LayerId id) {
-  return assessment.nodes[assessment.layers.node(id).origin].site == Site::kBlocked &&
+  return assessment.nodes[assessment.layers.node(id).origin->index].site == Site::kBlocked &&
          !assessment.reasons(id).empty();
 }
 

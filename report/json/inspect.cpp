@@ -98,7 +98,7 @@ Json node_time_json(const Assessment& assessment, std::size_t index) {
   double total = 0;
   for (const LayerId id : members) {
     if (assessment.time_of(id).gap != LayerTime::Gap::kNone) return {};
-    if (assessment.layers.node(id).origin == index) total += assessment.time_of(id).ms();
+    if (assessment.layers.node(id).origin->index == index) total += assessment.time_of(id).ms();
   }
   return to_six_digits(total);
 }
@@ -109,9 +109,9 @@ Json node_json(const Assessment& assessment, std::size_t index) {
   const NodeVerdict& verdict = assessment.nodes[index];
   Json json = object_of(9);
   json["index"] = index;
-  json["name"] = node.name;
-  json["op"] = node.op;
-  json["domain"] = node.domain;
+  json["name"] = node.origin->name;
+  json["op"] = node.origin->op;
+  json["domain"] = node.origin->domain;
   json["placement"] = name_of(verdict.site);
   json["subgraph"] = or_null(verdict.subgraph);
   json["estimated_ms"] = node_time_json(assessment, index);

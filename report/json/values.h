@@ -45,13 +45,13 @@ void write_list_member(std::ostream& out, std::string_view key, const Items& ite
 }
 
 inline Json node_index(const Assessment& assessment, LayerId id) {
-  return id == kAbsent ? Json() : Json(assessment.layers.node(id).origin);
+  return id == kAbsent ? Json() : Json(assessment.layers.node(id).origin->index);
 }
 
 inline Json node_indices(const Assessment& assessment, const std::vector<LayerId>& members) {
   std::vector<std::size_t> nodes;
   nodes.reserve(members.size());
-  for (const LayerId id : members) nodes.push_back(assessment.layers.node(id).origin);
+  for (const LayerId id : members) nodes.push_back(assessment.layers.node(id).origin->index);
   sort_unique(nodes);
   return nodes;
 }

@@ -45,14 +45,6 @@ Listing before_and_after(const Assessment& before, const Assessment& after) {
   return table;
 }
 
-// Nodes are numbered as in the user's file.
-std::string place_of(const FixReport& report, std::string_view tensor) {
-  const ValueId value = report.original.find_value(tensor);
-  const NodeId producer = value == kAbsent ? kAbsent : report.original.value(value).producer;
-  return producer == kAbsent ? fmt::format("'{}'", tensor)
-                             : describe(report.original.node(producer));
-}
-
 // By their nodes, where the exporter left no modules' names.
 void add_modules(Row& row, const Layers& layers, const Fix::Change& change) {
   std::vector<std::string> names;
@@ -75,9 +67,8 @@ void add_change(Listing& list, const FixReport& report, const Fix::Change& chang
   std::string text = fmt::format("{}: {}", change.rewrite->id, change.rewrite->says);
   if (is_local && change.sites > 1) text += fmt::format(", in {} places", change.sites);
   if (is_local && !change.layers.empty())
-    text += fmt::format(
-        ", {} {}", change.sites > 1 ? "from" : "at",
-        place_of(report, before.name(before.layers().node(change.layers[0]).output(0))));
+    text += fmt::format(", {} {}", change.sites > 1 ? "from" : "at",
+                        describe(before.layers().node(change.layers[0])));
   Row& row = list.add(text);
   if (!change.sqnr_db) return;
   row.details.push_back({fmt::format("Approximate: by itself it leaves {} at the outputs",
@@ -97,11 +88,9 @@ Listing side_effect_list(const FixReport& report) {
   const double new_bytes = rewrites::stored_bytes(fix.after->analysis);
   Listing effects;
   for (const Finding* finding : rewrites::new_findings(fix.before->assessment, after)) {
-    const ValueId tensor =
-        finding->layer == kAbsent ? kAbsent : after.layers.node(finding->layer).output(0);
     effects.add(fmt::format(
         "a new {}, {}{}: {}", name_of(finding->severity), finding->reason.rule->id,
-        tensor == kAbsent ? "" : ", at " + place_of(report, fix.after->subject.name(tensor)),
+        finding->layer == kAbsent ? "" : ", at " + describe(after.layers.node(finding->layer)),
         reason_message(after, finding->reason)));
   }
   if (new_bytes > kNotableGrowth * old_bytes && new_bytes - old_bytes >= 1000)
@@ -126,10 +115,10 @@ Listing change_list(const FixReport& report) {
   return list;
 }
 
-std::string why_omitted(const FixReport& report, const Fix::Omission& omission) {
+std::string why_omitted(const Fix::Omission& omission) {
   const std::string where = omission.sites.empty()
                                 ? ""
-                                : fmt::format("at {}{}, ", place_of(report, omission.sites[0]),
+                                : fmt::format("at {}{}, ", describe(*omission.sites[0]),
                                               and_more(omission.sites.size() - 1));
   switch (omission.why) {
     case Why::kDisagrees:
@@ -227,7 +216,7 @@ View fix_view(const FixReport& report) {
   }
   Listing omissions;
   for (const Fix::Omission& omission : fix.omissions)
-    omissions.add(fmt::format("{}: {}", omission.rewrite->id, why_omitted(report, omission)));
+    omissions.add(fmt::format("{}: {}", omission.rewrite->id, why_omitted(omission)));
   if (!fix.omissions.empty()) view.section("Left out").add(std::move(omissions));
   if (fix.is_changed()) add_agreement(view.section(), report);
   add_what_remains(view, report.remaining);

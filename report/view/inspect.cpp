@@ -69,7 +69,7 @@ Listing node_table(const Assessment& assessment) {
     Row& row = table.add(std::to_string(index),
                          fmt::format("{} {}", name_of(verdict.site),
                                      verdict.subgraph ? std::to_string(*verdict.subgraph) : ""),
-                         node.op, fmt::format("{}  {}", node.name, result));
+                         node.origin->op, fmt::format("{}  {}", node.origin->name, result));
     for (const LayerId id : verdict.layers) {
       for (const Reason& reason : assessment.reasons(id))
         row.details.push_back({reason.rule->id + ": " + reason_message(assessment, reason)});

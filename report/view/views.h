@@ -32,7 +32,6 @@ Listing unchecked_list(const Gate& gate);
 struct FixReport {
   const Fix& fix;
   const Assessment& remaining;  // of the result, with its remedies
-  const Graph& original;
   std::string model;
   std::string output;  // empty for a dry run
   std::string data;    // what the models ran on, as in "random inputs"

@@ -28,7 +28,7 @@ TEST_CASE("a missing DequantizeLinear is named once, at its edge") {
   const Assessed model(quantized("", "c = Conv(x, w)  r = Sigmoid(c)  y = Conv(r, w)"), any_cpu());
   CHECK(model.findings() == "quant.missing-dequantize@c");
   CHECK(model.assessment.findings[0].reason.tensor == model.graph.find_value("x"));
-  CHECK(model.assessment.nodes[model.graph.node(maker_of(model.graph, "c")).origin].site ==
+  CHECK(model.assessment.nodes[model.graph.node(maker_of(model.graph, "c")).origin->index].site ==
         Site::kBlocked);
 }
 

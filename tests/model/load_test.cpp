@@ -1,4 +1,3 @@
-#include "core/model/module_path.h"
 #include "support/models.h"
 #include "support/scratch.h"
 
@@ -46,15 +45,6 @@ TEST_CASE("a text model may have a byte-order mark, CRLF and comments") {
   CHECK(load_model(scratch.write("m.txt", text)).nodes().size() == 1);
 }
 
-TEST_CASE("nodes are sorted, and remember their place in the file") {
-  const Graph graph =
-      parse_model(model_text("(float[2] x) => (y) { y = Abs(b)  a = Relu(x)  b = Neg(a) }"));
-  std::string order;
-  for (const Node& node : graph.nodes()) order += fmt::format("{}{} ", node.op, node.origin);
-  CHECK(order == "Relu1 Neg2 Abs0 ");
-  CHECK(maker_of(graph, "y") == 2);
-}
-
 TEST_CASE("weights listed as inputs are not inputs, and -1 and '?' are unknown") {
   const Graph graph = parse_model(model_text(
       R"((float[2] w, float[-1, "?", N, 2] x) => (y) <float[2] w = {1, 2}> { y = Clip(x, "", w) })"));
@@ -74,16 +64,6 @@ TEST_CASE("what a body captures, at any depth, is an edge") {
   CHECK(graph.node(1).op == "If");
   CHECK(std::ranges::count(graph.node(1).captures, graph.find_value("late")) == 1);
   CHECK(graph.node(1).captures.size() == 3);
-}
-
-TEST_CASE("functions are inlined, and their nodes belong to the call") {
-  const Graph graph =
-      parse_model(model_text(R"((float[2] x) => (y) { a = Abs(x)  b = my.Twice(a)  y = Neg(b) }
-    <domain: "my", opset_import: ["" : 17]> Twice (p) => (q) { r = Relu(p)  q = Add(r, r) })"));
-  std::string order;
-  for (const Node& node : graph.nodes()) order += fmt::format("{}{} ", node.op, node.origin);
-  CHECK(order == "Abs0 Relu1 Add1 Neg2 ");
-  CHECK(graph.file_nodes()[1].op == "Twice");
 }
 
 TEST_CASE("a function's default attributes and its own imports survive inlining") {
@@ -135,15 +115,6 @@ TEST_CASE("a function that calls itself is refused") {
   CHECK(load_error(model_text(R"((float[2] x) => (y) { y = my.Again(x) }
     <domain: "my", opset_import: ["my" : 1]> Again (p) => (q) { q = my.Again(p) })")) ==
         Contains("call themselves"));
-}
-
-TEST_CASE("a node's module comes from its name") {
-  CHECK(module_path(
-            parse_model(model_text(R"((float[2] x) => (y) { ["/head/act.1/Relu"] y = Relu(x) })"))
-                .node(0)) == "/head/act.1");
-  CHECK(module_path(
-            parse_model(model_text(R"((float[2] x) => (y) { ["Relu_3"] y = Relu(x) })")).node(0))
-            .empty());
 }
 
 }  // namespace opfit

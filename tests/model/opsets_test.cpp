@@ -70,7 +70,7 @@ TEST_CASE("an old broadcast keeps its axis, behind retired operators and in func
                                              6));
   CHECK(operators_in(graph) == "ImageScaler Unsqueeze Add Unsqueeze PRelu");
   CHECK(graph.node(3).integers("axes") == Shape{1, 2});
-  CHECK(graph.node(3).origin == 2);
+  CHECK(graph.node(3).origin->index == 2);
   const Graph inlined = parse_model(calling(
       "b = ReduceMax<axes = [0, 2], keepdims = 0>(p)  q = Add<broadcast = 1, axis = 1>(p, b)", 6,
       13));
@@ -80,7 +80,7 @@ TEST_CASE("an old broadcast keeps its axis, behind retired operators and in func
 TEST_CASE("a function of another opset is converted up or down") {
   const Graph up = parse_model(calling("q = ReduceMax<axes = [2], keepdims = 0>(p)", 13, 18));
   CHECK(last_operand(up, 1).to_integers() == Shape{2});
-  CHECK(up.nodes().back().origin == 1);
+  CHECK(up.nodes().back().origin->index == 1);
   const Graph down =
       parse_model(calling("k = Constant<value_ints = [1]>()  q = ReduceMax(p, k)", 18, 13));
   CHECK(down.nodes().back().integers("axes") == Shape{1});

@@ -2,6 +2,7 @@
 
 #include "core/model/edit.h"
 #include "core/model/write.h"
+#include "model/wire_bytes.h"
 #include "support/capped.h"
 #include "support/models.h"
 #include "support/scratch.h"
@@ -10,23 +11,6 @@ namespace opfit {
 namespace {
 
 using doctest::Contains;
-
-// ONNX's text format has no sparse tensors, so these write protobuf's bytes.
-std::string varint(std::uint64_t value) {
-  std::string bytes;
-  for (; value >= 128; value /= 128) bytes += static_cast<char>(128 + (value % 128));
-  return bytes + static_cast<char>(value);
-}
-
-std::string numbers(int number, const Shape& values) {
-  std::string bytes;
-  for (const std::int64_t value : values) bytes += varint(number * 8ULL) + varint(value);
-  return bytes;
-}
-
-std::string part(int number, const std::string& content) {
-  return varint((number * 8ULL) + 2) + varint(content.size()) + content;
-}
 
 std::string int64_tensor(const Shape& shape, const Shape& values) {
   return numbers(1, shape) + numbers(2, {7}) + numbers(7, values) + part(8, "w");

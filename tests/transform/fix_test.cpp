@@ -113,7 +113,7 @@ TEST_CASE("an exact rewrite that disagrees is dropped and reported, and the othe
       spec("ops: [Conv, Abs]"), request);
   CHECK(model.changes() == "constant-arithmetic");
   CHECK(model.result.omissions.at(0).why == Why::kDisagrees);
-  CHECK(model.result.omissions.at(0).sites == std::vector<std::string>{"s"});
+  CHECK(describe(*model.result.omissions.at(0).sites.at(0)) == "node 1 (Sin)");
   CHECK(model.sqnr_db() > 90);
 }
 
@@ -344,6 +344,18 @@ TEST_CASE("a rewrite that is refused does not apply, and one that fails ends the
   };
   CHECK_FALSE(changes_despite(Error::refusal("opfit has no kernel for it")));
   CHECK_THROWS_WITH_AS(changes_despite(Error("out of memory")), "out of memory", Error);
+}
+
+TEST_CASE("what a rewrite makes, and what stays, are still the user's nodes") {
+  const Fixed model(R"((float[64] x) => (y) <float two = {2}> {
+    unused = Sin(x)  ["/head/Div"] d = Div(x, two)  ["last"] y = Cos(d) })",
+                    spec("ops: [Mul, Cos]"));
+  REQUIRE(model.changes() == "constant-arithmetic");
+  const Layers& after = model.result.after->layers;
+  CHECK(describe(after.node(0)) == "Mul from node 1 '/head/Div' (Div)");
+  CHECK(after.node(0).origin->module_path == "/head");
+  CHECK(describe(after.node(1)) == "node 2 'last' (Cos)");
+  CHECK(model.result.before->layers.node(model.result.changes[0].layers.at(0)).op == "Div");
 }
 
 }  // namespace opfit

@@ -99,6 +99,9 @@ TEST_CASE("quantized operators that the target lacks become float, with the Relu
   model.check("float", 25);
   CHECK(model.count("Relu") == 1);
   CHECK(model.count("QuantizeLinear") == 0);
+  const Layers& after = model.result.after->layers;
+  CHECK(describe(after.node(1)) == "Relu from node 1 (QLinearConv)");
+  CHECK(describe(after.node(after.size() - 1)) == "Add from node 3 (QLinearAdd)");
 }
 
 TEST_CASE("a model stays quantized for a chip that has only integers") {

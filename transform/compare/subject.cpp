@@ -44,7 +44,7 @@ TensorPlace Subject::place_of(ValueId value) const {
   const std::vector<Operand>& results = layers[id].outputs;
   const auto result = std::ranges::find(results, value, &Operand::value) - results.begin();
   const ValueId named = layers.is_graph_output(value) ? value : node.output(result);
-  return {graph.value(named).name, layers[id].op, node.name, node.origin};
+  return {graph.value(named).name, layers[id].op, node.origin->name, node.origin->index};
 }
 
 std::vector<Tensor> inputs_in_order(const NamedGraph& model, const NamedGraph& reference,

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/base/attempt.h"
+#include "core/base/sort_unique.h"
 #include "inspector/blocking.h"
 #include "transform/fix/defaults.h"
 #include "transform/fix/interface.h"
@@ -121,7 +122,7 @@ class Fixer {
       if (known == fix_.omissions.end())
         known =
             fix_.omissions.insert(known, {doubt.rewrite, why, {}, doubt.sqnr_db, doubt.failure});
-      known->sites.push_back(doubt.site);
+      known->sites.push_back(doubt.origin);
       known->sqnr_db = std::min(known->sqnr_db, doubt.sqnr_db);
     }
     return !doubts.empty();
@@ -219,16 +220,18 @@ class Fixer {
   }
 
   void list_changes(const Recipe& recipe) {
+    const Layers& before = fix_.before->layers;
+    std::map<OriginPtr, LayerId> layer_from;
+    for (LayerId id = 0; id < before.size(); ++id) layer_from[before.node(id).origin] = id;
     for (const rewrites::Step& step : recipe) {
       auto change = std::ranges::find(fix_.changes, step.rewrite, &Fix::Change::rewrite);
       if (change == fix_.changes.end()) change = fix_.changes.insert(change, {step.rewrite});
       if (step.rewrite->kind == Kind::kApproximate) change->sqnr_db = own_sqnr_db_.at(step.rewrite);
       change->sites += step.variants.size();
-      for (const auto& site : step.variants) {
-        const LayerId id = fix_.before->subject.layer_making(site.first);
-        if (id != kAbsent) change->layers.push_back(id);
+      for (const auto& [site, origin] : step.origins) {
+        if (layer_from.contains(origin)) change->layers.push_back(layer_from[origin]);
       }
-      std::ranges::sort(change->layers);
+      sort_unique(change->layers);
     }
   }
 

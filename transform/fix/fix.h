@@ -44,7 +44,7 @@ struct Fix {
 
     const rewrites::Rewrite* rewrite;
     Why why;
-    std::vector<std::string> sites;
+    std::vector<OriginPtr> sites;
     double sqnr_db = 0;
     std::string failure;
     const Rule* error = nullptr;

@@ -120,8 +120,7 @@ void apply_best_variants(Outcome& outcome, const Rewrite& rewrite, const Menu& m
   const auto has_swept = [&](const Contest& contest) { return contest.winner == sweep.first; };
   if (sweep.second == nullptr || !std::ranges::all_of(contests, has_swept))
     return extend(outcome, step);
-  outcome.recipe.push_back(std::move(step));
-  outcome.trial = std::move(sweep.second);
+  outcome.add(std::move(step), std::move(sweep.second));
 }
 
 }  // namespace

@@ -2,6 +2,13 @@
 
 namespace opfit::rewrites {
 
+void Outcome::add(Step step, TrialPtr next) {
+  for (const auto& site : step.variants)
+    step.origins.emplace(site.first, trial->subject.origin_of(site.first));
+  recipe.push_back(std::move(step));
+  trial = std::move(next);
+}
+
 std::vector<std::pair<Name, Draft>> drafts_of(const Step& step, const Subject& subject) {
   std::vector<std::pair<Name, Draft>> drafts;
   for (const Site& site : sites_of(*step.rewrite, subject)) {
@@ -22,10 +29,7 @@ void extend(Outcome& outcome, const Step& step) {
     applied.variants.emplace(site, step.variants.at(site));
   }
   if (applied.variants.empty()) return;
-  if (TrialPtr next = outcome.trial->after(edit)) {
-    outcome.trial = std::move(next);
-    outcome.recipe.push_back(std::move(applied));
-  }
+  if (TrialPtr next = outcome.trial->after(edit)) outcome.add(std::move(applied), std::move(next));
 }
 
 Outcome replay(TrialPtr start, const Recipe& recipe) {

@@ -14,6 +14,7 @@ namespace opfit::rewrites {
 struct Step {
   const Rewrite* rewrite;
   std::map<Name, std::size_t> variants;  // by site
+  std::map<Name, OriginPtr> origins;     // of the sites, once it is applied
 };
 
 using Recipe = std::vector<Step>;
@@ -21,6 +22,9 @@ using Recipe = std::vector<Step>;
 struct Outcome {
   Recipe recipe;
   TrialPtr trial;
+
+  // `next` is what the step makes of `trial`.
+  void add(Step step, TrialPtr next);
 };
 
 // The usable drafts of those of the step's sites that the model has, by site.

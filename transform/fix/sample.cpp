@@ -16,6 +16,7 @@ class Sampler {
 
   void add_ends_of(LayerId id, const std::set<LayerId>& members) {
     const Layer& layer = layers_[id];
+    origin_ = layers_.node(id).origin;
     for (const ValueId read : layer.reads) {
       if (members.contains(layers_.producer(read)) || !taken_.insert(read).second) continue;
       const auto operand = std::ranges::find(layer.inputs, read, &Operand::value);
@@ -59,7 +60,8 @@ class Sampler {
     const Quantization& format = *operand.quantization;
     edit_.nodes.push_back({.op = op,
                            .inputs = {std::move(from), name(format.scale), name(format.zero_point)},
-                           .outputs = {std::move(to)}});
+                           .outputs = {std::move(to)},
+                           .origin = origin_});
   }
 
   void add_input(const Operand& operand) {
@@ -75,7 +77,8 @@ class Sampler {
   }
 
   const Layers& layers_;
-  Edit edit_;
+  Edit edit_{.is_excerpt = true};
+  OriginPtr origin_;  // of the layer at hand
   std::set<ValueId> taken_;
 };
 

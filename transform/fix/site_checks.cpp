@@ -165,8 +165,10 @@ std::vector<Doubt> doubts_about(const Step& step, const Subject& subject, const 
   in_place.flush();
   std::vector<Doubt> doubts;
   for (const auto& [site, evidence] : sites) {
-    if (evidence.shortfall_db) doubts.push_back({step.rewrite, site, *evidence.shortfall_db});
-    if (!evidence.is_measured) doubts.push_back({step.rewrite, site, 0, evidence.failure});
+    const OriginPtr& origin = subject.origin_of(site);
+    if (evidence.shortfall_db)
+      doubts.push_back({step.rewrite, site, origin, *evidence.shortfall_db});
+    if (!evidence.is_measured) doubts.push_back({step.rewrite, site, origin, 0, evidence.failure});
   }
   return doubts;
 }

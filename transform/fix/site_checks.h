@@ -15,6 +15,7 @@ namespace opfit::rewrites {
 struct Doubt {
   const Rewrite* rewrite;
   Name site;
+  OriginPtr origin;
   double sqnr_db = 0;
   std::string failure;  // why neither run showed anything; empty if one did, and disagrees
 };

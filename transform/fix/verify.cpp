@@ -82,7 +82,8 @@ std::vector<Doubt> doubts_about(const TrialPtr& start, const Recipe& recipe, con
     const int opset = opset_of(outcome.trial->graph);
     if (opset == opset_of(before->graph)) continue;
     if (const std::string fault = fault_of_raising(*before, opset, bench); !fault.empty()) {
-      for (const auto& site : step.variants) doubts.push_back({step.rewrite, site.first, 0, fault});
+      for (const auto& [site, origin] : step.origins)
+        doubts.push_back({step.rewrite, site, origin, 0, fault});
     }
   }
   return doubts;

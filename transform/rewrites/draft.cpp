@@ -41,9 +41,9 @@ Tensor sliced(const Tensor& tensor, std::int64_t axis, Range range) {
 
 Draft::Draft(const Subject& subject, ValueId site, std::string_view label)
     : subject_(subject), tensor_prefix_(fmt::format("{}_{}", subject.name(site), label)) {
-  const Node* producer = subject.producer(site);
-  if (producer != nullptr && !producer->name.empty())
-    node_prefix_ = fmt::format("{}_{}", producer->name, label);
+  const Node& producer = *subject.producer(site);
+  work_on(producer);
+  if (!producer.name.empty()) node_prefix_ = fmt::format("{}_{}", producer.name, label);
 }
 
 std::vector<Name> Draft::inputs_of(const Node& node) const {
@@ -64,6 +64,7 @@ Name Draft::add(NewNode node) {
   if (!node_prefix_.empty()) node.name = fmt::format("{}_{}", node_prefix_, edit_.nodes.size());
   while (!node.inputs.empty() && node.inputs.back().empty()) node.inputs.pop_back();
   node.outputs = {fresh_name()};
+  node.origin = origin_;
   return edit_.nodes.emplace_back(std::move(node)).outputs[0];
 }
 
@@ -249,8 +250,10 @@ std::vector<Name> Draft::replace_in(Edit& edit) && {
     if (own != renamed.end() && own->second == result) {
       own->second = subject_.name(value);
     } else {
-      edit_.nodes.push_back(
-          {.op = "Identity", .inputs = {result}, .outputs = {subject_.name(value)}});
+      edit_.nodes.push_back({.op = "Identity",
+                             .inputs = {result},
+                             .outputs = {subject_.name(value)},
+                             .origin = subject_.producer(value)->origin});
     }
   }
   std::vector<Name> made;

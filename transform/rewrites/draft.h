@@ -28,10 +28,13 @@ Tensor sliced(const Tensor& tensor, std::int64_t axis, Range range);
 
 class Draft {
  public:
-  // New tensors are named after `site`, and new nodes after its producer.
+  // New tensors are named after `site`. New nodes are named after its producer and have its origin,
+  // unless they are like another node.
   Draft(const Subject& subject, ValueId site, std::string_view label);
 
   const Subject& subject() const { return subject_; }
+  // For a site that covers several layers: the nodes from now on are made from this one.
+  void work_on(const Node& node) { origin_ = node.origin; }
   std::vector<Name> inputs_of(const Node& node) const;
 
   Name node(std::string_view op, std::vector<Name> inputs, Attributes attributes = {});
@@ -87,6 +90,7 @@ class Draft {
   const Subject& subject_;
   std::string tensor_prefix_;
   std::string node_prefix_;
+  OriginPtr origin_;
   std::size_t count_ = 0;
   Edit edit_;
   std::vector<std::pair<ValueId, Name>> results_;

@@ -30,6 +30,7 @@ class FloatWriter {
     if (!has_float_form(id)) return;
     const Layer& layer = layers_[id];
     const Node& node = layers_.node(id);
+    draft_.work_on(node);
     std::vector<Name> inputs;
     inputs.reserve(layer.inputs.size());
     for (std::size_t at = 0; at < layer.inputs.size(); ++at) inputs.push_back(real_input(id, at));

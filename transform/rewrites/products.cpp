@@ -187,6 +187,7 @@ Found grouped_convolution(const Subject& subject, LayerId id) {
     growths.push_back(is_depthwise ? 1 : static_cast<double>(group) / parts);
   return Site{product->epilogue.result(), layers_of(subject, id, product->epilogue), counts.size(),
               [product = *product, counts, is_depthwise](Draft& draft, std::size_t variant) {
+                draft.work_on(*product.node);
                 write_groups(draft, product, counts[variant], is_depthwise);
               },
               growths};
@@ -211,6 +212,7 @@ Found large_product(const Subject& subject, LayerId id) {
                            [](const auto& count) { return count.first * count.second; });
   return Site{product->epilogue.result(), layers_of(subject, id, product->epilogue), counts.size(),
               [product = *product, counts](Draft& draft, std::size_t variant) {
+                draft.work_on(*product.node);
                 write_blocks(draft, product, counts[variant].first, counts[variant].second);
               }};
 }

@@ -21,7 +21,9 @@ class Operands {
         layer_(draft.subject().layers()[id]),
         node_(draft.subject().layers().node(id)),
         form_(ops::quantized_form(node_)),
-        inputs_(draft.inputs_of(node_)) {}
+        inputs_(draft.inputs_of(node_)) {
+    draft.work_on(node_);
+  }
 
   void reformat(const Reformat& of_activation, const Reformat& of_constant) {
     if (!can_follow_with_the_bias()) return draft_.reject();

@@ -33,6 +33,9 @@ class Subject {
   bool has_name(std::string_view name) const { return value_named(name) != kAbsent; }
   // The layer whose operator makes the tensor first, or kAbsent. Sites go by that name.
   LayerId layer_making(std::string_view name) const;
+  const OriginPtr& origin_of(std::string_view site) const {
+    return producer(value_named(site))->origin;
+  }
 
   // The rules that the layer itself breaks: not those that it only follows others in.
   std::vector<const Rule*> broken_rules(LayerId id) const;

@@ -207,6 +207,7 @@ Found large_stride(const Subject& subject, LayerId id) {
                   rest[axis] /= first.strides[axis];
                 }
                 if (is_all(rest, 1)) return;
+                draft.work_on(node);
                 const Range channels{0, *draft.subject().type(node.output(0)).extent(1)};
                 const Name dense =
                     apply_to_part(draft, epilogue,

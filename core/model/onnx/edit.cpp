@@ -162,9 +162,19 @@ class Editor {
     return places;
   }
 
+  void carry_origins(const onnx::NodeProto& from, const onnx::NodeProto& to) {
+    source_->origins[&to] = graph_.source().origins.at(&from);
+    for (int at = 0; at < from.attribute_size(); ++at) {
+      const Nodes& body = from.attribute(at).g().node();
+      for (int inner = 0; inner < body.size(); ++inner)
+        carry_origins(body.Get(inner), to.attribute(at).g().node(inner));
+    }
+  }
+
   void add_new(const NewNode& node, boost::unordered_flat_set<std::string>& names) {
     onnx::NodeProto& added = *proto().add_node();
-    if (node.like != nullptr) added = *node.like->proto;
+    source_->origins[&added] = node.origin;
+    if (node.like != nullptr) carry_origins(*node.like->proto, added = *node.like->proto);
     std::string name = node.name;
     for (int copy = 2; !name.empty() && !names.insert(name).second; ++copy)
       name = fmt::format("{}_{}", node.name, copy);
@@ -186,7 +196,8 @@ class Editor {
     for (NodeId id = 0; id <= keeps_old_.size(); ++id) {
       for (; next != places.end() && next->first == id; ++next)
         add_new(edit_.nodes[next->second], names);
-      if (id < keeps_old_.size() && keeps_old_[id]) *proto().add_node() = *graph_.node(id).proto;
+      if (id < keeps_old_.size() && keeps_old_[id])
+        carry_origins(*graph_.node(id).proto, *proto().add_node() = *graph_.node(id).proto);
     }
     for (onnx::NodeProto& node : *proto().mutable_node()) {
       for (std::string& input : *node.mutable_input()) input = std::string(source_of(input));
@@ -222,11 +233,16 @@ class Editor {
 }  // namespace
 
 Graph edited(const Graph& graph, const Edit& edit) {
-  if (edit.opset <= opset_of(graph)) return build_graph(Editor(graph, edit).run());
+  if (edit.opset <= opset_of(graph)) {
+    return rebuild_graph(Editor(graph, edit).run(), graph,
+                         edit.is_excerpt ? std::span<const FileNode>() : graph.file_nodes());
+  }
   const std::shared_ptr<Source> copy = Editor(graph, {}).run();
   raise_opset(*copy, edit.opset);
-  const Graph raised = build_graph(copy);
-  return build_graph(Editor(raised, edit).run());
+  // The edit's nodes may be like those from before.
+  copy->origins.insert(graph.source().origins.begin(), graph.source().origins.end());
+  const Graph raised = rebuild_graph(copy, graph, graph.file_nodes());
+  return rebuild_graph(Editor(raised, edit).run(), raised, raised.file_nodes());
 }
 
 std::vector<ValueId> inputs_with_defaults(const Graph& graph) {

@@ -59,9 +59,31 @@ void mark_other_opset(onnx::FunctionProto& function, int opset) {
   set_opset(function, opset);
 }
 
+// Nor does it say which call a node comes from. So a node that it leaves alone follows each node.
+constexpr const char* kBookmark = "opfit.bookmark";
+
+void add_bookmarks(Nodes& nodes) {
+  const int count = nodes.size();
+  for (int at = 0; at < count; ++at) nodes.Add()->set_op_type(kBookmark);
+  for (int at = count; at-- > 0;) nodes.SwapElements(at, 2 * at);
+}
+
+// For each node that stays, how many came before it.
+std::vector<std::size_t> remove_bookmarks(Nodes& nodes, int count) {
+  std::vector<std::size_t> passed;
+  for (int at = 0; at < nodes.size(); ++at) {
+    if (nodes.Get(at).op_type() == kBookmark) continue;
+    const int kept = static_cast<int>(passed.size());
+    passed.push_back(std::min(at - kept, count - 1));  // a file may have such nodes of its own
+    nodes.SwapElements(at, kept);
+  }
+  nodes.erase(nodes.begin() + std::ssize(passed), nodes.end());
+  return passed;
+}
+
 }  // namespace
 
-void inline_functions(onnx::ModelProto& model) {
+std::vector<std::size_t> inline_functions(onnx::ModelProto& model) {
   adopt_imports(model);
   for (onnx::FunctionProto& function : *model.mutable_functions())
     mark_other_opset(function, imported_opset(model).value_or(0));
@@ -71,10 +93,13 @@ void inline_functions(onnx::ModelProto& model) {
   for (onnx::FunctionProto& function : *model.mutable_functions()) {
     if (called.contains(&function)) pass_defaults(*function.mutable_node(), functions);
   }
+  const int count = model.graph().node_size();
+  add_bookmarks(*model.mutable_graph()->mutable_node());
   if (const auto why = objection_to([&] { onnx::inliner::InlineLocalFunctions(model, false); })) {
     throw Error::refusal("its functions cannot be inlined: " + *why, "",
                          "Export the model without functions.");
   }
+  return remove_bookmarks(*model.mutable_graph()->mutable_node(), count);
 }
 
 }  // namespace opfit

@@ -12,6 +12,8 @@
 #include "core/model/onnx/functions.h"
 #include "core/model/onnx/old_opsets.h"
 #include "core/model/onnx/opsets.h"
+#include "core/model/onnx/origins.h"
+#include "core/model/onnx/rewriting.h"
 #include "core/model/onnx/sparse.h"
 
 namespace opfit {
@@ -26,17 +28,14 @@ class GraphBuilder {
   GraphBuilder(Source& source, const onnx::GraphProto& proto, GraphBuilder* outer)
       : source_(source), proto_(proto), outer_(outer) {}
 
-  // `origins` has one entry for each node, or none if they are all as in the file.
-  Graph::Parts build(const std::vector<std::size_t>& origins) {
+  Graph::Parts build() {
     const std::size_t expected = proto_.node_size() + proto_.initializer_size();
     ids_.reserve(expected);
     parts_.values.reserve(expected + proto_.input_size());
     parts_.nodes.reserve(proto_.node_size());
     add_initializers();
     add_inputs();
-    for (const onnx::NodeProto& node : proto_.node()) {
-      add_node(node, origins.empty() ? parts_.nodes.size() : origins[parts_.nodes.size()]);
-    }
+    for (const onnx::NodeProto& node : proto_.node()) add_node(node);
     for (Node& node : parts_.nodes) {
       try {
         connect(node);
@@ -111,11 +110,11 @@ class GraphBuilder {
     }
   }
 
-  void add_node(const onnx::NodeProto& proto, std::size_t origin) {
+  void add_node(const onnx::NodeProto& proto) {
     Node node{.name = proto.name(),
               .op = proto.op_type(),
               .domain = is_default_domain(proto.domain()) ? "" : proto.domain(),
-              .origin = origin,
+              .origin = source_.origins[&proto],
               .proto = &proto};
     node.opset = imported_opset(*source_.model, node.domain).value_or(1);
     try {
@@ -151,7 +150,7 @@ class GraphBuilder {
   }
 
   std::shared_ptr<const Graph> body(const onnx::GraphProto& proto, Node& owner) {
-    Graph::Parts parts = GraphBuilder(source_, proto, this).build({});
+    Graph::Parts parts = GraphBuilder(source_, proto, this).build();
     for (const Capture& capture : parts.captures) owner.captures.push_back(capture.outer);
     sort_unique(owner.captures);
     return std::make_shared<const Graph>(std::move(parts));
@@ -177,74 +176,79 @@ std::size_t checked_node_count(const onnx::GraphProto& graph, int depth = 0) {
   return count;
 }
 
-// Returns whether the model changed.
-bool upgrade(Source& source) {
+// `calls` tells which of the file's nodes each node of the graph is part of, if it was inlined.
+void note_origins(Source& source, const std::vector<FileNode>& listed,
+                  const std::optional<std::vector<std::size_t>>& calls) {
+  onnx::GraphProto& top = *source.model->mutable_graph();
+  source.origins.reserve(top.node_size());
+  for_each_graph(top, [&](const onnx::GraphProto& graph) {
+    for (int at = 0; at < graph.node_size(); ++at) {
+      OriginPtr& noted = source.origins[&graph.node(at)];
+      if (&graph == &top && !calls) {
+        noted = listed[at].origin;
+        continue;
+      }
+      Origin origin = read_origin(graph.node(at), &graph == &top ? (*calls)[at] : at);
+      if (&graph == &top && origin.source.file.empty())
+        origin.source = listed[origin.index].origin->source;
+      noted = std::make_shared<const Origin>(std::move(origin));
+    }
+  });
+}
+
+void upgrade(Source& source, const std::vector<FileNode>& listed) {
   onnx::ModelProto& model = *source.model;
   make_dense(source);
-  const bool has_functions = !model.functions().empty();
-  if (has_functions) inline_functions(model);
+  const auto calls =
+      model.functions().empty() ? std::nullopt : std::optional(inline_functions(model));
   checked_node_count(model.graph());
-  const bool is_old = imported_opset(model).value_or(kOldestOpset) < kOldestOpset;
-  if (!has_functions && !is_old) return false;
+  note_origins(source, listed, calls);
+  if (!calls && imported_opset(model).value_or(kOldestOpset) >= kOldestOpset) return;
   restate_old_nodes(source);
   convert_marked_nodes(source);
-  return true;
 }
 
-// What is kept of the file's nodes while the model is upgraded.
-struct Listing {
-  std::vector<FileNode> nodes;
-  std::vector<std::pair<std::string, std::size_t>> outputs;  // with the index of their node
-};
-
-Listing list_nodes(const onnx::GraphProto& graph) {
-  Listing listing;
-  listing.nodes.reserve(graph.node_size());
-  for (const onnx::NodeProto& node : graph.node()) {
-    for (const std::string& name : node.output()) {
-      if (!name.empty()) listing.outputs.emplace_back(name, listing.nodes.size());
-    }
-    listing.nodes.push_back(
-        {node.name(), node.op_type(), is_default_domain(node.domain()) ? "" : node.domain()});
+// Each output of `listed` becomes the result's value of the same name.
+Graph with_listing(const std::shared_ptr<Source>& source, std::vector<FileNode> listed,
+                   const std::function<std::string_view(ValueId)>& name_of) {
+  GraphBuilder builder(*source, source->model->graph(), nullptr);
+  Graph::Parts parts = builder.build();
+  for (FileNode& node : listed) {
+    for (ValueId& output : node.outputs) output = builder.find(name_of(output));
+    std::erase(node.outputs, kAbsent);
   }
-  return listing;
-}
-
-// A node that makes none of the file's tensors serves the next one that does.
-std::vector<std::size_t> trace_origins(const onnx::GraphProto& graph, const Listing& listing) {
-  const boost::unordered_flat_map<std::string_view, std::size_t> makers(listing.outputs.begin(),
-                                                                        listing.outputs.end());
-  std::vector<std::size_t> origins(graph.node_size());
-  std::size_t origin = listing.nodes.size() - 1;
-  for (int index = graph.node_size() - 1; index >= 0; --index) {
-    for (const std::string& name : graph.node(index).output()) {
-      if (const auto maker = makers.find(name); maker != makers.end()) origin = maker->second;
-    }
-    origins[index] = origin;
-  }
-  return origins;
+  parts.file_nodes = std::move(listed);
+  parts.source = source;
+  return Graph(std::move(parts));
 }
 
 }  // namespace
 
 Graph graph_as_it_stands(Source& source) {
-  return Graph(GraphBuilder(source, source.model->graph(), nullptr).build({}));
+  return Graph(GraphBuilder(source, source.model->graph(), nullptr).build());
 }
 
 Graph build_graph(const std::shared_ptr<Source>& source) {
-  Listing listing = list_nodes(source->model->graph());
-  const bool changed = upgrade(*source);
-  const onnx::GraphProto& proto = source->model->graph();
-  GraphBuilder builder(*source, proto, nullptr);
-  Graph::Parts parts =
-      builder.build(changed ? trace_origins(proto, listing) : std::vector<std::size_t>{});
-  for (const auto& [name, index] : listing.outputs) {
-    const ValueId id = builder.find(name);
-    if (id != kAbsent) listing.nodes[index].outputs.push_back(id);
+  std::vector<FileNode> listed;
+  std::vector<std::string> names;
+  for (const onnx::NodeProto& node : source->model->graph().node()) {
+    listed.push_back({std::make_shared<const Origin>(read_origin(node, listed.size()))});
+    for (const std::string& name : node.output()) {
+      if (name.empty()) continue;
+      listed.back().outputs.push_back(names.size());
+      names.push_back(name);
+    }
   }
-  parts.file_nodes = std::move(listing.nodes);
-  parts.source = source;
-  return Graph(std::move(parts));
+  upgrade(*source, listed);
+  return with_listing(source, std::move(listed),
+                      [&](ValueId id) -> std::string_view { return names[id]; });
+}
+
+Graph rebuild_graph(const std::shared_ptr<Source>& source, const Graph& earlier,
+                    std::span<const FileNode> listed) {
+  checked_node_count(source->model->graph());
+  return with_listing(source, {listed.begin(), listed.end()},
+                      [&](ValueId id) -> std::string_view { return earlier.value(id).name; });
 }
 
 }  // namespace opfit

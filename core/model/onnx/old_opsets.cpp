@@ -81,10 +81,9 @@ std::optional<std::int64_t> take_broadcast_axis(onnx::NodeProto& node) {
   return axis ? std::optional(axis->i()) : std::nullopt;
 }
 
-void make_shapes_inputs(onnx::GraphProto& model_graph,
-                        const std::function<bool(const onnx::NodeProto&)>& is_old) {
-  Replacements names(model_graph);
-  for_each_graph(model_graph, [&](onnx::GraphProto& graph) {
+void make_shapes_inputs(Source& source, const std::function<bool(const onnx::NodeProto&)>& is_old) {
+  Replacements names(source);
+  for_each_graph(*source.model->mutable_graph(), [&](onnx::GraphProto& graph) {
     for (onnx::NodeProto& node : *graph.mutable_node()) {
       if (node.op_type() != "Reshape" || !is_old(node) || node.output().empty()) continue;
       const std::optional<onnx::AttributeProto> shape = take_attribute(node, "shape");
@@ -123,7 +122,7 @@ void align(const Node& node, const InputFacts& inputs, std::int64_t axis,
 }
 
 void align_broadcasts(Source& source, const BroadcastAxes& axes) {
-  Replacements replacements(*source.model->mutable_graph());
+  Replacements replacements(source);
   visit_in_outline(source, [&](const Node& node, const InputFacts& inputs) {
     if (const auto axis = axes.find(node.proto); axis != axes.end())
       align(node, inputs, axis->second, replacements);
@@ -139,7 +138,7 @@ void restate_old_nodes(Source& source) {
   const auto is_old = [opset](const onnx::NodeProto& node) {
     return is_default_domain(node.domain()) && marked_opset(node).value_or(opset) < kOldestOpset;
   };
-  make_shapes_inputs(*model.mutable_graph(), is_old);
+  make_shapes_inputs(source, is_old);
   BroadcastAxes axes;
   for_each_node(*model.mutable_graph()->mutable_node(), [&](onnx::NodeProto& node) {
     if (!is_old(node)) return;

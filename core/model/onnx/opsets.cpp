@@ -45,8 +45,7 @@ bool changes_its_divisor(const Node& node, int opset) {
 
 class Converter {
  public:
-  Converter(Source& source, int opset)
-      : source_(source), opset_(opset), replacements_(*source.model->mutable_graph()) {}
+  Converter(Source& source, int opset) : source_(source), opset_(opset), replacements_(source) {}
 
   void run() && {
     visit_in_outline(source_, [&](const Node& node, const InputFacts& inputs) {

@@ -61,8 +61,8 @@ std::optional<int> marked_opset(const onnx::NodeProto& node) {
   return last.key() == kOpsetMark ? parse_integer<int>(last.value()) : std::nullopt;
 }
 
-Replacements::Replacements(onnx::GraphProto& graph) : graph_(graph) {
-  for_each_graph(graph, [&](const onnx::GraphProto& scope) {
+Replacements::Replacements(Source& source) : source_(source) {
+  for_each_graph(*source.model->mutable_graph(), [&](const onnx::GraphProto& scope) {
     for (const auto& input : scope.input()) names_.insert(input.name());
     for (const auto& tensor : scope.initializer()) names_.insert(tensor.name());
     for (const auto& node : scope.node()) names_.insert(node.output().begin(), node.output().end());
@@ -85,12 +85,16 @@ void Replacements::apply_to(onnx::GraphProto& graph) {
     for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
       if (attribute.has_g()) apply_to(*attribute.mutable_g());
     }
+    const OriginPtr origin = source_.origins[&node];
+    const auto add = [&](onnx::NodeProto& moved) {
+      source_.origins[&(*rebuilt.Add() = std::move(moved))] = origin;
+    };
     const auto group = groups_.find(&node);
     if (group == groups_.end()) {
-      *rebuilt.Add() = std::move(node);
+      add(node);
       continue;
     }
-    for (const onnx::NodeProto& added : group->second.nodes) *rebuilt.Add() = added;
+    std::ranges::for_each(group->second.nodes, add);
     for (const onnx::TensorProto& added : group->second.constants) *graph.add_initializer() = added;
   }
   graph.mutable_node()->Swap(&rebuilt);

@@ -41,18 +41,18 @@ class Replacements {
     std::vector<onnx::TensorProto> constants;
   };
 
-  explicit Replacements(onnx::GraphProto& graph);
+  explicit Replacements(Source& source);
 
   // One that no tensor has.
   std::string new_name(const std::string& wish);
   Group& of(const onnx::NodeProto& node) { return groups_[&node]; }
-  // Ends the life of every node of the graph.
-  void apply() && { apply_to(graph_); }
+  // Ends the life of every node of the graph. A group's nodes get the origin of what they replace.
+  void apply() && { apply_to(*source_.model->mutable_graph()); }
 
  private:
   void apply_to(onnx::GraphProto& graph);
 
-  onnx::GraphProto& graph_;
+  Source& source_;
   boost::unordered_flat_set<std::string> names_;
   std::unordered_map<const onnx::NodeProto*, Group> groups_;
 };

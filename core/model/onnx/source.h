@@ -5,6 +5,7 @@
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <climits>
 #include <filesystem>
 #include <map>
@@ -16,6 +17,7 @@
 
 #include "core/base/error.h"
 #include "core/base/input_file.h"
+#include "core/model/origin.h"
 
 namespace opfit {
 
@@ -42,6 +44,8 @@ struct Source {
   std::filesystem::path path;  // empty if the model came from no file
   // By location. The empty location is the model's own file.
   std::map<std::string, SharedBytes> files;
+  // Of the nodes of the graph and its bodies. They stay out of the model, so that none is written.
+  boost::unordered_flat_map<const onnx::NodeProto*, OriginPtr> origins;
 };
 
 using Nodes = google::protobuf::RepeatedPtrField<onnx::NodeProto>;

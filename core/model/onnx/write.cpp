@@ -85,7 +85,8 @@ void add_nodes(onnx::GraphProto& proto, const Graph& graph, const Excerpt& excer
   std::unordered_set<std::string> names;
   for (const NodeId id : excerpt.nodes) {
     const Node& node = graph.node(id);
-    std::string name = node.name.empty() ? fmt::format("{}_{}", node.op, node.origin) : node.name;
+    std::string name =
+        node.name.empty() ? fmt::format("{}_{}", node.op, node.origin->index) : node.name;
     while (!names.insert(name).second) name += fmt::format("_{}", id);
     onnx::NodeProto& copy = *proto.add_node() = *node.proto;
     copy.set_name(name);
