@@ -38,8 +38,10 @@ class ScaleChecker {
   }
 
  private:
+  // Even where a binary point overrides them. Empty if it has none, or they cannot be read.
   std::vector<double> scales_of(const Operand& operand) const {
-    return stated_scales(analysis_, operand);
+    const ValueId scale = operand.quantization ? operand.quantization->scale : kAbsent;
+    return analysis_.constants().numbers(scale, kMostListedScales).value_or(std::vector<double>{});
   }
 
   void report(Severity severity, std::string_view rule, const Operand& operand, double seen,
@@ -67,12 +69,12 @@ class ScaleChecker {
   }
 
   void check(const Operand& operand) {
-    const Quantization& format = *operand.quantization;
+    const StatedFormat& format = *operand.quantization;
     const std::vector<double> scales = scales_of(operand);
     if (repeats_an_input(operand, scales)) reported_.insert(operand.value);
     if (scales.empty() || reported_.contains(operand.value)) return;
     if (format.position) {
-      const double expected = std::exp2(-static_cast<double>(*format.position));
+      const double expected = format.scales(analysis_)->front();
       if (scales[0] != expected)
         report(Severity::kWarning, "quant.position-mismatch", operand, scales[0],
                scale_text(expected));

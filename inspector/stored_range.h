@@ -1,17 +1,12 @@
 // What the findings on quantization ask of a tensor's format.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/analysis/layers.h"
 
 namespace opfit {
-
-// As the file states them: one, or one for each channel or block. Empty if it has none, or if they
-// cannot be read.
-std::vector<double> stated_scales(const Analysis& analysis, const Operand& operand);
 
 // The real numbers that a format of integers can hold.
 struct StoredRange {

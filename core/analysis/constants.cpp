@@ -64,6 +64,12 @@ std::optional<Tensor> Constants::find(ValueId value, std::int64_t most_elements)
   return std::move(found);
 }
 
+std::optional<std::vector<double>> Constants::numbers(ValueId value,
+                                                      std::int64_t most_elements) const {
+  const std::optional<Tensor> found = find(value, most_elements);
+  return found && is_computable(found->type()) ? std::optional(found->to_doubles()) : std::nullopt;
+}
+
 std::vector<NodeId> Constants::steps_to(ValueId value) const {
   std::set<NodeId> steps;
   std::vector<ValueId> pending{value};

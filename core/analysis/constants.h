@@ -30,6 +30,8 @@ class Constants {
   // Empty if the value is not a constant tensor, if computing it is refused, or if it or a step
   // towards it has more than `most_elements`.
   std::optional<Tensor> find(ValueId value, std::int64_t most_elements) const;
+  // The same, and empty too if its elements are no numbers.
+  std::optional<std::vector<double>> numbers(ValueId value, std::int64_t most_elements) const;
   // A constant of any size. Throws, naming the node, if it cannot be computed.
   Tensor compute(ValueId value) const;
   // A node that compute() would need and ops/ does not implement, or kAbsent.

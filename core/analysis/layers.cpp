@@ -64,24 +64,18 @@ class Grouper {
     return {graph_.node(dequantizer).input(0), converted_format(analysis_, dequantizer), true};
   }
 
-  Operand slot_operand(const Node& node, const ops::OperandSlots& slots, ValueId value) const {
-    const std::optional<Quantization> format = operand_format(analysis_, node, slots, value);
-    return format ? Operand{value, format, true} : Operand{value};
-  }
-
   void add_operands(Layer& layer) const {
     const Node& node = graph_.node(layer.node);
     if (const std::optional<ops::QuantizedForm> form = ops::quantized_form(node)) {
       layer.op = form->op;
-      for (const ops::OperandSlots& slots : form->inputs) {
-        layer.inputs.push_back(slot_operand(node, slots, node.input(slots.data)));
-      }
-      layer.outputs.push_back(slot_operand(node, form->output, node.output(0)));
+      for (const ops::OperandSlots& slots : form->inputs)
+        layer.inputs.push_back(operand_of(analysis_, node, *form, slots));
+      layer.outputs.push_back(operand_of(analysis_, node, *form, form->output));
       return;
     }
     for (const ValueId input : node.inputs) layer.inputs.push_back(input_operand(input));
     for (const ValueId output : node.outputs) layer.outputs.push_back(as_it_is(output));
-    const std::optional<Quantization> format = converted_format(analysis_, layer.node);
+    const std::optional<StatedFormat> format = converted_format(analysis_, layer.node);
     if (!format) return;
     layer.inputs.resize(1);
     if (ops::conversion_of(node) == Conversion::kQuantize) {
@@ -107,7 +101,7 @@ class Grouper {
       if (reader == kAbsent || reader == kSeveral) return;
       const Node& node = graph_.node(reader);
       const Conversion conversion = ops::conversion_of(node);
-      const std::optional<Quantization> format = conversion == Conversion::kDequantize
+      const std::optional<StatedFormat> format = conversion == Conversion::kDequantize
                                                      ? std::nullopt
                                                      : converted_format(analysis_, reader);
       if (format && !output.converted) {
@@ -142,12 +136,19 @@ class Grouper {
   const Analysis& analysis_;
   const Graph& graph_;
   const std::vector<bool>& graph_outputs_;
-  std::unordered_map<ValueId, Quantization> formats_;
+  std::unordered_map<ValueId, StatedFormat> formats_;
   std::vector<NodeId> sole_readers_;
   std::vector<bool> absorbed_;
 };
 
 }  // namespace
+
+Operand operand_of(const Analysis& analysis, const Node& node, const ops::QuantizedForm& form,
+                   const ops::OperandSlots& slots) {
+  const std::optional<StatedFormat> format = operand_format(analysis, node, form, slots);
+  return {slots.data == kAbsent ? node.output(0) : node.input(slots.data), format,
+          format.has_value()};
+}
 
 std::string plain_name(const Node& node) {
   switch (ops::conversion_of(node)) {

@@ -22,11 +22,15 @@ using LayerId = std::size_t;
 
 struct Operand {
   ValueId value = kAbsent;  // what the layer exchanges with others: the integers, if it converts
-  std::optional<Quantization> quantization;
+  std::optional<StatedFormat> quantization;
   // Whether the layer itself dequantizes this input, or quantizes this output. Otherwise any
   // quantization is implied by a neighbour, as for a MaxPool on 8-bit data.
   bool converted = false;
 };
+
+// Of an operator such as QLinearConv.
+Operand operand_of(const Analysis& analysis, const Node& node, const ops::QuantizedForm& form,
+                   const ops::OperandSlots& slots);
 
 struct Layer {
   // The float operator: "Conv" for a QLinearConv. One with no standard twin keeps its domain, as

@@ -3,35 +3,47 @@
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include "core/analysis/analysis.h"
 #include "core/ops/quantized_form.h"
 
 namespace opfit {
 
-// real = (stored - zero_point) * scale
-struct Quantization {
-  DType type = DType::kUnknown;
-  ValueId scale = kAbsent;       // a constant; absent only if `position` is given
-  ValueId zero_point = kAbsent;  // a constant; absent means 0
-  std::int64_t axis = 1;         // of a scale that has several elements; may be negative
-  std::int64_t block_size = 0;
-  std::optional<std::int64_t> position;  // AMD's binary point: overrides the scale with 2^-position
+// Enough for a scale for each channel.
+inline constexpr std::int64_t kMostListedScales = 1 << 16;
+
+// A NumberFormat whose numbers are constants of the graph, and are read only when asked for.
+struct StatedFormat : Encoding {
+  ValueId scale = kAbsent;       // absent only if there is a `position`
+  ValueId zero_point = kAbsent;  // absent means 0
+
+  // These are empty if opfit cannot compute the numbers, or there are more than `most`.
+  std::optional<std::vector<double>> scales(const Analysis& analysis,
+                                            std::int64_t most = kMostListedScales) const;
+  std::optional<std::vector<double>> zero_points(const Analysis& analysis,
+                                                 std::int64_t most = kMostListedScales) const;
+  // As the file has it, however many numbers that is.
+  std::optional<NumberFormat> read(const Analysis& analysis,
+                                   std::int64_t most = kMostListedScales) const;
+  // To compute with. Throws as ops::make_format does.
+  NumberFormat for_shape(const Analysis& analysis, const Shape& shape) const;
 };
 
 // Whether every element of its results is one of its data inputs'.
 bool only_moves_data(const Node& node);
 
-// The format that a sound node converts to or from. Empty for any other node, and where the scale
-// or the zero point is only known at run time.
-std::optional<Quantization> converted_format(const Analysis& analysis, NodeId id);
+// The format that a sound node converts to or from. Empty for any other node, and where the scale,
+// the zero point or a setting is only known at run time.
+std::optional<StatedFormat> converted_format(const Analysis& analysis, NodeId id);
 
-// The format of one operand of an operator such as QLinearConv; `integers` is that operand.
-std::optional<Quantization> operand_format(const Analysis& analysis, const Node& node,
-                                           const ops::OperandSlots& slots, ValueId integers);
+// The format of one operand of an operator such as QLinearConv, or of its result.
+std::optional<StatedFormat> operand_format(const Analysis& analysis, const Node& node,
+                                           const ops::QuantizedForm& form,
+                                           const ops::OperandSlots& slots);
 
 // The format of every value that has one, carried both ways through operators that only move
 // elements: in Conv, Transpose, QuantizeLinear, the Conv's result has the quantizer's format.
-std::unordered_map<ValueId, Quantization> implied_formats(const Analysis& analysis);
+std::unordered_map<ValueId, StatedFormat> implied_formats(const Analysis& analysis);
 
 }  // namespace opfit

@@ -12,6 +12,8 @@ namespace opfit::kernels {
 struct Range {
   std::int64_t lowest;
   std::int64_t highest;
+
+  bool operator==(const Range&) const = default;
 };
 
 // NaN becomes the lowest.
@@ -21,25 +23,59 @@ inline std::int64_t saturate(double whole, Range range) {
       std::clamp(whole, static_cast<double>(range.lowest), static_cast<double>(range.highest)));
 }
 
-inline std::int64_t round_to_grid(float steps, std::int64_t zero_point, Range range) {
-  return saturate(static_cast<double>(std::rint(steps)) + static_cast<double>(zero_point), range);
-}
-
-// The two differ on ties when the zero point is odd.
+// How a number of steps becomes a whole one.
 enum class Rounding : std::uint8_t {
+  // To the nearest, and ties to even. The two differ on ties when the zero point is odd.
   kBeforeZeroPoint,  // as QuantizeLinear
   kAfterZeroPoint,   // as QLinearAdd, QLinearMul and QLinearAveragePool
+  // Kernel sets have none of these.
+  kTiesUpward,  // as fixed-point hardware
+  kDownward,
+  kUpward,
 };
+
+// With the zero point added, and not yet saturated. `Real` is the precision of the arithmetic.
+template <class Real>
+double whole_steps(Real steps, double zero_point, Rounding rounding) {
+  switch (rounding) {
+    case Rounding::kAfterZeroPoint:
+      return std::rint(steps + static_cast<Real>(zero_point));
+    case Rounding::kTiesUpward:
+      return std::floor(steps + Real{0.5}) + zero_point;
+    case Rounding::kDownward:
+      return std::floor(steps) + zero_point;
+    case Rounding::kUpward:
+      return std::ceil(steps) + zero_point;
+    default:
+      return std::rint(steps) + zero_point;
+  }
+}
 
 inline std::int64_t quantize(float real, float scale, std::int64_t zero_point, Range range,
                              Rounding rounding) {
-  const float steps = real / scale;
-  if (rounding == Rounding::kBeforeZeroPoint) return round_to_grid(steps, zero_point, range);
-  return round_to_grid(steps + static_cast<float>(zero_point), 0, range);
+  return saturate(whole_steps(real / scale, static_cast<double>(zero_point), rounding), range);
 }
 
 inline float dequantize(std::int64_t stored, float scale, std::int64_t zero_point) {
   return static_cast<float>(stored - zero_point) * scale;
+}
+
+// A NumberFormat of 8 bits with one scale, as the kernels take it.
+struct ByteFormat {
+  bool is_signed = false;
+  float scale = 1;
+  std::int32_t zero_point = 0;
+  // For quantizing: within the type's range.
+  std::int32_t lowest = 0;
+  std::int32_t highest = 0;
+  Rounding rounding = Rounding::kBeforeZeroPoint;
+
+  bool operator==(const ByteFormat&) const = default;
+};
+
+inline std::int32_t quantize(float real, const ByteFormat& format) {
+  return static_cast<std::int32_t>(quantize(real, format.scale, format.zero_point,
+                                            {format.lowest, format.highest}, format.rounding));
 }
 
 // From a sum of products to a real number, or to the steps of another format.
@@ -55,7 +91,7 @@ inline float rescale(std::int32_t sum, const Rescale& by) {
 
 inline std::int64_t requantize(std::int32_t sum, const Rescale& by, std::int64_t zero_point,
                                Range range) {
-  return round_to_grid(rescale(sum, by), zero_point, range);
+  return quantize(rescale(sum, by), 1, zero_point, range, Rounding::kBeforeZeroPoint);
 }
 
 }  // namespace opfit::kernels

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/ops/arithmetic.h"
+#include "core/ops/cast.h"
 #include "core/ops/elementwise.h"
 #include "core/ops/products.h"
 #include "core/ops/spatial.h"
@@ -18,19 +19,7 @@ struct Rescales {
   Tensor offset = scalar(0.0F);
 };
 
-// A per-tensor 8-bit format, out of its tensors.
-struct ByteFormat {
-  explicit ByteFormat(const Format& format)
-      : scale(static_cast<float>(real_of(format.scale, "the scale"))),
-        zero_point(integer_of(format.zero_point, "the zero point")),
-        range(format.range) {
-    if (!is_8_bit_integer(format.type)) fail("{} is not int8 or uint8", name_of(format.type));
-  }
-
-  float scale;
-  std::int64_t zero_point;
-  kernels::Range range;
-};
+Tensor scale_of(const NumberFormat& format) { return scalar(static_cast<float>(format.scale())); }
 
 // Fills `y` with finish(sum, rescale).
 template <class To, class Finish>
@@ -62,34 +51,28 @@ Tensor to_real(const Tensor& sums, const Rescales& by) {
 }
 
 // `by` leads to the steps of `result`.
-Tensor to_format(const Tensor& sums, const Rescales& by, const Format& result) {
-  const ByteFormat format(result);
+Tensor to_format(const Tensor& sums, const Rescales& by, const NumberFormat& result) {
+  const kernels::ByteFormat format = byte_format(result);
   Tensor y(result.type, sums.shape());
   finish_sums<std::uint8_t>(sums, by, y, [format](std::int32_t sum, const kernels::Rescale& each) {
-    return kernels::requantize(sum, each, format.zero_point, format.range);
+    return kernels::requantize(sum, each, format.zero_point, {format.lowest, format.highest});
   });
   return y;
 }
 
 // The weights' scale, shaped to broadcast against the sums.
-Tensor channel_scales(std::string_view op, const Node& node, const Quantized& weights,
-                      const Tensor& sums) {
-  const Tensor& scale = weights.format.scale;
-  if (scale.size() == 1) return scale.reshaped({});
-  const std::optional<std::int64_t> axis = output_channel_axis(op, node, weights.stored.rank());
-  if (!axis || scale.shape()[*axis] != scale.size()) {
-    fail("the weights' scale varies along another axis than the output channels");
-  }
-  const Tensor flat = scale.reshaped({scale.size()});
+Tensor channel_scales(std::string_view op, const NumberFormat& weights, const Tensor& sums) {
+  if (weights.scales.size() == 1) return scale_of(weights);
+  const Tensor flat =
+      cast(Tensor::of({std::ssize(weights.scales)}, weights.scales), DType::kFloat32);
   return op == "Conv" ? along_channels(flat, sums) : flat;
 }
 
 // The real value of each byte.
-std::array<float, 256> dequantization_table(const Format& format) {
-  const ByteFormat bytes(format);
-  const std::int64_t lowest = format.type == DType::kInt8 ? -128 : 0;
+std::array<float, 256> dequantization_table(const NumberFormat& format) {
+  const kernels::ByteFormat bytes = byte_format(format);
   std::array<float, 256> table{};
-  for (std::int64_t stored = lowest; stored < lowest + 256; ++stored) {
+  for (std::int64_t stored = bytes.lowest; stored <= bytes.highest; ++stored) {
     table[static_cast<std::uint8_t>(stored)] =
         kernels::dequantize(stored, bytes.scale, bytes.zero_point);
   }
@@ -97,12 +80,6 @@ std::array<float, 256> dequantization_table(const Format& format) {
 }
 
 }  // namespace
-
-std::optional<std::int64_t> output_channel_axis(std::string_view op, const Node& node,
-                                                std::int64_t rank) {
-  if (rank < 2) return std::nullopt;
-  return op == "Conv" || (op == "Gemm" && node.integer("transB", 0) != 0) ? 0 : rank - 1;
-}
 
 Tensor integer_sums(std::string_view op, const Node& node, const Quantized& x,
                     const Quantized& weights) {
@@ -113,11 +90,10 @@ Tensor integer_sums(std::string_view op, const Node& node, const Quantized& x,
 }
 
 Tensor integer_product(std::string_view op, const Node& node, const Quantized& x,
-                       const Quantized& weights, const Tensor* bias, const Format* result) {
+                       const Quantized& weights, const Tensor* bias, const NumberFormat* result) {
   const Tensor sums = integer_sums(op, node, x, weights);
-  const Tensor x_scale =
-      multiply(scalar(node.real("alpha", 1)), scalar_of(x.format.scale, "the input's scale"));
-  Rescales by{.multiplier = multiply(x_scale, channel_scales(op, node, weights, sums))};
+  const Tensor x_scale = multiply(scalar(node.real("alpha", 1)), scale_of(x.format));
+  Rescales by{.multiplier = multiply(x_scale, channel_scales(op, weights.format, sums))};
   if (bias != nullptr) {
     const Tensor shaped = op == "Conv" ? along_channels(*bias, sums) : *bias;
     if (bias->type() == DType::kInt32) {
@@ -127,12 +103,12 @@ Tensor integer_product(std::string_view op, const Node& node, const Quantized& x
     }
   }
   if (result == nullptr) return to_real(sums, by);
-  by.multiplier = divide(by.multiplier, result->scale);
-  by.offset = divide(by.offset, result->scale);
+  by.multiplier = divide(by.multiplier, scale_of(*result));
+  by.offset = divide(by.offset, scale_of(*result));
   return to_format(sums, by, *result);
 }
 
-Tensor integer_global_average(const Quantized& x, const Format& result) {
+Tensor integer_global_average(const Quantized& x, const NumberFormat& result) {
   const Tensor values = centred(x);
   require_rank_from(values, 2, "the input");
   const std::int64_t count = volume(values.shape(), 2, values.rank());
@@ -143,19 +119,19 @@ Tensor integer_global_average(const Quantized& x, const Format& result) {
     sum = std::accumulate(plane, plane + count, 0);
     plane += count;
   }
-  const Tensor unit = multiply(result.scale, scalar(static_cast<float>(count)));
-  return to_format(sums, {.multiplier = divide(x.format.scale, unit)}, result);
+  const Tensor unit = multiply(scale_of(result), scalar(static_cast<float>(count)));
+  return to_format(sums, {.multiplier = divide(scale_of(x.format), unit)}, result);
 }
 
 Tensor combine_quantized(std::string_view op, const Quantized& a, const Quantized& b,
-                         const Format& result, kernels::Rounding rounding) {
+                         const NumberFormat& result) {
   const std::array<float, 256> first = dequantization_table(a.format);
   const std::array<float, 256> second = dequantization_table(b.format);
-  const ByteFormat format(result);
+  const kernels::ByteFormat format = byte_format(result);
   const bool adds = op == "Add";
   const auto combine = [&](std::uint8_t x, std::uint8_t y) -> std::uint8_t {
     const float real = adds ? first[x] + second[y] : first[x] * second[y];
-    return kernels::quantize(real, format.scale, format.zero_point, format.range, rounding);
+    return kernels::quantize(real, format);
   };
   return zipped<std::uint8_t>(a.stored, b.stored, combine, result.type);
 }

@@ -4,122 +4,190 @@
 
 #include "core/ops/call.h"
 #include "core/ops/cast.h"
-#include "core/ops/rearrange.h"
-#include "core/ops/walk.h"
 
-namespace opfit::ops {
+namespace opfit {
+
+kernels::Range integer_range(DType type) {
+  if (!is_integer(type)) return {};
+  const int spare = 64 - bit_width(type);
+  if (is_signed_integer(type)) return {INT64_MIN >> spare, INT64_MAX >> spare};
+  return {0, INT64_MAX >> std::max(spare - 1, 0)};
+}
+
+namespace ops {
 namespace {
 
-kernels::Range range_of(DType type) {
-  if (!is_integer(type) || bit_width(type) > 32) {
-    fail("opfit quantizes to integers of up to 32 bits, not to {}", name_of(type));
+std::int64_t block_count(std::int64_t extent, const Encoding& encoding) {
+  return checked_sum(extent, encoding.block_size - 1) / encoding.block_size;
+}
+
+std::vector<double> fitting_values(const Tensor& values, const Encoding& encoding, Shape shape) {
+  if (values.size() == 1 || shape.empty()) return {real_of(values, "a scale or zero point")};
+  std::int64_t& extent = shape[checked_axis(encoding.axis, std::ssize(shape))];
+  if (encoding.block_size > 0) {
+    extent = block_count(extent, encoding);
+    require_shape(values, shape, "a blocked scale or zero point");
+  } else {
+    require_shape(values, {extent}, "a scale or zero point for each channel");
   }
-  const std::int64_t count = std::int64_t{1} << bit_width(type);
-  const std::int64_t lowest = is_signed_integer(type) ? -count / 2 : 0;
-  return {.lowest = lowest, .highest = lowest + count - 1};
+  return values.to_doubles();
 }
 
-Tensor spread_by_block(const Tensor& values, const Spread& spread, std::int64_t axis) {
-  const std::int64_t extent = spread.shape[axis];
-  Shape blocks = spread.shape;
-  blocks[axis] = checked_sum(extent, spread.block_size - 1) / spread.block_size;
-  require_shape(values, blocks, "a blocked scale or zero point");
-  Integers indices = first_integers(extent);
-  for (std::int64_t& index : indices) index /= spread.block_size;
-  return taken(values, axis, indices);
-}
-
-Tensor spread_out(const Tensor& values, const Spread& spread) {
-  if (values.size() == 1 || spread.shape.empty()) return scalar_of(values, "a scale or zero point");
-  const std::int64_t rank = std::ssize(spread.shape);
-  const std::int64_t axis = checked_axis(spread.axis, rank);
-  if (spread.block_size > 0) return spread_by_block(values, spread, axis);
-  require_shape(values, {spread.shape[axis]}, "a scale or zero point for each channel");
-  Shape shape(rank, 1);
-  shape[axis] = values.size();
-  return values.reshaped(shape);
-}
-
-// to[i] = convert(from[i], scale, zero_point)
-template <class From, class To, class Convert>
-void convert_each(const Tensor& x, const Format& format, Tensor& y, Convert convert) {
-  const From* from = x.values<From>().data();
-  To* to = y.mutable_values<To>().data();
-  const float* scales = format.scale.values<float>().data();
-  const std::int64_t* zero_points = format.zero_point.values<std::int64_t>().data();
-  Walk walk(x.shape(), {broadcast_strides(format.scale.shape(), x.shape()),
-                        broadcast_strides(format.zero_point.shape(), x.shape())});
-  while (walk.next()) {
-    for (std::int64_t i = 0; i < walk.length(); ++i) {
-      *to++ = static_cast<To>(convert(*from++, scales[walk.at(0, i)], zero_points[walk.at(1, i)]));
+// to[i] = converter(at)(from[i]), where `at` is the element's channel or block.
+template <class From, class To, class Converter>
+void convert_each(std::span<const From> from, std::span<To> to, const Shape& shape,
+                  const NumberFormat& format, Converter converter) {
+  const From* next = from.data();
+  To* out = to.data();
+  const auto run = [&](std::int64_t count, std::size_t at) {
+    const auto convert = converter(at);
+    out = std::transform(next, next + count, out,
+                         [&](From x) { return static_cast<To>(convert(x)); });
+    next += count;
+  };
+  if (from.empty()) return;
+  if (format.is_per_tensor()) return run(std::ssize(from), 0);
+  const std::int64_t axis = checked_axis(format.axis, std::ssize(shape));
+  const std::int64_t inner = volume(shape, axis + 1, std::ssize(shape));
+  const std::int64_t blocks = format.block_size > 0 ? block_count(shape[axis], format) : 0;
+  for (std::int64_t outer = 0; out != to.data() + to.size(); ++outer) {
+    for (std::int64_t index = 0; index < shape[axis]; ++index) {
+      if (blocks == 0) {
+        run(inner, index);
+        continue;
+      }
+      const std::int64_t first = ((outer * blocks) + (index / format.block_size)) * inner;
+      for (std::int64_t at = first; at < first + inner; ++at) run(1, at);
     }
   }
 }
 
-// As visit_type, for the types that range_of accepts.
+template <class From, class To, class Converter>
+Tensor converted(const Tensor& x, DType type, const NumberFormat& format, Converter converter) {
+  Tensor y(type, x.shape());
+  convert_each(x.values<From>(), y.mutable_values<To>(), x.shape(), format, converter);
+  return y;
+}
+
+// For operators: convert(x, scale, zero_point), with a float32 scale.
+template <class Zero, class Convert>
+auto in_float32(const NumberFormat& format, Convert convert) {
+  return [&format, convert](std::size_t at) {
+    return [convert, scale = static_cast<float>(format.scale(at)),
+            zero = static_cast<Zero>(format.zero_point(at))](auto x) {
+      return convert(x, scale, zero);
+    };
+  };
+}
+
+// As visit_type, for the integers that a format may store.
 template <class Visitor>
-void visit_stored(DType type, Visitor visitor) {
-  visit_type(type, [&]<class T>(std::type_identity<T> identity) {
+Tensor visit_stored(DType type, Visitor visitor) {
+  return visit_type(type, [&]<class T>(std::type_identity<T> identity) -> Tensor {
     if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 4) {
-      visitor(identity);
+      return visitor(identity);
+    } else {
+      fail("opfit quantizes to integers of up to 32 bits, not to {}", name_of(type));
     }
   });
 }
 
 }  // namespace
 
-Format make_format(DType type, const Tensor& scale, const Tensor* zero_point,
-                   const Spread& spread) {
-  const kernels::Range range = range_of(type);
-  require_float(scale);
-  const Tensor zero = zero_point == nullptr ? Tensor(type, {}) : *zero_point;
-  require_type(zero, type, "the zero point");
-  return {.type = type,
-          .range = range,
-          .scale = spread_out(cast(scale, DType::kFloat32), spread),
-          .zero_point = spread_out(cast(zero, DType::kInt64), spread)};
+NumberFormat make_format(const Encoding& encoding, const Tensor* scale, const Tensor* zero_point,
+                         const Shape& shape) {
+  NumberFormat format{encoding};
+  if (const std::optional<std::int64_t> position = encoding.position) {
+    if (*position < -126 || *position > 126) fail("pos is {}, which no float scale has", *position);
+    format.scales = {std::exp2(-static_cast<double>(*position))};
+  } else if (scale != nullptr) {
+    require_float(*scale);
+    format.scales = fitting_values(*scale, encoding, shape);
+    format.scale_type = scale->type();
+  }
+  // AMD's is int8, whatever is stored.
+  if (zero_point != nullptr)
+    format.zero_points = fitting_values(cast(*zero_point, encoding.type), encoding, shape);
+  return format;
 }
 
-Tensor fixed_point_scale(std::int64_t position) {
-  if (position < -126 || position > 126) fail("pos is {}, which no float scale has", position);
-  return scalar(std::ldexp(1.0F, static_cast<int>(-position)));
+kernels::ByteFormat byte_format(const NumberFormat& format) {
+  if (!is_8_bit_integer(format.type)) fail("{} is not int8 or uint8", name_of(format.type));
+  if (!format.is_per_tensor()) fail("the scale and the zero point must be one value each");
+  return {.is_signed = format.type == DType::kInt8,
+          .scale = static_cast<float>(format.scale()),
+          .zero_point = static_cast<std::int32_t>(format.zero_point()),
+          .lowest = static_cast<std::int32_t>(format.range.lowest),
+          .highest = static_cast<std::int32_t>(format.range.highest),
+          .rounding = format.rounding};
 }
 
-Tensor quantize(const Tensor& real, const Format& format, kernels::Rounding rounding) {
-  Tensor y(format.type, real.shape());
-  const auto convert = [range = format.range, rounding](float value, float scale,
-                                                        std::int64_t zero_point) {
-    return kernels::quantize(value, scale, zero_point, range, rounding);
+// Half floats are scaled and shifted as integers are.
+Tensor quantize(const Tensor& real, const NumberFormat& format) {
+  const Tensor x = cast(real, DType::kFloat32);
+  if (is_float(format.type)) {
+    const auto shift = [](float value, float scale, float zero) { return (value / scale) + zero; };
+    return cast(converted<float, float>(x, x.type(), format, in_float32<float>(format, shift)),
+                format.type);
+  }
+  const auto convert = [range = format.range, rounding = format.rounding](float value, float scale,
+                                                                          std::int64_t zero) {
+    return kernels::quantize(value, scale, zero, range, rounding);
   };
-  visit_stored(format.type, [&]<class T>(std::type_identity<T>) {
-    convert_each<float, T>(cast(real, DType::kFloat32), format, y, convert);
+  return visit_stored(format.type, [&]<class T>(std::type_identity<T>) {
+    return converted<float, T>(x, format.type, format, in_float32<std::int64_t>(format, convert));
   });
-  return y;
 }
 
 Tensor dequantize(const Quantized& x) {
-  Tensor y(DType::kFloat32, x.stored.shape());
-  visit_stored(x.stored.type(), [&]<class T>(std::type_identity<T>) {
-    convert_each<T, float>(x.stored, x.format, y, [](T stored, float scale, std::int64_t zero) {
-      return kernels::dequantize(stored, scale, zero);
-    });
+  if (is_float(x.stored.type())) {
+    const auto shift = [](float value, float scale, float zero) { return (value - zero) * scale; };
+    return converted<float, float>(cast(x.stored, DType::kFloat32), DType::kFloat32, x.format,
+                                   in_float32<float>(x.format, shift));
+  }
+  const auto convert = [](std::int64_t stored, float scale, std::int64_t zero) {
+    return kernels::dequantize(stored, scale, zero);
+  };
+  return visit_stored(x.stored.type(), [&]<class T>(std::type_identity<T>) {
+    return converted<T, float>(x.stored, DType::kFloat32, x.format,
+                               in_float32<std::int64_t>(x.format, convert));
   });
-  return y;
 }
 
 Tensor centred(const Quantized& x) {
   const DType type = x.stored.type();
   if (!is_8_bit_integer(type)) fail("an operand is {}, not int8 or uint8", name_of(type));
-  Tensor y(DType::kInt16, x.stored.shape());
-  const auto subtract = [](auto stored, float /*scale*/, std::int64_t zero) {
-    return stored - zero;
-  };
-  if (type == DType::kInt8) {
-    convert_each<std::int8_t, std::int16_t>(x.stored, x.format, y, subtract);
-  } else {
-    convert_each<std::uint8_t, std::int16_t>(x.stored, x.format, y, subtract);
-  }
-  return y;
+  const auto less_zero = in_float32<int>(
+      x.format, [](int stored, float /*scale*/, int zero) { return stored - zero; });
+  return type == DType::kInt8
+             ? converted<std::int8_t, std::int16_t>(x.stored, DType::kInt16, x.format, less_zero)
+             : converted<std::uint8_t, std::int16_t>(x.stored, DType::kInt16, x.format, less_zero);
 }
 
-}  // namespace opfit::ops
+std::vector<double> real_values(const Quantized& x) {
+  std::vector<double> values = x.stored.to_doubles();
+  convert_each<double, double>(values, values, x.stored.shape(), x.format, [&](std::size_t at) {
+    return [&x, at](double stored) { return x.format.real(stored, at); };
+  });
+  return values;
+}
+
+std::vector<double> stored_values(std::vector<double> reals, const Shape& shape,
+                                  const NumberFormat& format) {
+  convert_each<double, double>(reals, reals, shape, format, [&](std::size_t at) {
+    return [&format, at](double real) { return format.stored(real, at); };
+  });
+  return reals;
+}
+
+Tensor rounded(const Tensor& real, const NumberFormat& format) {
+  const auto nearest = [&](std::size_t at) {
+    return [&format, at](float value) { return format.real(format.stored(value, at), at); };
+  };
+  return cast(
+      converted<float, float>(cast(real, DType::kFloat32), DType::kFloat32, format, nearest),
+      real.type());
+}
+
+}  // namespace ops
+}  // namespace opfit

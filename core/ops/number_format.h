@@ -1,47 +1,83 @@
-// Tensors of integers that stand for real numbers: real = (stored - zero_point) * scale.
+// How stored numbers stand for real ones: real = (stored - zero_point) * scale.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 #include "core/base/tensor.h"
 #include "core/kernels/quantize.h"
 
-namespace opfit::ops {
+namespace opfit {
 
-// The scale and the zero point each broadcast to the tensor that the format was made for.
-struct Format {
+// All that an integer type holds; nothing for any other.
+kernels::Range integer_range(DType type);
+
+// All of a format but its scales and zero points, so it is known without reading a tensor.
+struct Encoding {
   DType type = DType::kUnknown;
-  kernels::Range range{};
-  Tensor scale;       // float32
-  Tensor zero_point;  // int64
-
-  bool is_per_tensor() const { return scale.size() == 1 && zero_point.size() == 1; }
-};
-
-// How a scale or a zero point with several elements lies over a tensor of `shape`.
-struct Spread {
-  Shape shape;
-  std::int64_t axis = 1;
+  kernels::Range range = integer_range(type);  // a quantizer may use less than all
+  kernels::Rounding rounding = kernels::Rounding::kBeforeZeroPoint;
+  std::int64_t axis = 1;  // along which there are several scales; may be negative
   std::int64_t block_size = 0;
+  std::optional<std::int64_t> position;  // a binary point, which makes the scale 2^-position
+  DType precision = DType::kUnknown;     // of the division by the scale, if one is asked for
 };
 
-// A null zero point is 0. Throws unless `type` is an integer of at most 32 bits and the others fit
-// it and `spread`; without a spread, they must be single values.
-Format make_format(DType type, const Tensor& scale, const Tensor* zero_point,
-                   const Spread& spread = {});
-// The scale 2^-position.
-Tensor fixed_point_scale(std::int64_t position);
+struct NumberFormat : Encoding {
+  // Each has one number, or one for each index along the axis, or one for each block.
+  std::vector<double> scales{1};
+  std::vector<double> zero_points{0};
+  DType scale_type = DType::kFloat32;
+
+  bool is_per_tensor() const { return scales.size() == 1 && zero_points.size() == 1; }
+
+  // Of one channel or block.
+  double scale(std::size_t at = 0) const { return scales[std::min(at, scales.size() - 1)]; }
+  double zero_point(std::size_t at = 0) const {
+    return zero_points[std::min(at, zero_points.size() - 1)];
+  }
+  double least(std::size_t at = 0) const { return real(static_cast<double>(range.lowest), at); }
+  double most(std::size_t at = 0) const { return real(static_cast<double>(range.highest), at); }
+
+  // These compute in double, and keep NaN.
+  double real(double stored, std::size_t at = 0) const {
+    return (stored - zero_point(at)) * scale(at);
+  }
+  double stored(double real, std::size_t at = 0) const {
+    const double steps = scale(at) > 0 ? real / scale(at) : 0;
+    return std::clamp(kernels::whole_steps(steps, zero_point(at), rounding),
+                      static_cast<double>(range.lowest), static_cast<double>(range.highest));
+  }
+};
+
+namespace ops {
+
+// For a tensor of `shape`, which is empty where there can only be one scale. A null scale is 1, and
+// a null zero point 0. Throws a refusal unless they fit the shape.
+NumberFormat make_format(const Encoding& encoding, const Tensor* scale, const Tensor* zero_point,
+                         const Shape& shape = {});
+// Throws a refusal unless it has 8 bits and one scale.
+kernels::ByteFormat byte_format(const NumberFormat& format);
 
 struct Quantized {
   Tensor stored;
-  Format format;
+  NumberFormat format;
 };
 
-Tensor quantize(const Tensor& real, const Format& format,
-                kernels::Rounding rounding = kernels::Rounding::kBeforeZeroPoint);
-// To float32.
+// As the operators do it, in float32.
+Tensor quantize(const Tensor& real, const NumberFormat& format);
 Tensor dequantize(const Quantized& x);
 // stored - zero_point, as int16. Throws unless `x` has 8 bits.
 Tensor centred(const Quantized& x);
 
-}  // namespace opfit::ops
+// As a tool that writes or emulates a model does it, in double.
+std::vector<double> real_values(const Quantized& x);
+std::vector<double> stored_values(std::vector<double> reals, const Shape& shape,
+                                  const NumberFormat& format);
+// Floats, as the nearest that the format holds. NaN stays.
+Tensor rounded(const Tensor& real, const NumberFormat& format);
+
+}  // namespace ops
+}  // namespace opfit

@@ -35,7 +35,6 @@ bool stays_in_fusion(const Scope& scope, OperandRef ref);
 Datum extent_of(const Dim& dim);
 Datum channels_of(const Scope& scope, ValueId value);
 // One number, or a list of them; unknown unless the value is a constant that can be computed.
-// With `may_merge`, elements that are all equal give one number.
-Datum constant_of(const Scope& scope, ValueId value, bool may_merge = false);
+Datum constant_of(const Scope& scope, ValueId value);
 
 }  // namespace opfit::query

@@ -122,24 +122,19 @@ Datum weight_sum(const Scope& scope, LayerId id) {
   const bool is_stored = analysis.graph().value(weights.value).stored.has_value();
   const auto tensor = analysis.constants().find(
       weights.value, is_stored ? std::numeric_limits<int>::max() : kMostComputedWeights);
-  const ValueId zero_point = weights.quantization->zero_point;
-  const List zeros =
-      zero_point == kAbsent ? List{number(0)} : flattened(constant_of(scope, zero_point));
-  if (!tensor || tensor->size() == 0 || tensor->rank() < 2 || zeros.empty() ||
-      !zeros[0].is<double>()) {
+  const std::optional<std::vector<double>> zeros = weights.quantization->zero_points(analysis);
+  if (!tensor || tensor->size() == 0 || tensor->rank() < 2 || !zeros || zeros->empty())
     return {Unknown{}};
-  }
-  const std::string& op = layer_at(scope, id).op;
-  const bool by_row = op == "Conv" || scope.layers->node(id).integer("transB", 0) != 0;
-  const std::int64_t axis = by_row ? 0 : op == "ConvTranspose" ? 1 : tensor->rank() - 1;
+  const std::int64_t axis =
+      (ops::output_channel_axis(layer_at(scope, id).op, scope.layers->node(id)) + tensor->rank()) %
+      tensor->rank();
   const std::int64_t run = *element_count(std::span(tensor->shape()).subspan(axis + 1));
   std::vector<double> sums(tensor->shape()[axis]);
   visit_type(tensor->type(), [&]<class T>(std::type_identity<T>) {
     if constexpr (std::is_integral_v<T>) {
       for (std::int64_t at = 0; at < tensor->size(); ++at) {
         const std::size_t channel = at / run % sums.size();
-        sums[channel] +=
-            std::abs(tensor->values<T>()[at] - *zeros[channel % zeros.size()].as<double>());
+        sums[channel] += std::abs(tensor->values<T>()[at] - (*zeros)[channel % zeros->size()]);
       }
     }
   });

@@ -9,8 +9,6 @@
 namespace opfit::query {
 namespace {
 
-// Enough for a scale for each channel.
-constexpr std::int64_t kMostListedElements = 1 << 16;
 constexpr std::size_t kMostSiblings = 64;
 
 ValueId value_at(const Scope& scope, OperandRef ref) { return operand_at(scope, ref).value; }
@@ -19,7 +17,7 @@ const Type& type_at(const Scope& scope, OperandRef ref) {
   return scope.layers->analysis().type(value_at(scope, ref));
 }
 
-const std::optional<Quantization>& format_at(const Scope& scope, OperandRef ref) {
+const std::optional<StatedFormat>& format_at(const Scope& scope, OperandRef ref) {
   return operand_at(scope, ref).quantization;
 }
 
@@ -82,21 +80,26 @@ Datum varies_along(const Scope& scope, OperandRef ref) {
   return {std::move(axes)};
 }
 
+// One number, if all are the same.
+Datum merged(const std::optional<std::vector<double>>& values) {
+  if (!values) return {Unknown{}};
+  const bool is_uniform =
+      !values->empty() && std::ranges::count(*values, values->front()) == std::ssize(*values);
+  return is_uniform ? number(values->front()) : numbers(*values);
+}
+
 Datum scale(const Scope& scope, OperandRef ref) {
-  const std::optional<Quantization>& format = format_at(scope, ref);
-  if (!format) return {};
-  return format->position ? number(std::exp2(-static_cast<double>(*format->position)))
-                          : constant_of(scope, format->scale, true);
+  const std::optional<StatedFormat>& format = format_at(scope, ref);
+  return format ? merged(format->scales(scope.layers->analysis())) : Datum{};
 }
 
 Datum zero_point(const Scope& scope, OperandRef ref) {
-  const std::optional<Quantization>& format = format_at(scope, ref);
-  if (!format) return {};
-  return format->zero_point == kAbsent ? number(0) : constant_of(scope, format->zero_point, true);
+  const std::optional<StatedFormat>& format = format_at(scope, ref);
+  return format ? merged(format->zero_points(scope.layers->analysis())) : Datum{};
 }
 
 Datum scale_count(const Scope& scope, OperandRef ref) {
-  const std::optional<Quantization>& format = format_at(scope, ref);
+  const std::optional<StatedFormat>& format = format_at(scope, ref);
   if (!format) return {};
   if (format->position) return number(1);
   return extent_of({scope.layers->analysis().type(format->scale).elements()});
@@ -220,13 +223,10 @@ Datum channels_of(const Scope& scope, ValueId value) {
   return extent_of(scope.layers->is_feature_map(value) ? (*dims)[1] : dims->back());
 }
 
-Datum constant_of(const Scope& scope, ValueId value, bool may_merge) {
-  const auto tensor = scope.layers->analysis().constants().find(value, kMostListedElements);
-  if (!tensor || !is_computable(tensor->type())) return {Unknown{}};
-  const std::vector<double> values = tensor->to_doubles();
-  const bool is_uniform =
-      !values.empty() && std::ranges::count(values, values[0]) == std::ssize(values);
-  return values.size() == 1 || (is_uniform && may_merge) ? number(values[0]) : numbers(values);
+Datum constant_of(const Scope& scope, ValueId value) {
+  const auto values = scope.layers->analysis().constants().numbers(value, kMostListedScales);
+  if (!values) return {Unknown{}};
+  return values->size() == 1 ? number(values->front()) : numbers(*values);
 }
 
 }  // namespace opfit::query

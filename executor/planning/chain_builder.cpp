@@ -146,10 +146,9 @@ std::optional<Term> ChainBuilder::conversion(NodeId id) {
   return chain_.dequantize(*x, *format);
 }
 
-std::optional<Term> ChainBuilder::dequantized(const Node& node, const ops::OperandSlots& slots) {
-  const ValueId value = node.input(slots.data);
-  const std::optional<Quantization> stated = operand_format(*analysis_, node, slots, value);
-  const auto format = per_tensor_format(*analysis_, {value, stated, stated.has_value()});
+std::optional<Term> ChainBuilder::dequantized(const Operand& integers) {
+  const ValueId value = integers.value;
+  const auto format = per_tensor_format(*analysis_, integers);
   if (!format) return {};
   if (extent_of(analysis_->type(value)) == Extent::kNumber && number(value)) {
     return chain_.constant(kernels::dequantize(static_cast<std::int64_t>(*number(value)),
@@ -163,13 +162,11 @@ std::optional<Term> ChainBuilder::quantized_arithmetic(const Node& node,
                                                        const ops::QuantizedForm& form) {
   const std::optional<Operation> operation = binary_operation(form.op);
   if (!operation) return {};
-  const std::optional<Term> a = dequantized(node, form.inputs[0]);
-  const std::optional<Term> b = dequantized(node, form.inputs[1]);
-  const std::optional<Quantization> stated =
-      operand_format(*analysis_, node, form.output, node.output(0));
-  auto format = per_tensor_format(*analysis_, {node.output(0), stated, stated.has_value()});
+  const std::optional<Term> a = dequantized(operand_of(*analysis_, node, form, form.inputs[0]));
+  const std::optional<Term> b = dequantized(operand_of(*analysis_, node, form, form.inputs[1]));
+  const auto format =
+      per_tensor_format(*analysis_, operand_of(*analysis_, node, form, form.output));
   if (!a || !b || !format) return {};
-  format->rounding = kernels::Rounding::kAfterZeroPoint;
   return chain_.quantize(chain_.apply(*operation, *a, *b), *format);
 }
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/analysis/layers.h"
 #include "core/kernels/layers/chain.h"
-#include "core/ops/quantized_form.h"
 #include "executor/planning/schedule.h"
 
 namespace opfit::executor {
@@ -44,7 +44,7 @@ class ChainBuilder {
 
   Extent extent_of(const Type& type) const;
   Term argument(ValueId value, Extent extent);
-  std::optional<Term> dequantized(const Node& node, const ops::OperandSlots& slots);
+  std::optional<Term> dequantized(const Operand& integers);
   std::optional<float> number(ValueId value) const;
 
   std::optional<Term> term_of(NodeId id);

@@ -100,9 +100,8 @@ std::optional<Head> mean_head(const Schedule& schedule, const Layer& layer) {
   ChainBuilder builder(schedule, node.output(0), Layout::kChannelsLast);
   ChainBuilder::Term result = builder.chain().head();
   if (is_qlinear) {
-    std::optional<kernels::ByteFormat> y = per_tensor_format(analysis, layer.outputs[0]);
+    const std::optional<kernels::ByteFormat> y = per_tensor_format(analysis, layer.outputs[0]);
     if (!format || !y) return {};
-    if (layer.op == "AveragePool") y->rounding = kernels::Rounding::kAfterZeroPoint;
     result = builder.chain().quantize(result, *y);
   }
   builder.define(node.output(0), result);

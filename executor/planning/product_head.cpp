@@ -55,6 +55,16 @@ class ProductPlanner {
     return values.to_doubles();
   }
 
+  // The same for the scales or the zero points of the weights.
+  std::optional<std::vector<double>> for_each_output(const std::vector<double>& values,
+                                                     const NumberFormat& format) const {
+    if (values.size() == 1) return std::vector(form_.outputs(), values[0]);
+    const bool is_by_output =
+        ops::checked_axis(format.axis, std::ssize(form_.weights)) == form_.output_axis;
+    return is_by_output && std::ssize(values) == form_.outputs() ? std::optional(values)
+                                                                 : std::nullopt;
+  }
+
   // Zeros if the value is absent.
   std::optional<std::vector<double>> constant_for_each_output(ValueId value,
                                                               std::int64_t axis) const {
@@ -131,10 +141,10 @@ class ProductPlanner {
 
   std::optional<Head> in_integers() const {
     const std::optional<kernels::ByteFormat> x = per_tensor_format(analysis_, layer_.inputs[0]);
-    const std::optional<ops::Format> weights = byte_format(analysis_, layer_.inputs[1]);
+    const std::optional<NumberFormat> weights = byte_format(analysis_, layer_.inputs[1]);
     if (!x || !weights || form_.terms() * kLargestProduct > INT32_MAX) return {};
-    const auto scales = for_each_output(weights->scale, form_.output_axis);
-    const auto zero_points = for_each_output(weights->zero_point, form_.output_axis);
+    const auto scales = for_each_output(weights->scales, *weights);
+    const auto zero_points = for_each_output(weights->zero_points, *weights);
     if (!scales || !zero_points) return {};
     std::optional<Rescales> by = rescales(x->scale, *scales);
     if (!by) return {};

@@ -180,7 +180,7 @@ bool only_selects(const Analysis& analysis, const Layer& layer, const Node& node
 bool add_byte_selection(Schedule& schedule, const Layer& layer) {
   const Analysis& analysis = schedule.analysis();
   const Node& node = analysis.graph().node(layer.node);
-  if (!only_selects(analysis, layer, node) || rounds_otherwise(analysis, layer)) return false;
+  if (!only_selects(analysis, layer, node) || has_a_round_trip(analysis, layer)) return false;
   const std::optional<kernels::ByteFormat> format = per_tensor_format(analysis, layer.outputs[0]);
   if (!format) return false;
   Step step{.node = &node};

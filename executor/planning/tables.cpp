@@ -59,7 +59,7 @@ bool add_table(Schedule& schedule, const Layer& layer) {
   const ValueId x = layer.inputs[0].value;
   const bool reads_x_once =
       layer.reads == std::vector{x} && std::ranges::count(layer.inputs, x, &Operand::value) == 1;
-  if (!reads_x_once || rounds_otherwise(analysis, layer)) return false;
+  if (!reads_x_once || has_a_round_trip(analysis, layer)) return false;
   if (!per_tensor_format(analysis, layer.inputs[0]) ||
       !per_tensor_format(analysis, layer.outputs[0]))
     return false;

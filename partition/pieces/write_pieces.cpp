@@ -1,7 +1,5 @@
 #include "partition/pieces/write_pieces.h"
 
-#include <cmath>
-
 #include "partition/pieces/crossings.h"
 #include "partition/pieces/excerpts.h"
 #include "partition/pieces/plan_folder.h"
@@ -18,7 +16,7 @@ std::vector<std::string> names_of(const Graph& graph, std::span<const ValueId> v
   return names;
 }
 
-std::optional<Quantization> format_of(const Layers& layers, ValueId value) {
+std::optional<StatedFormat> format_of(const Layers& layers, ValueId value) {
   const LayerId producer = layers.producer(value);
   if (producer == kAbsent && layers.readers(value).empty()) return std::nullopt;
   const Layer& layer = layers[producer != kAbsent ? producer : layers.readers(value).front()];
@@ -30,16 +28,13 @@ std::optional<Quantization> format_of(const Layers& layers, ValueId value) {
 PlanFile::Port port(const Layers& layers, ValueId value) {
   const Analysis& analysis = layers.analysis();
   PlanFile::Port result{layers.graph().value(value).name, analysis.type(value)};
-  const std::optional<Quantization> format = format_of(layers, value);
+  const std::optional<StatedFormat> format = format_of(layers, value);
   if (!format) return result;
-  const auto parameter = [&](ValueId id) {
-    const std::optional<Tensor> tensor = analysis.constants().find(id, kMostFoldedElements);
-    return tensor && is_computable(tensor->type()) ? *tensor
-                                                   : Tensor(DType::kInt64, {id == kAbsent ? 1 : 0});
-  };
-  result.scale = format->position ? std::vector{std::exp2(-static_cast<double>(*format->position))}
-                                  : parameter(format->scale).to_doubles();
-  result.zero_point = parameter(format->zero_point).to_integers();
+  const std::vector<double> none;
+  result.scale = format->scales(analysis, kMostFoldedElements).value_or(none);
+  const std::vector<double> zeros =
+      format->zero_points(analysis, kMostFoldedElements).value_or(none);
+  result.zero_point = Tensor::of({std::ssize(zeros)}, zeros).to_integers();
   return result;
 }
 

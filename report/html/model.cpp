@@ -18,7 +18,7 @@ std::string parameter_phrase(const Analysis& analysis, ValueId value, std::strin
   return count ? counted(*count, noun) : fmt::format("unknown {}s", noun);
 }
 
-std::string format_phrase(const Analysis& analysis, const Quantization& format) {
+std::string format_phrase(const Analysis& analysis, const StatedFormat& format) {
   std::string text = fmt::format("Quantized as {}: ", name_of(format.type));
   if (format.position) return text + fmt::format("binary point at {}", *format.position);
   text += parameter_phrase(analysis, format.scale, "scale");

@@ -13,12 +13,19 @@ TEST_CASE("the two roundings differ on a tie with an odd zero point") {
   CHECK(quantize(-3, 2, 0, kInt8, Rounding::kBeforeZeroPoint) == -2);
 }
 
+TEST_CASE("the other roundings have a direction") {
+  CHECK(whole_steps(2.5, 1, Rounding::kTiesUpward) == 4);
+  CHECK(whole_steps(-1.5, 0, Rounding::kTiesUpward) == -1);
+  CHECK(whole_steps(-1.25F, 1, Rounding::kDownward) == -1);
+  CHECK(whole_steps(1.25F, 1, Rounding::kUpward) == 3);
+}
+
 TEST_CASE("everything out of range saturates") {
-  CHECK(round_to_grid(127, 1, kInt8) == 127);
-  CHECK(round_to_grid(INFINITY, 0, kInt8) == 127);
-  CHECK(round_to_grid(-1e30F, 0, kInt8) == -128);
-  CHECK(round_to_grid(NAN, 0, kInt8) == -128);
-  CHECK(round_to_grid(3e9F, 0, {INT32_MIN, INT32_MAX}) == INT32_MAX);
+  CHECK(quantize(127, 1, 1, kInt8, Rounding::kBeforeZeroPoint) == 127);
+  CHECK(quantize(INFINITY, 1, 0, kInt8, Rounding::kBeforeZeroPoint) == 127);
+  CHECK(quantize(-1e30F, 1, 0, kInt8, Rounding::kBeforeZeroPoint) == -128);
+  CHECK(quantize(NAN, 1, 0, kInt8, Rounding::kBeforeZeroPoint) == -128);
+  CHECK(quantize(3e9F, 1, 0, {INT32_MIN, INT32_MAX}, Rounding::kBeforeZeroPoint) == INT32_MAX);
 }
 
 TEST_CASE("requantizing adds the bias before it scales and the offset after") {

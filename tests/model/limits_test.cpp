@@ -1,5 +1,6 @@
 #include "core/model/limits.h"
 
+#include "model/wire_bytes.h"
 #include "support/capped.h"
 #include "support/models.h"
 #include "support/scratch.h"
@@ -20,22 +21,14 @@ std::string repeated(std::string_view part, std::size_t times) {
   return whole;
 }
 
-// A protobuf field that holds a message.
-std::string field(int number, const std::string& content) {
-  std::string bytes(1, static_cast<char>((number * 8) + 2));
-  std::size_t length = content.size();
-  for (; length >= 128; length /= 128) bytes += static_cast<char>(128 + (length % 128));
-  return bytes + static_cast<char>(length) + content;
-}
-
 // `graph` gains the output 'y'.
 std::string model_around(const std::string& graph) {
-  return "\x08\x08" + field(7, graph + field(12, field(1, "y"))) + field(8, "\x10\x11");
+  return "\x08\x08" + part(7, graph + part(12, part(1, "y"))) + part(8, "\x10\x11");
 }
 
 std::string nested_binary_bodies(int depth) {
   std::string graph;
-  while (depth-- > 0) graph = field(1, field(2, "y") + field(5, field(6, graph)));
+  while (depth-- > 0) graph = part(1, part(2, "y") + part(5, part(6, graph)));
   return model_around(graph);
 }
 
@@ -67,8 +60,8 @@ constexpr std::string_view kTwice = "r = {0}(p)  q = {0}(r)";
 }  // namespace
 
 TEST_CASE_FIXTURE(Cap, "too many nodes are refused before they are parsed") {
-  CHECK(outcome_of(model_around(
-            repeated(field(1, ""), kIsSanitized ? kMostNodes + 1 : 20 * kMostNodes))) ==
+  CHECK(outcome_of(
+            model_around(repeated(part(1, ""), kIsSanitized ? kMostNodes + 1 : 20 * kMostNodes))) ==
         Contains("over 1000000 nodes"));
 }
 

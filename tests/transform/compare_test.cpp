@@ -3,8 +3,8 @@
 
 #include "support/assessed.h"
 #include "support/scratch.h"
+#include "transform/compare/fitted_formats.h"
 #include "transform/compare/losses.h"
-#include "transform/compare/rounding.h"
 #include "transform/floats.h"
 
 namespace opfit {
@@ -282,11 +282,13 @@ TEST_CASE("affine weights have a scale for each channel, and a quantized model k
 }
 
 TEST_CASE("fixed point rounds ties upward, and saturates where that costs less") {
-  CHECK(rounded_to_fixed_point(floats({100, 0.5, -0.5, -1.5}), 8).to_doubles() ==
-        Numbers{100, 1, 0, -1});
-  CHECK(rounded_to_fixed_point(floats({128, 1, 3}), 8).to_doubles() == Numbers{127, 1, 3});
-  CHECK(rounded_to_fixed_point(floats({INFINITY, 100}), 8).to_doubles() == Numbers{127, 100});
-  CHECK(std::isnan(rounded_to_fixed_point(floats({NAN, 1}), 8).to_doubles()[0]));
+  const auto fixed = [](const Tensor& x) {
+    return ops::rounded(x, fixed_point_format(x, 8)).to_doubles();
+  };
+  CHECK(fixed(floats({100, 0.5, -0.5, -1.5})) == Numbers{100, 1, 0, -1});
+  CHECK(fixed(floats({128, 1, 3})) == Numbers{127, 1, 3});
+  CHECK(fixed(floats({INFINITY, 100})) == Numbers{127, 100});
+  CHECK(std::isnan(fixed(floats({NAN, 1}))[0]));
 }
 
 TEST_CASE("every rounding stays near, and takes zeros and empty tensors") {
@@ -297,9 +299,10 @@ TEST_CASE("every rounding stays near, and takes zeros and empty tensors") {
       element = std::ldexp(static_cast<float>(engine() % 20001) - 7000, exponent);
     for (const Tensor& input :
          {x, Tensor(DType::kFloat32, {2, 2}), Tensor(DType::kFloat32, {0, 2})}) {
-      for (const Tensor& y : {rounded_to_fixed_point(input, 8), rounded_to_affine(input, 8),
-                              rounded_by_channel(input, 8, 0), rounded_by_channel(input, 8, 1)}) {
-        const Agreement found = agreement(input, y);
+      for (const NumberFormat& format :
+           {fixed_point_format(input, 8), affine_format(input, 8), channel_format(input, 8, 0),
+            channel_format(input, 8, -1)}) {
+        const Agreement found = agreement(input, ops::rounded(input, format));
         CHECK(found.sqnr_db > 37);
         CHECK(found.is_exact() == (found.largest_value == 0));
       }

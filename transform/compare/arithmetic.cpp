@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "transform/compare/rounding.h"
+#include "core/ops/cast.h"
+#include "transform/compare/fitted_formats.h"
 
 namespace opfit {
 namespace {
@@ -13,11 +14,6 @@ bool is_setting(const Layer& layer, std::size_t index) {
   if (layer.op == "Range") return true;
   return index > 0 && is_one_of(layer.op, {"Resize", "Clip", "Pad", "Pow", "Dropout", "OneHot",
                                            "BatchNormalization"});
-}
-
-std::int64_t output_channel_axis(const Layer& layer, const Node& node, const Tensor& weights) {
-  if (layer.op == "ConvTranspose") return 1;
-  return layer.op == "Conv" || node.integer("transB", 0) != 0 ? 0 : weights.rank() - 1;
 }
 
 }  // namespace
@@ -56,10 +52,10 @@ bool Arithmetic::rounds_result(LayerId id, ValueId value) const {
 }
 
 Tensor Arithmetic::rounded(const Tensor& tensor) const {
-  if (!is_integer(type_)) return rounded_to_float(tensor, type_);
-  return assessment_.target.scales == Scales::kPowerOfTwo
-             ? rounded_to_fixed_point(tensor, bit_width(type_))
-             : rounded_to_affine(tensor, bit_width(type_));
+  if (!is_integer(type_)) return ops::cast(ops::cast(tensor, type_), tensor.type());
+  const auto fitted =
+      assessment_.target.scales == Scales::kPowerOfTwo ? fixed_point_format : affine_format;
+  return ops::rounded(tensor, fitted(tensor, bit_width(type_)));
 }
 
 Tensor Arithmetic::rounded_operand(LayerId id, std::size_t index, const Tensor& tensor) const {
@@ -68,8 +64,8 @@ Tensor Arithmetic::rounded_operand(LayerId id, std::size_t index, const Tensor& 
   const bool is_constant = layers_.analysis().constants().contains(layer.inputs[index].value);
   if (!is_affine || !is_constant || !has_weights(layer) || index == 0) return rounded(tensor);
   if (index == 2) return tensor;  // a bias has the width of the sums
-  return rounded_by_channel(tensor, bit_width(type_),
-                            output_channel_axis(layer, layers_.node(id), tensor));
+  const std::int64_t axis = ops::output_channel_axis(layer.op, layers_.node(id));
+  return ops::rounded(tensor, channel_format(tensor, bit_width(type_), axis));
 }
 
 }  // namespace opfit

@@ -17,10 +17,10 @@ namespace {
 constexpr InputSpan kWidestSpan{-2, 2};
 constexpr InputSpan kResizeFactors{1, 2};
 
-std::optional<ops::Format> first_format(const Signals& signals, ValueId input) {
+std::optional<NumberFormat> first_format(const Signals& signals, ValueId input) {
   const Analysis& analysis = signals.layers().analysis();
   for (const ValueId value : signals[signals.of(input)].values) {
-    const std::optional<Quantization> stated = signals.quantization(value);
+    const std::optional<StatedFormat> stated = signals.quantization(value);
     if (!stated) continue;
     const auto is_one_number = [&](ValueId id) {
       return id == kAbsent ||
@@ -32,13 +32,11 @@ std::optional<ops::Format> first_format(const Signals& signals, ValueId input) {
   return std::nullopt;
 }
 
-void narrow_to(InputSpan& span, const ops::Format& format) {
-  const auto real = [&](std::int64_t stored) {
-    return static_cast<float>(static_cast<double>(stored - format.zero_point.to_integers()[0]) *
-                              format.scale.to_doubles()[0]);
-  };
-  span.lowest = std::min(InputSpan().lowest, std::max(span.lowest, real(format.range.lowest)));
-  span.highest = std::max(InputSpan().highest, std::min(span.highest, real(format.range.highest)));
+void narrow_to(InputSpan& span, const NumberFormat& format) {
+  const auto least = static_cast<float>(format.least());
+  const auto most = static_cast<float>(format.most());
+  span.lowest = std::min(InputSpan().lowest, std::max(span.lowest, least));
+  span.highest = std::max(InputSpan().highest, std::min(span.highest, most));
 }
 
 bool minds_the_sign(const Layers& layers, ValueId input) {
@@ -75,7 +73,7 @@ void add_uses(std::vector<InputUse>& uses, const Graph& reference, const Graph& 
     const ValueId input = graph.inputs()[index];
     InputUse& use = uses[pairs[index]];
     use.has_signs = use.has_signs || signals.is_real(input) || minds_the_sign(layers, input);
-    if (const std::optional<ops::Format> format = first_format(signals, input))
+    if (const std::optional<NumberFormat> format = first_format(signals, input))
       narrow_to(use.span, *format);
     if (scales_a_resize(layers, input)) use.span = kResizeFactors;
   }

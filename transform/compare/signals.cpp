@@ -1,7 +1,6 @@
 #include "transform/compare/signals.h"
 
 #include "core/base/text.h"
-#include "core/ops/cast.h"
 
 namespace opfit {
 namespace {
@@ -33,7 +32,7 @@ std::string_view Signals::op(SignalId id) const {
   return layers_[signals_[id].layer].op;
 }
 
-std::optional<Quantization> Signals::quantization(ValueId value) const {
+std::optional<StatedFormat> Signals::quantization(ValueId value) const {
   const auto found = formats_.find(value);
   return found == formats_.end() ? std::nullopt : std::optional(found->second);
 }
@@ -42,22 +41,14 @@ bool Signals::is_real(ValueId value) const {
   return is_float(layers_.analysis().type(value).element) || is_quantized(value);
 }
 
-std::optional<ops::Format> Signals::format(ValueId value, const Shape& shape) const {
+std::optional<NumberFormat> Signals::format(ValueId value, const Shape& shape) const {
   const auto found = formats_.find(value);
   if (found == formats_.end()) return {};
-  const Quantization& stated = found->second;
-  const Constants& constants = layers_.analysis().constants();
-  const DType type = layers_.analysis().type(value).element;
-  const Tensor scale =
-      stated.position ? ops::fixed_point_scale(*stated.position) : constants.compute(stated.scale);
-  const Tensor zero_point = stated.zero_point == kAbsent
-                                ? Tensor(type, {})
-                                : ops::cast(constants.compute(stated.zero_point), type);
-  return ops::make_format(type, scale, &zero_point, {shape, stated.axis, stated.block_size});
+  return found->second.for_shape(layers_.analysis(), shape);
 }
 
 Tensor Signals::real_numbers(ValueId value, const Tensor& tensor) const {
-  const std::optional<ops::Format> stored_as = format(value, tensor.shape());
+  const std::optional<NumberFormat> stored_as = format(value, tensor.shape());
   return stored_as ? ops::dequantize({tensor, *stored_as}) : tensor;
 }
 

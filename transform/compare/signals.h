@@ -42,11 +42,11 @@ class Signals {
   std::string_view op(SignalId id) const;
 
   bool is_quantized(ValueId value) const { return formats_.contains(value); }
-  std::optional<Quantization> quantization(ValueId value) const;
+  std::optional<StatedFormat> quantization(ValueId value) const;
   // Whether it holds floats or stands for them, unlike an index or a mask.
   bool is_real(ValueId value) const;
   // How the integers of `value` stand for real numbers, if they do.
-  std::optional<ops::Format> format(ValueId value, const Shape& shape) const;
+  std::optional<NumberFormat> format(ValueId value, const Shape& shape) const;
   // `tensor`, which holds `value`, dequantized if need be.
   Tensor real_numbers(ValueId value, const Tensor& tensor) const;
 
@@ -60,7 +60,7 @@ class Signals {
   const Layers& layers_;
   std::vector<Signal> signals_;
   std::vector<SignalId> of_value_;
-  std::unordered_map<ValueId, Quantization> formats_;
+  std::unordered_map<ValueId, StatedFormat> formats_;
 };
 
 }  // namespace opfit

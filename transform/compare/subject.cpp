@@ -71,7 +71,7 @@ std::vector<Tensor> inputs_in_types(const Subject& model, std::vector<Tensor> in
     if (fits(tensor, input.declared)) continue;
     if (!is_float(tensor.type()) || !model.signals.is_real(id))
       throw_misfit(model.name, input, tensor);
-    const std::optional<ops::Format> format = model.signals.format(id, tensor.shape());
+    const std::optional<NumberFormat> format = model.signals.format(id, tensor.shape());
     tensor = format ? ops::quantize(tensor, *format) : ops::cast(tensor, input.declared.element);
   }
   return inputs;

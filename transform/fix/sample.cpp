@@ -57,7 +57,7 @@ class Sampler {
   }
 
   void convert(const char* op, const Operand& operand, std::string from, std::string to) {
-    const Quantization& format = *operand.quantization;
+    const StatedFormat& format = *operand.quantization;
     edit_.nodes.push_back({.op = op,
                            .inputs = {std::move(from), name(format.scale), name(format.zero_point)},
                            .outputs = {std::move(to)},

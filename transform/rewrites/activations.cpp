@@ -13,7 +13,7 @@ namespace {
 void drop_idle_rounding(const Subject& subject, const Node& concat, Epilogue& epilogue) {
   const auto end = std::ranges::find_if_not(
       epilogue.nodes, [](const Node* node) { return ops::is_conversion(*node); });
-  const std::optional<Quantization> format = format_converted_by(subject, epilogue.nodes[0]);
+  const std::optional<StatedFormat> format = format_converted_by(subject, epilogue.nodes[0]);
   const auto has_the_format = [&](const Node* converter) {
     return is_same_format(subject, format_converted_by(subject, converter), format);
   };

@@ -14,8 +14,7 @@ std::optional<Tensor> Argument::tensor(std::int64_t most_elements) const {
 }
 
 std::optional<std::vector<double>> Argument::numbers() const {
-  const std::optional<Tensor> found = tensor();
-  return found && is_computable(found->type()) ? std::optional(found->to_doubles()) : std::nullopt;
+  return analysis_->constants().numbers(value_, kMostFoldedElements);
 }
 
 std::optional<std::vector<double>> Argument::reals() const {

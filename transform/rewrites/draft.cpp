@@ -167,7 +167,7 @@ Name Draft::hard_sigmoid(const Name& x, double alpha, double beta) {
 Name Draft::held_like(const Name& x, ValueId real) {
   const Node* converter = subject_.converter_of(real);
   if (converter == nullptr) return x;
-  if (!has_one_scale(subject_, *converter) || !has_usual_operands(*converter)) reject();
+  if (!has_one_scale(subject_, *converter) || ops::has_settings_as_inputs(*converter)) reject();
   std::vector<Name> inputs = inputs_of(*converter);
   const Conversion way = ops::conversion_of(*converter);
   if (way != Conversion::kRoundTrip && converter->input(2) == kAbsent) {
@@ -200,7 +200,7 @@ Name Draft::part_of(ValueId constant, std::int64_t axis, Range range,
     return this->constant(then ? then(part) : part);
   }
   if (converter->integer("block_size", 0) != 0 ||
-      !(has_usual_operands(*converter) || has_one_scale(subject_, *converter)))
+      (ops::has_settings_as_inputs(*converter) && !has_one_scale(subject_, *converter)))
     reject();
   const std::int64_t scaled_axis =
       (converter->integer("axis", 1) + std::ssize(*shape)) % std::ssize(*shape);

@@ -93,7 +93,7 @@ class FloatWriter {
            std::ranges::all_of(layer.outputs, is_readable);
   }
 
-  std::optional<Format> format_to_undo(LayerId id, std::size_t at) const {
+  std::optional<NumberFormat> format_to_undo(LayerId id, std::size_t at) const {
     const Layer& layer = layers_[id];
     const Operand& input = layer.inputs[at];
     if (input.value == kAbsent) return {};
@@ -109,7 +109,7 @@ class FloatWriter {
 
   Name real_input(LayerId id, std::size_t at) {
     const ValueId value = layers_[id].inputs[at].value;
-    const std::optional<Format> format = format_to_undo(id, at);
+    const std::optional<NumberFormat> format = format_to_undo(id, at);
     if (!format) return subject_.name(value);
     if (subject_.is_constant(value))
       return draft_.constant(format->scale_type, *subject_.type(value).shape(),
@@ -130,8 +130,8 @@ class FloatWriter {
       if (low && std::ranges::none_of(*low, is_negative)) return false;
     }
     const auto is_signed = [&](const Operand& input) {
-      const std::optional<Format> format = format_of(subject_, input);
-      if (format) return format->zero_points[0] > format->lowest();
+      const std::optional<NumberFormat> format = format_of(subject_, input);
+      if (format) return format->zero_point() > static_cast<double>(format->range.lowest);
       // Integers without a format are shapes, axes and indices.
       if (input.value != kAbsent && !is_float(subject_.type(input.value).element)) return false;
       const auto values = subject_.argument(input.value).numbers_or({});
@@ -143,18 +143,17 @@ class FloatWriter {
   }
 
   // A quantizer drops a Relu or a ReLU6 where saturation does its work, so that is put back.
-  Name saturated(LayerId id, const Name& real, const Format& format) {
-    if (format.scales.size() > 1 || format.zero_points[0] != format.lowest() ||
-        !may_be_negative(id))
+  Name saturated(LayerId id, const Name& real, const NumberFormat& format) {
+    if (!format.is_per_tensor() ||
+        format.zero_point() != static_cast<double>(format.range.lowest) || !may_be_negative(id))
       return real;
-    const double top = (format.highest() - format.lowest()) * format.scales[0];
-    const bool is_relu6 = keeps_relu6_ && std::abs(top - 6) < format.scales[0];
+    const bool is_relu6 = keeps_relu6_ && std::abs(format.most() - 6) < format.scale();
     return is_relu6 ? draft_.clip(real, format.scale_type, 0, 6) : draft_.node("Relu", {real});
   }
 
   // The integers are defined too, for readers that stay as they are.
   void define(LayerId id, const Operand& output, const Name& result) {
-    const std::optional<Format> format =
+    const std::optional<NumberFormat> format =
         output.converted || moves_integers(id) ? format_of(subject_, output) : std::nullopt;
     if (!format) return draft_.define(output.value, result);
     reals_[output.value] = output.converted ? saturated(id, result, *format) : result;

@@ -118,7 +118,7 @@ void write_groups(Draft& draft, const Product& product, std::int64_t parts, bool
 
 // A layer has no format where its zero point comes at run time, so the node's own is asked too.
 bool stores_zero_as_zero(const Subject& subject, const Product& product, LayerId id) {
-  const std::optional<Quantization>& format = subject.layers()[id].inputs[1].quantization;
+  const std::optional<StatedFormat>& format = subject.layers()[id].inputs[1].quantization;
   return subject.argument(product.node->input(product.weights.zero_point)).is_zero() &&
          (!format || subject.argument(format->zero_point).is_zero());
 }

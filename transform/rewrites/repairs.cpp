@@ -6,9 +6,9 @@
 namespace opfit::rewrites {
 namespace {
 
-using Formats = std::unordered_map<ValueId, Quantization>;
+using Formats = std::unordered_map<ValueId, StatedFormat>;
 
-Name dequantized(Draft& draft, const Name& integers, const Quantization& format) {
+Name dequantized(Draft& draft, const Name& integers, const StatedFormat& format) {
   const Subject& subject = draft.subject();
   Attributes attributes;
   if (subject.type(format.scale).elements() != 1) attributes.emplace_back("axis", format.axis);
@@ -38,7 +38,7 @@ bool still_fits(const Subject& subject, const Formats& formats, ValueId value) {
   return true;
 }
 
-const Quantization* traced_format(const Subject& subject, const Formats& formats, ValueId value) {
+const StatedFormat* traced_format(const Subject& subject, const Formats& formats, ValueId value) {
   const auto found = formats.find(value);
   const bool is_traced = found != formats.end() && is_integer(subject.type(value).element) &&
                          found->second.scale != kAbsent && found->second.block_size == 0;
@@ -56,9 +56,9 @@ Found at_input(const Subject& subject, LayerId id, const Formats& formats) {
   const ValueId named = node.input(fault->input);
   if (std::ranges::none_of(fault->expected, is_float) && (named == kAbsent || !holds_floats(named)))
     return {};
-  std::vector<std::pair<std::size_t, Quantization>> missing;
+  std::vector<std::pair<std::size_t, StatedFormat>> missing;
   for (std::size_t at = 0; at < node.inputs.size(); ++at) {
-    if (const Quantization* format = traced_format(subject, formats, node.inputs[at]))
+    if (const StatedFormat* format = traced_format(subject, formats, node.inputs[at]))
       missing.emplace_back(at, *format);
   }
   if (missing.empty() || ops::quantized_form(node) ||
@@ -79,7 +79,7 @@ Found at_input(const Subject& subject, LayerId id, const Formats& formats) {
 Found at_output(const Subject& subject, ValueId output, const Formats& formats) {
   const Node* node = subject.producer(output);
   if (!is_float(subject.graph().value(output).declared.element)) return {};
-  const Quantization* format = traced_format(subject, formats, output);
+  const StatedFormat* format = traced_format(subject, formats, output);
   if (node == nullptr || format == nullptr || node->outputs.size() != 1 ||
       subject.layer_of(*node) == kAbsent || !subject.layers().readers(output).empty())
     return {};

@@ -10,7 +10,7 @@ namespace opfit::rewrites {
 namespace {
 
 // The format that takes the place of another.
-using Reformat = std::function<Format(Format)>;
+using Reformat = std::function<NumberFormat(NumberFormat)>;
 
 // A node's inputs, while its layer's constants get new formats.
 class Operands {
@@ -27,11 +27,11 @@ class Operands {
 
   void reformat(const Reformat& of_activation, const Reformat& of_constant) {
     if (!can_follow_with_the_bias()) return draft_.reject();
-    std::vector<std::optional<Format>> formats;
+    std::vector<std::optional<NumberFormat>> formats;
     for (std::size_t at = 0; at < layer_.inputs.size(); ++at) {
-      const std::optional<Format> old = input_format(draft_.subject(), id_, at);
+      const std::optional<NumberFormat> old = input_format(draft_.subject(), id_, at);
       const bool is_constant = draft_.subject().is_constant(layer_.inputs[at].value);
-      std::optional<Format>& format = formats.emplace_back();
+      std::optional<NumberFormat>& format = formats.emplace_back();
       if (!old || !(layer_.inputs[at].converted || form_)) continue;
       const bool is_bias =
           at == 2 && has_weights(layer_) && old->type == DType::kInt32 && formats[0] && formats[1];
@@ -40,7 +40,7 @@ class Operands {
       if (format->scales != old->scales || format->zero_points != old->zero_points)
         set(at, *old, *format, is_constant);
     }
-    const std::optional<Format> result =
+    const std::optional<NumberFormat> result =
         form_ ? format_of(draft_.subject(), layer_.outputs[0]) : std::nullopt;
     if (result && of_activation(*result).scales != result->scales)
       inputs_[form_->output.scale] = scale_constant(draft_, of_activation(*result));
@@ -59,7 +59,7 @@ class Operands {
     return bias.is_absent() || (!bias.is_computed() && input_format(draft_.subject(), id_, 2));
   }
 
-  void set(std::size_t at, const Format& old, const Format& format, bool is_constant) {
+  void set(std::size_t at, const NumberFormat& old, const NumberFormat& format, bool is_constant) {
     const Subject& subject = draft_.subject();
     const ValueId value = layer_.inputs[at].value;
     const Name integers = is_constant ? quantized_constant(draft_, *subject.type(value).shape(),
@@ -86,16 +86,17 @@ class Operands {
 };
 
 // One scale whose range holds those of all channels.
-Format per_tensor(Format format) {
+NumberFormat per_tensor(NumberFormat format) {
   double least = 0;
   double most = 0;
   for (std::size_t at = 0; at < format.scales.size(); ++at) {
-    least = std::min(least, (format.lowest() - format.zero_points[at]) * format.scales[at]);
-    most = std::max(most, (format.highest() - format.zero_points[at]) * format.scales[at]);
+    least = std::min(least, format.least(at));
+    most = std::max(most, format.most(at));
   }
   if (format.scales.size() == 1 || most == least) return format;
-  format.scales = {static_cast<float>((most - least) / (format.highest() - format.lowest()))};
-  format.zero_points = {format.lowest() - std::nearbyint(least / format.scales[0])};
+  const auto [lowest, highest] = format.range;
+  format.scales = {static_cast<float>((most - least) / static_cast<double>(highest - lowest))};
+  format.zero_points = {static_cast<double>(lowest) - std::nearbyint(least / format.scale())};
   return format;
 }
 
@@ -118,7 +119,7 @@ std::vector<double> activation_scales(const Subject& subject, const Layer& layer
   for (const auto* operands : {&layer.inputs, &layer.outputs}) {
     for (const Operand& operand : *operands) {
       if (operand.value == kAbsent || subject.is_constant(operand.value)) continue;
-      const std::optional<Format> format =
+      const std::optional<NumberFormat> format =
           is_wanted(operand.value) ? format_of(subject, operand) : std::nullopt;
       if (format) scales.insert(scales.end(), format->scales.begin(), format->scales.end());
     }
@@ -169,7 +170,7 @@ Scales shared_scales(const Subject& subject) {
 }
 
 Reformat rounding_but(Scales special) {
-  return [special = std::move(special)](Format format) {
+  return [special = std::move(special)](NumberFormat format) {
     for (double& scale : format.scales) scale = new_scale(special, scale);
     return format;
   };
@@ -179,7 +180,7 @@ void rescale_conversion(Draft& draft, NodeId id, const Reformat& reformat) {
   const Subject& subject = draft.subject();
   const Node& node = subject.graph().node(id);
   const bool quantizes = ops::conversion_of(node) == ops::Conversion::kQuantize;
-  const std::optional<Quantization> given = converted_format(subject.analysis(), id);
+  const std::optional<StatedFormat> given = converted_format(subject.analysis(), id);
   const auto old = format_of(subject, {quantizes ? node.output(0) : node.input(0), given});
   if (!old || reformat(*old).scales == old->scales) return;
   std::vector<Name> inputs = draft.inputs_of(node);

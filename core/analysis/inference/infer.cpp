@@ -12,7 +12,6 @@
 #include "core/base/text.h"
 #include "core/model/guards.h"
 #include "core/ops/quantized_form.h"
-#include "core/ops/vai_operands.h"
 
 namespace opfit {
 namespace {
@@ -96,17 +95,24 @@ std::optional<Fault> operand_fault(const ops::QuantizedForm& form, const InputFa
   return std::nullopt;
 }
 
+ops::FormatInputs as_format_inputs(const InputFacts& inputs) {
+  const auto type = [&inputs](std::size_t index) {
+    return has_input(inputs, index) ? std::optional(inputs.type(index)->element) : std::nullopt;
+  };
+  const auto value = [&inputs](std::size_t index) {
+    return has_input(inputs, index) ? inputs.constant(index) : std::nullopt;
+  };
+  return {type, value};
+}
+
 Inference infer_quantized(const ops::QuantizedForm& form, const Node& node,
                           const InputFacts& inputs) {
   std::vector<std::size_t> indices;
-  DType element = type_at(inputs, form.output.zero_point).element;
-  for (const ops::OperandSlots& slots : form.inputs) {
-    indices.push_back(slots.data);
-    if (element == DType::kUnknown && slots.scale != kAbsent) {
-      element = type_at(inputs, slots.data).element;
-    }
-  }
-  if (!has_input(inputs, form.output.scale)) element = DType::kFloat32;
+  indices.reserve(form.inputs.size());
+  for (const ops::OperandSlots& slots : form.inputs) indices.push_back(slots.data);
+  const DType element = has_input(inputs, form.output.scale)
+                            ? ops::decode(node, form, form.output, as_format_inputs(inputs)).type
+                            : DType::kFloat32;
   Inference result = infer_like(form.op, node, FloatOperands(inputs, indices), element);
   if (!result.fault)
     result.fault =
@@ -117,20 +123,10 @@ Inference infer_quantized(const ops::QuantizedForm& form, const Node& node,
 Type converted_type(const Node& node, const InputFacts& inputs) {
   Type type = type_at(inputs, 0);
   const ops::Conversion conversion = ops::conversion_of(node);
-  if (conversion == ops::Conversion::kQuantize && ops::has_settings_as_inputs(node)) {
-    const auto bound = [&](std::size_t index) {
-      return integers_at(inputs, index).value_or(Shape{});
-    };
-    const Shape least = bound(ops::vai::kLeast);
-    const Shape most = bound(ops::vai::kMost);
-    type.element = least.size() == 1 && most.size() == 1 ? ops::vai::type_holding(least[0], most[0])
-                                                         : DType::kUnknown;
-  } else if (conversion == ops::Conversion::kDequantize) {
+  if (conversion == ops::Conversion::kQuantize)
+    type.element = ops::quantized_type(node, as_format_inputs(inputs));
+  if (conversion == ops::Conversion::kDequantize)
     type.element = has_input(inputs, 1) ? inputs.type(1)->element : DType::kFloat32;
-  } else if (conversion == ops::Conversion::kQuantize) {
-    const DType usual = node.domain == "ai.onnx.contrib" ? DType::kInt8 : DType::kUint8;
-    type.element = has_input(inputs, 2) ? inputs.type(2)->element : usual;
-  }
   return type;
 }
 

@@ -13,11 +13,6 @@
 
 namespace opfit::kernels {
 
-std::int32_t quantize(float real, const ByteFormat& format) {
-  return static_cast<std::int32_t>(quantize(real, format.scale, format.zero_point,
-                                            {format.lowest, format.highest}, format.rounding));
-}
-
 std::vector<const KernelSet*> available_sets() {
   std::vector sets{&kScalarSet};
 #ifdef __x86_64__

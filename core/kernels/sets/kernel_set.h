@@ -20,21 +20,6 @@ inline constexpr std::int64_t kCacheLine = 64;
 // fill them to the end.
 inline constexpr std::int64_t kStrip = 64;
 
-// How a byte stands for a real number.
-struct ByteFormat {
-  bool is_signed = false;
-  float scale = 1;
-  std::int32_t zero_point = 0;
-  // For quantizing: within the type's range.
-  std::int32_t lowest = 0;
-  std::int32_t highest = 0;
-  Rounding rounding = Rounding::kBeforeZeroPoint;
-
-  bool operator==(const ByteFormat&) const = default;
-};
-
-std::int32_t quantize(float real, const ByteFormat& format);
-
 struct Source {
   const std::byte* data = nullptr;
   std::int64_t stride = 0;  // bytes from one row to the next

@@ -13,33 +13,35 @@
 namespace opfit::ops {
 namespace {
 
-using kernels::Rounding;
-
-// Per tensor, unless there is an `axis`. Without a scale, the scale is 1.
-Quantized operand(const Call& call, const OperandSlots& slots,
-                  std::optional<std::int64_t> axis = std::nullopt) {
+// A tensor of fewer than two axes has no channels.
+Quantized along(const Call& call, const OperandSlots& slots, const Encoding& encoding) {
   const Tensor& stored = call.input(slots.data);
-  const Tensor scale = slots.scale == kAbsent ? scalar(1.0F) : call.input(slots.scale);
-  const Spread spread = axis ? Spread{.shape = stored.shape(), .axis = *axis} : Spread{};
-  return {stored, make_format(stored.type(), scale, call.optional(slots.zero_point), spread)};
+  return {stored,
+          given_format(call, encoding, slots, stored.rank() < 2 ? Shape{} : stored.shape())};
 }
 
-Quantized weights_of(const Call& call, std::string_view op, const OperandSlots& slots) {
-  return operand(call, slots, output_channel_axis(op, call.node, call.input(slots.data).rank()));
+// Per tensor.
+NumberFormat format_at(const Call& call, const QuantizedForm& form, const OperandSlots& slots) {
+  return given_format(call, decode(call.node, form, slots, format_inputs(call)), slots);
 }
 
-Format result_format(const Call& call, const QuantizedForm& form) {
-  const Tensor* zero_point = call.optional(form.output.zero_point);
-  const std::size_t like = form.inputs.empty() ? kAbsent : form.inputs.front().data;
-  const DType type = (zero_point != nullptr ? *zero_point : call.input(like)).type();
-  return make_format(type, call.input(form.output.scale), zero_point);
+Quantized operand(const Call& call, const QuantizedForm& form, const OperandSlots& slots) {
+  return {call.input(slots.data), format_at(call, form, slots)};
+}
+
+Quantized weights_of(const Call& call, const QuantizedForm& form) {
+  return along(call, form.inputs[1], decode(call.node, form, form.inputs[1], format_inputs(call)));
+}
+
+NumberFormat result_format(const Call& call, const QuantizedForm& form) {
+  return format_at(call, form, form.output);
 }
 
 bool is_channels_last(const Call& call) { return call.node.integer("channels_last", 0) != 0; }
 
 // The first operand, channels first.
 Quantized first_operand(const Call& call, const QuantizedForm& form) {
-  Quantized x = operand(call, form.inputs.front());
+  Quantized x = operand(call, form, form.inputs.front());
   if (is_channels_last(call)) {
     require_rank_from(x.stored, 3, "the input");
     x.stored = with_axis_moved(x.stored, x.stored.rank() - 1, 1);
@@ -53,34 +55,41 @@ Tensor in_node_layout(const Call& call, const Tensor& y) {
   return with_axis_moved(y, 1, y.rank() - 1);
 }
 
+// ConvInteger and MatMulInteger have no scales, and give the sums themselves.
+QuantizedForm form_of_sums(std::string_view op) {
+  return {op, {{.data = 0, .zero_point = 2}, {.data = 1, .zero_point = 3}}};
+}
+
 Tensor conv_integer(const Call& call) {
-  return integer_sums("Conv", call.node, operand(call, {.data = 0, .zero_point = 2}),
-                      weights_of(call, "Conv", {.data = 1, .zero_point = 3}));
+  const QuantizedForm form = form_of_sums("Conv");
+  return integer_sums(form.op, call.node, operand(call, form, form.inputs[0]),
+                      weights_of(call, form));
 }
 
 Tensor mat_mul_integer(const Call& call) {
-  constexpr std::int64_t kRows = -2;
-  return integer_sums("MatMul", call.node, operand(call, {.data = 0, .zero_point = 2}, kRows),
-                      weights_of(call, "MatMul", {.data = 1, .zero_point = 3}));
+  const QuantizedForm form = form_of_sums("MatMul");
+  const Encoding by_row{.type = call.input(0).type(), .axis = -2};
+  return integer_sums(form.op, call.node, along(call, form.inputs[0], by_row),
+                      weights_of(call, form));
 }
 
 Tensor product(const Call& call) {
   const QuantizedForm form = *quantized_form(call.node);
   const Tensor* bias = form.inputs.size() > 2 ? call.optional(form.inputs[2].data) : nullptr;
   if (bias != nullptr) require_type(*bias, DType::kInt32, "the bias");
-  std::optional<Format> result;
+  std::optional<NumberFormat> result;
   if (form.op != "Gemm" || call.optional(form.output.scale) != nullptr) {
     result = result_format(call, form);
   }
-  return in_node_layout(call, integer_product(form.op, call.node, first_operand(call, form),
-                                              weights_of(call, form.op, form.inputs[1]), bias,
-                                              result ? &*result : nullptr));
+  return in_node_layout(
+      call, integer_product(form.op, call.node, first_operand(call, form), weights_of(call, form),
+                            bias, result ? &*result : nullptr));
 }
 
 Tensor add_or_multiply(const Call& call) {
   const QuantizedForm form = *quantized_form(call.node);
-  return combine_quantized(form.op, operand(call, form.inputs[0]), operand(call, form.inputs[1]),
-                           result_format(call, form), Rounding::kAfterZeroPoint);
+  return combine_quantized(form.op, operand(call, form, form.inputs[0]),
+                           operand(call, form, form.inputs[1]), result_format(call, form));
 }
 
 Tensor global_average(const Call& call) {
@@ -107,7 +116,7 @@ Tensor through_floats(const Call& call) {
   Outputs operands;
   for (const OperandSlots& slots : form.inputs) {
     const bool is_plain = slots.scale == kAbsent;
-    operands.push_back(is_plain ? call.input(slots.data) : dequantize(operand(call, slots)));
+    operands.push_back(is_plain ? call.input(slots.data) : dequantize(operand(call, form, slots)));
   }
   return quantize(plain_result(call, form, operands), result_format(call, form));
 }
@@ -117,16 +126,16 @@ Tensor quantized_average_pool(const Call& call) {
   // At any opset, it counts the part of a window that overhangs the padding.
   const Tensor real = window_means(call.node, dequantize(first_operand(call, form)),
                                    kernels::Divisor::kWholeWindow);
-  return in_node_layout(call, quantize(real, result_format(call, form), Rounding::kAfterZeroPoint));
+  return in_node_layout(call, quantize(real, result_format(call, form)));
 }
 
 Tensor softmax(const Call& call) {
   const QuantizedForm form = *quantized_form(call.node);
-  const Tensor real = plain_result(call, form, {dequantize(operand(call, form.inputs.front()))});
+  const Tensor real = plain_result(call, form, {dequantize(operand(call, form, form.inputs[0]))});
   // Certainty is a whole number of steps: 254 for a scale of 1/255 in float32.
-  Format format = result_format(call, form);
-  const Tensor steps = scalar(std::floor(1 / format.scale.values<float>().front()));
-  format.scale = scalar(1.0F);
+  NumberFormat format = result_format(call, form);
+  const Tensor steps = scalar(std::floor(1 / static_cast<float>(format.scale())));
+  format.scales = {1};
   return quantize(multiply(real, steps), format);
 }
 
