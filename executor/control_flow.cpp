@@ -268,16 +268,14 @@ Step function_step(const Analysis& analysis, const Node& node,
   std::erase(step.reads, kAbsent);
   std::erase(step.writes, kAbsent);
   const Graph body = function_of(analysis, node);
-  try {
+  naming(node, [&] {
     auto program = std::make_shared<const Program>(analyse(body, {}, Purpose::kRunning), workspace);
     step.compute = [function = std::move(program)](ops::Inputs inputs) {
       Tensors given;
       for (const Tensor* input : inputs) given.push_back(*input);
       return function->run(given);
     };
-  } catch (const Error& error) {
-    throw error.within(describe(node));
-  }
+  });
   return step;
 }
 
@@ -293,11 +291,7 @@ Graph function_of(const Analysis& analysis, const Node& node) {
   for (const ValueId input : node.inputs) {
     types.push_back(input == kAbsent ? Type{} : analysis.type(input));
   }
-  try {
-    return function_body(node, types);
-  } catch (const Error& error) {
-    throw error.within(describe(node));
-  }
+  return naming(node, [&] { return function_body(node, types); });
 }
 
 bool runs_a_body(const Node& node) { return is_control_flow(node) || runs_as_function(node); }

@@ -38,14 +38,6 @@ void require_known_types(const Analysis& analysis, const Node& node) {
   }
 }
 
-void require_kernels_within(const Node& node, const Analysis& inner) {
-  try {
-    require_kernels(inner);
-  } catch (const Error& error) {
-    throw error.within(describe(node));
-  }
-}
-
 void require_computable(const Analysis& analysis, ValueId value) {
   const NodeId step = analysis.constants().unimplemented_step(value);
   if (step != kAbsent) refuse_operator(analysis.graph().node(step));
@@ -57,11 +49,12 @@ void require_kernel(const Analysis& analysis, NodeId id) {
   require_known_types(analysis, node);
   for (const ValueId read : node.reads()) require_computable(analysis, read);
   for (const Graph* body : node.bodies()) {
-    if (const Analysis* inner = analysis.body(*body)) require_kernels_within(node, *inner);
+    if (const Analysis* inner = analysis.body(*body))
+      naming(node, [&] { require_kernels(*inner); });
   }
   if (runs_as_function(node) && analysis.fault(id) == nullptr) {
     const Graph body = function_of(analysis, node);
-    require_kernels_within(node, analyse(body, {}, Purpose::kRunning));
+    naming(node, [&] { require_kernels(analyse(body, {}, Purpose::kRunning)); });
   }
 }
 

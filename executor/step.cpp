@@ -23,14 +23,12 @@ void run_step(const Step& step, Values& values) {
   inputs.reserve(step.reads.size());
   for (const ValueId read : step.reads)
     inputs.push_back(read == kAbsent ? nullptr : &values.at(read));
-  try {
+  naming(*step.node, [&] {
     std::vector<Tensor> results = step.compute(inputs);
     for (std::size_t index = 0; index < step.writes.size(); ++index) {
       if (step.writes[index] != kAbsent) values[step.writes[index]] = std::move(results[index]);
     }
-  } catch (const Error& error) {
-    throw error.within(describe(*step.node));
-  }
+  });
 }
 
 void require_as_inferred(const Step& step, const Values& values) {

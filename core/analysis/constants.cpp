@@ -100,7 +100,7 @@ Tensor Constants::compute(ValueId value) const {
   };
   for (const NodeId step : steps_to(value)) {
     const Node& node = graph_->node(step);
-    try {
+    naming(node, [&] {
       std::vector<const Tensor*> inputs;
       inputs.reserve(node.inputs.size());
       for (const ValueId id : node.inputs) inputs.push_back(id == kAbsent ? nullptr : &fetch(id));
@@ -110,9 +110,7 @@ Tensor Constants::compute(ValueId value) const {
       for (std::size_t index = 0; index < node.outputs.size(); ++index) {
         if (node.outputs[index] != kAbsent) keep(node.outputs[index], std::move(results.at(index)));
       }
-    } catch (const Error& error) {
-      throw error.within(describe(node));
-    }
+    });
   }
   return fetch(value);
 }

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 namespace opfit {
@@ -39,5 +40,20 @@ class Error : public std::runtime_error {
   std::string hint_;
   bool is_refusal_ = false;
 };
+
+// Does the work, and names the place in any Error that it throws. The place is text, or something
+// that describe() takes, such as a node.
+template <class Place, class Work>
+decltype(auto) naming(const Place& place, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if constexpr (std::is_convertible_v<Place, std::string>) {
+      throw error.within(place);
+    } else {
+      throw error.within(describe(place));
+    }
+  }
+}
 
 }  // namespace opfit

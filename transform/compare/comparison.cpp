@@ -13,21 +13,12 @@
 namespace opfit {
 namespace {
 
-template <class Work>
-decltype(auto) naming(const Subject& subject, const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    throw error.within(subject.name);
-  }
-}
-
 // The reference's run, which goes only as far as it is asked to.
 class ReferenceRun {
  public:
   ReferenceRun(const Subject& subject, const std::vector<Tensor>& inputs, int threads)
       : subject_(subject),
-        run_(naming(subject, [&] { return LayerRun(subject.layers, inputs, threads); })) {}
+        run_(naming(subject.name, [&] { return LayerRun(subject.layers, inputs, threads); })) {}
 
   // Each take() must be announced before the first.
   void expect(ValueId value) { ++kept_[value].takers; }
@@ -49,7 +40,7 @@ class ReferenceRun {
   };
 
   void step() {
-    naming(subject_, [&] { run_.step(); });
+    naming(subject_.name, [&] { run_.step(); });
     for (const Operand& output : subject_.layers[done_++].outputs) {
       if (const auto found = kept_.find(output.value); found != kept_.end())
         found->second.tensor = run_.value(output.value);
@@ -143,7 +134,7 @@ class Comparer {
       theirs.insert(counterparts_[value].value);
     }
     for (LayerId id = 0; id < model_.layers.size(); ++id) {
-      add_layer(naming(model_, [&] { return run.step(); }), expected, run);
+      add_layer(naming(model_.name, [&] { return run.step(); }), expected, run);
       if (settings.on_progress) settings.on_progress(id + 1, model_.layers.size());
     }
     add_outputs(expected, run);
@@ -239,7 +230,7 @@ Comparison compare(const NamedGraph& reference, const NamedGraph& model,
   const std::vector<Tensor> converted = inputs_in_types(second, ordered);
   ReferenceRun expected(first, inputs, settings.threads);
   LayerRun run = naming(
-      second, [&] { return LayerRun(second.layers, converted, settings.threads, rounding); });
+      second.name, [&] { return LayerRun(second.layers, converted, settings.threads, rounding); });
   Comparison comparison =
       Comparer(first, second, arithmetic ? &*arithmetic : nullptr).run(expected, run, settings);
   comparison.reference = reference.name;

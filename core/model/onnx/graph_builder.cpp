@@ -36,13 +36,7 @@ class GraphBuilder {
     add_initializers();
     add_inputs();
     for (const onnx::NodeProto& node : proto_.node()) add_node(node);
-    for (Node& node : parts_.nodes) {
-      try {
-        connect(node);
-      } catch (const Error& error) {
-        throw error.within(describe(node));
-      }
-    }
+    for (Node& node : parts_.nodes) naming(node, [&] { connect(node); });
     for (const onnx::ValueInfoProto& info : proto_.value_info()) declare(find(info.name()), info);
     for (const onnx::ValueInfoProto& info : proto_.output()) {
       parts_.outputs.push_back(resolve(info.name(), "the graph's output is"));
@@ -117,14 +111,12 @@ class GraphBuilder {
               .origin = source_.origins[&proto],
               .proto = &proto};
     node.opset = imported_opset(*source_.model, node.domain).value_or(1);
-    try {
+    naming(node, [&] {
       for (const std::string& name : proto.output()) {
         node.outputs.push_back(name.empty() ? kAbsent : add_value(name));
         if (!name.empty()) parts_.values.back().producer = parts_.nodes.size();
       }
-    } catch (const Error& error) {
-      throw error.within(describe(node));
-    }
+    });
     parts_.nodes.push_back(std::move(node));
   }
 

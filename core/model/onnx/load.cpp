@@ -91,7 +91,7 @@ Graph load_model(const std::filesystem::path& path) {
   const auto source = std::make_shared<Source>();
   source->path = path;
   const std::string_view bytes = (source->files[""] = map_file(path)).bytes;
-  try {
+  return naming(path, [&] {
     reject_other_kinds(bytes);
     if (starts_like_text_model(bytes)) {
       parse_text(bytes, *source->model);
@@ -99,9 +99,7 @@ Graph load_model(const std::filesystem::path& path) {
       parse_binary(bytes, *source->model);
     }
     return finish(source);
-  } catch (const Error& error) {
-    throw error.within(path.string());
-  }
+  });
 }
 
 Graph parse_model(std::string_view text) {

@@ -125,7 +125,7 @@ class Densifier {
 
   void fill(const onnx::SparseTensorProto& sparse, onnx::TensorProto& dense) {
     const std::string& name = sparse.values().name();
-    try {
+    naming(name.empty() ? "sparse tensor" : "sparse tensor '" + name + "'", [&] {
       const Tensor values = read_in_place(sparse.values(), source_).read();
       const Shape shape(sparse.dims().begin(), sparse.dims().end());
       const std::size_t size = reserve(values.type(), shape);
@@ -137,9 +137,7 @@ class Densifier {
       dense.set_data_type(sparse.values().data_type());
       *dense.mutable_dims() = sparse.dims();
       hold(scattered(values, positions, size), dense, source_);
-    } catch (const Error& error) {
-      throw error.within(name.empty() ? "sparse tensor" : "sparse tensor '" + name + "'");
-    }
+    });
   }
 
   Source& source_;

@@ -49,11 +49,7 @@ Tensor read_message(const std::filesystem::path& path, std::string_view kind, co
   if (!parse_value(file.bytes(), proto)) {
     throw Error(fmt::format("this is not an ONNX {}", kind), path.string(), hint);
   }
-  try {
-    return value_of(proto);
-  } catch (const Error& error) {
-    throw error.within(path.string());
-  }
+  return naming(path, [&] { return value_of(proto); });
 }
 
 template <class Proto>
