@@ -8,11 +8,7 @@
 #include "core/base/text.h"
 #include "inspector/blocking.h"
 #include "inspector/builtin_rules.h"
-#include "inspector/clipped_biases.h"
-#include "inspector/crushed_scores.h"
-#include "inspector/float_islands.h"
-#include "inspector/scale_findings.h"
-#include "inspector/wide_masks.h"
+#include "inspector/quantization_findings.h"
 #include "partition/time/fastest.h"
 
 namespace opfit {

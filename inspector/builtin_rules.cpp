@@ -11,6 +11,7 @@ std::vector<Rule> make_rules() {
   const Citation standard{"the ONNX standard"};
   const Citation own{"opfit"};
   const Citation estimated{"an estimate from the spec's figures"};
+  const Citation spec{"the target's spec"};
   using enum Effect;
   return {
       {"op.unknown", "Neither ONNX nor opfit defines the operator",
@@ -49,15 +50,12 @@ std::vector<Rule> make_rules() {
        "Mask with about -20 instead and calibrate again, or leave this node and the Softmax in "
        "float.",
        own, kError},
-      {"numbers.unstated-type",
-       "The spec does not say that the chip computes in this type",
+      {"numbers.unstated-type", "The spec does not say that the chip computes in this type",
        "Quantize the model to the chip's type. If the chip has this one too, add it to the spec's "
        "computes_in.",
-       {"the target's spec"}},
-      {"numbers.unstated-float",
-       "The model is quantized, but this layer is left in float",
-       "Quantize it too. If the chip has floats, add their type to the spec's computes_in.",
-       {"the target's spec"}},
+       spec},
+      {"numbers.unstated-float", "The model is quantized, but this layer is left in float",
+       "Quantize it too. If the chip has floats, add their type to the spec's computes_in.", spec},
       {"quant.float-island", "Float layers lie between quantized ones",
        "Quantize them too, or replace them with operators that have an integer form.", own, kWarn},
       {"quant.position-mismatch",

@@ -1,5 +1,3 @@
-#include "inspector/clipped_biases.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +6,7 @@
 
 #include "inspector/builtin_rules.h"
 #include "inspector/number_types.h"
-#include "inspector/stored_range.h"
+#include "inspector/quantization_findings.h"
 
 namespace opfit {
 namespace {

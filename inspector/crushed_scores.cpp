@@ -1,5 +1,3 @@
-#include "inspector/crushed_scores.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,7 @@
 #include "core/analysis/macs.h"
 #include "core/base/text.h"
 #include "inspector/builtin_rules.h"
-#include "inspector/stored_range.h"
+#include "inspector/quantization_findings.h"
 
 namespace opfit {
 namespace {

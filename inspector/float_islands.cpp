@@ -1,10 +1,9 @@
-#include "inspector/float_islands.h"
-
 #include <algorithm>
 
 #include "core/analysis/components.h"
 #include "core/base/text.h"
 #include "inspector/builtin_rules.h"
+#include "inspector/quantization_findings.h"
 
 namespace opfit {
 namespace {

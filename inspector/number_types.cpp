@@ -6,17 +6,12 @@
 #include <algorithm>
 #include <array>
 
+#include "core/analysis/bytes.h"
 #include "core/base/text.h"
 #include "inspector/builtin_rules.h"
 
 namespace opfit {
 namespace {
-
-DType type_held(const Layers& layers, const Operand& operand) {
-  if (operand.value == kAbsent) return DType::kUnknown;
-  return operand.quantization ? operand.quantization->type
-                              : layers.analysis().type(operand.value).element;
-}
 
 bool is_unstated(const Target& target, DType type) {
   return !target.compute_types.empty() && std::ranges::count(target.compute_types, type) == 0;

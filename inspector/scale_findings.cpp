@@ -1,5 +1,3 @@
-#include "inspector/scale_findings.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,7 @@
 #include <unordered_set>
 
 #include "inspector/builtin_rules.h"
-#include "inspector/stored_range.h"
+#include "inspector/quantization_findings.h"
 
 namespace opfit {
 namespace {

@@ -1,5 +1,3 @@
-#include "inspector/wide_masks.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,7 +7,7 @@
 #include "core/base/text.h"
 #include "core/base/value_range.h"
 #include "inspector/builtin_rules.h"
-#include "inspector/stored_range.h"
+#include "inspector/quantization_findings.h"
 
 namespace opfit {
 namespace {

@@ -1,18 +1,29 @@
 #include "core/analysis/bytes.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace opfit {
 
+Operand as_held(const Layers& layers, ValueId value) {
+  const LayerId producer = layers.producer(value);
+  if (producer == kAbsent && layers.readers(value).empty()) return {value};
+  const std::vector<Operand>& operands =
+      producer != kAbsent ? layers[producer].outputs : layers[layers.readers(value)[0]].inputs;
+  const auto found = std::ranges::find(operands, value, &Operand::value);
+  return found == operands.end() ? Operand{value} : *found;
+}
+
+DType type_held(const Layers& layers, const Operand& operand, DType assumed_type) {
+  if (operand.value == kAbsent) return DType::kUnknown;
+  if (operand.quantization) return operand.quantization->type;
+  const DType element = layers.analysis().type(operand.value).element;
+  return is_float(element) && assumed_type != DType::kUnknown ? assumed_type : element;
+}
+
 std::optional<double> bytes_of(const Layers& layers, const Operand& operand, DType assumed_type) {
-  const Type& type = layers.analysis().type(operand.value);
-  DType element = type.element;
-  if (operand.quantization) {
-    element = operand.quantization->type;
-  } else if (is_float(element) && assumed_type != DType::kUnknown) {
-    element = assumed_type;
-  }
-  const std::optional<std::int64_t> count = type.elements();
+  const DType element = type_held(layers, operand, assumed_type);
+  const std::optional<std::int64_t> count = layers.analysis().type(operand.value).elements();
   if (!count || bit_width(element) == 0) return std::nullopt;
   return std::ceil(static_cast<double>(*count) * bit_width(element) / 8);
 }

@@ -22,14 +22,8 @@ const std::optional<StatedFormat>& format_at(const Scope& scope, OperandRef ref)
 }
 
 Datum type(const Scope& scope, OperandRef ref) {
-  const Type& stored = type_at(scope, ref);
-  if (!stored.container.empty()) return {std::string("container")};
-  DType element = stored.element;
-  if (format_at(scope, ref)) {
-    element = format_at(scope, ref)->type;
-  } else if (is_float(element) && scope.assumed_type != DType::kUnknown) {
-    element = scope.assumed_type;
-  }
+  if (!type_at(scope, ref).container.empty()) return {std::string("container")};
+  const DType element = type_held(*scope.layers, operand_at(scope, ref), scope.assumed_type);
   return element == DType::kUnknown ? Datum{Unknown{}} : Datum{std::string(name_of(element))};
 }
 

@@ -1,5 +1,6 @@
 #include "partition/pieces/write_pieces.h"
 
+#include "core/analysis/bytes.h"
 #include "partition/pieces/crossings.h"
 #include "partition/pieces/excerpts.h"
 #include "partition/pieces/plan_folder.h"
@@ -16,19 +17,10 @@ std::vector<std::string> names_of(const Graph& graph, std::span<const ValueId> v
   return names;
 }
 
-std::optional<StatedFormat> format_of(const Layers& layers, ValueId value) {
-  const LayerId producer = layers.producer(value);
-  if (producer == kAbsent && layers.readers(value).empty()) return std::nullopt;
-  const Layer& layer = layers[producer != kAbsent ? producer : layers.readers(value).front()];
-  const std::vector<Operand>& operands = producer != kAbsent ? layer.outputs : layer.inputs;
-  const auto found = std::ranges::find(operands, value, &Operand::value);
-  return found == operands.end() ? std::nullopt : found->quantization;
-}
-
 PlanFile::Port port(const Layers& layers, ValueId value) {
   const Analysis& analysis = layers.analysis();
   PlanFile::Port result{layers.graph().value(value).name, analysis.type(value)};
-  const std::optional<StatedFormat> format = format_of(layers, value);
+  const std::optional<StatedFormat> format = as_held(layers, value).quantization;
   if (!format) return result;
   const std::vector<double> none;
   result.scale = format->scales(analysis, kMostFoldedElements).value_or(none);

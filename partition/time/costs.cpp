@@ -127,15 +127,6 @@ void overlap(const query::Fusion& fusion, std::vector<LayerTime>& times) {
   }
 }
 
-// The value with the format that a layer gives it.
-Operand as_held(const Layer& layer, ValueId value) {
-  for (const auto* operands : {&layer.outputs, &layer.inputs}) {
-    const auto found = std::ranges::find(*operands, value, &Operand::value);
-    if (found != operands->end()) return *found;
-  }
-  return {value};
-}
-
 double transfer_ms(const Timing& timing, double bytes) {
   const query::Datum variable = query::number(bytes);
   const query::Datum time = evaluate(timing.transfer, {.variables = {&variable, 1}});
@@ -153,8 +144,7 @@ std::vector<Transfer> transfers_of(const Layers& layers, const Timing& timing, D
     const LayerId producer = layers.producer(value);
     const std::span<const LayerId> readers = layers.readers(value);
     if (readers.empty() && (producer == kAbsent || !layers.is_graph_output(value))) continue;
-    const Operand held = as_held(layers[producer != kAbsent ? producer : readers[0]], value);
-    const std::optional<double> bytes = bytes_of(layers, held, assumed_type);
+    const std::optional<double> bytes = bytes_of(layers, as_held(layers, value), assumed_type);
     if (!bytes) continue;
     transfers.push_back({transfer_ms(timing, *bytes),
                          {readers.begin(), readers.end()},

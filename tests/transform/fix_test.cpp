@@ -105,7 +105,7 @@ TEST_CASE("the least SQNR leaves out the worst approximation, and keeps the othe
 }
 
 TEST_CASE("an exact rewrite that disagrees is dropped and reported, and the others stay") {
-  const Rewrite wrong{"wrong", "", Rewrite::Kind::kExact, Rewrite::Scope::kRefused, {}, sin_as_abs};
+  const Rewrite wrong{"wrong", "", Rewrite::Kind::kExact, Rewrite::Scope::kRefused, sin_as_abs};
   FixRequest request = request_for(false);
   request.allowed.push_back(&wrong);
   const Fixed model(
@@ -118,8 +118,7 @@ TEST_CASE("an exact rewrite that disagrees is dropped and reported, and the othe
 }
 
 TEST_CASE("a site is also checked on signed values that the model never gives it") {
-  const Rewrite wrong{"wrong", "",         Rewrite::Kind::kExact, Rewrite::Scope::kRefused,
-                      {},      abs_as_relu};
+  const Rewrite wrong{"wrong", "", Rewrite::Kind::kExact, Rewrite::Scope::kRefused, abs_as_relu};
   const Fixed model("(float[64] x) => (y) { e = Exp(x)  y = Abs(e) }", spec("ops: [Exp, Relu]"),
                     {.allowed = {&wrong}, .inputs = signed_inputs});
   CHECK_FALSE(model.result.is_changed());
@@ -339,7 +338,7 @@ TEST_CASE("a rewrite that is refused does not apply, and one that fails ends the
       sites.at(0).write = [&](Draft&, std::size_t) { throw error; };
       return sites;
     };
-    const Rewrite broken{"broken", "", Rewrite::Kind::kExact, Rewrite::Scope::kRefused, {}, find};
+    const Rewrite broken{"broken", "", Rewrite::Kind::kExact, Rewrite::Scope::kRefused, find};
     return fix(graph, chip, {.allowed = {&broken}, .inputs = signed_inputs}).is_changed();
   };
   CHECK_FALSE(changes_despite(Error::refusal("opfit has no kernel for it")));

@@ -18,16 +18,9 @@ constexpr InputSpan kWidestSpan{-2, 2};
 constexpr InputSpan kResizeFactors{1, 2};
 
 std::optional<NumberFormat> first_format(const Signals& signals, ValueId input) {
-  const Analysis& analysis = signals.layers().analysis();
   for (const ValueId value : signals[signals.of(input)].values) {
     const std::optional<StatedFormat> stated = signals.quantization(value);
-    if (!stated) continue;
-    const auto is_one_number = [&](ValueId id) {
-      return id == kAbsent ||
-             (analysis.constants().contains(id) && analysis.type(id).elements() == 1);
-    };
-    if (!is_one_number(stated->scale) || !is_one_number(stated->zero_point)) break;
-    return signals.format(value, {});
+    if (stated) return stated->read(signals.layers().analysis());
   }
   return std::nullopt;
 }
@@ -73,7 +66,8 @@ void add_uses(std::vector<InputUse>& uses, const Graph& reference, const Graph& 
     const ValueId input = graph.inputs()[index];
     InputUse& use = uses[pairs[index]];
     use.has_signs = use.has_signs || signals.is_real(input) || minds_the_sign(layers, input);
-    if (const std::optional<NumberFormat> format = first_format(signals, input))
+    if (const std::optional<NumberFormat> format = first_format(signals, input);
+        format && format->is_per_tensor())
       narrow_to(use.span, *format);
     if (scales_a_resize(layers, input)) use.span = kResizeFactors;
   }

@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/value_range.h"
 #include "core/ops/cast.h"
 
 namespace opfit::rewrites {
-namespace {
-
-bool holds_plain_floats(const Tensor& tensor) {
-  return is_float(tensor.type()) && is_computable(tensor.type());
-}
-
-}  // namespace
 
 std::vector<Tensor> Bench::run(const Graph& graph) const {
   std::vector<Tensor> own;
@@ -24,7 +18,7 @@ std::vector<Tensor> Bench::run(const Graph& graph) const {
 Bench Bench::without_signs() const {
   Bench positive = *this;
   for (auto& [name, tensor] : positive.inputs) {
-    if (!holds_plain_floats(tensor)) continue;
+    if (!is_float(tensor.type()) || !is_computable(tensor.type())) continue;
     std::vector<double> values = tensor.to_doubles();
     for (double& value : values) value = std::abs(value);
     tensor = ops::cast(Tensor::of<double>(tensor.shape(), values), tensor.type());
@@ -34,13 +28,7 @@ Bench Bench::without_signs() const {
 
 bool has_nan(const Tensor& tensor) {
   if (tensor.is_sequence()) return std::ranges::any_of(tensor.items(), has_nan);
-  if (!holds_plain_floats(tensor)) return false;
-  const Tensor wide = ops::widened(tensor);
-  bool found = false;
-  ops::visit_float(wide.type(), [&]<class T>(std::type_identity<T>) {
-    found = std::ranges::any_of(wide.values<T>(), [](T value) { return std::isnan(value); });
-  });
-  return found;
+  return is_float(tensor.type()) && range_of(tensor).nans > 0;
 }
 
 }  // namespace opfit::rewrites

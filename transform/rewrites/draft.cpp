@@ -35,10 +35,6 @@ double last_place_of(DType type) {
 
 }  // namespace
 
-Tensor sliced(const Tensor& tensor, std::int64_t axis, Range range) {
-  return ops::sliced(tensor, axis, range.begin, range.size());
-}
-
 Draft::Draft(const Subject& subject, ValueId site, std::string_view label)
     : subject_(subject), tensor_prefix_(fmt::format("{}_{}", subject.name(site), label)) {
   const Node& producer = *subject.producer(site);
@@ -196,7 +192,7 @@ Name Draft::part_of(ValueId constant, std::int64_t axis, Range range,
   if (converter == nullptr || !ops::is_conversion(*converter)) {
     if (!read_.contains(constant))
       read_.emplace(constant, subject_.analysis().constants().compute(constant));
-    const Tensor part = sliced(read_.at(constant), axis, range);
+    const Tensor part = ops::sliced(read_.at(constant), axis, range.begin, range.size());
     return this->constant(then ? then(part) : part);
   }
   if (converter->integer("block_size", 0) != 0 ||

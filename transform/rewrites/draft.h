@@ -24,8 +24,6 @@ struct Range {
 // An attribute is a float32, so it cannot take the place of a constant that is any wider.
 inline bool fits_an_attribute(DType type) { return type != DType::kFloat64; }
 
-Tensor sliced(const Tensor& tensor, std::int64_t axis, Range range);
-
 class Draft {
  public:
   // New tensors are named after `site`. New nodes are named after its producer and have its origin,

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/ops/rearrange.h"
 #include "transform/rewrites/epilogue.h"
 #include "transform/rewrites/finders.h"
 
@@ -50,7 +51,7 @@ std::optional<Product> product_at(const Subject& subject, LayerId id) {
   const bool is_conv = layer.op.starts_with("Conv");
   if (!is_conv && (product.weight_shape.size() != 2 || input.dims->empty())) return {};
   product.channel_axis = is_conv ? 1 : std::ssize(*input.dims) - 1;
-  product.out_axis = layer.op == "Conv" || node.integer("transB", 0) != 0 ? 0 : 1;
+  product.out_axis = ops::output_channel_axis(layer.op, node) == 0 ? 0 : 1;
   product.in_channels = input.extent(product.channel_axis).value_or(0);
   product.out_channels = output.extent(product.channel_axis).value_or(0);
   product.epilogue = epilogue_of(subject, node.output(0));
@@ -134,7 +135,7 @@ Name write_sum(Draft& draft, const Product& product, Range outputs,
     inputs[0] = input_parts[part];
     const Range channels = share(product.in_channels, part, parts);
     const auto of_channels = [&](const Tensor& all) {
-      return sliced(all, 1 - product.out_axis, channels);
+      return ops::sliced(all, 1 - product.out_axis, channels.begin, channels.size());
     };
     inputs[product.weights.data] =
         parts == 1 ? draft.part_of(weights, product.out_axis, outputs)

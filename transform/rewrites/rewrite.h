@@ -35,10 +35,9 @@ struct Rewrite {
   std::string_view says;
   Kind kind;
   Scope scope;
+  std::function<std::vector<Site>(const Subject&)> find;
   // What it changes about a layer. If there are any, it is only tried for rules that ask about one.
   std::vector<std::string_view> facts;
-  std::function<std::vector<Site>(const Subject&)> find;
-
   bool leaves_floats = false;  // in the place of integers
 
   bool may_meet(const Rule& rule) const;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "core/ops/evaluate.h"
+#include "core/ops/rearrange.h"
 #include "transform/rewrites/epilogue.h"
 #include "transform/rewrites/finders.h"
 #include "transform/rewrites/formats.h"
@@ -72,13 +72,7 @@ class Region {
     const Tensor tensor = subject_->analysis().constants().compute(value);
     Shape shape = tensor.shape();
     shape.insert(shape.begin(), perm_.size() - shape.size(), 1);
-    const Tensor widened = tensor.reshaped(shape);
-    const Node transpose{.op = "Transpose",
-                         .opset = 1,
-                         .inputs = {0},
-                         .outputs = {1},
-                         .attributes = {{"perm", perm_}}};
-    return draft.constant(ops::evaluate(transpose, std::array{&widened})[0]);
+    return draft.constant(ops::transposed(tensor.reshaped(shape), perm_));
   }
 
   Name permuted_result(Draft& draft, ValueId value, std::map<ValueId, Name>& done) const {

@@ -1,4 +1,4 @@
-#include "inspector/stored_range.h"
+#include "inspector/quantization_findings.h"
 
 #include <fmt/format.h>
 
