@@ -37,27 +37,34 @@ std::vector<double> fitting_values(const Tensor& values, const Encoding& encodin
 template <class From, class To, class Converter>
 void convert_each(std::span<const From> from, std::span<To> to, const Shape& shape,
                   const NumberFormat& format, Converter converter) {
-  const From* next = from.data();
-  To* out = to.data();
-  const auto run = [&](std::int64_t count, std::size_t at) {
-    const auto convert = converter(at);
-    out = std::transform(next, next + count, out,
-                         [&](From x) { return static_cast<To>(convert(x)); });
-    next += count;
-  };
   if (from.empty()) return;
-  if (format.is_per_tensor()) return run(std::ssize(from), 0);
+  std::vector converters{converter(0)};
+  const auto run = [&](std::int64_t first, std::int64_t count, std::size_t at) {
+    const auto convert = [one = converters[at]](From x) { return static_cast<To>(one(x)); };
+    std::ranges::transform(from.subspan(first, count), to.begin() + first, convert);
+  };
+  if (format.is_per_tensor()) return run(0, std::ssize(from), 0);
   const std::int64_t axis = checked_axis(format.axis, std::ssize(shape));
+  const std::int64_t extent = shape[axis];
   const std::int64_t inner = volume(shape, axis + 1, std::ssize(shape));
-  const std::int64_t blocks = format.block_size > 0 ? block_count(shape[axis], format) : 0;
-  for (std::int64_t outer = 0; out != to.data() + to.size(); ++outer) {
-    for (std::int64_t index = 0; index < shape[axis]; ++index) {
-      if (blocks == 0) {
-        run(inner, index);
-        continue;
+  const bool has_blocks = format.block_size > 0;
+  for (std::int64_t at = 1; at < extent && !has_blocks; ++at) converters.push_back(converter(at));
+  for (std::int64_t outer = 0, first = 0; first < std::ssize(from);
+       ++outer, first += extent * inner) {
+    const From* x = from.data() + first;
+    To* y = to.data() + first;
+    if (has_blocks) {
+      const std::int64_t blocks = block_count(extent, format);
+      for (std::int64_t index = 0; index < extent; ++index) {
+        const std::int64_t start = ((outer * blocks) + (index / format.block_size)) * inner;
+        for (std::int64_t at = start; at < start + inner; ++at)
+          *y++ = static_cast<To>(converter(at)(*x++));
       }
-      const std::int64_t first = ((outer * blocks) + (index / format.block_size)) * inner;
-      for (std::int64_t at = first; at < first + inner; ++at) run(1, at);
+    } else if (inner == 1) {
+      std::transform(x, x + extent, converters.begin(), y,
+                     [](From value, const auto& one) { return static_cast<To>(one(value)); });
+    } else {
+      for (std::int64_t at = 0; at < extent; ++at) run(first + (at * inner), inner, at);
     }
   }
 }
@@ -172,10 +179,13 @@ std::vector<double> real_values(const Quantized& x) {
   return values;
 }
 
+// A channel of zeros may have a scale of zero.
 std::vector<double> stored_values(std::vector<double> reals, const Shape& shape,
                                   const NumberFormat& format) {
   convert_each<double, double>(reals, reals, shape, format, [&](std::size_t at) {
-    return [&format, at](double real) { return format.stored(real, at); };
+    return [&format, at](double real) {
+      return format.scale(at) > 0 ? format.stored(real, at) : format.zero_point(at);
+    };
   });
   return reals;
 }

@@ -46,8 +46,7 @@ struct NumberFormat : Encoding {
     return (stored - zero_point(at)) * scale(at);
   }
   double stored(double real, std::size_t at = 0) const {
-    const double steps = scale(at) > 0 ? real / scale(at) : 0;
-    return std::clamp(kernels::whole_steps(steps, zero_point(at), rounding),
+    return std::clamp(kernels::whole_steps(real / scale(at), zero_point(at), rounding),
                       static_cast<double>(range.lowest), static_cast<double>(range.highest));
   }
 };
