@@ -2,6 +2,7 @@
 
 #include "api/files/run_inputs.h"
 #include "api/job.h"
+#include "core/base/attempt.h"
 #include "core/model/load.h"
 #include "targets/catalog.h"
 #include "transform/compare/losses.h"
@@ -43,12 +44,7 @@ struct Compared : Outcome {
     };
     if (are_given(inputs)) return run_on({});
     const std::vector<InputSpan> widest = input_spans(reference.graph, model.graph);
-    std::optional<Error> refusal;
-    try {
-      run_on(widest);
-    } catch (const Error& error) {
-      refusal = error;
-    }
+    const std::optional<Error> refusal = refusal_of([&] { run_on(widest); });
     if (!refusal && !reference_gives_nan(comparison)) return;
     const std::vector<InputSpan> defined =
         defined_spans(reference.graph, widest, draw, settings.threads);
