@@ -258,9 +258,7 @@ Tensors run_repeatedly(const Call& call, const Body& body) {
   return call.node.opset < 9 ? run_batched_scan(call, body) : run_scan(call, body);
 }
 
-bool is_control_flow(const Node& node) {
-  return node.is("If") || node.is("Loop") || node.is("Scan") || node.is("SequenceMap");
-}
+bool is_control_flow(const Node& node) { return ops::traits_of(node).is(ops::kControlFlow); }
 
 Step function_step(const Analysis& analysis, const Node& node,
                    const std::shared_ptr<Workspace>& workspace) {

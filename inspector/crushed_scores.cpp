@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/analysis/macs.h"
-#include "core/base/text.h"
 #include "inspector/builtin_rules.h"
 #include "inspector/quantization_findings.h"
 
@@ -43,7 +42,7 @@ class ScoreTracer {
         for (const Operand& output : layer.outputs) {
           if (output.value != kAbsent) holds_scores_[output.value] = true;
         }
-      } else if (is_one_of(layer.op, {"Concat", "ScatterND"})) {
+      } else if (layer.traits->joins() || layer.op == "ScatterND") {
         check_join(id);
       }
     }
@@ -57,14 +56,12 @@ class ScoreTracer {
 
   bool gives_scores(LayerId id) const {
     const Layer& layer = layers_[id];
-    const Node& node = layers_.node(id);
-    if (is_one_of(layer.op, {"Sigmoid", "HardSigmoid", "Softmax"})) return true;
-    if (is_one_of(layer.op, {"Concat", "Mul", "Max"}))
-      return std::ranges::all_of(layer.inputs, [&](const Operand& in) { return holds_scores(in); });
-    const bool keeps_values =
-        only_moves_data(node) || ops::is_conversion(node) ||
-        is_one_of(layer.op, {"Cast", "Clip", "Sqrt", "ReduceMax", "MaxPool", "GatherElements"});
-    return keeps_values && holds_scores(layer.inputs[0]);
+    const ops::Traits& traits = *layer.traits;
+    if (traits.bounds.least == 0 && traits.bounds.most == 1) return true;
+    // Products and roots of scores lie between 0 and 1 too.
+    if (!traits.keeps_values() && layer.op != "Mul" && layer.op != "Sqrt") return false;
+    return std::ranges::all_of(traits.data_among(layer.inputs),
+                               [&](const Operand& in) { return holds_scores(in); });
   }
 
   // At the end of a model, a format that spans no more than 0 to 1 is a probability's too.

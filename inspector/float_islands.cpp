@@ -26,7 +26,7 @@ class IslandFinder {
     };
     for (const std::vector<LayerId>& island : connected_layers(layers_, is_float, shares_floats)) {
       if (std::ranges::all_of(island,
-                              [&](LayerId id) { return only_moves_data(layers_.node(id)); }) ||
+                              [&](LayerId id) { return layers_[id].traits->is(ops::kMovement); }) ||
           std::ranges::none_of(island, [&](LayerId id) { return is_fed_by_quantized(id); }) ||
           std::ranges::none_of(island, [&](LayerId id) { return feeds_quantized(id); })) {
         continue;
@@ -44,9 +44,9 @@ class IslandFinder {
 
  private:
   bool is_integer_operator(LayerId id) const {
-    return ops::quantized_form(layers_.node(id)).has_value();
+    return layers_.analysis().traits(layers_[id].node).form != nullptr;
   }
-  bool is_conversion(LayerId id) const { return ops::is_conversion(layers_.node(id)); }
+  bool is_conversion(LayerId id) const { return layers_[id].traits->is(ops::kConversion); }
 
   bool holds_floats(const Operand& operand) const {
     return operand.value != kAbsent && !operand.quantization &&
@@ -57,7 +57,7 @@ class IslandFinder {
   bool finishes_a_quantized_layer(const Layer& layer) const {
     const LayerId producer = layers_.producer(layer.reads.front());
     return producer != kAbsent && !is_float_[producer] && !is_conversion(producer) &&
-           is_one_of(layer.op, {"Relu", "Clip", "LeakyRelu", "HardSigmoid", "HardSwish"});
+           layer.traits->has(ops::kActivation);
   }
 
   bool computes_in_float(LayerId id) const {

@@ -7,7 +7,6 @@
 #include <array>
 
 #include "core/analysis/bytes.h"
-#include "core/base/text.h"
 #include "inspector/builtin_rules.h"
 
 namespace opfit {
@@ -32,8 +31,9 @@ Reason unstated_reason(std::string_view rule, const Target& target, const Layers
 // As opposed to indices, shapes and conversions, whose integers need no arithmetic of that width.
 bool computes_on_plain_integers(const Layers& layers, LayerId id) {
   const Layer& layer = layers[id];
-  if (layer.inputs.empty() || layer.outputs.empty() || only_moves_data(layers.node(id)) ||
-      is_one_of(layer.op, {"Cast", "CastLike", "Shape", "Size", "ConstantOfShape", "Range"}))
+  const ops::Traits& traits = *layer.traits;
+  if (layer.inputs.empty() || layer.outputs.empty() || traits.is(ops::kMovement) ||
+      traits.is(ops::kCast) || traits.roles[0] == ops::kSetting)
     return false;
   return type_held(layers, layer.inputs[0]) == type_held(layers, layer.outputs[0]);
 }
@@ -42,10 +42,11 @@ bool computes_on_plain_integers(const Layers& layers, LayerId id) {
 // they are a fusion's Add or Mul.
 bool is_arithmetic_on(const query::Scope& scope, std::size_t input) {
   const Layer& layer = (*scope.layers)[scope.self];
-  if (has_weights(layer)) return input < 2;
+  const ops::Traits& traits = *layer.traits;
+  if (traits.roles[input] == ops::kBias || traits.roles[input] == ops::kSetting) return false;
+  if (has_weights(layer)) return true;
   const query::Fusion* fusion = scope.fusions->of(scope.self);
-  return is_one_of(layer.op,
-                   {"Add", "Sub", "Mul", "Div", "Sum", "Min", "Max", "PRelu", "Concat"}) &&
+  return (traits.is(ops::kArithmetic) || traits.joins()) &&
          (fusion == nullptr || fusion->members.front() == scope.self);
 }
 
@@ -53,8 +54,8 @@ bool is_arithmetic_on(const query::Scope& scope, std::size_t input) {
 
 bool closes_a_quantized_layer(const Layers& layers, LayerId id) {
   const Layer& layer = layers[id];
-  if (!is_one_of(layer.op, {"Relu", "Clip", "LeakyRelu", "HardSigmoid", "HardSwish"}) ||
-      layer.reads.size() != 1 || layer.outputs.empty() || !layer.outputs[0].quantization)
+  if (!layer.traits->has(ops::kActivation) || layer.reads.size() != 1 || layer.outputs.empty() ||
+      !layer.outputs[0].quantization)
     return false;
   const ValueId sum = layer.reads[0];
   const LayerId producer = layers.producer(sum);
@@ -88,9 +89,10 @@ std::optional<Reason> unstated_floats(const Target& target, const query::Scope& 
   if (target.compute_types.empty() || scope.assumed_type != DType::kUnknown) return std::nullopt;
   const Layers& layers = *scope.layers;
   const Layer& layer = layers[scope.self];
-  if (ops::is_conversion(layers.node(scope.self)) || closes_a_quantized_layer(layers, scope.self))
-    return std::nullopt;
-  for (std::size_t index = 0; index < layer.inputs.size(); ++index) {
+  if (layer.traits->is(ops::kConversion)) return std::nullopt;
+  // An activation's data may belong to the layer before it, but a PRelu's slopes are its own.
+  const std::size_t first = closes_a_quantized_layer(layers, scope.self) ? 1 : 0;
+  for (std::size_t index = first; index < layer.inputs.size(); ++index) {
     const Operand& input = layer.inputs[index];
     const DType type = type_held(layers, input);
     if (input.quantization || !is_float(type) || !is_unstated(target, type)) continue;

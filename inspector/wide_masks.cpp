@@ -47,14 +47,10 @@ class MaskFinder {
 
   // The inputs whose values reach the result at their own size, or scaled.
   std::span<const Operand> terms_of(LayerId id) const {
-    const std::span<const Operand> inputs = layers_[id].inputs;
-    const std::string& op = layers_[id].op;
-    if (inputs.empty() || is_one_of(op, {"Add", "Sub", "Sum", "Min", "Max", "Mul"})) return inputs;
-    if (op == "Where") return inputs.subspan(1);
-    const Node& node = layers_.node(id);
-    const bool keeps_values =
-        only_moves_data(node) || ops::is_conversion(node) || is_one_of(op, {"Cast", "Clip", "Div"});
-    return inputs.first(keeps_values ? 1 : 0);
+    const ops::Traits& traits = *layers_[id].traits;
+    if (!traits.keeps_values() && !traits.has(ops::kAffine)) return {};
+    const std::span<const Operand> data = traits.data_among(layers_[id].inputs);
+    return layers_[id].op == "Div" && !data.empty() ? data.first(1) : data;
   }
 
   bool is_deep_constant(const Operand& operand) const {

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/model/schema.h"
+#include "core/ops/traits.h"
 
 namespace opfit {
 namespace {
@@ -102,11 +103,12 @@ std::string expression_text(const Document& document) {
 
 void check_operator(const std::string& op) {
   const bool has_domain = op.find('.') != std::string::npos;
-  if (is_one_of(op, {"QLinearConv", "QLinearMatMul", "Upsample"})) {
+  const ops::Traits& traits = ops::traits_of(op);
+  if (traits.has(ops::kStandsIn)) {
     throw Error(fmt::format("no layer has the operator '{}'", op), "",
                 "It counts as the plain operator; a rule can tell them apart by 'written_as'.");
   }
-  if (has_domain || op == "FixNeuron" || is_standard_operator(op)) return;
+  if (has_domain || traits.is(ops::kConversion) || is_standard_operator(op)) return;
   throw Error(
       fmt::format("'{}' is not an ONNX operator", op), "",
       did_you_mean(op, standard_operators()) + " A custom one needs its domain: my.domain.Op.");

@@ -7,33 +7,19 @@
 
 #include "core/analysis/folding_cost.h"
 #include "core/analysis/inference/control_flow.h"
-#include "core/analysis/inference/infer.h"
 #include "core/analysis/inference/shape_arithmetic.h"
-#include "core/analysis/number_formats.h"
 #include "core/base/allowance.h"
 #include "core/base/attempt.h"
-#include "core/base/text.h"
 #include "core/model/limits.h"
 #include "core/ops/cast.h"
 #include "core/ops/evaluate.h"
+#include "core/ops/infer.h"
 
 namespace opfit {
 namespace {
 
 // Constants up to this size are evaluated to cross into or out of a body.
 constexpr std::int64_t kMostCrossingElements = 4096;
-
-bool is_random(const Node& node) {
-  const bool may_train = node.op == "Dropout" && node.input(2) != kAbsent;
-  return node.op.starts_with("Random") || is_one_of(node.op, {"Multinomial", "Bernoulli"}) ||
-         may_train;
-}
-
-bool reads_only_a_shape(const Node& node) { return node.is("Shape") || node.is("Size"); }
-
-bool is_sized_by_values(const Node& node) {
-  return is_one_of(node.op, {"NonZero", "NonMaxSuppression", "Unique", "Compress", "Loop"});
-}
 
 bool is_lost_as_half(double value) {
   const auto half = static_cast<double>(static_cast<Float16>(value));
@@ -99,6 +85,7 @@ class Analyser final : InputFacts {
 
   void visit(NodeId id) {
     node_ = &graph_.node(id);
+    traits_ = result_.traits_[id] = &ops::traits_of(*node_);
     if (node_->output(0) != kAbsent && graph_.value(node_->output(0)).stored) {
       result_.roles_[id] = Role::kFolded;
       return;
@@ -112,7 +99,7 @@ class Analyser final : InputFacts {
     const bool is_control_flow = !node_->bodies().empty() && has_schema(*node_);
     std::optional<Inference> inference =
         is_control_flow ? infer_control_flow(*node_, *this, body_inference(), survey_.reshaping)
-                        : infer(*node_, *this);
+                        : ops::infer({*traits_, *node_, *this});
     // The rules for other domains leave out some optional outputs.
     const bool has_no_rule = !inference || (!inference->fault && !node_->domain.empty());
     if (!inference) {
@@ -183,14 +170,14 @@ class Analyser final : InputFacts {
 
   void trace_dependence(NodeId id) {
     bool varies = false;
-    bool open = is_sized_by_values(*node_) || result_.fault(id) != nullptr;
+    bool open = traits_->has(ops::kSizedByValues) || result_.fault(id) != nullptr;
     for (const ValueId read : node_->reads()) {
       varies = varies || result_.varies_[read];
       open = open || result_.sized_at_run_time_[read];
     }
     for (const ValueId output : node_->outputs) {
       if (output == kAbsent) continue;
-      result_.varies_[output] = varies && !reads_only_a_shape(*node_);
+      result_.varies_[output] = varies && !traits_->is(ops::kMeasure);
       result_.sized_at_run_time_[output] = open;
     }
   }
@@ -204,13 +191,14 @@ class Analyser final : InputFacts {
 
   bool fold() {
     // The shape of a weight must not cost a read of the weight.
-    if (reads_only_a_shape(*node_)) return fold_shapes() || fold_constants();
+    if (traits_->is(ops::kMeasure)) return fold_shapes() || fold_constants();
     return fold_constants() || fold_shapes() || fold_branch();
   }
 
   bool fold_constants() {
     const auto is_constant = [&](ValueId value) { return result_.constants_.contains(value); };
-    if (is_random(*node_) || !node_->bodies().empty()) return false;
+    const bool may_train = traits_->has(ops::kIdentity) && node_->input(2) != kAbsent;
+    if (traits_->is(ops::kRandom) || may_train || !node_->bodies().empty()) return false;
     if (!std::ranges::all_of(node_->reads(), is_constant)) return false;
     if (survey_.purpose == Purpose::kRunning && (!ops::implements(*node_) || leaves_half_range()))
       return false;
@@ -229,7 +217,7 @@ class Analyser final : InputFacts {
   bool leaves_half_range() const {
     const ValueId output = node_->output(0);
     if (output == kAbsent || result_.types_[output].element != DType::kFloat16) return false;
-    if (only_moves_data(*node_) || result_.types_[output].elements() > kMostCrossingElements)
+    if (traits_->is(ops::kMovement) || result_.types_[output].elements() > kMostCrossingElements)
       return false;
     std::vector<Tensor> widened(size());
     std::vector<const Tensor*> operands(size());
@@ -250,7 +238,7 @@ class Analyser final : InputFacts {
     if (output == kAbsent) return false;
     if (node_->is("CastLike")) return fold_cast_like();
     const Type& type = result_.types_[output];
-    std::optional<Dims> elements = partial_result(*node_, *this, type);
+    std::optional<Dims> elements = partial_result({*traits_, *node_, *this}, type);
     if (!elements || type.elements() != std::ssize(*elements)) return false;
     const std::optional<Shape> numbers = Type{type.element, elements}.shape();
     if (!numbers || result_.varies_[output]) {
@@ -309,12 +297,14 @@ class Analyser final : InputFacts {
   Analysis result_;
   std::unordered_map<ValueId, Dims> partial_values_;
   const Node* node_ = nullptr;
+  const ops::Traits* traits_ = nullptr;
 };
 
 Analysis::Analysis(const Graph& graph)
     : graph_(&graph),
       types_(graph.values().size()),
       roles_(graph.nodes().size(), Role::kWork),
+      traits_(graph.nodes().size()),
       sized_at_run_time_(graph.values().size()),
       varies_(graph.values().size()),
       constants_(graph) {

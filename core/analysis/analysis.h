@@ -13,6 +13,7 @@
 #include "core/analysis/input_sizes.h"
 #include "core/model/fault.h"
 #include "core/model/graph.h"
+#include "core/ops/traits.h"
 
 namespace opfit {
 
@@ -27,6 +28,7 @@ class Analysis {
   const Graph& graph() const { return *graph_; }
   const Type& type(ValueId value) const { return types_[value]; }
   Role role(NodeId node) const { return roles_[node]; }
+  const ops::Traits& traits(NodeId node) const { return *traits_[node]; }
   const Constants& constants() const { return constants_; }
   // Null for a sound node.
   const Fault* fault(NodeId node) const;
@@ -46,6 +48,7 @@ class Analysis {
   const Graph* graph_;
   std::vector<Type> types_;
   std::vector<Role> roles_;
+  std::vector<const ops::Traits*> traits_;
   std::vector<bool> sized_at_run_time_;
   std::vector<bool> varies_;
   bool has_open_inputs_ = false;

@@ -2,24 +2,19 @@
 
 #include <cstdint>
 
-#include "core/analysis/geometry.h"
-#include "core/base/text.h"
+#include "core/ops/window.h"
 
 namespace opfit {
 namespace {
 
 enum class Layout : std::uint8_t { kUnknown, kChannelsFirst, kChannelsLast };
 
-bool takes_feature_maps(std::string_view op) {
-  return has_window(op) || op.starts_with("Global") ||
-         is_one_of(op, {"BatchNormalization", "InstanceNormalization", "GroupNormalization", "LRN",
-                        "DepthToSpace", "SpaceToDepth", "RoiAlign", "GridSample"});
+bool takes_feature_maps(const ops::Traits& traits) {
+  return traits.has_window() || traits.is(ops::kGlobalPool) || traits.has(ops::kTakesMaps);
 }
 
-bool reorders_axes(const Layer& layer, const Node& node) {
-  return is_one_of(layer.op, {"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "MatMul",
-                              "Einsum", "GatherND", "GridSample"}) ||
-         !node.bodies().empty();
+bool reorders_axes(const ops::Traits& traits, const Node& node) {
+  return traits.has(ops::kReordersAxes) || traits.is(ops::kMatrixProduct) || !node.bodies().empty();
 }
 
 class LayoutTracer {
@@ -49,7 +44,8 @@ class LayoutTracer {
 
  private:
   void cross(LayerId id, std::vector<ValueId>& pending) {
-    if (id == kAbsent || crossed_[id] || reorders_axes(layers_[id], layers_.node(id))) return;
+    if (id == kAbsent || crossed_[id] || reorders_axes(*layers_[id].traits, layers_.node(id)))
+      return;
     crossed_[id] = true;
     pending.insert(pending.end(), layers_[id].reads.begin(), layers_[id].reads.end());
     for (const Operand& output : layers_[id].outputs) pending.push_back(output.value);
@@ -65,8 +61,8 @@ class LayoutTracer {
 std::vector<bool> find_feature_maps(const Layers& layers) {
   LayoutTracer tracer(layers);
   for (LayerId id = 0; id < layers.size(); ++id) {
-    if (!takes_feature_maps(layers[id].op) || layers[id].outputs.empty()) continue;
-    const bool is_last = is_channels_last(layers.node(id));
+    if (!takes_feature_maps(*layers[id].traits) || layers[id].outputs.empty()) continue;
+    const bool is_last = ops::is_channels_last(layers.node(id));
     tracer.spread(layers[id].outputs[0].value,
                   is_last ? Layout::kChannelsLast : Layout::kChannelsFirst);
   }

@@ -3,23 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/text.h"
+#include "core/ops/traits.h"
 
 namespace opfit {
 namespace {
 
 std::size_t as_bytes(double amount) { return static_cast<std::size_t>(std::min(amount, 0x1p62)); }
-
-// The power of its largest tensor's size that bounds an operator's work.
-double growth_of(std::string_view op) {
-  const auto has = [op](std::string_view part) { return op.find(part) != std::string_view::npos; };
-  if (has("MatMul") || has("Gemm") || op == "Det") return 1.5;
-  const bool is_quadratic =
-      has("Conv") || has("Pool") ||
-      is_one_of(op, {"Einsum", "RNN", "GRU", "LSTM", "DFT", "STFT", "LRN", "RoiAlign", "Col2Im",
-                     "NonMaxSuppression", "TfIdfVectorizer", "SplitToSequence"});
-  return is_quadratic ? 2 : 1;
-}
 
 }  // namespace
 
@@ -31,7 +20,7 @@ std::size_t allowance_for(std::int64_t most_elements) {
 
 std::size_t arithmetic_cost(const Node& node, ops::Inputs inputs, std::int64_t result_size) {
   constexpr double kOperationsToAByte = 4;
-  const double growth = growth_of(node.op);
+  const double growth = ops::traits_of(node).plain().growth;
   std::int64_t largest = growth > 1 ? result_size : 0;
   for (const Tensor* input : inputs) {
     if (input != nullptr) largest = std::max(largest, input->size());

@@ -7,12 +7,15 @@
 
 #include "core/analysis/feature_maps.h"
 #include "core/base/sort_unique.h"
-#include "core/base/text.h"
 
 namespace opfit {
 namespace {
 
 using ops::Conversion;
+
+std::string written_name(const Node& node) {
+  return node.domain.empty() ? node.op : node.domain + "." + node.op;
+}
 
 // Gathers each working node with the conversions around it.
 class Grouper {
@@ -49,7 +52,7 @@ class Grouper {
   NodeId dequantizer_of(ValueId value) const {
     const NodeId producer = value == kAbsent ? kAbsent : graph_.value(value).producer;
     if (producer == kAbsent) return kAbsent;
-    const bool dequantizes = ops::conversion_of(graph_.node(producer)) == Conversion::kDequantize;
+    const bool dequantizes = analysis_.traits(producer).conversion == Conversion::kDequantize;
     return dequantizes && converted_format(analysis_, producer) ? producer : kAbsent;
   }
 
@@ -67,7 +70,6 @@ class Grouper {
   void add_operands(Layer& layer) const {
     const Node& node = graph_.node(layer.node);
     if (const std::optional<ops::QuantizedForm> form = ops::quantized_form(node)) {
-      layer.op = form->op;
       for (const ops::OperandSlots& slots : form->inputs)
         layer.inputs.push_back(operand_of(analysis_, node, *form, slots));
       layer.outputs.push_back(operand_of(analysis_, node, *form, form->output));
@@ -78,20 +80,21 @@ class Grouper {
     const std::optional<StatedFormat> format = converted_format(analysis_, layer.node);
     if (!format) return;
     layer.inputs.resize(1);
-    if (ops::conversion_of(node) == Conversion::kQuantize) {
+    if (layer.traits->conversion == Conversion::kQuantize) {
       layer.outputs[0] = {node.output(0), format, true};
-    } else if (ops::conversion_of(node) == Conversion::kDequantize) {
+    } else if (layer.traits->conversion == Conversion::kDequantize) {
       layer.inputs[0] = {node.input(0), format, true};
     }
   }
 
   bool is_no_op(NodeId id) const {
     const Node& node = graph_.node(id);
-    const bool drops_nothing = node.is("Dropout") && node.input(2) == kAbsent;
+    const bool changes_nothing =
+        analysis_.traits(id).has(ops::kIdentity) && node.input(2) == kAbsent;
     const ValueId mask = node.output(1);
     const bool needs_mask =
         mask != kAbsent && (graph_outputs_[mask] || sole_readers_[mask] != kAbsent);
-    return (node.is("Identity") || drops_nothing) && !needs_mask && node.reads().size() == 1 &&
+    return changes_nothing && !needs_mask && node.reads().size() == 1 &&
            analysis_.fault(id) == nullptr;
   }
 
@@ -100,7 +103,7 @@ class Grouper {
       const NodeId reader = sole_readers_[output.value];
       if (reader == kAbsent || reader == kSeveral) return;
       const Node& node = graph_.node(reader);
-      const Conversion conversion = ops::conversion_of(node);
+      const Conversion conversion = analysis_.traits(reader).conversion;
       const std::optional<StatedFormat> format = conversion == Conversion::kDequantize
                                                      ? std::nullopt
                                                      : converted_format(analysis_, reader);
@@ -118,7 +121,10 @@ class Grouper {
 
   Layer layer_around(NodeId id) {
     const Node& node = graph_.node(id);
-    Layer layer{.op = plain_name(node), .node = id};
+    const ops::Traits& own = analysis_.traits(id);
+    Layer layer{.op = own.has(ops::kStandsIn) ? std::string(own.like) : written_name(node),
+                .traits = &own.plain(),
+                .node = id};
     add_operands(layer);
     for (const ValueId read : node.reads()) {
       if (analysis_.constants().contains(read)) continue;
@@ -151,18 +157,9 @@ Operand operand_of(const Analysis& analysis, const Node& node, const ops::Quanti
 }
 
 std::string plain_name(const Node& node) {
-  switch (ops::conversion_of(node)) {
-    case Conversion::kQuantize:
-      return "QuantizeLinear";
-    case Conversion::kDequantize:
-      return "DequantizeLinear";
-    case Conversion::kRoundTrip:
-      return "FixNeuron";
-    case Conversion::kNone:
-      break;
-  }
-  if (!node.domain.empty()) return node.domain + "." + node.op;
-  return node.op == "Upsample" ? "Resize" : node.op;
+  const ops::Traits& traits = ops::traits_of(node);
+  return traits.has(ops::kStandsIn) && traits.form == nullptr ? std::string(traits.like)
+                                                              : written_name(node);
 }
 
 Layers::Layers(const Analysis& analysis)
@@ -197,7 +194,8 @@ std::string operators_of(const Layers& layers, std::span<const LayerId> members,
 }
 
 bool has_weights(const Layer& layer) {
-  return is_one_of(layer.op, {"Conv", "ConvTranspose", "Gemm", "MatMul"});
+  const ops::Traits& traits = *layer.traits;
+  return (traits.is(ops::kConvolution) || traits.is(ops::kMatrixProduct)) && traits.like.empty();
 }
 
 }  // namespace opfit

@@ -36,7 +36,8 @@ struct Layer {
   // The float operator: "Conv" for a QLinearConv. One with no standard twin keeps its domain, as
   // in "com.microsoft.FusedConv".
   std::string op;
-  NodeId node;  // the one that computes
+  const ops::Traits* traits;  // of that operator
+  NodeId node;                // the one that computes
   // In order: dequantizers of run-time inputs, `node`, then quantizers and no-ops on its results.
   // A weight's dequantizer is folded, and is not among them.
   std::vector<NodeId> nodes;
@@ -83,7 +84,7 @@ class Layers {
 // "Conv, Relu": each operator of `members` once, and "..." for those beyond `most`.
 std::string operators_of(const Layers& layers, std::span<const LayerId> members, std::size_t most);
 
-// Whether its second input is weights, and any third a bias.
+// Whether it is a product and no more, whose second input is weights, and any third a bias.
 bool has_weights(const Layer& layer);
 
 }  // namespace opfit

@@ -11,7 +11,9 @@ namespace opfit {
 std::vector<const Analysis*> bodies_that_may_run(const Analysis& analysis, const Node& node);
 
 // Whether opfit has no definition of the layer's own operator, whatever its bodies hold.
-bool is_unknown_operator(const Layers& layers, LayerId id);
+inline bool is_unknown_operator(const Layers& layers, LayerId id) {
+  return layers[id].traits->is(ops::kUnknown);
+}
 
 // The multiply-accumulates of a layer's convolutions and matrix products, and 0 for a layer that is
 // known to have none. Empty if the operator, a size or a number of rounds is unknown. An If counts

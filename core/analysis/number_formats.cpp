@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "core/base/attempt.h"
-#include "core/base/text.h"
 
 namespace opfit {
 namespace {
@@ -34,19 +32,11 @@ std::optional<StatedFormat> if_constant(const Analysis& analysis, const Node& no
   return is_constant ? std::optional(format) : std::nullopt;
 }
 
-// The inputs whose elements reach the outputs unchanged.
-std::span<const ValueId> moved_inputs(const Node& node) {
-  const bool picks = node.domain.empty() &&
-                     is_one_of(node.op, {"Pad", "MaxPool", "GlobalMaxPool", "Resize", "Upsample"});
-  if (node.inputs.empty() || !(picks || only_moves_data(node))) return {};
-  return node.op == "Concat" ? std::span(node.inputs) : std::span(node.inputs).first(1);
-}
-
 void add_stated_formats(const Analysis& analysis, NodeId id, Formats& formats) {
   const Node& node = analysis.graph().node(id);
   if (const std::optional<StatedFormat> format = converted_format(analysis, id)) {
     formats[node.output(0)] = *format;
-    if (ops::conversion_of(node) == Conversion::kDequantize)
+    if (analysis.traits(id).conversion == Conversion::kDequantize)
       formats.emplace(node.input(0), *format);
   } else if (const auto form = ops::quantized_form(node)) {
     const auto add = [&](const ops::OperandSlots& slots, ValueId value) {
@@ -65,20 +55,24 @@ void carry_backwards(const Analysis& analysis, Formats& formats) {
     if (analysis.role(id) != Role::kWork) continue;
     for (const ValueId read : graph.node(id).reads()) ++readers[read];
   }
-  for (const Node& node : graph.nodes() | std::views::reverse) {
+  for (NodeId id = graph.nodes().size(); id-- > 0;) {
+    const Node& node = graph.node(id);
     const auto found = formats.find(node.output(0));
-    if (found == formats.end() || node.inputs.empty()) continue;
+    if (found == formats.end()) continue;
     const StatedFormat format = found->second;
-    const bool converts = ops::is_conversion(node);
-    for (const ValueId input : converts ? std::span(node.inputs).first(1) : moved_inputs(node)) {
+    const ops::Traits& traits = analysis.traits(id);
+    if (!traits.keeps_format() && !traits.is(ops::kConversion)) continue;
+    for (const ValueId input : traits.data_among(node.inputs)) {
       if (input != kAbsent && readers[input] == 1) formats.emplace(input, format);
     }
   }
 }
 
 void carry_forwards(const Analysis& analysis, Formats& formats) {
-  for (const Node& node : analysis.graph().nodes()) {
-    const std::span<const ValueId> inputs = moved_inputs(node);
+  for (NodeId id = 0; id < analysis.graph().nodes().size(); ++id) {
+    if (!analysis.traits(id).keeps_format()) continue;
+    const Node& node = analysis.graph().node(id);
+    const std::span<const ValueId> inputs = analysis.traits(id).data_among(node.inputs);
     const auto has_format = [&](ValueId value) { return formats.contains(value); };
     if (inputs.empty() || !std::ranges::all_of(inputs, has_format)) continue;
     const StatedFormat format = formats.at(inputs[0]);
@@ -117,16 +111,10 @@ NumberFormat StatedFormat::for_shape(const Analysis& analysis, const Shape& shap
   return ops::make_format(*this, &steps, zero_point == kAbsent ? nullptr : &zeros, shape);
 }
 
-bool only_moves_data(const Node& node) {
-  return node.domain.empty() &&
-         is_one_of(node.op, {"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Identity",
-                             "Dropout", "Concat", "Slice", "Split", "Gather", "Tile", "Expand",
-                             "DepthToSpace", "SpaceToDepth"});
-}
-
 std::optional<StatedFormat> converted_format(const Analysis& analysis, NodeId id) {
   const Node& node = analysis.graph().node(id);
-  if (!ops::is_conversion(node) || analysis.fault(id) != nullptr) return std::nullopt;
+  if (!analysis.traits(id).is(ops::kConversion) || analysis.fault(id) != nullptr)
+    return std::nullopt;
   if (node.input(0) == kAbsent || node.output(0) == kAbsent) return std::nullopt;
   // Evaluating the node tells why it is refused, unless a setting just comes at run time.
   const auto decoded = attempt([&] { return ops::decode(node, known_inputs(analysis, node)); });

@@ -30,9 +30,6 @@ struct StatedFormat : Encoding {
   NumberFormat for_shape(const Analysis& analysis, const Shape& shape) const;
 };
 
-// Whether every element of its results is one of its data inputs'.
-bool only_moves_data(const Node& node);
-
 // The format that a sound node converts to or from. Empty for any other node, and where the scale,
 // the zero point or a setting is only known at run time.
 std::optional<StatedFormat> converted_format(const Analysis& analysis, NodeId id);

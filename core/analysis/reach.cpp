@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/analysis/macs.h"
-#include "core/base/text.h"
 
 namespace opfit {
 namespace {
@@ -61,8 +60,9 @@ class ReachTracer {
 
   Interval result_of(const Layer& layer) const {
     const std::string& op = layer.op;
-    if (is_one_of(op, {"Sigmoid", "HardSigmoid", "Softmax"})) return {0, 1};
-    if (op == "Tanh") return {-1, 1};
+    const ops::Traits& traits = *layer.traits;
+    if (std::isfinite(traits.bounds.most - traits.bounds.least))
+      return {traits.bounds.least, traits.bounds.most};
     if (op == "Exp") return {1, 1};
     if (op == "Add") return at_corners(input(layer, 0), input(layer, 1), std::plus{});
     if (op == "Sub") return at_corners(input(layer, 0), input(layer, 1), std::minus{});
@@ -71,15 +71,12 @@ class ReachTracer {
     if (op == "Pow")
       return at_corners(input(layer, 0), input(layer, 1),
                         [](double a, double b) { return std::pow(a, b); });
-    if (op == "ScatterND") return joined(input(layer, 0), input(layer, 2));
-    if (op == "Concat") {
-      Interval all = input(layer, 0);
-      for (std::size_t index = 1; index < layer.inputs.size(); ++index)
-        all = joined(all, input(layer, index));
-      return all;
+    if (!traits.is(ops::kMovement) && !traits.is(ops::kCast) && op != "ScatterND") return {};
+    Interval all = input(layer, 0);
+    for (std::size_t index = 1; index < layer.inputs.size(); ++index) {
+      if (traits.roles[index] == ops::kData) all = joined(all, input(layer, index));
     }
-    return op == "Cast" || only_moves_data(layers_.graph().node(layer.node)) ? input(layer, 0)
-                                                                             : Interval{};
+    return all;
   }
 
   const Layers& layers_;

@@ -147,4 +147,9 @@ Tensor general_product(const Node& node, const Tensor& a, const Tensor& b) {
   return general_product(a, node.integer("transA", 0) != 0, b, node.integer("transB", 0) != 0);
 }
 
+std::int64_t depth_axis(const Node& node) {
+  if (node.integer("transA", 0) == 0) return -1;
+  return node.integer("transBatchA", 0) != 0 ? 0 : -2;
+}
+
 }  // namespace opfit::ops

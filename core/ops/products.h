@@ -20,6 +20,9 @@ Tensor as_factor(const Tensor& x);
 Tensor convolution(const Node& node, const Tensor& x, const Tensor& weights);
 Tensor transposed_convolution(const Node& node, const Tensor& x, const Tensor& weights);
 
+// Of a matrix product's first factor, the axis that is summed over.
+std::int64_t depth_axis(const Node& node);
+
 // As numpy.matmul.
 Tensor matrix_product(const Tensor& a, const Tensor& b);
 // Of two matrices, either of which may be transposed first.

@@ -1,26 +1,13 @@
 #include "core/ops/quantized_form.h"
 
-#include <string>
-
 #include "core/base/parse_integer.h"
-#include "core/base/text.h"
 #include "core/ops/call.h"
+#include "core/ops/signature.h"
 
 namespace opfit::ops {
 namespace {
 
 using kernels::Rounding;
-
-constexpr OperandSlots triple(std::size_t first) { return {first, first + 1, first + 2}; }
-constexpr OperandSlots result(std::size_t scale) { return {kAbsent, scale, scale + 1}; }
-
-QuantizedForm concat_form(const Node& node) {
-  QuantizedForm form{"Concat", {}, result(0)};
-  for (std::size_t first = 2; first < node.inputs.size(); first += 3) {
-    form.inputs.push_back(triple(first));
-  }
-  return form;
-}
 
 // The inputs of a quantizer that has its settings as inputs.
 constexpr std::size_t kLeastSlot = 1;
@@ -90,27 +77,11 @@ void narrow(Encoding& encoding, std::int64_t bits) {
 }  // namespace
 
 std::optional<QuantizedForm> quantized_form(const Node& node) {
-  const std::string_view op = node.op;
-  const bool is_contrib = node.domain == "com.microsoft";
-  if (!op.starts_with('Q') || (!is_contrib && !node.domain.empty())) return std::nullopt;
-  if (op == "QLinearConv") return QuantizedForm{"Conv", {triple(0), triple(3), {8}}, result(6)};
-  if (node.is("QLinearMatMul")) return QuantizedForm{"MatMul", {triple(0), triple(3)}, result(6)};
-  if (!is_contrib) return std::nullopt;
-  if (op == "QGemm") return QuantizedForm{"Gemm", {triple(0), triple(3), {6}}, result(7)};
-  if (op == "QLinearConcat") return concat_form(node);
-  if (op == "QLinearWhere") return QuantizedForm{"Where", {{0}, triple(1), triple(4)}, result(7)};
-  for (const std::string_view plain : {"Add", "Mul"}) {
-    if (op == "QLinear" + std::string(plain)) {
-      return QuantizedForm{plain, {triple(0), triple(3)}, result(6), Rounding::kAfterZeroPoint};
-    }
-  }
-  if (op == "QLinearAveragePool")
-    return QuantizedForm{"AveragePool", {triple(0)}, result(3), Rounding::kAfterZeroPoint};
-  for (const std::string_view plain :
-       {"Sigmoid", "LeakyRelu", "Softmax", "GlobalAveragePool", "ReduceMean"}) {
-    if (op == "QLinear" + std::string(plain)) return QuantizedForm{plain, {triple(0)}, result(3)};
-  }
-  return std::nullopt;
+  const Traits& traits = traits_of(node);
+  if (traits.form == nullptr) return std::nullopt;
+  QuantizedForm form = traits.form(node);
+  form.op = traits.like;
+  return form;
 }
 
 Node plain_node(const Node& node, std::string_view op) {
@@ -120,31 +91,16 @@ Node plain_node(const Node& node, std::string_view op) {
   return plain;
 }
 
-Conversion conversion_of(const Node& node) {
-  const std::string_view op = node.op;
-  if (!op.ends_with("uantizeLinear") && op != "FixNeuron") return Conversion::kNone;
-  if (!is_one_of(node.domain, {"", "com.microsoft", "ai.onnx.contrib", "com.vai.quantize",
-                               "com.amd.quark", "vai"})) {
-    return Conversion::kNone;
-  }
-  if (is_one_of(op, {"QuantizeLinear", "VitisQuantizeLinear", "ExtendedQuantizeLinear"})) {
-    return Conversion::kQuantize;
-  }
-  if (is_one_of(op, {"DequantizeLinear", "VitisDequantizeLinear", "ExtendedDequantizeLinear"})) {
-    return Conversion::kDequantize;
-  }
-  return op == "FixNeuron" ? Conversion::kRoundTrip : Conversion::kNone;
-}
-
 OperandSlots conversion_slots(const Node& conversion) {
   const bool has_a_range_first =
       has_settings_as_inputs(conversion) && conversion_of(conversion) == Conversion::kQuantize;
-  return has_a_range_first ? OperandSlots{0, kMostSlot + 1, kMostSlot + 2} : triple(0);
+  return has_a_range_first ? OperandSlots{0, kMostSlot + 1, kMostSlot + 2} : OperandSlots{0, 1, 2};
 }
 
 std::int64_t output_channel_axis(std::string_view op, const Node& node) {
-  if (op == "ConvTranspose") return 1;
-  return op == "Conv" || (op != "MatMul" && node.integer("transB", 0) != 0) ? 0 : -1;
+  const Traits& traits = traits_of(op);
+  if (traits.is(kConvolution)) return traits.has(kTransposed) ? 1 : 0;
+  return op != "MatMul" && node.integer("transB", 0) != 0 ? 0 : -1;
 }
 
 DType quantized_type(const Node& quantizer, const FormatInputs& inputs) {
@@ -203,6 +159,13 @@ FormatInputs format_inputs(const Call& call) {
     return call.optional(index) != nullptr ? std::optional(call.input(index)) : std::nullopt;
   };
   return {type, value};
+}
+
+FormatInputs format_inputs(const Signature& call) {
+  const auto type = [&call](std::size_t index) {
+    return call.has(index) ? std::optional(call.type(index).element) : std::nullopt;
+  };
+  return {type, [&call](std::size_t index) { return call.constant(index); }};
 }
 
 NumberFormat given_format(const Call& call, const Encoding& encoding, const OperandSlots& slots,

@@ -11,6 +11,7 @@
 
 #include "core/model/graph.h"
 #include "core/ops/number_format.h"
+#include "core/ops/traits.h"
 
 namespace opfit::ops {
 
@@ -23,10 +24,10 @@ struct OperandSlots {
 
 // An operator such as QLinearAdd, seen as the float operator that it stands for.
 struct QuantizedForm {
-  std::string_view op;
   std::vector<OperandSlots> inputs;  // in the float operator's order
   OperandSlots output;
   kernels::Rounding rounding = kernels::Rounding::kBeforeZeroPoint;  // of the output
+  std::string_view op;
 };
 
 std::optional<QuantizedForm> quantized_form(const Node& node);
@@ -34,15 +35,7 @@ std::optional<QuantizedForm> quantized_form(const Node& node);
 // ONNX's own operator `op` with the attributes of `node`, for ops::evaluate.
 Node plain_node(const Node& node, std::string_view op);
 
-// Operators that only change a number format, under any vendor's name. All take the tensor first.
-enum class Conversion : std::uint8_t {
-  kNone,
-  kQuantize,
-  kDequantize,
-  kRoundTrip,  // float to float, as FixNeuron
-};
-
-Conversion conversion_of(const Node& node);
+inline Conversion conversion_of(const Node& node) { return traits_of(node).conversion; }
 inline bool is_conversion(const Node& node) { return conversion_of(node) != Conversion::kNone; }
 
 // AMD's PyTorch quantizer writes QuantizeLinear(x, least, most, scale, zero_point, method, axis)
@@ -67,9 +60,9 @@ Encoding decode(const Node& conversion, const FormatInputs& inputs);
 Encoding decode(const Node& node, const QuantizedForm& form, const OperandSlots& slots,
                 const FormatInputs& inputs);
 
-// Of a node that is being evaluated. The format is as make_format gives it.
-struct Call;
+FormatInputs format_inputs(const Signature& call);
 FormatInputs format_inputs(const Call& call);
+// Of a node that is being evaluated. The format is as make_format gives it.
 NumberFormat given_format(const Call& call, const Encoding& encoding, const OperandSlots& slots,
                           const Shape& shape = {});
 

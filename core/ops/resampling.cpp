@@ -104,4 +104,6 @@ std::vector<std::vector<Tap>> resampling_taps(const Node& node, const ResizedAxi
   return taps;
 }
 
+std::size_t scales_input(const Node& node) { return is_legacy(node) ? 1 : 2; }
+
 }  // namespace opfit::ops

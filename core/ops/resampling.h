@@ -30,5 +30,7 @@ std::vector<std::vector<Tap>> resampling_taps(const Node& node, const ResizedAxi
 double cubic_weight(double distance, double a);
 
 bool crops(const Node& node);
+// The input that holds the scales, unless an attribute does.
+std::size_t scales_input(const Node& node);
 
 }  // namespace opfit::ops

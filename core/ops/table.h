@@ -1,30 +1,29 @@
-// The operators that opfit can evaluate. Each family of ops/families/ adds its own.
+// The operators that opfit knows. Each file of ops/families/ adds its own.
 #pragma once
 
 #include <string_view>
 #include <unordered_map>
-#include <variant>
+#include <vector>
 
 #include "core/ops/call.h"
+#include "core/ops/signature.h"
+#include "core/ops/traits.h"
 
 namespace opfit::ops {
 
-using Operator = std::variant<Tensor (*)(const Call&), Outputs (*)(const Call&)>;
-
 inline constexpr std::string_view kMicrosoft = "com.microsoft";
+inline constexpr Kernel kNoKernel{};
 
-class Table {
- public:
-  // `name` must outlive the table.
-  void add(std::string_view name, Operator run, std::string_view domain = {});
-  // Null if there is none.
-  const Operator* find(std::string_view name, std::string_view domain) const;
+struct Table {
+  // The names must outlive the table. A convolution, a pool or a matrix product gets its family's
+  // rules where it has none of its own.
+  void add(std::string_view domain, std::string_view name, Kernel kernel, Traits traits = {});
+  void add(std::string_view name, Kernel kernel, const Traits& traits = {});
 
- private:
-  using ByName = std::unordered_map<std::string_view, Operator>;
-  std::unordered_map<std::string_view, ByName> domains_;
+  std::unordered_map<std::string_view, std::vector<Traits>> by_name;
 };
 
+void add_attention_operators(Table& table);
 void add_binary_operators(Table& table);
 void add_cast_operators(Table& table);
 void add_conversion_operators(Table& table);
@@ -33,6 +32,7 @@ void add_einsum_operators(Table& table);
 void add_fused_operators(Table& table);
 void add_generator_operators(Table& table);
 void add_indexing_operators(Table& table);
+void add_kernelless_operators(Table& table);
 void add_linear_operators(Table& table);
 void add_movement_operators(Table& table);
 void add_ngram_operators(Table& table);

@@ -64,6 +64,23 @@ void share_padding(Window& window, std::size_t axis, std::int64_t total, bool mo
   window.pads_end[axis] = total - window.pads_begin[axis];
 }
 
+// Large enough for any window to fit.
+constexpr std::int64_t kStandInExtent = 1 << 24;
+
+std::optional<Shape> stated_kernel(const Node& node, const Dims* weights) {
+  Shape declared = node.integers("kernel_shape");
+  std::optional<Shape> stored =
+      weights != nullptr && weights->size() > 2
+          ? Type{DType::kUnknown, Dims(weights->begin() + 2, weights->end())}.shape()
+          : std::nullopt;
+  if (declared.empty()) return stored;
+  if (stored && *stored != declared) {
+    throw Error::refusal(fmt::format("kernel_shape is {}, but its weights are {}",
+                                     to_string(declared), to_string(*weights)));
+  }
+  return declared;
+}
+
 }  // namespace
 
 Window sliding_window(const Node& node, const Shape& kernel, std::span<const std::int64_t> input) {
@@ -80,8 +97,7 @@ Window sliding_window(const Node& node, const Shape& kernel, std::span<const std
     const std::int64_t before_end = input[axis] + window.pads_begin[axis];
     const std::int64_t room = before_end + window.pads_end[axis] - reach(window, axis);
     // Runtimes let a pool overhang an input that is smaller than it by less than one stride.
-    const bool is_pool = node.op.ends_with("Pool");
-    if (room < 0 && (!is_pool || room <= -stride)) {
+    if (room < 0 && (!traits_of(node).plain().is(kPool) || room <= -stride)) {
       throw Error::refusal(fmt::format("a window of {} does not fit an input of {}",
                                        to_string(kernel),
                                        to_string(Shape(input.begin(), input.end()))));
@@ -114,6 +130,33 @@ Window transposed_window(const Node& node, const Shape& kernel,
     if (window.output[axis] < 0) throw Error::refusal("the padding is larger than the output");
   }
   return window;
+}
+
+std::optional<Window> window_of(const Traits& traits, const Node& node, const Dims& input,
+                                const Dims* weights) {
+  const std::optional<Shape> kernel = stated_kernel(node, weights);
+  if (!kernel) return std::nullopt;
+  Shape extents;
+  for (std::size_t axis = 2; axis < input.size(); ++axis) {
+    extents.push_back(input[axis].size.value_or(kStandInExtent));
+  }
+  return traits.has(kTransposed) ? transposed_window(node, *kernel, extents)
+                                 : sliding_window(node, *kernel, extents);
+}
+
+bool is_channels_last(const Node& node) {
+  return !node.domain.empty() &&
+         (traits_of(node).has(kChannelsLast) || node.integer("channels_last", 0) != 0);
+}
+
+Dims to_channels_first(Dims dims) {
+  if (dims.size() > 2) std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
+  return dims;
+}
+
+Dims to_channels_last(Dims dims) {
+  if (dims.size() > 2) std::rotate(dims.begin() + 1, dims.begin() + 2, dims.end());
+  return dims;
 }
 
 }  // namespace opfit::ops

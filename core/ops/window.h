@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "core/base/tensor.h"
 #include "core/model/graph.h"
+#include "core/ops/traits.h"
 
 namespace opfit::ops {
 
@@ -24,5 +26,16 @@ struct Window {
 Window sliding_window(const Node& node, const Shape& kernel, std::span<const std::int64_t> input);
 Window transposed_window(const Node& node, const Shape& kernel,
                          std::span<const std::int64_t> input);
+
+// The window of `node`, seen as the operator of `traits`, over an input of rank 3 or more with its
+// channels on axis 1. Empty if the kernel's size is unknown. Along an open axis, the output and any
+// automatic padding mean nothing. Throws if the node is malformed.
+std::optional<Window> window_of(const Traits& traits, const Node& node, const Dims& input,
+                                const Dims* weights);
+
+// Whether a com.microsoft operator takes and gives NHWC.
+bool is_channels_last(const Node& node);
+Dims to_channels_first(Dims dims);
+Dims to_channels_last(Dims dims);
 
 }  // namespace opfit::ops

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/analysis/geometry.h"
+#include "core/analysis/argument.h"
 #include "core/ops/call.h"
+#include "core/ops/resampling.h"
+#include "core/ops/window.h"
 #include "core/query/facts.h"
 
 namespace opfit::query {
@@ -28,10 +30,11 @@ const ops::Window* window_at(const Scope& scope, LayerId id) {
     const Node& node = scope.layers->node(id);
     const Dims* input = input_dims(scope, id);
     if (input == nullptr || scope.layers->analysis().fault(layer.node) != nullptr) return nullptr;
-    const Dims* weights = is_convolution(layer.op) ? dims_of(scope, layer.inputs, 1) : nullptr;
-    scope.window = is_channels_last(node)
-                       ? window_of(layer.op, node, to_channels_first(*input), weights)
-                       : window_of(layer.op, node, *input, weights);
+    const Dims* weights =
+        layer.traits->is(ops::kConvolution) ? dims_of(scope, layer.inputs, 1) : nullptr;
+    scope.window = ops::window_of(
+        *layer.traits, node, ops::is_channels_last(node) ? ops::to_channels_first(*input) : *input,
+        weights);
   }
   return scope.window ? &*scope.window : nullptr;
 }
@@ -41,13 +44,8 @@ const ops::Window* window_at(const Scope& scope, LayerId id) {
 std::optional<Shape> integer_list(const Scope& scope, LayerId id, std::string_view attribute,
                                   std::size_t input) {
   const Node& node = scope.layers->node(id);
-  if (node.attribute(attribute) != nullptr || node.input(input) == kAbsent) {
-    return node.integers(attribute);
-  }
-  const auto tensor =
-      scope.layers->analysis().constants().find(node.input(input), kMostFoldedElements);
-  if (!tensor || !is_integer(tensor->type())) return std::nullopt;
-  return tensor->to_integers();
+  if (node.attribute(attribute) != nullptr) return node.integers(attribute);
+  return Argument(scope.layers->analysis(), node.input(input)).integers_or({});
 }
 
 // Empty if an axis is out of range.
@@ -60,8 +58,8 @@ std::optional<Shape> from_the_front(std::optional<Shape> axes, std::int64_t rank
   return axes;
 }
 
-bool is_reduction(std::string_view op) {
-  return op.starts_with("Reduce") || op.starts_with("Global");
+bool is_reduction(const Layer& layer) {
+  return layer.traits->is(ops::kReduction) || layer.traits->is(ops::kGlobalPool);
 }
 
 Shape spatial_axes(const Scope& scope, LayerId id, std::size_t rank) {
@@ -72,7 +70,7 @@ Shape spatial_axes(const Scope& scope, LayerId id, std::size_t rank) {
 }
 
 std::optional<Shape> reduced_axes(const Scope& scope, LayerId id, std::size_t rank) {
-  if ((*scope.layers)[id].op.starts_with("Global")) return spatial_axes(scope, id, rank);
+  if ((*scope.layers)[id].traits->is(ops::kGlobalPool)) return spatial_axes(scope, id, rank);
   std::optional<Shape> axes = integer_list(scope, id, "axes", 1);
   if (axes && axes->empty() && scope.layers->node(id).integer("noop_with_empty_axes", 0) == 0) {
     return ops::first_integers(rank);
@@ -99,7 +97,7 @@ Datum for_each_axis(const std::optional<Shape>& axes, std::span<const std::int64
 }
 
 Datum window_fact(const Scope& scope, LayerId id, Shape ops::Window::* member) {
-  if (!has_window((*scope.layers)[id].op)) return {};
+  if (!(*scope.layers)[id].traits->has_window()) return {};
   const ops::Window* window = window_at(scope, id);
   return window != nullptr ? numbers(window->*member) : Datum{Unknown{}};
 }
@@ -125,7 +123,7 @@ Datum pads_of(const Scope& scope, LayerId id, bool at_end) {
 }  // namespace
 
 Datum kernel_of(const Scope& scope, LayerId id) {
-  if (!is_reduction((*scope.layers)[id].op)) return window_fact(scope, id, &ops::Window::kernel);
+  if (!is_reduction((*scope.layers)[id])) return window_fact(scope, id, &ops::Window::kernel);
   const Dims* input = input_dims(scope, id);
   const auto reduced = input != nullptr ? reduced_axes(scope, id, input->size()) : std::nullopt;
   if (!reduced) return {Unknown{}};
@@ -155,7 +153,7 @@ Datum axis_of(const Scope& scope, LayerId id) {
 
 Datum axes_of(const Scope& scope, LayerId id) {
   const std::string& op = (*scope.layers)[id].op;
-  if (!is_reduction(op) && op != "Slice") return {};
+  if (!is_reduction((*scope.layers)[id]) && op != "Slice") return {};
   const Dims* input = input_dims(scope, id);
   if (input == nullptr) return {Unknown{}};
   std::optional<Shape> axes = op == "Slice" ? sliced_axes(scope, id, std::ssize(*input))
@@ -215,7 +213,7 @@ Datum scales_of(const Scope& scope, LayerId id) {
   // A stated scale also moves the sampling points, so it counts even where the size rounds down.
   const Node& node = scope.layers->node(id);
   Datum stated = attribute_of(scope, id, "scales");
-  const ValueId scales = node.input(node.is("Resize") && node.opset >= 11 ? 2 : 1);
+  const ValueId scales = node.input(ops::scales_input(node));
   if (scales != kAbsent) stated = constant_of(scope, scales);
   if (stated.is<List>() && stated.as<List>()->size() == input->size()) return stated;
   List ratios;

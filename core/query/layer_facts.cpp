@@ -5,8 +5,8 @@
 
 #include "core/analysis/macs.h"
 #include "core/analysis/reach.h"
-#include "core/base/text.h"
 #include "core/model/schema.h"
+#include "core/ops/products.h"
 #include "core/query/facts.h"
 #include "core/query/geometry_facts.h"
 
@@ -44,7 +44,7 @@ Datum inputs_that_are(const Scope& scope, LayerId id, bool constant) {
   return {std::move(list)};
 }
 
-bool is_matrix_product(std::string_view op) { return is_one_of(op, {"Gemm", "MatMul"}); }
+bool is_matrix_product(const Layer& layer) { return layer.traits->is(ops::kMatrixProduct); }
 
 Datum parameter(const Scope& scope, LayerId id, std::size_t index) {
   return has_weights(layer_at(scope, id)) ? operand(scope, id, index, false) : Datum{};
@@ -54,7 +54,7 @@ Datum extent_at(const Scope& scope, ValueId value, std::int64_t axis) {
   if (value == kAbsent) return {};
   const std::optional<Dims>& dims = scope.layers->analysis().type(value).dims;
   if (!dims) return {Unknown{}};
-  if (dims->size() < 2) return axis < 0 && !dims->empty() ? extent_of(dims->back()) : Datum{};
+  if (dims->size() < 2) return axis == -1 && !dims->empty() ? extent_of(dims->back()) : Datum{};
   return extent_of((*dims)[axis < 0 ? axis + std::ssize(*dims) : axis]);
 }
 
@@ -67,15 +67,15 @@ Datum output_rank(const Scope& scope, LayerId id) {
 
 Datum in_channels(const Scope& scope, LayerId id) {
   const ValueId input = value_at(layer_at(scope, id).inputs, 0);
-  if (is_matrix_product(layer_at(scope, id).op)) {
-    return extent_at(scope, input, scope.layers->node(id).integer("transA", 0) != 0 ? 0 : -1);
+  if (is_matrix_product(layer_at(scope, id))) {
+    return extent_at(scope, input, ops::depth_axis(scope.layers->node(id)));
   }
   return input == kAbsent ? Datum{} : channels_of(scope, input);
 }
 
 Datum out_channels(const Scope& scope, LayerId id) {
   const ValueId output = value_at(layer_at(scope, id).outputs, 0);
-  if (is_matrix_product(layer_at(scope, id).op)) return extent_at(scope, output, -1);
+  if (is_matrix_product(layer_at(scope, id))) return extent_at(scope, output, -1);
   return output == kAbsent ? Datum{} : channels_of(scope, output);
 }
 

@@ -3,17 +3,12 @@
 #include <algorithm>
 
 #include "core/base/sort_unique.h"
-#include "core/base/text.h"
 
 namespace opfit::query {
 namespace {
 
 constexpr int kMostAttempts = 10'000;
 constexpr std::size_t kMostFreeInputs = 16;
-
-bool is_commutative(std::string_view op) {
-  return is_one_of(op, {"Add", "Mul", "Sum", "Mean", "Min", "Max", "And", "Or", "Xor", "Equal"});
-}
 
 // Matches from a value back towards the inputs. Each step passes what feeds it to a continuation,
 // and a continuation that fails makes it try its next choice.
@@ -110,7 +105,7 @@ class Matcher {
 
   bool feed_from_any_input(LayerId id, const Next& next) {
     const Layer& layer = layers_[id];
-    const bool is_free = is_commutative(layer.op) || layer.op == "Concat";
+    const bool is_free = layer.traits->has(ops::kCommutative) || layer.traits->joins();
     const std::size_t choices =
         std::clamp<std::size_t>(layer.inputs.size(), 1, is_free ? kMostFreeInputs : 1);
     for (std::size_t index = 0; index < choices; ++index) {
@@ -120,7 +115,8 @@ class Matcher {
   }
 
   bool match_listed_inputs(const Step& step, LayerId id, const Next& next) {
-    const bool may_swap = is_commutative(layers_[id].op) && layers_[id].inputs.size() == 2;
+    const bool may_swap =
+        layers_[id].traits->has(ops::kCommutative) && layers_[id].inputs.size() == 2;
     return match_inputs(step, id, 0, false, next) ||
            (may_swap && match_inputs(step, id, 0, true, next));
   }

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "core/base/text.h"
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/half_floats.h"
 
@@ -28,11 +27,9 @@ std::optional<Operation> binary_operation(std::string_view op) {
 
 }  // namespace
 
-bool is_chainable(std::string_view op) {
-  return binary_operation(op) ||
-         is_one_of(op, {"QuantizeLinear", "DequantizeLinear", "FixNeuron", "Identity", "Dropout",
-                        "Relu", "Clip", "LeakyRelu", "Sigmoid", "Tanh", "Erf", "HardSigmoid",
-                        "HardSwish", "BatchNormalization"});
+bool is_chainable(const Layer& layer) {
+  return layer.traits->is_elementwise() || layer.traits->is(ops::kConversion) ||
+         layer.op == "BatchNormalization";
 }
 
 ChainBuilder::ChainBuilder(const Schedule& schedule, ValueId frame, Layout layout)
@@ -51,7 +48,7 @@ void ChainBuilder::define(ValueId value, Term term) {
 bool ChainBuilder::add(std::span<const NodeId> nodes) {
   for (const NodeId id : nodes) {
     const Node& node = analysis_->graph().node(id);
-    if (node.outputs.size() != 1 && !node.is("Dropout")) return false;
+    if (node.outputs.size() != 1 && !analysis_->traits(id).has(ops::kIdentity)) return false;
     const std::optional<Term> term = term_of(id);
     if (!term) return false;
     define(node.output(0), *term);
@@ -119,8 +116,8 @@ std::optional<Term> ChainBuilder::term_of(NodeId id) {
   if (ops::is_conversion(node)) return conversion(id);
   if (const auto form = ops::quantized_form(node)) return quantized_arithmetic(node, *form);
   if (!node.domain.empty()) return {};
-  if (node.op == "Identity" ||
-      (node.op == "Dropout" && node.input(2) == kAbsent && node.output(1) == kAbsent)) {
+  if (analysis_->traits(id).has(ops::kIdentity)) {
+    if (node.input(2) != kAbsent || node.output(1) != kAbsent) return {};
     return node.input(0) == result_ ? std::optional(terms_.at(result_)) : std::nullopt;
   }
   const std::optional<Term> x = operand(node.input(0));

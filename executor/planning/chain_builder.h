@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "core/analysis/layers.h"
@@ -65,7 +64,7 @@ class ChainBuilder {
   ValueId result_ = kAbsent;
 };
 
-// Whether a chain might compute a layer with this operator.
-bool is_chainable(std::string_view op);
+// Whether a chain might compute the layer.
+bool is_chainable(const Layer& layer);
 
 }  // namespace opfit::executor

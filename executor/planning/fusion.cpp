@@ -100,7 +100,7 @@ std::vector<LayerId> fuse_readers(const Layers& layers, LayerId first, ChainBuil
     candidates.insert(readers.begin(), readers.end());
     if (candidates.empty()) break;
     const LayerId next = candidates.extract(candidates.begin()).value();
-    if (!is_chainable(layers[next].op) || !extended.add(layers[next].nodes)) break;
+    if (!is_chainable(layers[next]) || !extended.add(layers[next].nodes)) break;
     members.push_back(next);
     if (has_one_result(layers, members)) {
       best = members;

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/analysis/number_formats.h"
-#include "core/base/text.h"
 #include "core/ops/cast.h"
+#include "core/ops/traits.h"
 
 namespace opfit::executor {
 namespace {
@@ -30,11 +29,10 @@ Tensor in_stored_type(const Tensor& x, DType type) {
 }
 
 Halves halves_of(const Node& node) {
-  const bool keeps_the_type = node.op.find("Sequence") != std::string::npos ||
-                              is_one_of(node.op, {"Optional", "BitCast", "CastLike"});
-  if (keeps_the_type || ops::is_conversion(node)) return Halves::kRounded;
-  return only_moves_data(node) || node.is("Shape") || node.is("Size") ? Halves::kAsHeld
-                                                                      : Halves::kWidened;
+  const ops::Traits& traits = ops::traits_of(node);
+  if (traits.is(ops::kContainer) || traits.is(ops::kConversion) || traits.has(ops::kMindsType))
+    return Halves::kRounded;
+  return traits.is(ops::kMovement) || traits.is(ops::kMeasure) ? Halves::kAsHeld : Halves::kWidened;
 }
 
 Compute taking_halves(Compute compute, Halves halves, std::vector<DType> inputs) {

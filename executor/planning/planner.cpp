@@ -48,7 +48,7 @@ class Planner {
 
   bool add_on_kernels(LayerId id) {
     const Layer& layer = layers_[id];
-    if (is_chainable(layer.op)) {
+    if (is_chainable(layer)) {
       std::optional<Head> head = chain_head(schedule_, layer.nodes);
       if (head) add_with_readers(id, std::move(*head));
       return head.has_value();

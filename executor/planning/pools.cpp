@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/analysis/argument.h"
 #include "core/base/text.h"
 #include "core/kernels/layers/pool.h"
 #include "core/ops/call.h"
@@ -48,13 +49,10 @@ ops::Window whole_image(const Shape& extents) {
 }
 
 bool reduces_the_image(const Analysis& analysis, const Node& node, std::int64_t rank) {
-  ops::Integers axes = node.integers("axes");
-  if (node.is("ReduceMean") && node.input(1) != kAbsent) {
-    const std::optional<Tensor> given = analysis.constants().find(node.input(1), rank);
-    if (!given) return false;
-    axes = given->to_integers();
-  }
-  axes = ops::checked_axes(axes, rank);
+  const ValueId input = node.is("ReduceMean") ? node.input(1) : kAbsent;
+  const std::optional<Shape> given = Argument(analysis, input).integers_or(node.integers("axes"));
+  if (!given) return false;
+  const ops::Integers axes = ops::checked_axes(*given, rank);
   return std::ssize(axes) == rank - 2 && std::ranges::min(axes) == 2;
 }
 

@@ -17,11 +17,6 @@ constexpr std::int64_t kLargestProduct = std::int64_t{255} * 255;
 // ConvInteger and MatMulInteger, which give the sums themselves.
 bool gives_sums(const Node& node) { return node.is("ConvInteger") || node.is("MatMulInteger"); }
 
-std::string_view product_name(const Layer& layer, const Node& node) {
-  const std::string_view op = layer.op;
-  return gives_sums(node) ? op.substr(0, op.find("Integer")) : op;
-}
-
 class ProductPlanner {
  public:
   ProductPlanner(const Schedule& schedule, const Layer& layer, ProductForm form)
@@ -221,7 +216,8 @@ std::optional<Head> product_head(const Schedule& schedule, const Layer& layer) {
   if (layer.inputs.size() < 2 || node.integer("channels_last", 0) != 0) return {};
   const std::optional<Shape> weights = analysis.type(layer.inputs[1].value).shape();
   if (!weights || rank_of(analysis.type(layer.inputs[0].value)) < 2) return {};
-  std::optional<ProductForm> form = ProductForm::of(product_name(layer, node), node, *weights);
+  const std::string_view op = gives_sums(node) ? layer.traits->like : layer.traits->name;
+  std::optional<ProductForm> form = ProductForm::of(op, node, *weights);
   if (form && form->is_convolution() &&
       is_mostly_padding(*form, analysis.type(layer.inputs[0].value)))
     return {};

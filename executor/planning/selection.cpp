@@ -4,10 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "core/base/text.h"
+#include "core/analysis/argument.h"
 #include "core/ops/call.h"
 #include "core/ops/cast.h"
-#include "core/ops/families/unary.h"
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/half_floats.h"
 #include "executor/planning/pools.h"
@@ -49,7 +48,8 @@ class Selection {
         analysis_(schedule.analysis()),
         variant_(std::move(variant)),
         step_(std::move(step)),
-        data_count_(variant_.node.op == "Concat" ? step_.reads.size() : 1),
+        traits_(ops::traits_of(variant_.node)),
+        data_count_(traits_.joins() ? step_.reads.size() : 1),
         rank_(rank_of(analysis_.type(step_.reads[0]))) {
     choose_layouts();
   }
@@ -118,7 +118,7 @@ class Selection {
       variant_.set("axis", axis_in(Layout::kChannelsLast, node.integer("axis", 0), rank_));
       return true;
     }
-    if (node.op == "Resize" || node.op == "Upsample") {
+    if (traits_.plain().name == "Resize") {
       const ops::Integers axes = node.integers("axes");
       variant_.set("axes",
                    channels_last_axes(axes.empty() ? ops::first_integers(rank_) : axes, rank_));
@@ -129,19 +129,16 @@ class Selection {
       const std::optional<std::int64_t> count = analysis_.type(step_.reads[1]).elements();
       return count && *count <= rank_ && move_axes_input(*count);
     }
-    return ops::is_unary_function(node.op) || is_one_of(node.op, {"Identity", "Cast", "Clip"});
+    return traits_.is(ops::kUnary) || traits_.is(ops::kCast) || traits_.has(ops::kIdentity);
   }
 
   // Without the input, the node works on the first `count` axes.
   bool move_axes_input(std::int64_t count) {
     constexpr std::size_t kAxes = 3;
-    ops::Integers axes = ops::first_integers(count);
-    if (step_.reads.size() > kAxes && step_.reads[kAxes] != kAbsent) {
-      const std::optional<Tensor> given = analysis_.constants().find(step_.reads[kAxes], rank_);
-      if (!given) return false;
-      axes = given->to_integers();
-    }
-    variant_.inputs[kAxes] = Tensor::of({std::ssize(axes)}, channels_last_axes(axes, rank_));
+    const ValueId input = step_.reads.size() > kAxes ? step_.reads[kAxes] : kAbsent;
+    const auto axes = Argument(analysis_, input).integers_or(ops::first_integers(count));
+    if (!axes) return false;
+    variant_.inputs[kAxes] = Tensor::of({std::ssize(*axes)}, channels_last_axes(*axes, rank_));
     return true;
   }
 
@@ -149,6 +146,7 @@ class Selection {
   const Analysis& analysis_;
   Variant variant_;
   Step step_;
+  const ops::Traits& traits_;
   std::size_t data_count_;
   std::int64_t rank_;
   Layout from_ = Layout::kPlain;
@@ -157,10 +155,7 @@ class Selection {
 
 // Empty unless it is a constant.
 std::optional<float> padding_value(const Analysis& analysis, const Node& node) {
-  if (node.input(2) == kAbsent) return node.real("value", 0);
-  const std::optional<Tensor> fill = analysis.constants().find(node.input(2), 1);
-  if (!fill || fill->size() != 1) return {};
-  return static_cast<float>(fill->to_doubles()[0]);
+  return Argument(analysis, node.input(2)).number_or(node.real("value", 0));
 }
 
 bool only_selects(const Analysis& analysis, const Layer& layer, const Node& node) {
@@ -170,9 +165,7 @@ bool only_selects(const Analysis& analysis, const Layer& layer, const Node& node
   }
   if (layer.op == "Pad") return padding_value(analysis, node).has_value();
   if (layer.op == "MaxPool") return layer.outputs.size() == 1;
-  return is_one_of(layer.op,
-                   {"Identity", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Slice",
-                    "Split", "Concat", "Gather", "Tile", "Expand", "DepthToSpace", "SpaceToDepth"});
+  return layer.traits->is(ops::kMovement);
 }
 
 }  // namespace
@@ -191,7 +184,7 @@ bool add_byte_selection(Schedule& schedule, const Layer& layer) {
   // A change of format keeps the order of the values, so it may come first.
   std::map<std::size_t, ByteTable> tables;
   for (const Operand& input : layer.inputs) {
-    const bool is_data = step.reads.empty() || layer.op == "Concat";
+    const bool is_data = layer.traits->roles[step.reads.size()] == ops::kData;
     const std::optional<kernels::ByteFormat> own = per_tensor_format(analysis, input);
     if (is_data ? !own : input.converted) return false;
     if (is_data && own != format) tables[step.reads.size()] = ByteTable::between(*own, *format);

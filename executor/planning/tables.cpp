@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/base/text.h"
-#include "core/ops/families/unary.h"
 #include "executor/planning/byte_formats.h"
 
 namespace opfit::executor {
@@ -54,7 +52,7 @@ Tensor ByteTable::looked_up(const Tensor& x, Workspace& workspace) const {
 
 bool add_table(Schedule& schedule, const Layer& layer) {
   const Analysis& analysis = schedule.analysis();
-  if (!ops::is_unary_function(layer.op) && !is_one_of(layer.op, {"Clip", "QuantizeLinear"}))
+  if (!layer.traits->is(ops::kUnary) && layer.traits->conversion != ops::Conversion::kQuantize)
     return false;
   const ValueId x = layer.inputs[0].value;
   const bool reads_x_once =

@@ -20,7 +20,8 @@ Excerpter::Excerpter(const Layers& layers)
   const Graph& graph = layers.graph();
   for (NodeId id = 0; id < graph.nodes().size(); ++id) {
     const Node& node = graph.node(id);
-    if (layers.analysis().role(id) != Role::kFolded || node.is("Shape") || node.is("Size"))
+    if (layers.analysis().role(id) != Role::kFolded ||
+        layers.analysis().traits(id).is(ops::kMeasure))
       continue;
     bool is_converted = ops::is_conversion(node);
     bool reads_constants = true;

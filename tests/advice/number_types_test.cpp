@@ -69,6 +69,26 @@ TEST_CASE("the floats inside a group or a fusion are no float layer") {
   CHECK(broken.reasons("a") == "numbers.unstated-float<");
 }
 
+// AMD's quantizer leaves out the quantizer before each of these.
+TEST_CASE("every activation closes a quantized layer, but a PRelu's slopes must be quantized") {
+  const auto closed_by = [](std::string_view activation) {
+    return Assessed(
+        fmt::format(R"((int8[1,2,4,4] x) => (y) <float s = {{0.5}}, int8 z = {{0}}> {{ {}
+          w = DequantizeLinear(wq, s, z)  d = DequantizeLinear(x, s, z)  slope = DequantizeLinear(z, s)
+          c = Conv(d, w)  r = {}  q = QuantizeLinear(r, s, z)  e = DequantizeLinear(q, s, z)
+          f = Conv(e, w)  y = QuantizeLinear(f, s, z) }})",
+                    ones("wq", "int8", "2,2,1,1"), activation),
+        spec(
+            "quantizes_to: int8\nops: [Conv, LeakyRelu, PRelu, QuantizeLinear, DequantizeLinear]"));
+  };
+  for (const std::string_view activation : {"LeakyRelu(c)", "PRelu(c, slope)"}) {
+    CAPTURE(activation);
+    CHECK(closed_by(activation).pieces() == "T");
+    CHECK(closed_by(activation).findings().empty());
+  }
+  CHECK(closed_by("PRelu(c, s)").reasons("r") == "numbers.unstated-float");
+}
+
 TEST_CASE("a spec can say what else its chip computes in") {
   CHECK(on_chip(kWideSum, "int16", "computes_in: [int16]").pieces() == "T");
   CHECK(on_chip(kWideSum, "uint8", "computes_in: [int16]").pieces() == "F");

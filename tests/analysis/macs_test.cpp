@@ -55,6 +55,8 @@ TEST_CASE("an Einsum counts each of its products") {
 }
 
 TEST_CASE("products are counted under other names too") {
+  CHECK(macs_of_y("(float[2,3] a, float[3,5] b) => (y) { y = com.microsoft.GemmFastGelu(a, b) }") ==
+        2 * 3 * 5);
   CHECK(macs_of_y(R"((float[5,2,3] a, float[2,5,7] b) => (y) {
     y = com.microsoft.FusedMatMul<transA = 1, transBatchA = 1>(a, b) })") == 2 * 3 * 5 * 7);
   CHECK(macs_of_y(R"((float[9,2,3] x, int8[1,3,16] w, int8[1,4,16] r) => (y) {

@@ -15,7 +15,6 @@
 namespace opfit {
 namespace {
 
-using rewrites::Argument;
 using rewrites::Bench;
 using States = std::vector<Argument::State>;
 
@@ -34,7 +33,7 @@ std::vector<States> all_states(const RewriteCase& one) {
     States choices;
     if (operand.use != CaseOperand::Use::kData) choices.push_back(kConstant);
     if (operand.use != CaseOperand::Use::kFixed) choices.push_back(kComputed);
-    if (operand.use == CaseOperand::Use::kOptional) choices.push_back(kAbsent);
+    if (operand.use == CaseOperand::Use::kOptional) choices.push_back(kLeftOut);
     for (const States& before : std::exchange(all, {})) {
       for (const Argument::State choice : choices) all.emplace_back(before).push_back(choice);
     }
@@ -61,7 +60,7 @@ class CaseModel {
     for (std::size_t at = 0; at < states_.size(); ++at) {
       const std::string& name = case_.operands[at].name;
       inputs.push_back(name);
-      if (states_[at] == Argument::State::kAbsent) {
+      if (states_[at] == Argument::State::kLeftOut) {
         nodes = std::regex_replace(nodes, std::regex(fmt::format(R"(\b{}\b)", name)), "\"\"");
       } else if (states_[at] == Argument::State::kConstant) {
         edit.constants.emplace_back(name, constants_[at]);

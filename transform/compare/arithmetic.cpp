@@ -2,21 +2,10 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
 #include "core/ops/cast.h"
 #include "transform/compare/fitted_formats.h"
 
 namespace opfit {
-namespace {
-
-// Bounds, scales and statistics set the layer up when it is compiled, and are not its data.
-bool is_setting(const Layer& layer, std::size_t index) {
-  if (layer.op == "Range") return true;
-  return index > 0 && is_one_of(layer.op, {"Resize", "Clip", "Pad", "Pow", "Dropout", "OneHot",
-                                           "BatchNormalization"});
-}
-
-}  // namespace
 
 Arithmetic::Arithmetic(const Assessment& assessment)
     : assessment_(assessment),
@@ -34,7 +23,8 @@ Tensor Arithmetic::operator()(LayerId id, ValueId value, Tensor tensor) const {
   const Layer& layer = layers_[id];
   const auto operand = std::ranges::find(layer.inputs, value, &Operand::value);
   const auto index = static_cast<std::size_t>(operand - layer.inputs.begin());
-  if (operand == layer.inputs.end() || is_setting(layer, index)) return tensor;
+  // Settings set the layer up when it is compiled, and are not its data.
+  if (operand == layer.inputs.end() || layer.traits->roles[index] == ops::kSetting) return tensor;
   return rounded_operand(id, index, tensor);
 }
 
@@ -43,8 +33,10 @@ bool Arithmetic::rounds_result(LayerId id, ValueId value) const {
   const query::Fusions& fusions = assessment_.verdicts.fusions;
   const query::Fusion* fusion = fusions.of(id);
   if (fusion == nullptr || fusion->members.size() == 1) {
-    const bool only_moves = only_moves_data(layers_.node(id)) || layers_[id].op == "MaxPool";
-    return !only_moves || layers_[id].op == "Concat";
+    const ops::Traits& traits = *layers_[id].traits;
+    const bool only_moves =
+        traits.is(ops::kMovement) || (traits.is(ops::kPool) && traits.has(ops::kSelects));
+    return !only_moves || traits.joins();
   }
   return layers_.is_graph_output(value) ||
          std::ranges::any_of(layers_.readers(value),
@@ -63,7 +55,7 @@ Tensor Arithmetic::rounded_operand(LayerId id, std::size_t index, const Tensor& 
   const bool is_affine = is_integer(type_) && assessment_.target.scales == Scales::kAffine;
   const bool is_constant = layers_.analysis().constants().contains(layer.inputs[index].value);
   if (!is_affine || !is_constant || !has_weights(layer) || index == 0) return rounded(tensor);
-  if (index == 2) return tensor;  // a bias has the width of the sums
+  if (layer.traits->roles[index] == ops::kBias) return tensor;  // it has the width of the sums
   const std::int64_t axis = ops::output_channel_axis(layer.op, layers_.node(id));
   return ops::rounded(tensor, channel_format(tensor, bit_width(type_), axis));
 }

@@ -5,7 +5,7 @@
 
 #include "core/analysis/model.h"
 #include "core/base/attempt.h"
-#include "core/base/text.h"
+#include "core/ops/resampling.h"
 #include "executor/executor.h"
 #include "transform/compare/agreement.h"
 #include "transform/compare/matching.h"
@@ -35,7 +35,7 @@ void narrow_to(InputSpan& span, const NumberFormat& format) {
 bool minds_the_sign(const Layers& layers, ValueId input) {
   return std::ranges::any_of(layers.readers(input), [&](LayerId reader) {
     const Layer& layer = layers[reader];
-    return is_one_of(layer.op, {"Abs", "Relu", "Clip", "Max", "Min", "Sign"}) ||
+    return layer.traits->has(ops::kMindsSign) ||
            (layer.op == "Cast" &&
             is_float(static_cast<DType>(layers.node(reader).integer("to", 0))));
   });
@@ -44,7 +44,7 @@ bool minds_the_sign(const Layers& layers, ValueId input) {
 bool scales_a_resize(const Layers& layers, ValueId input) {
   return std::ranges::any_of(layers.readers(input), [&](LayerId reader) {
     const std::vector<Operand>& operands = layers[reader].inputs;
-    const std::size_t scales = operands.size() == 2 ? 1 : 2;  // opset 11 put a region before them
+    const std::size_t scales = ops::scales_input(layers.node(reader));
     return layers[reader].op == "Resize" && scales < operands.size() &&
            operands[scales].value == input;
   });

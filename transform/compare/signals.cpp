@@ -65,7 +65,7 @@ bool Signals::only_converts(const Layer& layer) const {
   if (layer.reads.size() != 1 || layer.outputs.size() != 1 || layer.outputs[0].value == kAbsent)
     return false;
   if (layer.op == "Identity") return true;
-  return is_one_of(layer.op, {"QuantizeLinear", "DequantizeLinear", "FixNeuron", "Cast"}) &&
+  return (layer.traits->is(ops::kConversion) || layer.traits->is(ops::kCast)) &&
          layer.inputs[0].value == layer.reads[0] && is_real(layer.reads[0]) &&
          is_real(layer.outputs[0].value);
 }

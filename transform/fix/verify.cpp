@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/base/attempt.h"
-#include "core/base/text.h"
 
 namespace opfit::rewrites {
 namespace {
@@ -23,7 +22,7 @@ std::vector<Checkpoint> checkpoints_of(const Trial& before, const Subject& after
     if (before.analysis.role(id) != Role::kWork) continue;
     const std::vector<ValueId> reads = node.reads();
     const bool follows = std::ranges::any_of(reads, [&](ValueId read) { return is_ranked[read]; });
-    const bool ranks = is_one_of(node.op, {"NonMaxSuppression", "TopK", "ArgMax", "ArgMin"});
+    const bool ranks = ops::traits_of(node).is(ops::kRanking);
     for (const ValueId output : node.outputs) {
       if (output != kAbsent) is_ranked[output] = follows || ranks;
     }

@@ -106,7 +106,8 @@ Found lone_activation(const Subject& subject, LayerId id) {
   using enum AffineForm;
   static constexpr auto kCarriers = std::to_array({kDepthwiseConv, kBatchNorm, kDenseConv});
   const Node& node = subject.layers().node(id);
-  if (!is_activation(node) || subject.assessment().target.support(node.op).runs != Runs::kFused ||
+  if (!ops::traits_of(node).has(ops::kActivation) ||
+      subject.assessment().target.support(node.op).runs != Runs::kFused ||
       !subject.is_real(node.input(0)))
     return {};
   return Site{node.output(0), {id}, kCarriers.size(), [&node](Draft& draft, std::size_t variant) {

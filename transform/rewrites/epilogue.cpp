@@ -1,7 +1,6 @@
 #include "transform/rewrites/epilogue.h"
 
 #include "core/base/sort_unique.h"
-#include "core/base/text.h"
 #include "transform/rewrites/formats.h"
 
 namespace opfit::rewrites {
@@ -17,12 +16,12 @@ bool works_by_element(const Subject& subject, const Node& node, ValueId value) {
     if (input != value && (!subject.is_constant(input) || !subject.type(input).is_static()))
       return false;
   }
-  if (ops::is_conversion(node)) return has_one_scale(subject, node);
+  const ops::Traits& traits = ops::traits_of(node);
+  if (traits.is(ops::kConversion)) return has_one_scale(subject, node);
   if (node.is("BatchNormalization"))
     return node.input(0) == value && node.integer("training_mode", 0) == 0 &&
            node.integer("spatial", 1) != 0;
-  return is_activation(node) ||
-         (node.domain.empty() && is_one_of(node.op, {"Add", "Sub", "Mul", "Div"}));
+  return traits.has(ops::kActivation) || traits.has(ops::kAffine);
 }
 
 Name operand_for(Draft& draft, const Node& node, ValueId constant, std::int64_t axis, Range range) {
@@ -39,11 +38,6 @@ Name operand_for(Draft& draft, const Node& node, ValueId constant, std::int64_t 
 
 }  // namespace
 
-bool is_activation(const Node& node) {
-  return node.domain.empty() &&
-         is_one_of(node.op, {"Relu", "Clip", "LeakyRelu", "PRelu", "HardSigmoid", "HardSwish"});
-}
-
 bool is_just_its_operator(const Subject& subject, LayerId id) {
   const Node& node = subject.layers().node(id);
   return node.is(subject.layers()[id].op) || ops::quantized_form(node);
@@ -55,7 +49,7 @@ Epilogue epilogue_of(const Subject& subject, ValueId value) {
     const Node* next = subject.sole_reader(epilogue.result());
     if (next == nullptr || !works_by_element(subject, *next, epilogue.result())) break;
     epilogue.nodes.push_back(next);
-    if (is_activation(*next)) break;
+    if (ops::traits_of(*next).has(ops::kActivation)) break;
   }
   while (!epilogue.nodes.empty() && ops::is_conversion(*epilogue.nodes.back()))
     epilogue.nodes.pop_back();

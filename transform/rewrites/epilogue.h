@@ -8,7 +8,6 @@
 
 namespace opfit::rewrites {
 
-bool is_activation(const Node& node);
 // Whether the node does what its layer's operator does and no more, as a fused one would.
 bool is_just_its_operator(const Subject& subject, LayerId id);
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/text.h"
 #include "transform/rewrites/finders.h"
 #include "transform/rewrites/formats.h"
 
@@ -50,7 +49,7 @@ class FloatWriter {
 
   bool moves_integers(LayerId id) const {
     const Layer& layer = layers_[id];
-    return picks_elements(layers_.node(id)) && !layer.inputs[0].converted &&
+    return layer.traits->keeps_format() && !layer.inputs[0].converted &&
            format_of(subject_, layer.inputs[0]) && format_of(subject_, layer.outputs[0]);
   }
 
@@ -121,8 +120,7 @@ class FloatWriter {
 
   bool may_be_negative(LayerId id) const {
     const Layer& layer = layers_[id];
-    if (is_one_of(layer.op, {"Relu", "Sigmoid", "HardSigmoid", "Softmax", "Exp", "Abs", "Sqrt"}))
-      return false;
+    if (layer.traits->bounds.least >= 0) return false;
     if (converts(id)) return layers_.producer(layer.inputs[0].value) != kAbsent;
     if (layer.op == "Clip") {
       const Node& node = layers_.node(id);
@@ -137,8 +135,7 @@ class FloatWriter {
       const auto values = subject_.argument(input.value).numbers_or({});
       return !values || std::ranges::any_of(*values, is_negative);
     };
-    return has_weights(layer) || layer.op.ends_with("Normalization") ||
-           is_one_of(layer.op, {"Sub", "Neg", "Log", "LogSoftmax", "Sin", "Cos"}) ||
+    return has_weights(layer) || layer.traits->has(ops::kMakesNegatives) ||
            std::ranges::any_of(layer.inputs, is_signed);
   }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/base/text.h"
-
 namespace opfit::rewrites {
 namespace {
 
@@ -69,11 +67,6 @@ std::optional<NumberFormat> input_format(const Subject& subject, LayerId id, std
   const std::optional<NumberFormat> input = format_of(subject, layer.inputs[0]);
   const std::optional<NumberFormat> weights = format_of(subject, layer.inputs[1]);
   return input && weights ? std::optional(bias_format(*input, *weights)) : std::nullopt;
-}
-
-bool picks_elements(const Node& node) {
-  return only_moves_data(node) ||
-         (node.domain.empty() && is_one_of(node.op, {"MaxPool", "GlobalMaxPool", "Pad", "Resize"}));
 }
 
 std::vector<LayerId> layers_with_integers(const Subject& subject) {

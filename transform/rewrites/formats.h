@@ -27,9 +27,6 @@ NumberFormat bias_format(const NumberFormat& input, const NumberFormat& weights)
 // The format of a layer's input. A quantized operator's bias has the one that it implies.
 std::optional<NumberFormat> input_format(const Subject& subject, LayerId id, std::size_t index);
 
-// Whether its results are elements of its data, so that integers keep their format.
-bool picks_elements(const Node& node);
-
 // The sound layers that read or give quantized integers.
 std::vector<LayerId> layers_with_integers(const Subject& subject);
 

@@ -48,7 +48,7 @@ std::optional<Product> product_at(const Subject& subject, LayerId id) {
       !output.dims || node.integer("transA", 0) != 0 || node.integer("channels_last", 0) != 0)
     return {};
   product.weight_shape = *subject.type(weights).shape();
-  const bool is_conv = layer.op.starts_with("Conv");
+  const bool is_conv = layer.traits->is(ops::kConvolution);
   if (!is_conv && (product.weight_shape.size() != 2 || input.dims->empty())) return {};
   product.channel_axis = is_conv ? 1 : std::ssize(*input.dims) - 1;
   product.out_axis = ops::output_channel_axis(layer.op, node) == 0 ? 0 : 1;

@@ -26,9 +26,7 @@ bool still_fits(const Subject& subject, const Formats& formats, ValueId value) {
     const Node* maker = subject.producer(open.back());
     open.pop_back();
     if (maker == nullptr || ops::is_conversion(*maker) || ops::quantized_form(*maker)) continue;
-    for (const ValueId part : std::span(maker->inputs)
-                                  .first(std::min<std::size_t>(
-                                      maker->inputs.size(), maker->is("Concat") ? kAbsent : 1))) {
+    for (const ValueId part : ops::traits_of(*maker).data_among(maker->inputs)) {
       const auto own = formats.find(part);
       if (own == formats.end()) continue;
       if (!is_same_format(subject, own->second, formats.at(value))) return false;

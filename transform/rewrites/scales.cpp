@@ -137,7 +137,8 @@ std::vector<bool> with_fixed_scales(const Subject& subject) {
   for (LayerId id = 0; id < layers.size(); ++id) {
     for (const auto* operands : {&layers[id].inputs, &layers[id].outputs}) {
       for (const Operand& operand : *operands) {
-        const bool follows = operand.converted || picks_elements(layers.node(id));
+        const bool follows =
+            operand.converted || layers.analysis().traits(layers[id].node).keeps_format();
         if (operand.value != kAbsent && !(follows && format_of(subject, operand)))
           is_fixed[operand.value] = true;
       }
@@ -152,7 +153,7 @@ std::vector<bool> with_fixed_scales(const Subject& subject) {
 Scales shared_scales(const Subject& subject) {
   std::vector<std::vector<double>> groups;
   for (const Layer& layer : subject.layers()) {
-    if (layer.op == "Concat" || layer.op.ends_with("Pool"))
+    if (layer.traits->joins() || layer.traits->is(ops::kPool) || layer.traits->is(ops::kGlobalPool))
       groups.push_back(activation_scales(subject, layer, [](ValueId) { return true; }));
   }
   Scales shared;

@@ -172,7 +172,7 @@ Shape reduced_axes(const Spelled& found) {
   std::optional<Shape> shared;
   for (const LayerId id : found.match.members) {
     const Node& node = found.subject.layers().node(id);
-    if (!node.op.starts_with("Reduce")) continue;
+    if (!ops::traits_of(node).is(ops::kReduction)) continue;
     const std::optional<Shape> axes = found.subject.numbers(id, "axes");
     if (!axes || node.integer("keepdims", 1) == 0 || shared.value_or(*axes) != *axes) return {};
     shared = axes;
@@ -287,8 +287,9 @@ bool can_be_one_layer(const Spelled& found) {
     const bool is_rounded = subject.layers()[id].outputs[0].quantization.has_value();
     // A reduction's second input is its axes.
     return (!is_rounded || id == found.match.members.back()) &&
-           (node.op.starts_with("Reduce") ? is_plain_operand(node.input(0))
-                                          : std::ranges::all_of(node.reads(), is_plain_operand));
+           (ops::traits_of(node).is(ops::kReduction)
+                ? is_plain_operand(node.input(0))
+                : std::ranges::all_of(node.reads(), is_plain_operand));
   };
   return std::ranges::all_of(found.match.members, is_plain);
 }

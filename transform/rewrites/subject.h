@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "advice/assessment.h"
+#include "core/analysis/argument.h"
 #include "core/query/matcher.h"
-#include "transform/rewrites/argument.h"
 
 namespace opfit::rewrites {
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "core/base/text.h"
 #include "core/ops/rearrange.h"
 #include "transform/rewrites/epilogue.h"
 #include "transform/rewrites/finders.h"
@@ -13,11 +12,7 @@ constexpr std::size_t kMostCrossedLayers = 16;
 
 bool ignores_layout(const Subject& subject, const Node& node) {
   if (ops::is_conversion(node)) return has_one_scale(subject, node);
-  return is_activation(node) ||
-         (node.domain.empty() &&
-          is_one_of(node.op, {"Add",  "Sub",  "Mul",  "Div",      "Pow",  "Min",     "Max",
-                              "Neg",  "Abs",  "Sqrt", "Exp",      "Log",  "Erf",     "Sigmoid",
-                              "Tanh", "Gelu", "Elu",  "Softplus", "Cast", "Identity"}));
+  return ops::traits_of(node).is_elementwise() && node.outputs.size() == 1;
 }
 
 // The nodes between a Transpose and the transposes before it, which it can be moved across.

@@ -3,7 +3,6 @@
 #include <array>
 #include <numeric>
 
-#include "core/analysis/geometry.h"
 #include "core/base/text.h"
 #include "transform/rewrites/epilogue.h"
 #include "transform/rewrites/finders.h"
@@ -148,9 +147,10 @@ void write_shrunk(Draft& draft, Pool pool, Shrinking shrinking, bool may_pad) {
     inputs[0] = draft.held_like(
         draft.node(pool.is_max ? "MaxPool" : "AveragePool", {inputs[0]}, attributes), input);
   }
-  Name result = draft.like(*pool.node, inputs,
-                           has_window(pool.node->op) ? attributes_of(pool.window) : Attributes{},
-                           {"auto_pad", "ceil_mode"});
+  Name result = draft.like(
+      *pool.node, inputs,
+      ops::traits_of(*pool.node).has_window() ? attributes_of(pool.window) : Attributes{},
+      {"auto_pad", "ceil_mode"});
   if (!pool.is_max && padded_share != 1)
     result = draft.node(
         "Mul", {result, draft.constant(draft.subject().type(input).element, {}, {padded_share})});

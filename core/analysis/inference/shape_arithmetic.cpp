@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "core/base/attempt.h"
-#include "core/base/text.h"
 #include "core/ops/evaluate.h"
 
 namespace opfit {
@@ -35,13 +34,14 @@ Dims elements_of(const InputFacts& inputs, std::size_t index) {
 }
 
 // Runs the operator itself on the elements' positions, to see where each one goes.
-std::optional<Dims> moved_elements(const Node& node, const InputFacts& inputs) {
+std::optional<Dims> moved_elements(const ops::Signature& call) {
+  const InputFacts& inputs = call.inputs;
   Dims elements;
   std::vector<Tensor> tensors(inputs.size());
   std::vector<const Tensor*> operands(inputs.size());
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     if (inputs.type(index) == nullptr) continue;
-    if (index == 0 || node.op == "Concat") {
+    if (call.traits.roles[index] == ops::kData) {
       if (!may_hold_a_shape(*inputs.type(index))) return std::nullopt;
       tensors[index] = Tensor(DType::kInt64, *inputs.type(index)->shape());
       const std::span<std::int64_t> positions = tensors[index].mutable_values<std::int64_t>();
@@ -54,7 +54,8 @@ std::optional<Dims> moved_elements(const Node& node, const InputFacts& inputs) {
     }
     operands[index] = &tensors[index];
   }
-  const auto sources = attempt([&] { return ops::evaluate(node, operands).at(0).to_integers(); });
+  const auto sources =
+      attempt([&] { return ops::evaluate(call.node, operands).at(0).to_integers(); });
   if (sources.refusal) return std::nullopt;
   Dims moved;
   for (const std::int64_t at : *sources.value) moved.push_back(elements.at(at));
@@ -63,21 +64,18 @@ std::optional<Dims> moved_elements(const Node& node, const InputFacts& inputs) {
 
 }  // namespace
 
-std::optional<Dims> partial_result(const Node& node, const InputFacts& inputs, const Type& result) {
-  if (!node.domain.empty() || !may_hold_a_shape(result)) return std::nullopt;
-  if (node.op == "Shape" || node.op == "Size") {
-    const Type& input = *inputs.type(0);
+std::optional<Dims> partial_result(const ops::Signature& call, const Type& result) {
+  if (!may_hold_a_shape(result) || call.node.outputs.size() != 1) return std::nullopt;
+  if (call.traits.is(ops::kMeasure)) {
+    const Type& input = call.type(0);
     if (!input.dims) return std::nullopt;
-    return node.op == "Size" ? Dims{{input.elements()}} : extents_taken(node, *input.dims);
+    return call.node.is("Size") ? Dims{{input.elements()}} : extents_taken(call.node, *input.dims);
   }
-  if (node.op == "Cast" || node.op == "Identity") {
-    const Dims* partial = inputs.partial_value(0);
+  if (call.traits.is(ops::kCast) || call.traits.has(ops::kIdentity)) {
+    const Dims* partial = call.inputs.partial_value(0);
     return partial != nullptr ? std::optional(*partial) : std::nullopt;
   }
-  if (is_one_of(node.op, {"Gather", "Slice", "Concat", "Squeeze", "Unsqueeze", "Reshape"})) {
-    return moved_elements(node, inputs);
-  }
-  return std::nullopt;
+  return call.traits.is(ops::kMovement) ? moved_elements(call) : std::nullopt;
 }
 
 }  // namespace opfit

@@ -177,32 +177,35 @@ Tensor where(const Call& call) {
 }  // namespace
 
 void add_binary_operators(Table& table) {
-  table.add("Add", &binary<add>);
-  table.add("Sub", &binary<subtract>);
-  table.add("Mul", &binary<multiply>);
-  table.add("Div", &binary<divide>);
-  table.add("Mod", mod);
-  table.add("Pow", power);
-  table.add("PRelu", prelu);
-  table.add("Clip", clip);
-  table.add("Sum", &variadic<add>);
-  table.add("Max", &variadic<maximum>);
-  table.add("Min", &variadic<minimum>);
-  table.add("Mean", mean);
-  table.add("Equal", &comparison<std::equal_to<>>);
-  table.add("Less", &comparison<std::less<>>);
-  table.add("LessOrEqual", &comparison<std::less_equal<>>);
-  table.add("Greater", &comparison<std::greater<>>);
-  table.add("GreaterOrEqual", &comparison<std::greater_equal<>>);
-  table.add("And", &logical<std::logical_and<>>);
-  table.add("Or", &logical<std::logical_or<>>);
-  table.add("Xor", &logical<std::not_equal_to<>>);
-  table.add("BitwiseAnd", &bitwise_pair<std::bit_and<>>);
-  table.add("BitwiseOr", &bitwise_pair<std::bit_or<>>);
-  table.add("BitwiseXor", &bitwise_pair<std::bit_xor<>>);
-  table.add("BitwiseNot", bitwise_not);
-  table.add("BitShift", bit_shift);
-  table.add("Where", where);
+  constexpr Traits kTest{kLogic, {}, {kData}};
+  constexpr Traits kSymmetricTest{kLogic, kCommutative, {kData}};
+  constexpr Traits kExtreme{kArithmetic, kCommutative | kSelects | kMindsSign, {kData}};
+  table.add("Add", &binary<add>, {kArithmetic, kAffine | kCommutative, {kData}});
+  table.add("Sub", &binary<subtract>, {kArithmetic, kAffine | kMakesNegatives, {kData}});
+  table.add("Mul", &binary<multiply>, {kArithmetic, kAffine | kCommutative, {kData}});
+  table.add("Div", &binary<divide>, {kArithmetic, kAffine, {kData}});
+  table.add("Mod", mod, {kArithmetic, {}, {kData}});
+  table.add("Pow", power, {kArithmetic});
+  table.add("PRelu", prelu, {kArithmetic, kActivation, {kData, kWeights}});
+  table.add("Clip", clip, {kUnary, kActivation | kSelects | kMindsSign});
+  table.add("Sum", &variadic<add>, {kArithmetic, kAffine | kCommutative, {kData}});
+  table.add("Max", &variadic<maximum>, kExtreme);
+  table.add("Min", &variadic<minimum>, kExtreme);
+  table.add("Mean", mean, {kArithmetic, kCommutative, {kData}});
+  table.add("Equal", &comparison<std::equal_to<>>, kSymmetricTest);
+  table.add("Less", &comparison<std::less<>>, kTest);
+  table.add("LessOrEqual", &comparison<std::less_equal<>>, kTest);
+  table.add("Greater", &comparison<std::greater<>>, kTest);
+  table.add("GreaterOrEqual", &comparison<std::greater_equal<>>, kTest);
+  table.add("And", &logical<std::logical_and<>>, kSymmetricTest);
+  table.add("Or", &logical<std::logical_or<>>, kSymmetricTest);
+  table.add("Xor", &logical<std::not_equal_to<>>, kSymmetricTest);
+  table.add("BitwiseAnd", &bitwise_pair<std::bit_and<>>, kSymmetricTest);
+  table.add("BitwiseOr", &bitwise_pair<std::bit_or<>>, kSymmetricTest);
+  table.add("BitwiseXor", &bitwise_pair<std::bit_xor<>>, kSymmetricTest);
+  table.add("BitwiseNot", bitwise_not, {kLogic});
+  table.add("BitShift", bit_shift, kTest);
+  table.add("Where", where, {kLogic, kSelects, {kSetting, kData}});
 }
 
 }  // namespace opfit::ops

@@ -44,11 +44,12 @@ Outputs dropout(const Call& call) {
 }  // namespace
 
 void add_cast_operators(Table& table) {
-  table.add("Identity", identity);
-  table.add("Cast", cast_to);
-  table.add("CastLike", cast_like);
-  table.add("BitCast", bit_cast);
-  table.add("Dropout", dropout);
+  table.add("Identity", identity, {kMovement, kIdentity});
+  table.add("Cast", cast_to, {kCast});
+  table.add("CastLike", cast_like, {kCast, kMindsType});
+  table.add("BitCast", bit_cast, {kLogic, kMindsType});
+  table.add("Dropout", dropout,
+            {.family = kMovement, .properties = kIdentity, .shape = shaped_as_input});
 }
 
 }  // namespace opfit::ops

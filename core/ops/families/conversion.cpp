@@ -58,13 +58,47 @@ Outputs dynamic_quantize_linear(const Call& call) {
   return {y, scale, zero_point};
 }
 
+Inference converted_types(const Signature& call) {
+  if (call.node.outputs.size() != 1) fail("it needs an input and one output");
+  Type type = call.type(0);
+  const Conversion conversion = call.traits.conversion;
+  if (conversion == Conversion::kQuantize)
+    type.element = quantized_type(call.node, format_inputs(call));
+  if (conversion == Conversion::kDequantize)
+    type.element = call.has(1) ? call.type(1).element : DType::kFloat32;
+  return {{type}};
+}
+
+Ranks dynamic_ranks(const Signature& call) { return {call.rank(0), Rank(0)}; }
+
 }  // namespace
 
 void add_conversion_operators(Table& table) {
-  table.add("QuantizeLinear", quantize_linear);
-  table.add("DequantizeLinear", dequantize_linear);
-  table.add("FixNeuron", fix_neuron);
-  table.add("DynamicQuantizeLinear", dynamic_quantize_linear);
+  const auto add = [&](std::string_view name, Kernel kernel, Conversion way,
+                       std::string_view plain) {
+    for (const std::string_view domain :
+         {"", "com.microsoft", "ai.onnx.contrib", "com.vai.quantize", "com.amd.quark", "vai"}) {
+      const bool is_plain = domain.empty() && name == plain;
+      table.add(domain, name, kernel,
+                {.family = kConversion,
+                 .properties = is_plain ? Property{} : kStandsIn,
+                 .like = is_plain ? "" : plain,
+                 .conversion = way,
+                 .types = converted_types});
+    }
+  };
+  for (const char* name : {"QuantizeLinear", "VitisQuantizeLinear", "ExtendedQuantizeLinear"})
+    add(name, quantize_linear, Conversion::kQuantize, "QuantizeLinear");
+  for (const char* name : {"DequantizeLinear", "VitisDequantizeLinear", "ExtendedDequantizeLinear"})
+    add(name, dequantize_linear, Conversion::kDequantize, "DequantizeLinear");
+  add("FixNeuron", fix_neuron, Conversion::kRoundTrip, "FixNeuron");
+  table.add("DynamicQuantizeLinear", dynamic_quantize_linear, {.ranks = dynamic_ranks});
+  // Round trips through formats that have a scale for each block.
+  for (const char* name :
+       {"BFPQuantizeDequantize", "BFPFixNeuron", "MXQuantizeDequantize", "MXFixNeuron"}) {
+    for (const char* domain : {"com.amd.quark", "com.vai.quantize"})
+      table.add(domain, name, kNoKernel, {.types = converted_types});
+  }
 }
 
 }  // namespace opfit::ops

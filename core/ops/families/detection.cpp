@@ -325,9 +325,18 @@ Tensor max_roi_pool(const Call& call) {
 }  // namespace
 
 void add_detection_operators(Table& table) {
-  table.add("NonMaxSuppression", non_max_suppression);
-  table.add("RoiAlign", roi_align);
-  table.add("MaxRoiPool", max_roi_pool);
+  constexpr Traits kOfRegions{.properties = kTakesMaps,
+                              .roles = {kData, kData, kSetting},
+                              .growth = 2,
+                              .ranks = fixed_ranks<4>};
+  table.add("NonMaxSuppression", non_max_suppression,
+            {.family = kRanking,
+             .properties = kSizedByValues,
+             .roles = {kData, kData, kSetting},
+             .growth = 2,
+             .ranks = fixed_ranks<2>});
+  table.add("RoiAlign", roi_align, kOfRegions);
+  table.add("MaxRoiPool", max_roi_pool, kOfRegions);
 }
 
 }  // namespace opfit::ops

@@ -26,22 +26,29 @@ bool has(const Labels& labels, std::int64_t label) {
   return std::ranges::count(labels, label) != 0;
 }
 
-Labels letters_of(std::string_view text) {
-  const auto is_letter = [](unsigned char c) { return c < 128 && std::isalpha(c) != 0; };
-  if (!std::ranges::all_of(text, is_letter)) fail("the equation has '{}' for letters", text);
-  return {text.begin(), text.end()};
+// Whether it is made of letters, and at most one ellipsis.
+bool is_term(std::string text) {
+  if (const std::size_t dots = text.find(kEllipsis); dots != std::string::npos)
+    text.erase(dots, kEllipsis.size());
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 128 && std::isalpha(c) != 0; });
 }
 
 Labels labels_of(std::string_view text, std::int64_t ellipsis_axes) {
-  const std::size_t dots = text.find(kEllipsis);
-  if (dots == std::string_view::npos) return letters_of(text);
-  Labels labels = letters_of(text.substr(0, dots));
-  for (std::int64_t label = -ellipsis_axes; label < 0; ++label) labels.push_back(label);
-  return joined(labels, letters_of(text.substr(dots + kEllipsis.size())));
+  if (!is_term(std::string(text))) fail("the equation has '{}' for letters", text);
+  Labels labels(text.begin(), text.end());
+  if (std::erase(labels, '.') == 0) return labels;
+  const auto dots = static_cast<std::ptrdiff_t>(text.find(kEllipsis));
+  for (std::int64_t label = -1; label >= -ellipsis_axes; --label)
+    labels.insert(labels.begin() + dots, label);
+  return labels;
+}
+
+Labels operand_labels(std::string_view text, std::int64_t rank) {
+  return labels_of(text, rank - std::ssize(labels_of(text, 0)));
 }
 
 Term term_of(std::string_view text, const Tensor& x) {
-  const Labels labels = labels_of(text, x.rank() - std::ssize(labels_of(text, 0)));
+  const Labels labels = operand_labels(text, x.rank());
   require_rank(x, std::ssize(labels), "an operand of this equation");
   return {as_factor(x), labels};
 }
@@ -156,8 +163,43 @@ Tensor einsum(const Call& call) {
   return cast(arranged(result, output, extents), call.input(0).type());
 }
 
+// The operands are multiplied from the left, and each product takes one step for each combination
+// of its labels.
+Count einsum_macs(const Signature& call, const Type& /*result*/) {
+  if (call.inputs.size() < 2) return 0;
+  std::string equation(call.node.text("equation", ""));
+  std::erase(equation, ' ');
+  const bool is_implicit = equation.find("->") == std::string::npos;
+  Extents held;
+  double total = 0;
+  for (std::size_t index = 0, start = 0; index < call.inputs.size(); ++index) {
+    const std::optional<Shape> shape = call.type(index).shape();
+    if (!shape || start > equation.size()) return std::nullopt;
+    const std::string term = equation.substr(start, equation.find_first_of(",-", start) - start);
+    if (!is_term(term)) return std::nullopt;
+    const Labels labels = operand_labels(term, std::ssize(*shape));
+    if (labels.size() != shape->size()) return std::nullopt;
+    for (std::size_t axis = 0; axis < labels.size(); ++axis)
+      held[labels[axis]] = std::max(held[labels[axis]], (*shape)[axis]);
+    start += term.size() + 1;
+    if (index == 0) continue;
+    double steps = 1;
+    for (const auto& [label, extent] : held) steps *= static_cast<double>(extent);
+    total += steps;
+    std::erase_if(held, [&](const auto& one) {
+      const auto letter = static_cast<char>(one.first);
+      const bool is_implied = is_implicit && std::ranges::count(equation, letter) == 1;
+      return one.first > 0 && !is_implied && equation.find(letter, start) == std::string::npos;
+    });
+  }
+  return total;
+}
+
 }  // namespace
 
-void add_einsum_operators(Table& table) { table.add("Einsum", einsum); }
+void add_einsum_operators(Table& table) {
+  table.add("Einsum", einsum,
+            {.properties = kReordersAxes, .roles = {kData}, .growth = 2, .macs = einsum_macs});
+}
 
 }  // namespace opfit::ops

@@ -1,11 +1,14 @@
 // What onnxruntime's optimizer and weight quantizers leave, as the standard operators that it
 // joins.
 
+#include <algorithm>
+#include <utility>
+
 #include "core/base/text.h"
 #include "core/ops/arithmetic.h"
 #include "core/ops/cast.h"
 #include "core/ops/composition.h"
-#include "core/ops/families/unary.h"
+#include "core/ops/infer.h"
 #include "core/ops/products.h"
 #include "core/ops/rearrange.h"
 #include "core/ops/table.h"
@@ -22,7 +25,7 @@ Tensor plus_input(const Tensor& y, const Call& call, std::size_t index) {
 Tensor activated(const Node& node, const Tensor& y, Attributes parameters) {
   const std::string_view op = node.text("activation", "");
   if (op.empty()) return y;
-  if (op != "Clip" && !is_unary_function(op)) {
+  if (!traits_of(op).is(kUnary)) {
     fail("opfit does not run {} with the activation '{}'", node.op, op);
   }
   return result_of(op, {&y}, std::move(parameters));
@@ -195,24 +198,103 @@ Tensor mat_mul_n_bits(const Call& call) {
               call.input(0).type());
 }
 
+Inference fused_mat_mul_types(const Signature& call) {
+  std::vector<std::optional<Type>> operands = main_operands(call);
+  for (const auto& [index, name] : {std::pair{0, "A"}, std::pair{1, "B"}}) {
+    if (call.rank(index) < 2) continue;
+    Dims& dims = *operands[index]->dims;
+    if (call.node.integer(std::string("transBatch") + name, 0) != 0)
+      std::rotate(dims.begin(), dims.begin() + 1, dims.end() - 1);
+    if (call.node.integer(std::string("trans") + name, 0) != 0)
+      std::iter_swap(dims.end() - 1, dims.end() - 2);
+  }
+  return infer_like(call, std::move(operands), call.type(0).element);
+}
+
+Inference float_product_types(const Signature& call) {
+  return infer_like(call, main_operands(call), DType::kFloat32);
+}
+
+Inference integer_16_product_types(const Signature& call) {
+  const bool is_unsigned =
+      call.type(0).element == DType::kUint16 && call.type(1).element == DType::kUint16;
+  return infer_like(call, main_operands(call), is_unsigned ? DType::kUint32 : DType::kInt32);
+}
+
+Inference packed_product_types(const Signature& call) {
+  const std::int64_t columns = call.node.integer("N", -1);
+  if (columns < 0) fail("it lacks the attribute N");
+  return {{with_last_dim(call.type(0), {columns})}};
+}
+
+Inference halved_types(const Signature& call) {
+  const Dim last = call.dim(0, -1);
+  return {{with_last_dim(call.type(0), last.size ? Dim{*last.size / 2} : Dim{})}};
+}
+
+Inference skip_types(const Signature& call) {
+  const Type statistic = with_last_dim({DType::kFloat32, call.type(0).dims}, {1});
+  return {{call.type(0), statistic, statistic, call.type(0)}};
+}
+
+// The ids, their segments, and then the table of words.
+Inference embedding_types(const Signature& call) {
+  const Type sum{call.type(2).element, Dims{call.dim(0, 0), call.dim(0, 1), call.dim(2, 1)}};
+  return {{sum, Type{DType::kInt32, Dims{call.dim(0, 0)}}, sum}};
+}
+
 }  // namespace
 
 void add_fused_operators(Table& table) {
-  table.add("FusedConv", fused_conv, kMicrosoft);
-  table.add("FusedGemm", fused_gemm, kMicrosoft);
-  table.add("FusedMatMul", fused_mat_mul, kMicrosoft);
-  table.add("TransposeMatMul", fused_mat_mul, kMicrosoft);
-  table.add("NhwcMaxPool", nhwc_max_pool, kMicrosoft);
-  table.add("Gelu", contrib_gelu, kMicrosoft);
-  table.add("BiasGelu", contrib_gelu, kMicrosoft);
-  table.add("FastGelu", contrib_gelu, kMicrosoft);
-  table.add("QuickGelu", quick_gelu, kMicrosoft);
-  table.add("SkipLayerNormalization", skip_layer_normalization, kMicrosoft);
-  table.add("SkipSimplifiedLayerNormalization", skip_simplified_layer_normalization, kMicrosoft);
-  table.add("SimplifiedLayerNormalization", simplified_layer_normalization);
-  table.add("MatMulIntegerToFloat", mat_mul_integer_to_float, kMicrosoft);
-  table.add("DynamicQuantizeMatMul", dynamic_quantize_mat_mul, kMicrosoft);
-  table.add("MatMulNBits", mat_mul_n_bits, kMicrosoft);
+  const auto add = [&](std::string_view name, Kernel kernel, const Traits& traits) {
+    table.add(kMicrosoft, name, kernel, traits);
+  };
+  const auto like = [](std::string_view op, Family family, OperandRoles roles,
+                       TypeRule types = infer_variant<>) {
+    return Traits{.family = family, .roles = roles, .like = op, .types = types};
+  };
+  const auto mat_mul = [&](OperandRoles roles, TypeRule types) {
+    return like("MatMul", kMatrixProduct, roles, types);
+  };
+  const auto normalization = [](OperandRoles roles, TypeRule types) {
+    return Traits{.properties = kMakesNegatives, .roles = roles, .types = types};
+  };
+  constexpr OperandRoles kWithTerm{kData, kWeights, kBias, kData};
+  constexpr OperandRoles kWithScales{kData, kWeights, kSetting};
+  constexpr Traits kBiased{.roles = {kData, kBias, kData}, .types = typed_as_input};
+  add("FusedConv", fused_conv, like("Conv", kConvolution, kWithTerm));
+  add("FusedGemm", fused_gemm, like("Gemm", kMatrixProduct, kWithTerm));
+  add("FusedMatMul", fused_mat_mul, mat_mul(kWithTerm, fused_mat_mul_types));
+  add("TransposeMatMul", fused_mat_mul, mat_mul(kWithTerm, fused_mat_mul_types));
+  add("FusedMatMulActivation", kNoKernel, mat_mul(kWithTerm, fused_mat_mul_types));
+  add("GemmFastGelu", kNoKernel, mat_mul(kWithTerm, infer_variant<>));
+  add("MatMulIntegerToFloat", mat_mul_integer_to_float,
+      mat_mul({kData, kWeights, kSetting, kSetting, kSetting, kSetting, kBias}, infer_variant<2>));
+  add("DynamicQuantizeMatMul", dynamic_quantize_mat_mul,
+      mat_mul({kData, kWeights, kSetting, kSetting, kBias}, float_product_types));
+  add("MatMulInteger16", kNoKernel, mat_mul(kWithScales, integer_16_product_types));
+  add("MatMulNBits", mat_mul_n_bits,
+      mat_mul({kData, kWeights, kSetting, kSetting, kSetting, kBias}, packed_product_types));
+  add("MatMulBnb4", kNoKernel, mat_mul(kWithScales, packed_product_types));
+  add("NhwcMaxPool", nhwc_max_pool,
+      {.family = kPool, .properties = kChannelsLast, .like = "MaxPool", .types = infer_variant<>});
+  add("MaxpoolWithMask", kNoKernel, like("MaxPool", kPool, {kData, kSetting}));
+  add("Gelu", contrib_gelu, {.family = kUnary, .types = typed_as_input});
+  add("QuickGelu", quick_gelu, {.family = kUnary, .types = typed_as_input});
+  add("BiasGelu", contrib_gelu, kBiased);
+  add("FastGelu", contrib_gelu, kBiased);
+  add("BiasAdd", kNoKernel, kBiased);
+  add("BiasSoftmax", kNoKernel, kBiased);
+  add("BiasSplitGelu", kNoKernel, {.roles = {kData, kBias}, .types = halved_types});
+  add("SkipLayerNormalization", skip_layer_normalization,
+      normalization({kData, kData, kWeights, kBias}, skip_types));
+  add("SkipSimplifiedLayerNormalization", skip_simplified_layer_normalization,
+      normalization({kData, kData, kWeights, kBias}, skip_types));
+  add("EmbedLayerNormalization", kNoKernel,
+      normalization({kSetting, kSetting, kWeights, kWeights, kWeights, kWeights, kBias, kSetting},
+                    embedding_types));
+  table.add("SimplifiedLayerNormalization", simplified_layer_normalization,
+            normalization({kData, kWeights}, layer_normalization_types));
 }
 
 }  // namespace opfit::ops

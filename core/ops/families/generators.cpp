@@ -83,9 +83,9 @@ Tensor eye_like(const Call& call) {
 
 void add_generator_operators(Table& table) {
   table.add("Constant", constant);
-  table.add("ConstantOfShape", constant_of_shape);
-  table.add("Range", range);
-  table.add("EyeLike", eye_like);
+  table.add("ConstantOfShape", constant_of_shape, {.roles = {kSetting}, .ranks = listed_rank<0>});
+  table.add("Range", range, {.roles = {kSetting}, .ranks = fixed_ranks<1>});
+  table.add("EyeLike", eye_like, {.roles = {kSetting}, .ranks = fixed_ranks<2>});
 }
 
 }  // namespace opfit::ops

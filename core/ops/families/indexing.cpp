@@ -233,20 +233,27 @@ Tensor tensor_scatter(const Call& call) {
   return y;
 }
 
+Ranks compressed_rank(const Signature& call) {
+  return {call.node.attribute("axis") != nullptr ? call.rank(0) : 1};
+}
+
+Ranks one_hot_rank(const Signature& call) { return {rank_sum(call.rank(0), 1)}; }
+
 }  // namespace
 
 void add_indexing_operators(Table& table) {
-  table.add("Gather", gather);
-  table.add("GatherElements", gather_elements);
-  table.add("GatherND", gather_nd);
-  table.add("Scatter", scatter_elements);
-  table.add("ScatterElements", scatter_elements);
-  table.add("ScatterND", scatter_nd);
-  table.add("TensorScatter", tensor_scatter);
-  table.add("Compress", compress);
+  constexpr OperandRoles kWithUpdates{kData, kSetting, kData};
+  table.add("Gather", gather, {kMovement});
+  table.add("GatherElements", gather_elements, {.properties = kSelects, .ranks = shared_rank<2>});
+  table.add("GatherND", gather_nd, {kOther, kSelects | kReordersAxes});
+  table.add("Scatter", scatter_elements, {.roles = kWithUpdates});
+  table.add("ScatterElements", scatter_elements, {.roles = kWithUpdates, .ranks = shared_rank<2>});
+  table.add("ScatterND", scatter_nd, {.roles = kWithUpdates});
+  table.add("TensorScatter", tensor_scatter, {.roles = {kData, kData, kSetting}});
+  table.add("Compress", compress, {.properties = kSizedByValues, .ranks = compressed_rank});
   table.add("ReverseSequence", reverse_sequence);
-  table.add("NonZero", non_zero);
-  table.add("OneHot", one_hot);
+  table.add("NonZero", non_zero, {.properties = kSizedByValues, .ranks = fixed_ranks<2>});
+  table.add("OneHot", one_hot, {.ranks = one_hot_rank});
 }
 
 }  // namespace opfit::ops

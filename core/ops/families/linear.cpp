@@ -83,11 +83,12 @@ Tensor determinant(const Call& call) {
 }  // namespace
 
 void add_linear_operators(Table& table) {
-  table.add("Conv", &conv<convolution>);
-  table.add("ConvTranspose", &conv<transposed_convolution>);
-  table.add("MatMul", mat_mul);
-  table.add("Gemm", gemm);
-  table.add("Det", determinant);
+  constexpr OperandRoles kWithBias{kData, kWeights, kBias};
+  table.add("Conv", &conv<convolution>, {kConvolution, {}, kWithBias});
+  table.add("ConvTranspose", &conv<transposed_convolution>, {kConvolution, kTransposed, kWithBias});
+  table.add("MatMul", mat_mul, {kMatrixProduct, {}, {kData, kWeights}});
+  table.add("Gemm", gemm, {.family = kMatrixProduct, .roles = kWithBias, .ranks = fixed_ranks<2>});
+  table.add("Det", determinant, {.growth = 1.5});
 }
 
 }  // namespace opfit::ops

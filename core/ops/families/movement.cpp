@@ -221,18 +221,79 @@ Tensor trilu(const Call& call) {
   return y;
 }
 
+Ranks transposed_rank(const Signature& call) {
+  const Integers order = call.node.integers("perm");
+  return {order.empty() ? Rank() : std::ssize(order)};
+}
+
+Ranks expanded_rank(const Signature& call) {
+  const Rank wanted = call.type(1).elements();
+  return {call.rank(0) && wanted ? std::max(call.rank(0), wanted) : Rank()};
+}
+
+Ranks tiled_rank(const Signature& call) {
+  return {call.rank(0) ? call.rank(0) : call.type(1).elements()};
+}
+
+Ranks padded_rank(const Signature& call) {
+  const Rank pads = call.type(1).elements();
+  return {call.rank(0) || !pads || call.has(3) ? call.rank(0) : *pads / 2};
+}
+
+// onnx's inference adds the extents in 32 bits, which is right for all but these.
+std::optional<Dims> long_concat_shape(const Signature& call) {
+  const std::int64_t axis = call.node.integer("axis", 0);
+  std::int64_t total = 0;
+  for (std::size_t index = 0; index < call.inputs.size(); ++index) {
+    const std::optional<std::int64_t> extent = call.type(index).extent(axis);
+    if (!extent) return std::nullopt;
+    if (__builtin_add_overflow(total, *extent, &total)) fail("its size overflows");
+  }
+  if (total <= INT32_MAX) return std::nullopt;
+  Dims dims = *call.dims(0);
+  dims[checked_axis(axis, std::ssize(dims))] = {total};
+  return dims;
+}
+
+std::optional<Dims> slice_shape(const Signature& call) {
+  const Dims* input = call.dims(0);
+  if (input == nullptr) return std::nullopt;
+  // onnx's inference leaves every extent open if one of these attributes is negative.
+  if (call.node.opset < 10) {
+    const Shape starts = call.node.integers("starts");
+    const auto* axes = call.node.find<Shape>("axes");
+    return sliced_dims(*input, axes != nullptr ? *axes : first_integers(std::ssize(starts)), starts,
+                       call.node.integers("ends"));
+  }
+  // Bounds that are only known at run time still leave the other axes as they are.
+  const std::optional<Shape> axes = call.integers(3);
+  const auto is_outside = [&](std::int64_t axis) {
+    return axis < -*call.rank(0) || axis >= *call.rank(0);
+  };
+  if (!axes || (call.constant(1) && call.constant(2)) || std::ranges::any_of(*axes, is_outside))
+    return std::nullopt;
+  return sliced_dims(*input, *axes, {}, {});
+}
+
 }  // namespace
 
 void add_movement_operators(Table& table) {
-  table.add("Transpose", transpose);
-  table.add("Expand", expand);
-  table.add("Tile", tile);
-  table.add("Concat", concat);
-  table.add("Split", split);
-  table.add("Slice", slice);
-  table.add("Pad", pad);
-  table.add("DepthToSpace", depth_to_space);
-  table.add("SpaceToDepth", space_to_depth);
+  table.add("Transpose", transpose,
+            {.family = kMovement, .properties = kReordersAxes, .ranks = transposed_rank});
+  table.add("Expand", expand, {.family = kMovement, .ranks = expanded_rank});
+  table.add("Tile", tile, {.family = kMovement, .ranks = tiled_rank});
+  table.add("Concat", concat,
+            {.family = kMovement,
+             .roles = {kData},
+             .shape = long_concat_shape,
+             .ranks = shared_rank<kAbsent>});
+  table.add("Split", split, {.family = kMovement, .ranks = shared_rank<>});
+  table.add("Slice", slice, {.family = kMovement, .shape = slice_shape, .ranks = shared_rank<>});
+  table.add("Pad", pad, {.properties = kKeepsFormat, .ranks = padded_rank});
+  constexpr Traits kOfBlocks{
+      .family = kMovement, .properties = kTakesMaps, .ranks = fixed_ranks<4>};
+  table.add("DepthToSpace", depth_to_space, kOfBlocks);
+  table.add("SpaceToDepth", space_to_depth, kOfBlocks);
   table.add("Trilu", trilu);
 }
 

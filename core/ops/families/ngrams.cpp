@@ -94,6 +94,8 @@ Tensor tf_idf_vectorizer(const Call& call) {
 
 }  // namespace
 
-void add_ngram_operators(Table& table) { table.add("TfIdfVectorizer", tf_idf_vectorizer); }
+void add_ngram_operators(Table& table) {
+  table.add("TfIdfVectorizer", tf_idf_vectorizer, {.growth = 2});
+}
 
 }  // namespace opfit::ops

@@ -239,14 +239,22 @@ Tensor local_response_normalization(const Call& call) {
 }  // namespace
 
 void add_normalization_operators(Table& table) {
-  table.add("Softmax", &softmax_like<softmax_of<false>>);
-  table.add("LogSoftmax", &softmax_like<softmax_of<true>>);
+  constexpr OperandRoles kScaled{kData, kWeights, kBias};
+  constexpr Property kOfChannels = kMakesNegatives | kTakesMaps;
+  table.add("Softmax", &softmax_like<softmax_of<false>>, {.bounds = {0, 1}});
+  table.add("LogSoftmax", &softmax_like<softmax_of<true>>, {kOther, kMakesNegatives});
   table.add("Hardmax", &softmax_like<hardmax_of>);
   table.add("LpNormalization", lp_normalization);
-  table.add("LayerNormalization", layer_normalization);
-  table.add("InstanceNormalization", instance_normalization);
-  table.add("BatchNormalization", batch_normalization);
-  table.add("LRN", local_response_normalization);
+  table.add("LayerNormalization", layer_normalization,
+            {.properties = kMakesNegatives, .roles = kScaled, .types = layer_normalization_types});
+  table.add("InstanceNormalization", instance_normalization, {kOther, kOfChannels, kScaled});
+  table.add("BatchNormalization", batch_normalization, {kOther, kOfChannels});
+  table.add("LRN", local_response_normalization, {.properties = kTakesMaps, .growth = 2});
+  table.add("RMSNormalization", kNoKernel, {kOther, kMakesNegatives, kScaled});
+  table.add("GroupNormalization", kNoKernel,
+            {.properties = kOfChannels, .roles = kScaled, .shape = shaped_as_input});
+  table.add(kMicrosoft, "GroupNorm", kNoKernel,
+            {.properties = kMakesNegatives, .roles = kScaled, .types = typed_as_input});
 }
 
 }  // namespace opfit::ops

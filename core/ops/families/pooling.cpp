@@ -197,12 +197,12 @@ Tensor window_means(const Node& node, const Tensor& x, kernels::Divisor padded) 
 }
 
 void add_pooling_operators(Table& table) {
-  table.add("MaxPool", max_pool);
-  table.add("AveragePool", average_pool);
-  table.add("LpPool", lp_pool);
-  table.add("GlobalLpPool", global_lp_pool);
-  table.add("MaxUnpool", max_unpool);
-  table.add("Col2Im", columns_to_image);
+  table.add("MaxPool", max_pool, {kPool, kSelects | kKeepsFormat});
+  table.add("AveragePool", average_pool, {kPool});
+  table.add("LpPool", lp_pool, {kPool});
+  table.add("GlobalLpPool", global_lp_pool, {kGlobalPool});
+  table.add("MaxUnpool", max_unpool, {.ranks = shared_rank<2>});
+  table.add("Col2Im", columns_to_image, {.growth = 2, .ranks = listed_rank<1, 2>});
 }
 
 }  // namespace opfit::ops

@@ -57,7 +57,7 @@ Tensor in_node_layout(const Call& call, const Tensor& y) {
 
 // ConvInteger and MatMulInteger have no scales, and give the sums themselves.
 QuantizedForm form_of_sums(std::string_view op) {
-  return {op, {{.data = 0, .zero_point = 2}, {.data = 1, .zero_point = 3}}};
+  return {.inputs = {{.data = 0, .zero_point = 2}, {.data = 1, .zero_point = 3}}, .op = op};
 }
 
 Tensor conv_integer(const Call& call) {
@@ -139,24 +139,54 @@ Tensor softmax(const Call& call) {
   return quantize(multiply(real, steps), format);
 }
 
+constexpr OperandSlots triple(std::size_t first) { return {first, first + 1, first + 2}; }
+constexpr OperandSlots result(std::size_t scale) { return {kAbsent, scale, scale + 1}; }
+
+QuantizedForm single_form(const Node& /*node*/) { return {{triple(0)}, result(3)}; }
+QuantizedForm pair_form(const Node& /*node*/) { return {{triple(0), triple(3)}, result(6)}; }
+QuantizedForm conv_form(const Node& /*node*/) { return {{triple(0), triple(3), {8}}, result(6)}; }
+QuantizedForm gemm_form(const Node& /*node*/) { return {{triple(0), triple(3), {6}}, result(7)}; }
+QuantizedForm where_form(const Node& /*node*/) { return {{{0}, triple(1), triple(4)}, result(7)}; }
+
+template <QuantizedForm (*kForm)(const Node&)>
+QuantizedForm rounding_last(const Node& node) {
+  QuantizedForm form = kForm(node);
+  form.rounding = kernels::Rounding::kAfterZeroPoint;
+  return form;
+}
+
+QuantizedForm concat_form(const Node& node) {
+  QuantizedForm form{{}, result(0)};
+  for (std::size_t first = 2; first < node.inputs.size(); first += 3)
+    form.inputs.push_back(triple(first));
+  return form;
+}
+
 }  // namespace
 
 void add_quantized_operators(Table& table) {
-  table.add("ConvInteger", conv_integer);
-  table.add("MatMulInteger", mat_mul_integer);
-  table.add("QLinearConv", product);
-  table.add("QLinearMatMul", product);
-  table.add("QLinearConv", product, kMicrosoft);
-  table.add("QGemm", product, kMicrosoft);
-  table.add("QLinearAdd", add_or_multiply, kMicrosoft);
-  table.add("QLinearMul", add_or_multiply, kMicrosoft);
-  table.add("QLinearGlobalAveragePool", global_average, kMicrosoft);
-  table.add("QLinearAveragePool", quantized_average_pool, kMicrosoft);
-  table.add("QLinearSoftmax", softmax, kMicrosoft);
-  for (const std::string_view name : {"QLinearSigmoid", "QLinearLeakyRelu", "QLinearConcat",
-                                      "QLinearWhere", "QLinearReduceMean"}) {
-    table.add(name, through_floats, kMicrosoft);
-  }
+  const auto like = [](std::string_view op, decltype(Traits::form) form) {
+    return Traits{.properties = kStandsIn, .like = op, .form = form};
+  };
+  constexpr OperandRoles kWithZeroPoints{kData, kWeights, kSetting};
+  table.add("ConvInteger", conv_integer, {kConvolution, {}, kWithZeroPoints, "Conv"});
+  table.add("MatMulInteger", mat_mul_integer, {kMatrixProduct, {}, kWithZeroPoints, "MatMul"});
+  table.add("QLinearConv", product, like("Conv", conv_form));
+  table.add("QLinearMatMul", product, like("MatMul", pair_form));
+  table.add(kMicrosoft, "QLinearConv", product, like("Conv", conv_form));
+  table.add(kMicrosoft, "QGemm", product, like("Gemm", gemm_form));
+  table.add(kMicrosoft, "QLinearAdd", add_or_multiply, like("Add", rounding_last<pair_form>));
+  table.add(kMicrosoft, "QLinearMul", add_or_multiply, like("Mul", rounding_last<pair_form>));
+  table.add(kMicrosoft, "QLinearGlobalAveragePool", global_average,
+            like("GlobalAveragePool", single_form));
+  table.add(kMicrosoft, "QLinearAveragePool", quantized_average_pool,
+            like("AveragePool", rounding_last<single_form>));
+  table.add(kMicrosoft, "QLinearSoftmax", softmax, like("Softmax", single_form));
+  table.add(kMicrosoft, "QLinearSigmoid", through_floats, like("Sigmoid", single_form));
+  table.add(kMicrosoft, "QLinearLeakyRelu", through_floats, like("LeakyRelu", single_form));
+  table.add(kMicrosoft, "QLinearReduceMean", through_floats, like("ReduceMean", single_form));
+  table.add(kMicrosoft, "QLinearConcat", through_floats, like("Concat", concat_form));
+  table.add(kMicrosoft, "QLinearWhere", through_floats, like("Where", where_form));
 }
 
 }  // namespace opfit::ops

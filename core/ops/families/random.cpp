@@ -97,10 +97,10 @@ Tensor multinomial(const Call& call) {
 void add_random_operators(Table& table) {
   for (const std::string_view name :
        {"RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"}) {
-    table.add(name, random_floats);
+    table.add(name, random_floats, {kRandom});
   }
-  table.add("Bernoulli", bernoulli);
-  table.add("Multinomial", multinomial);
+  table.add("Bernoulli", bernoulli, {kRandom});
+  table.add("Multinomial", multinomial, {.family = kRandom, .ranks = fixed_ranks<2>});
 }
 
 }  // namespace opfit::ops

@@ -141,13 +141,23 @@ Outputs unique(const Call& call) {
   return {taken(x, axis, firsts), list_of(firsts), list_of(inverse), list_of(counts)};
 }
 
+Ranks unique_ranks(const Signature& call) {
+  return {call.node.attribute("axis") != nullptr ? call.rank(0) : 1, 1};
+}
+
+Inference unique_types(const Signature& call) {
+  const Type indices{DType::kInt64, Dims{{call.type(0).elements()}}};
+  return {{Type{call.type(0).element, Dims(1)}, indices, Type{DType::kInt64, Dims(1)}}};
+}
+
 }  // namespace
 
 void add_ranking_operators(Table& table) {
-  table.add("ArgMax", &arg_extreme<true>);
-  table.add("ArgMin", &arg_extreme<false>);
-  table.add("TopK", top_k);
-  table.add("Unique", unique);
+  table.add("ArgMax", &arg_extreme<true>, {kRanking});
+  table.add("ArgMin", &arg_extreme<false>, {kRanking});
+  table.add("TopK", top_k, {.family = kRanking, .ranks = shared_rank<>});
+  table.add("Unique", unique, {.properties = kSizedByValues, .ranks = unique_ranks});
+  table.add(kMicrosoft, "Unique", kNoKernel, {.properties = kSizedByValues, .types = unique_types});
 }
 
 }  // namespace opfit::ops

@@ -17,10 +17,10 @@ namespace opfit::ops {
 namespace {
 
 enum Input : std::uint8_t {
-  kData,
-  kWeights,
+  kSteps,
+  kInputWeights,
   kRecurrence,
-  kBias,
+  kBiases,
   kLengths,
   kInitialHidden,
   kInitialCell,
@@ -48,7 +48,7 @@ Tensor share_of(const Call& call, Input input, const Sizes& sizes, std::int64_t 
                 const Shape& shape) {
   const Tensor* given = call.optional(input);
   if (given == nullptr) return {DType::kFloat64, shape};
-  require_same_type(call.input(kData), *given);
+  require_same_type(call.input(kSteps), *given);
   const bool is_state = input == kInitialHidden || input == kInitialCell;
   const Tensor all = is_state ? batch_second(call, *given) : *given;
   require_shape(all, joined({sizes.directions}, shape), fmt::format("input {}", int{input}));
@@ -211,8 +211,8 @@ Outputs run_direction(const Call& call, const Kind& kind, const Tensor& x, const
   };
   const std::int64_t size = sizes.hidden;
   const std::int64_t width = kind.gates * size;
-  const Tensor weights = share(kWeights, {width, sizes.features});
-  const Tensor biases = share(kBias, {2 * width});
+  const Tensor weights = share(kInputWeights, {width, sizes.features});
+  const Tensor biases = share(kBiases, {2 * width});
   const std::size_t each = kind.activations.size();
   const auto activations = activations_of(call.node, kind.activations, sizes.directions);
   const Cell cell{.recurrence = transposed(share(kRecurrence, {width, size}), {1, 0}),
@@ -249,10 +249,10 @@ Outputs run_direction(const Call& call, const Kind& kind, const Tensor& x, const
 }
 
 Outputs recur(const Call& call, const Kind& kind, std::size_t output_count) {
-  require_float(call.input(kData));
+  require_float(call.input(kSteps));
   const std::string_view way = call.choice("direction", {"forward", "reverse", "bidirectional"});
-  const Tensor x = cast(batch_second(call, call.input(kData)), DType::kFloat64);
-  require_rank(call.input(kWeights), 3, "W");
+  const Tensor x = cast(batch_second(call, call.input(kSteps)), DType::kFloat64);
+  require_rank(call.input(kInputWeights), 3, "W");
   require_rank(call.input(kRecurrence), 3, "R");
   const Sizes sizes{.steps = x.shape()[0],
                     .batch = x.shape()[1],
@@ -270,7 +270,7 @@ Outputs recur(const Call& call, const Kind& kind, std::size_t output_count) {
     parts.reserve(runs.size());
     for (const Outputs& run : runs) parts.push_back(run[index]);
     const std::int64_t direction_axis = parts.front().rank() - 2;
-    const Tensor y = cast(stacked(parts, direction_axis), call.input(kData).type());
+    const Tensor y = cast(stacked(parts, direction_axis), call.input(kSteps).type());
     outputs.push_back(is_batch_first(call.node) ? with_axis_moved(y, direction_axis + 1, 0) : y);
   }
   return outputs;
@@ -282,12 +282,31 @@ Outputs lstm(const Call& call) {
   return recur(call, {4, {"Sigmoid", "Tanh", "Tanh"}, advance_lstm}, 3);
 }
 
+Inference quantized_lstm_types(const Signature& call) {
+  const Dim directions{call.node.text("direction", "") == "bidirectional" ? 2 : 1};
+  const Dim batch = call.dim(0, 1);
+  const Dim hidden = call.dim(2, 1);
+  const Type state{DType::kFloat32, Dims{directions, batch, hidden}};
+  return {{Type{DType::kFloat32, Dims{call.dim(0, 0), directions, batch, hidden}}, state, state}};
+}
+
+Count recurrent_macs(const Signature& call, const Type& /*result*/) {
+  return count_product(count_product(call.type(0).extent(0), call.type(0).extent(1)),
+                       count_sum(call.type(1).elements(), call.type(2).elements()));
+}
+
 }  // namespace
 
 void add_recurrent_operators(Table& table) {
-  table.add("RNN", rnn);
-  table.add("GRU", gru);
-  table.add("LSTM", lstm);
+  Traits traits{.roles = {kData, kWeights, kWeights, kBias, kSetting, kData},
+                .growth = 2,
+                .ranks = fixed_ranks<4, 3>,
+                .macs = recurrent_macs};
+  table.add("RNN", rnn, traits);
+  table.add("GRU", gru, traits);
+  table.add("LSTM", lstm, traits);
+  traits.types = quantized_lstm_types;
+  table.add(kMicrosoft, "DynamicQuantizeLSTM", kNoKernel, traits);
 }
 
 }  // namespace opfit::ops

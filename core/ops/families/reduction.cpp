@@ -169,7 +169,7 @@ Tensor reduced(const Tensor& x, const Integers& axes, Reduction reduction) {
   return cast(y, x.type());
 }
 
-template <Reduction kReduction>
+template <Reduction kHow>
 Tensor reduce(const Call& call) {
   const Tensor& x = call.input(0);
   Integers axes = checked_axes(call.list("axes", 1).value_or(Integers{}), x.rank());
@@ -177,7 +177,7 @@ Tensor reduce(const Call& call) {
     axes = first_integers(x.rank());
   }
   std::ranges::sort(axes);
-  Tensor y = reduced(x, axes, kReduction);
+  Tensor y = reduced(x, axes, kHow);
   if (call.node.integer("keepdims", 1) != 0) return y;
   Shape shape;
   for (std::int64_t axis = 0; axis < x.rank(); ++axis) {
@@ -186,11 +186,11 @@ Tensor reduce(const Call& call) {
   return y.reshaped(shape);
 }
 
-template <Reduction kReduction>
+template <Reduction kHow>
 Tensor global_pool(const Call& call) {
   const Tensor& x = call.input(0);
   require_rank_from(x, 2, "the input");
-  return reduced(x, extents(first_integers(x.rank()), 2, x.rank()), kReduction);
+  return reduced(x, extents(first_integers(x.rank()), 2, x.rank()), kHow);
 }
 
 template <bool kMultiplies>
@@ -215,22 +215,31 @@ Tensor cumulative(const Call& call) {
   return with_axis_moved(cast(y, x.type()), x.rank() - 1, axis);
 }
 
+Ranks reduced_rank(const Signature& call) {
+  if (call.node.integer("keepdims", 1) != 0) return {call.rank(0)};
+  const Rank axes = call.has(1) ? call.type(1).elements() : std::ssize(call.node.integers("axes"));
+  if (axes == 0 && call.node.integer("noop_with_empty_axes", 0) == 0) return {Rank(0)};
+  return {rank_difference(call.rank(0), axes)};
+}
+
 }  // namespace
 
 void add_reduction_operators(Table& table) {
   using enum Reduction;
-  table.add("ReduceSum", &reduce<kSum>);
-  table.add("ReduceSumSquare", &reduce<kSumSquare>);
-  table.add("ReduceL1", &reduce<kL1>);
-  table.add("ReduceL2", &reduce<kL2>);
-  table.add("ReduceProd", &reduce<kProduct>);
-  table.add("ReduceMean", &reduce<kMean>);
-  table.add("ReduceMax", &reduce<kMax>);
-  table.add("ReduceMin", &reduce<kMin>);
-  table.add("ReduceLogSum", &reduce<kLogSum>);
-  table.add("ReduceLogSumExp", &reduce<kLogSumExp>);
-  table.add("GlobalAveragePool", &global_pool<kMean>);
-  table.add("GlobalMaxPool", &global_pool<kMax>);
+  constexpr Traits kSummary{.family = kReduction, .ranks = reduced_rank};
+  constexpr Traits kExtreme{.family = kReduction, .properties = kSelects, .ranks = reduced_rank};
+  table.add("ReduceSum", &reduce<kSum>, kSummary);
+  table.add("ReduceSumSquare", &reduce<kSumSquare>, kSummary);
+  table.add("ReduceL1", &reduce<kL1>, kSummary);
+  table.add("ReduceL2", &reduce<kL2>, kSummary);
+  table.add("ReduceProd", &reduce<kProduct>, kSummary);
+  table.add("ReduceMean", &reduce<kMean>, kSummary);
+  table.add("ReduceMax", &reduce<kMax>, kExtreme);
+  table.add("ReduceMin", &reduce<kMin>, kExtreme);
+  table.add("ReduceLogSum", &reduce<kLogSum>, kSummary);
+  table.add("ReduceLogSumExp", &reduce<kLogSumExp>, kSummary);
+  table.add("GlobalAveragePool", &global_pool<kMean>, {kGlobalPool});
+  table.add("GlobalMaxPool", &global_pool<kMax>, {kGlobalPool, kSelects | kKeepsFormat});
   table.add("CumSum", &cumulative<false>);
   table.add("CumProd", &cumulative<true>);
 }

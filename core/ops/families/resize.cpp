@@ -17,11 +17,10 @@ std::vector<double> numbers_of(const Tensor* tensor) {
   return tensor == nullptr ? std::vector<double>{} : tensor->to_doubles();
 }
 
-std::vector<double> scales_of(const Call& call) {
-  if (const auto* scales = call.node.find<std::vector<float>>("scales")) {
-    return {scales->begin(), scales->end()};
-  }
-  return numbers_of(call.optional(call.node.opset < 11 || call.node.op == "Upsample" ? 1 : 2));
+std::vector<double> scales_of(const Node& node, const Tensor* input) {
+  const auto* scales = node.find<std::vector<float>>("scales");
+  return scales != nullptr ? std::vector<double>(scales->begin(), scales->end())
+                           : numbers_of(input);
 }
 
 void apply_scale(ResizedAxis& axis, float scale, float bias_before_rounding) {
@@ -72,7 +71,7 @@ void align_with_whole_pixels(const Node& node, std::vector<ResizedAxis>& axes) {
 std::vector<ResizedAxis> resized_axes(const Call& call, const Integers& named) {
   std::vector<ResizedAxis> axes;
   for (const std::int64_t axis : named) axes.push_back({.input = call.input(0).shape()[axis]});
-  const std::vector<double> scales = scales_of(call);
+  const std::vector<double> scales = scales_of(call.node, call.optional(scales_input(call.node)));
   const Integers sizes = call.list("sizes", 3).value_or(Integers{});
   if ((!scales.empty() && !sizes.empty()) || scales.size() + sizes.size() != axes.size()) {
     fail("either scales or sizes must hold one value for each of {} axes", axes.size());
@@ -219,11 +218,43 @@ Tensor resize(const Call& call) {
   return narrowed(y, x.type());
 }
 
+// Runtimes multiply in float32, where 10 x 0.7 is 7; onnx's inference does so in double, and
+// gets 6.
+std::optional<Dims> scaled_shape(const Signature& call) {
+  const Dims* input = call.dims(0);
+  const std::optional<Tensor> given = call.constant(scales_input(call.node));
+  const std::vector<double> scales = scales_of(call.node, given ? &*given : nullptr);
+  const Shape axes = call.node.integers("axes");
+  if (input == nullptr || scales.empty() ||
+      scales.size() != (axes.empty() ? input->size() : axes.size()))
+    return std::nullopt;
+  Dims dims = *input;
+  for (std::int64_t index = 0; index < std::ssize(scales); ++index) {
+    const std::int64_t axis = axes.empty() ? index : axes[index];
+    if (axis < -std::ssize(dims) || axis >= std::ssize(dims)) return std::nullopt;
+    Dim& dim = dims[axis < 0 ? axis + std::ssize(dims) : axis];
+    const float extent =
+        static_cast<float>(scales[index]) * static_cast<float>(dim.size.value_or(1));
+    if (std::isnan(extent) || scales[index] <= 0 || extent > 0x1p40F)
+      fail("it cannot scale by {}", scales[index]);
+    if (scales[index] != 1) dim = dim.size ? Dim{static_cast<std::int64_t>(extent)} : Dim{};
+  }
+  return dims;
+}
+
+Ranks resized_rank(const Signature& call) {
+  return {call.rank(0) || call.node.attribute("axes") != nullptr ? call.rank(0)
+                                                                 : call.type(3).elements()};
+}
+
 }  // namespace
 
 void add_resize_operators(Table& table) {
-  table.add("Resize", resize);
-  table.add("Upsample", resize);
+  Traits traits{.properties = kKeepsFormat, .shape = scaled_shape, .ranks = resized_rank};
+  table.add("Resize", resize, traits);
+  traits.properties = kKeepsFormat | kStandsIn;
+  traits.like = "Resize";
+  table.add("Upsample", resize, traits);
 }
 
 }  // namespace opfit::ops

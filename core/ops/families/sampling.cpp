@@ -214,12 +214,21 @@ Tensor deform_conv(const Call& call) {
   return cast(y, call.input(0).type());
 }
 
+Count affine_grid_macs(const Signature& call, const Type& result) {
+  return count_product(result.elements(), call.type(0).extent(-1));
+}
+
 }  // namespace
 
 void add_sampling_operators(Table& table) {
-  table.add("GridSample", grid_sample);
-  table.add("AffineGrid", affine_grid);
-  table.add("DeformConv", deform_conv);
+  table.add("GridSample", grid_sample,
+            {.properties = kTakesMaps | kReordersAxes, .roles = {kData}, .ranks = shared_rank<2>});
+  table.add("AffineGrid", affine_grid, {.ranks = listed_rank<1>, .macs = affine_grid_macs});
+  table.add("DeformConv", deform_conv,
+            {.roles = {kData, kWeights, kData, kBias, kData},
+             .growth = 2,
+             .ranks = shared_rank<2>,
+             .macs = convolution_macs});
 }
 
 }  // namespace opfit::ops

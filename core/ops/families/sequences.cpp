@@ -106,17 +106,17 @@ Tensor get_element(const Call& call) {
 }  // namespace
 
 void add_sequence_operators(Table& table) {
-  table.add("SequenceEmpty", empty);
-  table.add("SequenceConstruct", construct);
-  table.add("SequenceLength", length);
-  table.add("SequenceAt", item_at);
-  table.add("SequenceInsert", insert);
-  table.add("SequenceErase", erase);
-  table.add("ConcatFromSequence", concat_from_sequence);
-  table.add("SplitToSequence", split_to_sequence);
-  table.add("Optional", optional);
-  table.add("OptionalHasElement", has_element);
-  table.add("OptionalGetElement", get_element);
+  table.add("SequenceEmpty", empty, {kContainer});
+  table.add("SequenceConstruct", construct, {kContainer});
+  table.add("SequenceLength", length, {.family = kContainer, .ranks = fixed_ranks<0>});
+  table.add("SequenceAt", item_at, {kContainer});
+  table.add("SequenceInsert", insert, {kContainer});
+  table.add("SequenceErase", erase, {kContainer});
+  table.add("ConcatFromSequence", concat_from_sequence, {kContainer});
+  table.add("SplitToSequence", split_to_sequence, {.properties = kMindsType, .growth = 2});
+  table.add("Optional", optional, {kContainer});
+  table.add("OptionalHasElement", has_element, {kContainer});
+  table.add("OptionalGetElement", get_element, {kContainer});
 }
 
 }  // namespace opfit::ops

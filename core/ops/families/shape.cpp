@@ -65,15 +65,104 @@ Tensor unsqueeze(const Call& call) {
   return x.reshaped(shape);
 }
 
+// A product of extents, in which equal symbols can cancel.
+struct DimProduct {
+  Shape numbers;
+  Dims open;
+
+  void multiply(const Dim& dim) {
+    if (dim.size) {
+      numbers.push_back(*dim.size);
+    } else {
+      open.push_back(dim);
+    }
+  }
+
+  bool cancel(const Dim& dim) {
+    const auto found = std::ranges::find(open, dim);
+    if (dim.symbol.empty() || found == open.end()) return false;
+    open.erase(found);
+    return true;
+  }
+};
+
+// The extent that a -1 stands for; `wanted` holds the other extents.
+Dim remaining_extent(DimProduct held, const DimProduct& wanted) {
+  for (const Dim& dim : wanted.open) {
+    if (!held.cancel(dim)) return {};
+  }
+  const std::optional<std::int64_t> total = element_count(held.numbers);
+  const std::optional<std::int64_t> part = element_count(wanted.numbers);
+  if (!total || part.value_or(0) == 0 || *total % *part != 0) return {};
+  if (held.open.empty()) return {*total / *part};
+  return held.open.size() == 1 && total == part ? held.open[0] : Dim{};
+}
+
+std::optional<Dims> requested_shape(const Signature& call) {
+  if (!call.has(1)) return std::nullopt;
+  if (const std::optional<Tensor> shape = call.constant(1)) {
+    return Type::of(DType::kUnknown, shape->to_integers()).dims;
+  }
+  const Dims* partial = call.inputs.partial_value(1);
+  return partial != nullptr ? std::optional(*partial) : std::nullopt;
+}
+
+std::optional<Dims> reshape_shape(const Signature& call) {
+  const Dims* input = call.dims(0);
+  const std::optional<Dims> requested = requested_shape(call);
+  if (input == nullptr || !requested) return std::nullopt;
+  Dims dims = *requested;
+  DimProduct held;
+  DimProduct wanted;
+  std::vector<bool> copied(input->size());
+  Dim* inferred = nullptr;
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+    if (dims[axis].size == 0 && call.node.integer("allowzero", 0) == 0 && axis < input->size()) {
+      dims[axis] = (*input)[axis];
+      copied[axis] = !dims[axis].size;
+      if (copied[axis]) continue;
+    }
+    if (dims[axis].size == -1 && inferred == nullptr) {
+      inferred = &dims[axis];
+    } else {
+      wanted.multiply(dims[axis]);
+    }
+  }
+  for (std::size_t axis = 0; axis < input->size(); ++axis) {
+    if (!copied[axis]) held.multiply((*input)[axis]);
+  }
+  if (inferred != nullptr) *inferred = remaining_extent(held, wanted);
+  const Type before{DType::kUnknown, *input};
+  const Type after{DType::kUnknown, dims};
+  const bool is_settled = before.elements().value_or(0) > 0 && wanted.open.empty();
+  if (!element_count(wanted.numbers) || (is_settled && before.elements() != after.elements())) {
+    fail("it cannot reshape {} to {}", to_string(*input), to_string(*requested));
+  }
+  return dims;
+}
+
+// No axes at all mean every extent of 1.
+Ranks squeezed_rank(const Signature& call) {
+  const Rank axes = call.type(1).elements();
+  return {axes == 0 ? Rank() : rank_difference(call.rank(0), axes)};
+}
+
+Ranks unsqueezed_rank(const Signature& call) {
+  return {rank_sum(call.rank(0), call.type(1).elements())};
+}
+
 }  // namespace
 
 void add_shape_operators(Table& table) {
-  table.add("Shape", shape);
-  table.add("Size", size);
-  table.add("Reshape", reshape);
-  table.add("Flatten", flatten);
-  table.add("Squeeze", squeeze);
-  table.add("Unsqueeze", unsqueeze);
+  const auto reshaping = [](RankRule ranks, ShapeRule rule = nullptr) {
+    return Traits{.family = kMovement, .properties = kReordersAxes, .shape = rule, .ranks = ranks};
+  };
+  table.add("Shape", shape, {.family = kMeasure, .roles = {kSetting}, .ranks = fixed_ranks<1>});
+  table.add("Size", size, {.family = kMeasure, .roles = {kSetting}, .ranks = fixed_ranks<0>});
+  table.add("Reshape", reshape, reshaping(listed_rank<1>, reshape_shape));
+  table.add("Flatten", flatten, reshaping(fixed_ranks<2>));
+  table.add("Squeeze", squeeze, reshaping(squeezed_rank));
+  table.add("Unsqueeze", unsqueeze, reshaping(unsqueezed_rank));
 }
 
 }  // namespace opfit::ops

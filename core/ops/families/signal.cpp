@@ -217,9 +217,10 @@ Tensor mel_weight_matrix(const Call& call) {
 }  // namespace
 
 void add_signal_operators(Table& table) {
-  table.add("DFT", dft);
-  table.add("STFT", stft);
-  table.add("MelWeightMatrix", mel_weight_matrix);
+  table.add("DFT", dft, {.growth = 2, .ranks = shared_rank<>});
+  table.add("STFT", stft,
+            {.roles = {kData, kSetting, kWeights, kSetting}, .growth = 2, .ranks = fixed_ranks<4>});
+  table.add("MelWeightMatrix", mel_weight_matrix, {.roles = {kSetting}, .ranks = fixed_ranks<2>});
 }
 
 }  // namespace opfit::ops

@@ -1,6 +1,4 @@
 // Element-wise operators of one operand.
-#include "core/ops/families/unary.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -25,6 +23,7 @@ struct Function {
   std::string_view op;
   Formula formula;
   Parameters defaults;
+  Traits traits = {kUnary};
   std::string_view beta_name = "beta";
   std::string_view alpha_name = "alpha";
 };
@@ -68,49 +67,58 @@ double shrink(double x, Parameters p) {
   return x > p.alpha ? x - p.beta : 0;
 }
 
+// onnxruntime has these in opsets where ONNX has not.
+constexpr Traits kRuntimeFunction{.family = kUnary, .types = typed_as_input};
+
 constexpr auto kFunctions = std::to_array<Function>({
-    {"Abs", plain<absolute>},
+    {"Abs", plain<absolute>, {}, {.family = kUnary, .properties = kMindsSign, .bounds = {0}}},
     {"Acos", plain<::acos>},
     {"Acosh", plain<::acosh>},
-    {"Affine", linear, {1}},
+    {"Affine", linear, {1}, kRuntimeFunction},
     {"Asin", plain<::asin>},
     {"Asinh", plain<::asinh>},
     {"Atan", plain<::atan>},
     {"Atanh", plain<::atanh>},
     {"Ceil", plain<::ceil>},
     {"Celu", celu, {1}},
-    {"Cos", plain<::cos>},
+    {"Cos", plain<::cos>, {}, {kUnary, kMakesNegatives}},
     {"Cosh", plain<::cosh>},
     {"Elu", elu, {1}},
     {"Erf", plain<::erf>},
-    {"Exp", plain<::exp>},
+    {"Exp", plain<::exp>, {}, {.family = kUnary, .bounds = {0}}},
     {"Floor", plain<::floor>},
     {"Gelu", plain<gelu>},
-    {"HardSigmoid", hard_sigmoid, {0.2F, 0.5F}},
-    {"HardSwish", plain<hard_swish>},
-    {"LeakyRelu", leaky_relu, {0.01F}},
-    {"Log", plain<::log>},
+    {"HardSigmoid",
+     hard_sigmoid,
+     {0.2F, 0.5F},
+     {.family = kUnary, .properties = kActivation, .bounds = {0, 1}}},
+    {"HardSwish", plain<hard_swish>, {}, {kUnary, kActivation}},
+    {"LeakyRelu", leaky_relu, {0.01F}, {kUnary, kActivation}},
+    {"Log", plain<::log>, {}, {kUnary, kMakesNegatives}},
     {"Mish", plain<mish>},
-    {"Neg", plain<negated>},
-    {"ParametricSoftplus", parametric_softplus, {1, 1}},
+    {"Neg", plain<negated>, {}, {kUnary, kMakesNegatives}},
+    {"ParametricSoftplus", parametric_softplus, {1, 1}, kRuntimeFunction},
     {"Reciprocal", plain<reciprocal>},
-    {"Relu", plain<relu>},
+    {"Relu",
+     plain<relu>,
+     {},
+     {.family = kUnary, .properties = kActivation | kMindsSign, .bounds = {0}}},
     {"Round", plain<::nearbyint>},
-    {"Scale", linear, {1}, "", "scale"},
-    {"ScaledTanh", scaled_tanh, {1, 1}},
-    {"Selu", selu, {1.67326319F, 1.05070102F}, "gamma"},
-    {"Shrink", shrink, {0.5F}, "bias", "lambd"},
-    {"Sigmoid", plain<sigmoid>},
-    {"Sign", plain<sign>},
-    {"Sin", plain<::sin>},
+    {"Scale", linear, {1}, kRuntimeFunction, "", "scale"},
+    {"ScaledTanh", scaled_tanh, {1, 1}, kRuntimeFunction},
+    {"Selu", selu, {1.67326319F, 1.05070102F}, {kUnary}, "gamma"},
+    {"Shrink", shrink, {0.5F}, {kUnary}, "bias", "lambd"},
+    {"Sigmoid", plain<sigmoid>, {}, {.family = kUnary, .bounds = {0, 1}}},
+    {"Sign", plain<sign>, {}, {kUnary, kMindsSign}},
+    {"Sin", plain<::sin>, {}, {kUnary, kMakesNegatives}},
     {"Sinh", plain<::sinh>},
     {"Softplus", plain<softplus>},
     {"Softsign", plain<softsign>},
-    {"Sqrt", plain<::sqrt>},
+    {"Sqrt", plain<::sqrt>, {}, {.family = kUnary, .bounds = {0}}},
     {"Swish", swish, {1}},
     {"Tan", plain<::tan>},
-    {"Tanh", plain<::tanh>},
-    {"ThresholdedRelu", thresholded_relu, {1}},
+    {"Tanh", plain<::tanh>, {}, {.family = kUnary, .bounds = {-1, 1}}},
+    {"ThresholdedRelu", thresholded_relu, {1}, kRuntimeFunction},
 });
 
 const Function* function_named(std::string_view op) {
@@ -184,13 +192,11 @@ Tensor is_inf(const Call& call) {
 
 }  // namespace
 
-bool is_unary_function(std::string_view op) { return function_named(op) != nullptr; }
-
 void add_unary_operators(Table& table) {
-  for (const Function& function : kFunctions) table.add(function.op, unary);
-  table.add("Not", logical_not);
-  table.add("IsNaN", is_nan);
-  table.add("IsInf", is_inf);
+  for (const Function& function : kFunctions) table.add(function.op, unary, function.traits);
+  table.add("Not", logical_not, {kLogic});
+  table.add("IsNaN", is_nan, {kLogic});
+  table.add("IsInf", is_inf, {kLogic});
 }
 
 }  // namespace opfit::ops

@@ -1,11 +1,11 @@
-#include "transform/rewrites/argument.h"
+#include "core/analysis/argument.h"
 
 #include <algorithm>
 
-namespace opfit::rewrites {
+namespace opfit {
 
 Argument::State Argument::state() const {
-  if (value_ == kAbsent) return State::kAbsent;
+  if (value_ == kAbsent) return State::kLeftOut;
   return analysis_->constants().contains(value_) ? State::kConstant : State::kComputed;
 }
 
@@ -35,9 +35,20 @@ std::optional<std::vector<double>> Argument::reals_or(std::vector<double> if_abs
   return is_absent() ? std::optional(std::move(if_absent)) : reals();
 }
 
+std::optional<Shape> Argument::integers_or(Shape if_absent) const {
+  if (is_absent()) return if_absent;
+  const std::optional<Tensor> found = tensor();
+  return found && is_integer(found->type()) ? std::optional(found->to_integers()) : std::nullopt;
+}
+
+std::optional<double> Argument::number_or(double if_absent) const {
+  const std::optional<std::vector<double>> values = numbers_or({if_absent});
+  return values && values->size() == 1 ? std::optional(values->front()) : std::nullopt;
+}
+
 bool Argument::is_zero() const {
   const std::optional<std::vector<double>> values = numbers_or({0});
   return values && std::ranges::count(*values, 0) == std::ssize(*values);
 }
 
-}  // namespace opfit::rewrites
+}  // namespace opfit

@@ -1,8 +1,7 @@
 // An Argument is one input of a node: absent, constant, or computed at run time.
 //
-// It is the only way in which a rewrite reads a tensor's elements. A default stands in for an
-// absent argument alone, and nothing stands in for a computed one: an empty result always means
-// that the rewrite does not apply.
+// A default stands in for an absent argument alone, and nothing stands in for a computed one: an
+// empty result always means that no rule, rewrite or kernel may count on the elements.
 #pragma once
 
 #include <cstdint>
@@ -11,18 +10,18 @@
 
 #include "core/analysis/analysis.h"
 
-namespace opfit::rewrites {
+namespace opfit {
 
 class Argument {
  public:
-  enum class State : std::uint8_t { kAbsent, kConstant, kComputed };
+  enum class State : std::uint8_t { kLeftOut, kConstant, kComputed };
 
   // `is_real` says that it holds floats that are no quantized tensor's.
-  Argument(const Analysis& analysis, ValueId value, bool is_real)
+  Argument(const Analysis& analysis, ValueId value, bool is_real = false)
       : analysis_(&analysis), value_(value), is_real_(is_real) {}
 
   State state() const;
-  bool is_absent() const { return state() == State::kAbsent; }
+  bool is_absent() const { return state() == State::kLeftOut; }
   bool is_computed() const { return state() == State::kComputed; }
 
   // Of one that must be there. Empty too if opfit cannot compute it, or it is too large.
@@ -35,6 +34,8 @@ class Argument {
   // Of an optional one.
   std::optional<std::vector<double>> numbers_or(std::vector<double> if_absent) const;
   std::optional<std::vector<double>> reals_or(std::vector<double> if_absent) const;
+  std::optional<Shape> integers_or(Shape if_absent) const;
+  std::optional<double> number_or(double if_absent) const;
 
   // Whether it is known to hold nothing but zeros, which an absent one stands for.
   bool is_zero() const;
@@ -45,4 +46,4 @@ class Argument {
   bool is_real_;
 };
 
-}  // namespace opfit::rewrites
+}  // namespace opfit
