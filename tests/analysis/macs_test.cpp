@@ -54,6 +54,14 @@ TEST_CASE("an Einsum counts each of its products") {
   CHECK(einsum("ij->ji", "a") == 0);
 }
 
+TEST_CASE("distances cost a matrix product, and their rows must be of one length") {
+  CHECK(macs_of_y("(float[2,3] a, float[5,3] b) => (y) { y = com.microsoft.CDist(a, b) }") ==
+        2 * 5 * 3);
+  const Analysed unlike("(float[2,3] a, float[5,4] b) => (y) { y = com.microsoft.CDist(a, b) }");
+  REQUIRE(unlike.fault("y") != nullptr);
+  CHECK(unlike.fault("y")->kind == Fault::Kind::kShape);
+}
+
 TEST_CASE("products are counted under other names too") {
   CHECK(macs_of_y("(float[2,3] a, float[3,5] b) => (y) { y = com.microsoft.GemmFastGelu(a, b) }") ==
         2 * 3 * 5);

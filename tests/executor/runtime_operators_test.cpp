@@ -93,6 +93,14 @@ TEST_CASE("FusedGemm's activation has parameters of its own") {
            f32({2, 1}, {-1, 100}), "float[1,1] w = {1}") == Near{f32({2, 1}, {3, -6})});
 }
 
+TEST_CASE("CDist gives the distance between each two rows") {
+  const Tensor x = f32({2, 2}, {0, 0, 3, 4});
+  constexpr std::string_view kPoints = "float[3,2] p = {3, 4, 0, 4, -3, -4}";
+  CHECK(y_of("y = com.microsoft.CDist(x, p)", x, kPoints) == f32({2, 3}, {25, 16, 25, 0, 9, 100}));
+  CHECK(y_of(R"(y = com.microsoft.CDist<metric = "euclidean">(x, p))", x, kPoints) ==
+        f32({2, 3}, {5, 4, 5, 0, 3, 10}));
+}
+
 TEST_CASE("AMD's quantizers take their range, rounding and axis as inputs") {
   const Tensor x = f32({4}, {-0.8F, 0.6F, -100, 100});
   CHECK(y_of(kVaiPair, x, vai_settings(-128, 127, 2)) == f32({4}, {1, -0.5, 63.5, -64}));

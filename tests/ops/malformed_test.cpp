@@ -22,6 +22,7 @@ BatchNormalization 5 spatial
 BitCast 1 to
 BitShift 2 direction=LEFT
 BitwiseNot 1
+CDist 2 metric=euclidean
 Cast 1 to
 Clip 3
 Col2Im 3 strides* pads* dilations*

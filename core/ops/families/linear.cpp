@@ -1,9 +1,10 @@
-// Convolutions, matrix products and determinants of plain numbers.
+// Convolutions, matrix products, distances and determinants of plain numbers.
 #include <algorithm>
 #include <cmath>
 
 #include "core/ops/arithmetic.h"
 #include "core/ops/cast.h"
+#include "core/ops/composition.h"
 #include "core/ops/products.h"
 #include "core/ops/rearrange.h"
 #include "core/ops/spatial.h"
@@ -80,6 +81,33 @@ Tensor determinant(const Call& call) {
   return cast(y, x.type());
 }
 
+// Between each row of one matrix and each of another.
+Tensor distances(const Call& call) {
+  const bool takes_roots = call.choice("metric", {"sqeuclidean", "euclidean"}) == "euclidean";
+  require_float(call.input(0));
+  require_same_type(call.input(0), call.input(1));
+  // In double, since the terms of close rows nearly cancel.
+  const Tensor a = cast(call.input(0), DType::kFloat64);
+  const Tensor b = cast(call.input(1), DType::kFloat64);
+  const Tensor products = multiply(general_product(a, false, b, true), scalar(-2.0));
+  const auto squares = [](const Tensor& rows) {
+    return result_of("ReduceSumSquare", {&rows}, {{"axes", Integers{1}}});
+  };
+  const Tensor sums = add(add(products, squares(a)), transposed(squares(b), {1, 0}));
+  const Tensor y = maximum(sums, scalar(0.0));
+  return cast(takes_roots ? result_of("Sqrt", {&y}) : y, call.input(0).type());
+}
+
+Inference distance_types(const Signature& call) {
+  if (!call.has(1) || call.rank(0).value_or(2) != 2 || call.rank(1).value_or(2) != 2)
+    fail("it needs two matrices");
+  const Dim first = call.dim(0, 1);
+  const Dim second = call.dim(1, 1);
+  if (first.size && second.size && first.size != second.size)
+    fail("its rows have {} and {} elements", *first.size, *second.size);
+  return {{Type{call.type(0).element, Dims{call.dim(0, 0), call.dim(1, 0)}}}};
+}
+
 }  // namespace
 
 void add_linear_operators(Table& table) {
@@ -88,6 +116,8 @@ void add_linear_operators(Table& table) {
   table.add("ConvTranspose", &conv<transposed_convolution>, {kConvolution, kTransposed, kWithBias});
   table.add("MatMul", mat_mul, {kMatrixProduct, {}, {kData, kWeights}});
   table.add("Gemm", gemm, {.family = kMatrixProduct, .roles = kWithBias, .ranks = fixed_ranks<2>});
+  table.add(kMicrosoft, "CDist", distances,
+            {.roles = {kData}, .growth = 1.5, .types = distance_types, .macs = matrix_macs});
   table.add("Det", determinant, {.growth = 1.5});
 }
 
