@@ -8,12 +8,10 @@ namespace opfit {
 
 Model load_sized(const std::string& file, const InputSizes& sizes) {
   const Graph graph = load_model(file);
-  try {
+  return naming(file, [&] {
     require_no_conflict(declared_inputs(graph), sizes);
     return Model(graph, sizes);
-  } catch (const Error& error) {
-    throw error.within(file);
-  }
+  });
 }
 
 Assessment assess_in_full(std::string model, const Layers& layers, const Target& target,

@@ -92,7 +92,7 @@ Gate::Gate(Jobs jobs, const BaselineUse& baseline, const Assessor& assessor,
   if (errors().empty()) require_names_used(uses);
   baseline_.updates = baseline.updates && errors().empty();
   for (std::size_t index = 0; index < assessments_.size(); ++index) {
-    results_.push_back({assessments_[index], sizings_[index].sizes, key_of(index)});
+    results_.push_back({assessments_[index], asked_[index].second});
     if (!baseline.file.empty()) records_[results_.back().key] = record_of(assessments_[index]);
   }
   pairing_ = pair_records(recorded, records_, baseline.file.parent_path(),
@@ -108,7 +108,7 @@ Gate::Gate(Jobs jobs, const BaselineUse& baseline, const Assessor& assessor,
 Judgement Gate::judge_result(std::size_t index, const Baseline& recorded) const {
   const Result& result = results_[index];
   const auto against = [&](const Record* before, bool is_renamed = false) {
-    return hold_to(result.assessment, *sizings_[index].settings, before, is_renamed);
+    return hold_to(result.assessment, *asked_[index].first, before, is_renamed);
   };
   const Record none;
   if (baseline_.file.empty()) return against(nullptr);
@@ -145,14 +145,14 @@ void Gate::assess_model(const ModelJob& job, const Assessor& assessor, NameUses&
       seen;
   for (const auto& [target, settings] : job.targets) {
     std::set<std::string> shapes;
-    for (InputSizes& sizes : sizes_for(settings, inputs, uses)) {
+    for (const InputSizes& sizes : sizes_for(settings, inputs, uses)) {
       const Layers*& layers = seen[tied(sizes)];
       if (layers == nullptr) layers = &models_.emplace_back(graph, sizes).layers;
       if (!shapes.insert(input_shapes(*layers)).second) continue;
       note_raised_nodes(settings, *layers, uses);
       assessments_.push_back(
           assessor(job.path, *layers, *target, settings.placement.value_or(Strategy::kVendor)));
-      sizings_.push_back({&settings, std::move(sizes)});
+      asked_.emplace_back(&settings, key_of(assessments_.back(), sizes));
     }
   }
 }
@@ -170,11 +170,9 @@ void Gate::require_names_used(const NameUses& uses) {
 }
 
 // The model's own name stays, even if it is a link, since tools that store large files repoint it.
-RecordKey Gate::key_of(std::size_t index) const {
-  const Assessment& assessment = assessments_[index];
+RecordKey Gate::key_of(const Assessment& assessment, const InputSizes& sizes) const {
   const auto folder_of = [](const fs::path& file) { return real_path("." / file.parent_path()); };
   const fs::path model = folder_of(assessment.model) / fs::path(assessment.model).filename();
-  const InputSizes& sizes = sizings_[index].sizes;
   return {printable(model.lexically_relative(folder_of(baseline_.file)).string()),
           printable(assessment.target.name),
           sizes.shapes.empty() && sizes.dims.empty() ? "" : input_shapes(assessment.layers)};

@@ -28,7 +28,6 @@ class Gate {
  public:
   struct Result {
     const Assessment& assessment;
-    InputSizes sizes;
     RecordKey key;
     std::optional<RecordKey> recorded_as;  // in the baseline that the run began with
     Judgement judgement;
@@ -60,23 +59,19 @@ class Gate {
   bool passed() const { return failures() == 0 && errors().empty(); }
 
  private:
-  struct Sizing {
-    const Settings* settings;
-    InputSizes sizes;
-  };
   // Whether some model has each input, dimension or layer that is named: by place, kind and name.
   using NameUses = std::map<std::array<std::string, 3>, bool>;
 
   void assess_model(const ModelJob& job, const Assessor& assessor, NameUses& uses);
   void require_names_used(const NameUses& uses);
-  RecordKey key_of(std::size_t index) const;
+  RecordKey key_of(const Assessment& assessment, const InputSizes& sizes) const;
   Judgement judge_result(std::size_t index, const Baseline& recorded) const;
 
   BaselineUse baseline_;
   Jobs jobs_;
   std::deque<Model> models_;  // one for each file and set of sizes
   std::vector<Assessment> assessments_;
-  std::vector<Sizing> sizings_;  // for each assessment
+  std::vector<std::pair<const Settings*, RecordKey>> asked_;  // for each assessment
   std::vector<Result> results_;
   Baseline records_;  // this run's, if there is a baseline
   Pairing pairing_;

@@ -102,11 +102,7 @@ Tensor read_npy_or_pb(const fs::path& path, const Type& type) {
   if (to_lower(path.extension().string()) == ".pb" && !is_npy(file.bytes())) {
     return read_value(path, type);
   }
-  try {
-    return parse_npy(file.bytes());
-  } catch (const Error& error) {
-    throw error.within(path.string());
-  }
+  return naming(path.string(), [&] { return parse_npy(file.bytes()); });
 }
 
 // `file` is empty for a tensor from memory.

@@ -67,12 +67,10 @@ class Results {
 
   FileWriter writer(std::size_t index, std::string_view kind) const {
     return [this, index, is_npy = kind == "npy"](std::ostream& out) {
-      try {
+      naming(fmt::format("output '{}'", names_[index]), [&] {
         is_npy ? write_npy(out, tensors_[index])
                : write_tensor(out, names_[index], tensors_[index]);
-      } catch (const Error& error) {
-        throw error.within(fmt::format("output '{}'", names_[index]));
-      }
+      });
     };
   }
 

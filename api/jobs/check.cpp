@@ -32,11 +32,8 @@ Request request_of(const v1::CheckOptions& options) {
     if (names == kMetrics.end())
       throw Error(fmt::format("there is no limit '{}'", limit.first), "",
                   "Name it as a policy does.");
-    try {
-      settings.limits[names->metric] = parse_limit(names->metric, limit.second);
-    } catch (const Error& error) {
-      throw error.within(std::string(names->flag));
-    }
+    settings.limits[names->metric] =
+        naming(std::string(names->flag), [&] { return parse_limit(names->metric, limit.second); });
   }
   return request;
 }

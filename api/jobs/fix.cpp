@@ -119,11 +119,7 @@ struct Rewritten : Outcome {
     require_no_conflict(declared_inputs(graph), request.sizes);
     request.outputs = output_names(options->outputs, graph);
     request.inputs = [&](const auto& inputs) { return data_for(options->inputs, graph, inputs); };
-    try {
-      done = fix(graph, target, request);
-    } catch (const Error& error) {
-      throw error.within(options->model);
-    }
+    done = naming(options->model, [&] { return fix(graph, target, request); });
     const std::string output = options->is_dry_run ? "" : options->output;
     if (!output.empty()) add_model(files, output, done.after->graph);
     before.emplace(done.before->assessment).model = options->model;

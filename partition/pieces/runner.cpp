@@ -45,13 +45,11 @@ void require_results(const std::string& file, const std::vector<NamedType>& expe
 
 // An executor finds these faults too, but it is made only once the pieces before it have run.
 void require_runnable(const Graph& graph, const std::string& file) {
-  try {
+  naming(file, [&] {
     const Analysis analysis = analyse(graph);
     executor::require_kernels(analysis);
     executor::require_valid_nodes(analysis);
-  } catch (const Error& error) {
-    throw error.within(file);
-  }
+  });
 }
 
 }  // namespace
@@ -157,7 +155,7 @@ void Runner::connect_pieces(const fs::path& file) {
 std::vector<Tensor> Runner::run_on_cpu(std::size_t piece, const std::vector<Tensor>& inputs,
                                        const RunObserver& observer) {
   Stage& stage = *stages_[piece];
-  try {
+  return naming(pieces_[piece].file, [&] {
     if (std::vector<Type> types = types_of(inputs);
         !stage.executor || types != stage.prepared_for) {
       const Stopwatch preparing;
@@ -171,9 +169,7 @@ std::vector<Tensor> Runner::run_on_cpu(std::size_t piece, const std::vector<Tens
     std::vector<Tensor> results = stage.executor->run(inputs, on_step);
     if (observer.on_piece) observer.on_piece(piece, running.seconds());
     return results;
-  } catch (const Error& error) {
-    throw error.within(pieces_[piece].file);
-  }
+  });
 }
 
 std::vector<Tensor> Runner::run_on_target(std::size_t piece, const std::vector<Tensor>& inputs,
