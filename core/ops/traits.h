@@ -49,6 +49,7 @@ enum class Family : std::uint8_t {
 };
 
 enum class Property : std::uint16_t {
+  kNoProperty = 0,
   kActivation = 1U << 0U,  // chips fuse it, so quantizers leave floats between it and a product
   kAffine = 1U << 1U,      // with a constant operand, it scales or shifts
   kCommutative = 1U << 2U,
@@ -86,7 +87,8 @@ using enum OperandRole;
 class OperandRoles {
  public:
   constexpr OperandRoles(std::initializer_list<OperandRole> roles) {
-    std::fill(std::copy(roles.begin(), roles.end(), roles_.begin()), roles_.end(), roles.end()[-1]);
+    roles_.fill(roles.end()[-1]);
+    std::ranges::copy(roles, roles_.begin());
   }
   OperandRole operator[](std::size_t input) const { return roles_[std::min(input, kMost - 1)]; }
 
@@ -124,7 +126,7 @@ using RankRule = Ranks (*)(const Signature&);
 
 struct Traits {
   Family family = kOther;
-  Property properties{};
+  Property properties = kNoProperty;
   OperandRoles roles = {kData, kSetting};
   // The standard operator of which it is a variant: Conv, for FusedConv or QLinearConv.
   std::string_view like;

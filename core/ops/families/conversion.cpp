@@ -81,7 +81,7 @@ void add_conversion_operators(Table& table) {
       const bool is_plain = domain.empty() && name == plain;
       table.add(domain, name, kernel,
                 {.family = kConversion,
-                 .properties = is_plain ? Property{} : kStandsIn,
+                 .properties = is_plain ? kNoProperty : kStandsIn,
                  .like = is_plain ? "" : plain,
                  .conversion = way,
                  .types = converted_types});
