@@ -171,7 +171,7 @@ TEST_CASE("standard output that is full or closed is an error, with its cause") 
 TEST_CASE("threads that cannot be started end the job as undone, not as a failed check") {
   if (kIsSanitized) return;  // it needs more addresses than the limit allows
   const Ending ending =
-      run_program({"run", source_file("samples/mobilenet_qdq.onnxtxt"), "--threads", "256"},
+      run_program({"run", source_file("tests/api/shared_layers.onnxtxt"), "--threads", "256"},
                   [] { set_limit(RLIMIT_AS, 400 << 20); });
   CHECK(ending.code == 2);
   CHECK(ending.err == Contains("--threads"));
