@@ -28,6 +28,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "" FORCE)
 endif()
+# GCC spends less time collecting its garbage if it may keep more.
+set(OPFIT_QUICKER_COMPILER $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
 
 include(cmake/dependencies.cmake)
 include(cmake/precompiled_headers.cmake)
@@ -43,9 +45,6 @@ endif()
 
 add_subdirectory(examples)
 include(cmake/install.cmake)
-if(OPFIT_AARCH64_PREFIX)
-  include(cmake/aarch64/program.cmake)
-endif()
 include(cmake/archive.cmake)
 if(OPFIT_BUILD_TESTS)
   enable_testing()

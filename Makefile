@@ -1,7 +1,6 @@
 # Paths here are relative, so that the checkout's own path may hold spaces.
 BIN := .deps/env/bin
 PYTHON_BIN := .deps/bench/bin
-FORMATS_BIN := .deps/formats/bin
 CORES := $(shell nproc)
 CLANG_FORMAT ?= clang-format-19
 # From version 22 it skips system headers, where earlier ones spend most of their time.
@@ -18,7 +17,7 @@ PYTHON_FOLDERS := bench tests/docs tests/formats tests/fuzz
 CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
-.PHONY: all setup program package demo setup-formats test test-formats test-threads
+.PHONY: all setup bundled program package demo test test-formats test-threads
 .PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench bench-scale lint format docs clean
 .PHONY: test-docs setup-sanitizers test-sanitizers fuzz
 .NOTPARALLEL:
@@ -28,6 +27,10 @@ all: setup
 
 setup:
 	@scripts/setup.sh
+
+# build-sanitizers/ links these too.
+bundled: setup
+	@$(BIN)/cmake --build build --target opfit_bundled
 
 program: setup
 	@$(BIN)/cmake --build build --target opfit
@@ -43,14 +46,11 @@ demo: program
 	@echo
 	build/opfit run build/demo/plan
 
-setup-formats:
-	@scripts/setup_tools.sh tests/formats
+test-formats: program
+	@$(BIN)/python -B -m unittest discover --start-directory tests/formats --pattern '*_test.py'
 
-test-formats: program setup-formats
-	@$(FORMATS_BIN)/python -B -m unittest discover --start-directory tests/formats --pattern '*_test.py'
-
-test-docs: program setup-formats
-	@$(FORMATS_BIN)/python -B -m unittest discover --start-directory tests/docs --pattern '*_test.py'
+test-docs: program
+	@$(BIN)/python -B -m unittest discover --start-directory tests/docs --pattern '*_test.py'
 
 test: all test-formats test-docs
 	@$(BIN)/ctest --test-dir build $(CTEST_FLAGS)
@@ -70,19 +70,19 @@ test-aarch64: setup-aarch64
 	@$(BIN)/cmake --build build-aarch64 --target board_tests
 	@$(BIN)/ctest --test-dir build-aarch64 --label-regex 'board|archive' $(CTEST_FLAGS)
 
-setup-sanitizers: setup
+setup-sanitizers: bundled
 	@scripts/setup_sanitizers.sh $(CLANG)
 
 test-sanitizers: setup-sanitizers
 	@$(BIN)/cmake --build build-sanitizers --target sanitized_tests
 	@$(BIN)/ctest --test-dir build-sanitizers --label-regex sanitized $(CTEST_FLAGS)
 
-fuzz: setup-sanitizers
+fuzz: setup-sanitizers setup-bench
 	@$(BIN)/cmake --build build-sanitizers --target fuzzers
 	@tests/fuzz/run.sh $(FUZZ_SECONDS)
 
 setup-bench:
-	@scripts/setup_tools.sh bench
+	@scripts/setup_bench.sh
 
 bench: setup setup-bench
 	@$(BIN)/cmake --build build --target opfit >&2
@@ -93,10 +93,10 @@ bench-scale: setup setup-bench
 	@$(PYTHON_BIN)/python -B bench/scale.py $(SCALE_FLAGS)
 	@$(PYTHON_BIN)/python -B bench/large_weights.py
 
-lint: setup-aarch64 setup-bench setup-formats
+lint: setup-aarch64 setup-bench
 	shellcheck $(SCRIPTS)
 	scripts/page.sh lint
-	scripts/lint_action.sh $(FORMATS_BIN)/actionlint
+	scripts/lint_action.sh $(BIN)/actionlint
 	$(PYTHON_BIN)/ruff format --config bench/pyproject.toml --check $(PYTHON_FOLDERS)
 	$(PYTHON_BIN)/ruff check --config bench/pyproject.toml $(PYTHON_FOLDERS)
 	$(PYTHON_BIN)/mypy --config-file bench/pyproject.toml $(PYTHON_FOLDERS)

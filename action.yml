@@ -28,7 +28,7 @@ runs:
       uses: actions/cache/restore@v4
       with:
         key: ${{ steps.sources.outputs.key }}
-        path: ${{ steps.sources.outputs.paths }}
+        path: ${{ steps.sources.outputs.path }}
     - if: inputs.program == '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: make -C "$GITHUB_ACTION_PATH" program
@@ -37,7 +37,7 @@ runs:
       uses: actions/cache/save@v4
       with:
         key: ${{ steps.sources.outputs.key }}
-        path: ${{ steps.sources.outputs.paths }}
+        path: ${{ steps.sources.outputs.path }}
     - shell: bash
       env:
         OPFIT_PROGRAM: ${{ inputs.program }}

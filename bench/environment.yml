@@ -1,4 +1,5 @@
-# What `make bench` and the Python part of `make lint` use. opfit itself needs none of it.
+# What `make bench`, the seeds of `make fuzz` and the Python part of `make lint` use. It is large, and
+# neither the build nor `make test` needs it.
 name: opfit-bench
 channels:
   - conda-forge
@@ -6,7 +7,7 @@ channels:
 dependencies:
   - python=3.12
   - onnxruntime=1.24.*=*cpu*
-  - onnx
+  - onnx>=1.21
   - numpy
   - mypy>=1.11
   - ruff>=0.6

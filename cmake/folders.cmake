@@ -2,6 +2,7 @@ add_library(opfit_options INTERFACE)
 # Contracting a*b+c would round differently from one CPU to the next.
 target_compile_options(opfit_options INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+target_compile_options(opfit_options INTERFACE ${OPFIT_QUICKER_COMPILER})
 # GCC 12 raises these for every moved std::variant, and for private types in a batch of files.
 target_compile_options(opfit_options INTERFACE
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
@@ -9,11 +10,11 @@ target_compile_options(opfit_options INTERFACE
 # Makes the folder at `path` the library opfit_<its last name>.
 #
 # The checkout is on no include path. Each library exports a directory that holds a link to its own folder
-# alone, so an #include compiles only if it names a folder that the includer USES. PRECOMPILES names
-# slow headers that most of the folder's files include.
+# alone, so an #include compiles only if it names a folder that the includer USES. A COLD folder's
+# code takes no measurable part of any job, so it is optimised less.
 function(opfit_folder path)
   cmake_path(GET path FILENAME name)
-  cmake_parse_arguments(ARG "" "" "USES;LINKS;PRECOMPILES" ${ARGN})
+  cmake_parse_arguments(ARG "COLD" "" "USES;LINKS" ${ARGN})
   set(folder ${PROJECT_SOURCE_DIR}/${path})
   set(exported ${PROJECT_BINARY_DIR}/folders/${path})
   cmake_path(GET path PARENT_PATH parent)
@@ -25,10 +26,15 @@ function(opfit_folder path)
 
   add_library(opfit_${name} STATIC ${sources})
   target_include_directories(opfit_${name} PUBLIC ${exported})
-  target_link_libraries(opfit_${name} PUBLIC ${ARG_USES} fmt::fmt PRIVATE opfit_options ${ARG_LINKS})
-  if(ARG_PRECOMPILES)
-    opfit_precompile_headers(opfit_${name} ${name} ${ARG_PRECOMPILES})
-  elseif(NOT name STREQUAL "kernels")  # whose files each have their own instruction set
+  # In this order, the bundled headers come before any of the same name in CMAKE_PREFIX_PATH.
+  target_link_libraries(opfit_${name} PRIVATE opfit_options ${ARG_LINKS}
+    PUBLIC bundled::fmt ${ARG_USES} nlohmann_json::nlohmann_json)
+  # Each batch instantiates much the same templates, so a few large ones are the quickest.
+  set_property(TARGET opfit_${name} PROPERTY UNITY_BUILD_BATCH_SIZE 24)
+  if(ARG_COLD)
+    target_compile_options(opfit_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  if(NOT name STREQUAL "kernels")  # whose files each have their own instruction set
     opfit_precompile_headers(opfit_${name} folders)
   endif()
 endfunction()

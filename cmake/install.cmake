@@ -1,38 +1,8 @@
-# The installed tree. It finds its own files by relative paths, so it can be moved.
+# The installed tree. No file in it names the path of another, so it can be moved.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-# Dependencies get a folder of their own, where they cannot shadow the system's libraries.
-set(OPFIT_BUNDLED_DIR ${CMAKE_INSTALL_LIBDIR}/opfit)
 set(OPFIT_LICENCES_DIR ${CMAKE_INSTALL_DOCDIR}/licences)
-
-function(opfit_install_binaries)
-  file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/opfit)
-  set_target_properties(opfit PROPERTIES INSTALL_RPATH $ORIGIN/${from_bin})
-  set_target_properties(opfit_library PROPERTIES INSTALL_RPATH $ORIGIN/opfit)
-
-  # CMake cannot trace the dependencies of another machine's files.
-  if(NOT CMAKE_CROSSCOMPILING)
-    set(traced RUNTIME_DEPENDENCY_SET opfit_dependencies)
-  endif()
-  install(TARGETS opfit ${traced})
-  install(TARGETS opfit_library EXPORT opfit ${traced}
-    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  if(NOT traced)
-    return()
-  endif()
-  install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
-  install(${traced} POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/" DESTINATION ${OPFIT_BUNDLED_DIR})
-  # --strip passes over dependencies, and nine tenths of conda-forge's libstdc++ is for debuggers.
-  string(CONFIGURE [[
-    set(folder "@OPFIT_BUNDLED_DIR@")
-    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
-    file(GLOB runtime "$ENV{DESTDIR}${folder}/libstdc++.so.*.*")
-    if(CMAKE_INSTALL_DO_STRIP AND runtime)
-      execute_process(COMMAND "@CMAKE_STRIP@" ${runtime} COMMAND_ERROR_IS_FATAL ANY)
-    endif()]] strip_runtime @ONLY)
-  install(CODE "${strip_runtime}")
-endfunction()
 
 function(opfit_install_cmake_package)
   set(package ${CMAKE_INSTALL_LIBDIR}/cmake/opfit)
@@ -53,7 +23,8 @@ function(opfit_install_man_page)
   install(FILES ${PROJECT_BINARY_DIR}/opfit.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endfunction()
 
-opfit_install_binaries()
+install(TARGETS opfit)
+install(TARGETS opfit_library EXPORT opfit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 opfit_install_cmake_package()
 opfit_install_man_page()
 install(DIRECTORY api/include/ TYPE INCLUDE)
@@ -61,6 +32,12 @@ install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DATADIR}/opfit PATTERN REA
 install(FILES LICENSE TYPE DOC)
 install(DIRECTORY licences/ DESTINATION ${OPFIT_LICENCES_DIR})
 install(FILES ${OPFIT_PAGE_LICENCES} DESTINATION ${OPFIT_LICENCES_DIR})
+if(-static IN_LIST OPFIT_PROGRAM_LINK_OPTIONS)
+  install(FILES /usr/share/doc/libc6-dev-arm64-cross/copyright
+    DESTINATION ${OPFIT_LICENCES_DIR} RENAME glibc.txt)
+  install(FILES /usr/share/common-licenses/LGPL-2.1
+    DESTINATION ${OPFIT_LICENCES_DIR} RENAME lgpl-2.1.txt)
+endif()
 
 add_custom_target(opfit_installed ALL)
 add_dependencies(opfit_installed opfit opfit_library opfit_man_page)

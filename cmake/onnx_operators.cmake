@@ -1,9 +1,7 @@
 # Writes onnx_operators.inc to `folder`: a line OPFIT_OPERATOR(Conv, 11) for each version of each
-# operator of the default domain that the installed onnx declares.
+# operator of the default domain that onnx declares.
 function(opfit_list_onnx_operators folder)
-  get_target_property(includes ONNX::onnx INTERFACE_INCLUDE_DIRECTORIES)
-  find_file(header onnx/defs/operator_sets.h PATHS ${includes} NO_DEFAULT_PATH NO_CACHE REQUIRED)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  set(header ${OPFIT_ONNX_SOURCES}/onnx/defs/operator_sets.h)
   file(READ ${header} text)
   set(declaration "class ONNX_OPERATOR_SET_SCHEMA_CLASS_NAME\\(Onnx, ([0-9]+), ([A-Za-z0-9]+)\\)")
   string(REGEX MATCHALL "${declaration}" rows "${text}")

@@ -1,7 +1,6 @@
 # From the ground up: a folder uses only those before it in this list.
-opfit_folder(core/base LINKS nlohmann_json::nlohmann_json opfit_boost)
-opfit_folder(core/model USES base LINKS ONNX::onnx protobuf::libprotobuf opfit_boost
-  PRECOMPILES <onnx/onnx_pb.h>)
+opfit_folder(core/base LINKS opfit_boost)
+opfit_folder(core/model USES base LINKS bundled::onnx opfit_boost)
 opfit_folder(core/kernels USES base LINKS Threads::Threads)
 opfit_folder(core/ops USES model kernels)
 opfit_folder(core/analysis USES ops LINKS opfit_boost)
@@ -16,13 +15,13 @@ target_compile_options(opfit_ops PRIVATE -ftree-vectorize -fno-trapping-math)
 opfit_list_onnx_operators(${PROJECT_BINARY_DIR}/operators)
 target_include_directories(opfit_model PRIVATE ${PROJECT_BINARY_DIR}/operators)
 
-opfit_folder(targets USES query LINKS yaml-cpp::yaml-cpp)
+opfit_folder(targets COLD USES query LINKS bundled::yaml)
 opfit_folder(inspector USES targets)
-opfit_folder(partition USES inspector executor LINKS nlohmann_json::nlohmann_json opfit_boost)
+opfit_folder(partition USES inspector executor LINKS opfit_boost)
 opfit_folder(advice USES partition)
 opfit_folder(transform USES advice)
-opfit_folder(gate USES advice LINKS nlohmann_json::nlohmann_json)
-opfit_folder(report USES gate transform LINKS nlohmann_json::nlohmann_json)
+opfit_folder(gate COLD USES advice)
+opfit_folder(report USES gate transform)
 opfit_folder(api USES report)
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
@@ -30,7 +29,7 @@ list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
 add_executable(opfit_spec_compiler
   targets/spec_compiler/main.cpp targets/document.cpp targets/yaml_file.cpp)
 target_include_directories(opfit_spec_compiler PRIVATE ${PROJECT_BINARY_DIR}/folders/targets)
-target_link_libraries(opfit_spec_compiler PRIVATE opfit_base opfit_options yaml-cpp::yaml-cpp)
+target_link_libraries(opfit_spec_compiler PRIVATE opfit_base opfit_options bundled::yaml)
 add_custom_command(
   OUTPUT spec_table.cpp
   COMMAND opfit_spec_compiler spec_table.cpp ${specs}
@@ -51,7 +50,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # Of all that it links, cli/ sees only the installed header.
-opfit_folder(cli USES base LINKS $<LINK_ONLY:opfit_api> CLI11::CLI11 Threads::Threads)
+opfit_folder(cli COLD USES base LINKS $<LINK_ONLY:opfit_api> CLI11::CLI11 Threads::Threads)
 target_include_directories(opfit_cli PUBLIC api/include)
 add_executable(opfit cli/main.cpp)
 target_link_libraries(opfit PRIVATE opfit_cli opfit_options)
+target_link_options(opfit PRIVATE ${OPFIT_PROGRAM_LINK_OPTIONS})

@@ -11,8 +11,6 @@ add_link_options(${sanitizers} -fuse-ld=lld)
 function(opfit_adapt_targets_to_sanitizers)
   # The program that loads the library has the sanitizers' runtime.
   target_link_options(opfit_library PRIVATE LINKER:-z,undefs)
-  # protobuf's headers must describe the library as it was built.
-  target_compile_definitions(opfit_model PRIVATE NDEBUG)
 
   # What guides the fuzzers. Tracing comparisons would slow the operators' loops over elements.
   set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)

@@ -4,16 +4,16 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
-# What to cache, and under which key. The program finds its libraries by their absolute path.
+# What to cache, and under which key.
 describe() {
   local hash
   hash=$(cd "$root" && {
-    pwd && uname -m && cat /etc/os-release
+    uname -m && cat /etc/os-release
     find CMakeLists.txt cmake docs/rules.md environment.yml target_specs \
       advice api cli core executor gate inspector partition report targets transform \
       -name node_modules -prune -o -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum
   } | sha256sum)
-  printf '%s\n' "key=opfit-${hash%% *}" 'paths<<END' "$root/build/opfit" "$root/.deps/env/lib" END
+  printf '%s\n' "key=opfit-${hash%% *}" "path=$root/build/opfit"
 }
 
 # Usage: lines_of PREFIX TEXT

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Functions that install conda-forge packages. Source this from the root of the checkout.
+# Functions that install conda-forge packages and configure builds. Source this from the root of the checkout.
 
 # An environment's stamp is written last, so an interrupted install is redone. It holds the prefix
 # because an environment cannot be moved.
@@ -29,3 +29,12 @@ install_packages() {
 packages_in() {
   sed -n '/^dependencies:/,/^[a-z]/s/^ *- *//p' "$1" | sed 's/[[:space:]]*\(#.*\)\?$//'
 }
+
+# Usage: configure FOLDER CMAKE_ARGUMENT...
+configure() {
+  local tools=$PWD/.deps/env
+  "$tools/bin/cmake" -S . -B "$1" -G Ninja -DCMAKE_PREFIX_PATH="$tools" \
+    -DCMAKE_MAKE_PROGRAM="$tools/bin/ninja" -DOPFIT_SOURCES="$PWD/.deps/sources" "${@:2}"
+}
+
+configure_once() { [[ -f $1/build.ninja ]] || configure "$@" --fresh; }

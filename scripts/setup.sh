@@ -7,7 +7,7 @@ source scripts/environment.sh
 
 prefix=$PWD/.deps/env
 
-# libstdc++ is required because conda-forge's libraries are built against it.
+# The library's interface is libstdc++'s.
 is_good_compiler() {
   "$1" -std=c++20 -fsyntax-only -x c++ - 2>/dev/null <<'CPP'
 #include <version>
@@ -26,6 +26,13 @@ find_compiler() {
   done
 }
 
+# These are the versions that ESLint runs on.
+has_good_node() {
+  type -P npm >/dev/null && [[ $(node --version 2>/dev/null) =~ ^v([0-9]+)\.([0-9]+) ]] || return 1
+  local major=${BASH_REMATCH[1]} minor=${BASH_REMATCH[2]}
+  ((major >= 24 || (major == 22 && minor >= 13) || (major == 20 && minor >= 19)))
+}
+
 # conda-forge's GCC writes the prefix into its spec files, where a bare space ends an argument.
 escape_prefix_in_gcc_specs() {
   local file text escaped=${prefix// /\\ }
@@ -37,6 +44,7 @@ escape_prefix_in_gcc_specs() {
 }
 
 mapfile -t packages < <(packages_in environment.yml)
+options=()
 
 if [[ -n ${CXX:-} ]]; then
   compiler=$(find_compiler "$CXX")
@@ -51,7 +59,10 @@ fi
 if [[ -z $compiler ]]; then
   packages+=("gxx=14")
   compiler=$prefix/bin/g++
+  # The system's C++ runtime is then too old as well, or missing.
+  options+=("-DOPFIT_PROGRAM_LINK_OPTIONS=-static-libstdc++;-static-libgcc")
 fi
+has_good_node || packages+=("nodejs=22")
 
 if ! is_complete "$prefix" "${packages[@]}"; then
   echo "Installing the dependencies from conda-forge into .deps/"
@@ -62,7 +73,4 @@ if ! is_complete "$prefix" "${packages[@]}"; then
   mark_complete "$prefix" "${packages[@]}"
 fi
 
-if [[ ! -f build/build.ninja ]]; then
-  "$prefix/bin/cmake" --fresh -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
-    -DCMAKE_MAKE_PROGRAM="$prefix/bin/ninja" -DCMAKE_CXX_COMPILER="$compiler"
-fi
+configure_once build -DCMAKE_CXX_COMPILER="$compiler" "${options[@]}"

@@ -17,12 +17,11 @@ function(opfit_tests name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
-foreach(name base model kernels ops analysis query executor partition advice transform gate)
+foreach(name base model kernels ops analysis query executor targets partition advice transform
+    gate report)
   opfit_tests(${name})
 endforeach()
-opfit_tests(report nlohmann_json::nlohmann_json)
-opfit_tests(targets nlohmann_json::nlohmann_json)
-opfit_tests(cli opfit_report nlohmann_json::nlohmann_json)
+opfit_tests(cli opfit_report)
 # It includes the installed header, whose names the others take from inside.
 set_source_files_properties(cli/progress_line_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -37,8 +36,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS agreement/*.cpp)
 add_executable(agreement_tests ${sources})
-target_link_libraries(agreement_tests PRIVATE opfit_cli opfit_report opfit_test_main
-  nlohmann_json::nlohmann_json)
+target_link_libraries(agreement_tests PRIVATE opfit_cli opfit_report opfit_test_main)
 add_test(NAME agreement COMMAND agreement_tests)
 
 file(GLOB sources CONFIGURE_DEPENDS timings/*.cpp)
@@ -67,9 +65,10 @@ endif()
 
 add_test(NAME setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup/setup_test.sh)
 
-if(OPFIT_AARCH64_PREFIX)
+if(CMAKE_CROSSCOMPILING)
   add_subdirectory(board)
 else()
   add_subdirectory(conformance)
   add_subdirectory(fuzz)
+  add_subdirectory(other_protobuf)
 endif()

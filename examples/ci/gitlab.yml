@@ -6,9 +6,9 @@ models:
   cache:
     key: opfit
     when: always
-    paths: [opfit/.deps/env/lib, opfit/build/opfit, opfit/build/commit]
+    paths: [opfit/build/opfit, opfit/build/commit]
   before_script:
-    - commit="$(git rev-parse HEAD:opfit) $PWD"
+    - commit=$(git rev-parse HEAD:opfit)
     - |
       if [ "$(cat opfit/build/commit 2>/dev/null)" != "$commit" ]; then
         make -C opfit program

@@ -77,7 +77,7 @@ std::string outcome_of(const fs::path& folder) {
 std::vector<fs::path> case_folders() {
   std::vector<fs::path> folders;
   for (const char* suite : {"node", "simple", "pytorch-converted", "pytorch-operator"}) {
-    const fs::directory_iterator entries(fs::path(OPFIT_ONNX_NODE_TESTS) / ".." / suite);
+    const fs::directory_iterator entries(fs::path(OPFIT_ONNX_TESTS) / suite);
     folders.insert(folders.end(), begin(entries), end(entries));
   }
   return folders;

@@ -251,5 +251,5 @@ class Reports(unittest.TestCase):
         command = [str(ROOT / "scripts/action.sh"), "describe"]
         outputs = subprocess.check_output(command, text=True)
         self.assertRegex(outputs, r"^key=opfit-[0-9a-f]{64}\n")
-        self.assertIn(f"\n{OPFIT}\n", outputs)
+        self.assertIn(f"\npath={OPFIT}\n", outputs)
         self.assertEqual(outputs, subprocess.check_output(command, text=True, cwd=self.folder))

@@ -30,7 +30,7 @@ fuzz() {
 }
 
 rm -rf "$work/seeds" "$work/fixed"
-.deps/env/bin/python -B tests/fuzz/make_seeds.py "$work/seeds"
+.deps/bench/bin/python -B tests/fuzz/make_seeds.py "$work/seeds"
 fuzz binary model 2000
 fuzz text model 2000
 fuzz expression expression 3000

@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
 # Usage: contents_test.sh ARCHIVE
-# Checks that the archive is whole, and that it refers to nothing outside itself but glibc.
+# Checks that the archive is whole, and that it refers to nothing outside itself but the runtimes.
 set -euo pipefail
 # shellcheck source=tests/install/unpack.sh
 source "$(dirname "$0")/unpack.sh" "$1"
 cd "$tree"
 library=$(echo lib*/libopfit.so)
-bundled=${library%/*}/opfit
 
 diff -r "$checkout/api/include" include
 diff -r --exclude README.md "$checkout/samples" share/opfit/samples
@@ -18,13 +17,9 @@ fi
 # Usage: entries TAG FILE...
 entries() { readelf --dynamic "${@:2}" | sed -En "s/.*\(($1)\).*\[(.*)\]/\2/p" | tr : '\n' | sort -u; }
 
-binaries=(bin/opfit "$library" "$bundled"/*)
-needed=$(entries NEEDED "${binaries[@]}" | grep -vxE "$glibc")
-for name in $needed; do
-  [[ -f $bundled/$name ]] || fail "$name is needed, and is neither bundled nor glibc's"
-done
-if entries 'RPATH|RUNPATH' "${binaries[@]}" | grep -vE '^[$]ORIGIN(/|$)'; then
-  fail "a search path does not move with the tree"
+if entries NEEDED bin/opfit "$library" | grep -vxE "$runtimes"; then
+  fail "more is needed than the C and C++ runtimes"
 fi
+if entries 'RPATH|RUNPATH' bin/opfit "$library" | grep .; then fail "a file has a search path"; fi
 [[ -z $(find . -type l -lname '*/*') ]] || fail "a link leads out of its folder"
 if grep -rIlF "$checkout/" .; then fail "a file names the checkout"; fi

@@ -13,10 +13,6 @@ cp -r "$checkout/examples" source
   "${@:3}" >/dev/null
 "$cmake" --build example
 
-if ldd "$tree"/lib*/libopfit.so | grep -F '=>' | grep -vF "=> $tree/" | grep -vE "^\s*$glibc "; then
-  fail "the library loads more than glibc from outside the tree"
-fi
-
 "$tree/bin/opfit" partition "$model" -t kv260 --dim batch=1 -o plan
 example/run_plan plan | tee vendor.txt
 example/run_plan plan --cpu | tee cpu.txt

@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/unpack.sh" "$1"
 cd "$tree/share/doc/opfit/licences"
 
-# Whether a row of README.md has a pattern for this file or folder of headers, and links to texts.
+# Whether a row of README.md has a pattern for this folder of headers, and links to texts.
 is_licensed() {
   local patterns licence pattern text texts
   while IFS='|' read -r _ _ patterns licence _; do
@@ -22,11 +22,12 @@ is_licensed() {
   return 1
 }
 
-if is_licensed libunheard_of.so.1; then fail "every name passes"; fi
+if is_licensed unheard_of/; then fail "every name passes"; fi
 
-shared=$(find "$tree"/lib*/opfit -type f -printf '%f\n')
-included=$(grep -rhoP '^#include <\K\w[\w-]*/' "$checkout/src" | sort -u | grep -vxE '(sys|linux|opfit)/')
-for name in $shared $included; do
+included=$(cd "$checkout" && grep -rhoP --include '*.cpp' --include '*.h' --exclude-dir node_modules \
+  '^#include <\K\w[\w-]*/' advice api cli core executor gate inspector partition report targets transform |
+  sort -u | grep -vxE '(sys|linux|opfit)/')
+for name in $included; do
   is_licensed "$name" || fail "$name has no licence. Add its row and its text to licences/."
 done
 

@@ -10,8 +10,8 @@ tar -xf "$1" -C "$tree" --strip-components 1
 cd "$scratch" || exit
 unset LD_LIBRARY_PATH
 
-# The names of glibc's files, which are all that the tree may take from the system.
-glibc='(ld-linux[-_a-z0-9]*|lib(c|m|dl|rt|pthread))\.so\.[0-9]+'
+# The names of the C and C++ runtimes' files, which are all that the tree may take from the system.
+runtimes='(ld-linux[-_a-z0-9]*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+))\.so\.[0-9]+'
 
 fail() {
   echo "FAILED: $*" >&2

@@ -1,8 +1,6 @@
 #include "core/kernels/layers/thread_pool.h"
 
 #include <doctest/doctest.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -95,18 +93,6 @@ TEST_CASE("helpers end with the thread that they help") {
   };
   std::thread([] { work_on_all(3, [](std::size_t) { thread_local const Ending ending; }); }).join();
   CHECK(ended.load() == 3);
-}
-
-TEST_CASE("the child of a fork has helpers of its own") {
-  working_threads(3);
-  const pid_t child = ::fork();
-  if (child == 0) {
-    ::alarm(30);
-    ::_exit(working_threads(3).size() == 3 ? 0 : 1);
-  }
-  int status = -1;
-  ::waitpid(child, &status, 0);
-  CHECK(status == 0);
 }
 
 }  // namespace opfit::kernels

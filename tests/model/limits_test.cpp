@@ -66,18 +66,19 @@ TEST_CASE_FIXTURE(Cap, "too many nodes are refused before they are parsed") {
 }
 
 TEST_CASE("unknown fields of each wire type are passed over, and damaged ones are refused") {
-  const std::string model = model_around(field(1, field(2, "y")));
-  // Field 15, which a model does not have. The group's field 7 is not the model's graph.
-  const std::string group = "\x7b" + field(7, std::string(2000, '\xff')) + "\x7c";
-  const std::vector<std::string> fields{"\x78\x96\x01", "y12345678", field(15, "ab"), group,
-                                        "}1234"};
-  for (const std::string& unknown : fields) {
+  const std::string model = model_around(part(1, part(2, "y")));
+  // Field 15 is none of a model's. The group's field 7 is not the model's graph.
+  const auto tag = [](int type, int number = 15) {
+    return std::string(1, static_cast<char>((number * 8) + type));
+  };
+  const std::string group = tag(3) + part(7, std::string(2000, '\xff')) + tag(4);
+  for (const std::string& unknown :
+       {tag(0) + "\x96\x01", tag(1) + "12345678", part(15, "ab"), group, tag(5) + "1234"}) {
     CHECK(outcome_of(model + unknown) == "no error");
     CHECK(outcome_of(model + unknown.substr(0, unknown.size() - 1)) == Contains("damaged"));
   }
-  // A group's end alone, and another's; wire types 6 and 7; field 0; a length of 2^32 - 1.
-  for (const char* damaged :
-       {"\x7c", "\x7b\x74", "\x7e", "\x7f", "\x02\x01z", "z\xff\xff\xff\xff\x0f"})
+  for (const std::string& damaged :
+       {tag(4), tag(3) + tag(4, 14), tag(6), tag(7), part(0, "a"), tag(2) + "\xff\xff\xff\xff\x0f"})
     CHECK(outcome_of(model + damaged) == Contains("damaged"));
 }
 

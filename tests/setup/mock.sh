@@ -14,7 +14,6 @@ case $name in
     cp "$0" "$2/bin/cmake"
     cp "$0" "$2/bin/ctest"
     if [[ $* == *python* ]]; then cp "$0" "$2/bin/python"; fi
-    if [[ $* == *nodejs=* ]]; then cp "$0" "$2/bin/npm"; fi
     if [[ $* == *gxx=* ]]; then
       mkdir -p "$2/lib/gcc/linux/14"
       echo "-rpath $2/lib" >"$2/lib/gcc/linux/14/specs"
@@ -25,7 +24,13 @@ case $name in
     if [[ $1 == --build ]]; then cp "$0" build/opfit; fi
     if [[ $1 != --build && ${FAILING:-} != cmake ]]; then touch build/build.ninja; fi
     ;;
-  node) echo "$NODE_VERSION" ;;
+  node) echo "${NODE_VERSION:-v24.0.0}" ;;
+  tidy)
+    if [[ $1 == --version ]]; then exec echo "${TIDY_VERSION:-22}"; fi
+    headers=${*: -3:1}
+    find "$PWD" -name common.h >"${headers#--extra-arg=}"
+    [[ $(<"${*: -1}") != finding ]]
+    ;;
   uname) echo "${MACHINE:-Linux x86_64}" ;;
   wget) cp "${4#file://}" "$3" ;;
 esac

@@ -14,7 +14,7 @@ enter_new_checkout() {
   cd "$home/my checkout"
   cp -r "$source_dir"/{Makefile,environment.yml,scripts} .
   provide bash chmod cp dirname echo head make mkdir mv nproc rm sed sha256sum touch
-  mock c++ uname
+  mock c++ node npm uname
   touch "$home/calls" "$home/output"
 }
 
@@ -53,7 +53,7 @@ test_managers_are_tried_in_order_and_held_to_conda_forge() {
     rm -rf .deps
     run make
     grep -q "^$manager \[create\]" "$home/calls"
-    called "[--prefix][$PWD/.deps/env][--override-channels][--channel][conda-forge][libonnx"
+    called "[--prefix][$PWD/.deps/env][--override-channels][--channel][conda-forge][cmake"
   done
 }
 
@@ -67,13 +67,13 @@ test_only_dependencies_are_read_from_environment_yml() {
 
 test_make_test_sets_up_builds_and_reports_failure() {
   mock conda
-  mkdir -p tests/formats
-  cp "$source_dir/tests/formats/environment.yml" tests/formats
   run make test
   called "[-G][Ninja][-DCMAKE_PREFIX_PATH=$PWD/.deps/env]"
   called "cmake [--build][build]"
   called "ctest [--test-dir][build][--output-on-failure]"
   called "python [-B][-m][unittest]"
+  [[ $(grep -cF "[create]" "$home/calls") == 1 ]]
+  fails called onnxruntime
   fails run FAILING=ctest make test
   fails run FAILING=python make test
 }
@@ -152,6 +152,7 @@ test_a_compiler_is_installed_when_none_is_good() {
   mock conda
   run FAILING=c++ make
   called "[gxx"
+  called "=-static-libstdc++;-static-libgcc]"
   called "[-DCMAKE_CXX_COMPILER=$PWD/.deps/env/bin/g++]"
   grep -qF 'my\ checkout/.deps/env/lib' .deps/env/lib/gcc/linux/14/specs
 }
@@ -210,55 +211,90 @@ test_an_unsupported_machine_is_named() {
   said "this is Linux riscv64"
 }
 
-test_the_cross_build_names_what_it_lacks() {
-  mock conda protoc
-  fails run make aarch64
-  said "Debian 12 container"
-  mock apt-get
+test_the_cross_build_names_what_it_lacks_and_takes_the_same_sources() {
+  mock conda
   fails run make aarch64
   said "apt-get install g++-aarch64-linux-gnu qemu-user"
-  [[ ! -e .deps/aarch64 ]]
+  mock aarch64-linux-gnu-g++ qemu-aarch64
+  run make aarch64
+  called "[-DOPFIT_SOURCES=$PWD/.deps/sources][--toolchain]"
+}
+
+test_the_sanitizers_take_the_libraries_of_the_native_build() {
+  mock conda my-clang
+  run make setup-sanitizers CLANG=my-clang
+  called "[--build][build][--target][opfit_bundled]"
+  called "[-DOPFIT_BUNDLED=$PWD/build/bundled]"
+}
+
+# Each of the files includes common.h, if it is there.
+prepare_to_tidy() {
+  provide cat cut find grep sort xargs
+  mock tidy
+  mkdir -p build/tidy build-aarch64/tidy .deps/env/bin
+  cp "$home/bin/tidy" .deps/env/bin/cmake
+  touch .clang-tidy common.h both.cpp x86.cpp arm.cpp stray.cpp
+  echo '#ifdef __aarch64__' >asks.cpp
+  printf '"command": "c++ -O2",\n"file": "/%s.cpp"\n' both asks x86 >build/tidy/compile_commands.json
+  printf '"file": "/%s.cpp"\n' both asks arm >build-aarch64/tidy/compile_commands.json
+}
+
+# Usage: tidies COUNT [NAME=VALUE...]
+tidies() {
+  run "${@:2}" scripts/tidy.sh tidy {both,asks,x86,arm}.cpp
+  [[ $(grep -c '^tidy .*cpp]' "$home/calls" || true) == "$1" ]]
 }
 
 test_each_file_is_tidied_with_the_flags_of_its_builds() {
-  provide grep xargs
-  mock aarch64-linux-gnu-g++ ln tidy
-  mkdir -p build/tidy build-aarch64/tidy .deps/env/bin
-  cp "$home/bin/tidy" .deps/env/bin/cmake
-  touch both.cpp x86.cpp arm.cpp stray.cpp
-  echo '#ifdef __aarch64__' >asks.cpp
-  printf '"c++ -c /%s.cpp"\n' both asks x86 >build/tidy/compile_commands.json
-  printf '"c++ -c /%s.cpp"\n' both asks arm >build-aarch64/tidy/compile_commands.json
-  run scripts/tidy.sh tidy {both,asks,x86,arm}.cpp
+  prepare_to_tidy
+  tidies 5
   for file in both asks x86; do called "[-p=build/tidy][$file.cpp]"; done
   for file in asks arm; do called "[-p=build-aarch64/tidy][$file.cpp]"; done
-  [[ $(grep -c ^tidy "$home/calls") == 5 ]]
   called "[-DOPFIT_COMPILE_IN_BATCHES=OFF][-DOPFIT_PRECOMPILE_HEADERS=OFF]"
-  fails run FAILING=tidy scripts/tidy.sh tidy both.cpp
   fails run scripts/tidy.sh tidy stray.cpp
   said "No build compiles stray.cpp"
 }
 
-test_the_systems_node_is_used_if_it_is_new_enough() {
-  mock conda node npm
-  for version in v20.19.0 v22.13.1 v24.0.0; do
-    run NODE_VERSION=$version scripts/with_node.sh npm ci
-    called "npm [ci]"
-    fails called "[create]"
-  done
+test_a_file_is_tidied_again_only_if_an_input_has_changed() {
+  prepare_to_tidy
+  tidies 5
+  touch ./*.cpp common.h
+  tidies 0
+  echo >>x86.cpp
+  tidies 1
+  echo >>common.h
+  tidies 5
+  rm common.h
+  tidies 5
+  sed -i 1s/O2/O1/ build/tidy/compile_commands.json
+  tidies 1
+  echo "Checks: '*'" >.clang-tidy
+  tidies 5
+  tidies 5 TIDY_VERSION=23
 }
 
-test_node_is_installed_once_if_it_is_missing_or_old() {
+test_a_file_with_findings_is_tidied_until_it_is_clean() {
+  prepare_to_tidy
+  echo finding >x86.cpp
+  fails run scripts/tidy.sh tidy {both,x86}.cpp
+  fails run scripts/tidy.sh tidy {both,x86}.cpp
+  called "[x86.cpp]"
+  fails called "[both.cpp]"
+}
+
+test_node_is_installed_only_if_the_systems_is_missing_or_old() {
   mock conda
-  run scripts/with_node.sh npm ci
-  called "[--prefix][$PWD/.deps/node][--override-channels][--channel][conda-forge][nodejs"
-  called "npm [ci]"
-  mock node npm
-  for version in v18.20.0 v20.18.0 v21.7.0 v22.12.0; do
-    run NODE_VERSION=$version scripts/with_node.sh bash -c 'type -P npm'
-    said "$PWD/.deps/node/bin/npm"
-    fails called "[create]"
+  for version in v20.19.0 v22.13.1 v24.0.0 v18.20.0 v20.18.0 v21.7.0 v22.12.0; do
+    rm -rf .deps
+    run NODE_VERSION=$version make
+    case $version in
+      v20.19.0 | v22.13.1 | v24.0.0) fails called "[nodejs" ;;
+      *) called "[nodejs" ;;
+    esac
   done
+  rm -r .deps "$home/bin/npm"
+  run make
+  called "[nodejs"
 }
 
 test_the_browser_tests_are_skipped_only_if_no_browser_is_named() {

@@ -26,10 +26,11 @@ add_subdirectory(${opfit_SOURCE_DIR}/examples examples)
 
 # The program that loads the library has the sanitizer's runtime.
 target_link_options(opfit_library PRIVATE LINKER:-z,undefs)
-# Under this sanitizer protobuf's headers add a field to each message, which libonnx does not have.
-file(CONFIGURE OUTPUT as_prebuilt.h
-  CONTENT "#include <absl/base/config.h>\n#undef ABSL_HAVE_THREAD_SANITIZER\n")
-target_compile_options(opfit_model PRIVATE -include ${PROJECT_BINARY_DIR}/as_prebuilt.h)
+# In a prebuilt onnx, the sanitizer would see the writes to statics but not the guards around them.
+# So this build compiles its own, in the quickest way.
+foreach(name messages onnx yaml fmt)
+  target_compile_options(opfit_bundled_${name} PRIVATE -O0)
+endforeach()
 
 find_package(doctest CONFIG REQUIRED)
 set(tests ${opfit_SOURCE_DIR}/tests)

@@ -22,23 +22,21 @@ commit_sources() {
 configure() {
   "$prefix/bin/cmake" -S tests/threads -B "$build/parent" -G Ninja -DCMAKE_CXX_COMPILER="$clang" \
     -DCMAKE_MAKE_PROGRAM="$prefix/bin/ninja" -DCMAKE_PREFIX_PATH="$prefix" \
-    -DOPFIT_REPOSITORY="file://$build/opfit.git" "$@"
+    -DOPFIT_REPOSITORY="file://$build/opfit.git" -DOPFIT_SOURCES="$PWD/.deps/sources" "$@"
 }
 
 commit_sources
-if configure -DCMAKE_DISABLE_FIND_PACKAGE_ONNX=ON >"$build/refusal.txt" 2>&1 ||
-  ! grep -qF "opfit cannot find a usable CMake package of ONNX" "$build/refusal.txt"; then
+if configure -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON >"$build/refusal.txt" 2>&1 ||
+  ! grep -qF "opfit cannot find a usable CMake package of nlohmann_json" "$build/refusal.txt"; then
   cat "$build/refusal.txt"
   echo "FAILED: a missing dependency is not named" >&2
   exit 1
 fi
-configure -DCMAKE_DISABLE_FIND_PACKAGE_ONNX=OFF
+configure -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=OFF
 "$prefix/bin/cmake" --build "$build/parent"
 
 cd "$build/parent"
-# The sanitizer sees these prebuilt libraries' calls of libc, but not the guards around them.
-printf 'called_from_lib:%s\n' libonnx.so >suppressions.txt
-export TSAN_OPTIONS="halt_on_error=1 suppressions=suppressions.txt"
+export TSAN_OPTIONS=halt_on_error=1
 # The sanitizer does not see loads and stores of more than 16 bytes.
 export OPFIT_ISA=scalar
 

@@ -129,14 +129,14 @@ void copy_heading(const onnx::ModelProto& from, onnx::ModelProto& to) {
   *to.mutable_metadata_props() = from.metadata_props();
   *to.mutable_functions() = from.functions();
   *to.mutable_configuration() = from.configuration();
-  to.mutable_unknown_fields()->MergeFrom(from.unknown_fields());
+  *to.mutable_unknown_fields() += from.unknown_fields();
 }
 
 void copy_heading(const onnx::GraphProto& from, onnx::GraphProto& to) {
   to.set_name(from.name().empty() ? "model" : from.name());
   if (from.has_doc_string()) to.set_doc_string(from.doc_string());
   *to.mutable_metadata_props() = from.metadata_props();
-  to.mutable_unknown_fields()->MergeFrom(from.unknown_fields());
+  *to.mutable_unknown_fields() += from.unknown_fields();
 }
 
 std::optional<Attribute> plain_attribute(const onnx::AttributeProto& proto) {

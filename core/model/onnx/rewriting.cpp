@@ -80,7 +80,7 @@ std::string Replacements::new_name(const std::string& wish) {
 void Replacements::apply_to(onnx::GraphProto& graph) {
   // In the graph's own arena, nodes move without being copied.
   Nodes& rebuilt =
-      *google::protobuf::Arena::Create<onnx::GraphProto>(graph.GetArena())->mutable_node();
+      *google::protobuf::Arena::CreateMessage<onnx::GraphProto>(graph.GetArena())->mutable_node();
   for (onnx::NodeProto& node : *graph.mutable_node()) {
     for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
       if (attribute.has_g()) apply_to(*attribute.mutable_g());

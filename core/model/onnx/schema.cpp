@@ -143,7 +143,7 @@ class Context final : public onnx::InferenceContext {
  private:
   template <class Message>
   Message* make() const {
-    return google::protobuf::Arena::Create<Message>(&arena_);
+    return google::protobuf::Arena::CreateMessage<Message>(&arena_);
   }
 
   // An unknown or wrong element type gets a stand-in, so that the shapes still follow.

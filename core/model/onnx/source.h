@@ -40,7 +40,7 @@ inline SharedBytes map_file(const std::filesystem::path& path) {
 // A parsed model and the files that hold its weights.
 struct Source {
   google::protobuf::Arena arena;
-  onnx::ModelProto* model = google::protobuf::Arena::Create<onnx::ModelProto>(&arena);
+  onnx::ModelProto* model = google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
   std::filesystem::path path;  // empty if the model came from no file
   // By location. The empty location is the model's own file.
   std::map<std::string, SharedBytes> files;
