@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "advice/flag_text.h"
+#include "core/base/text.h"
 
 namespace opfit {
 namespace {
@@ -22,6 +22,10 @@ Dims dims_to_fix(const Type& type) {
 }
 
 }  // namespace
+
+std::string flag_text(std::string_view flag, std::string_view value) {
+  return std::string(flag) + (value.starts_with('-') ? "=" : " ") + shell_word(value);
+}
 
 std::string size_flags(const Analysis& analysis) {
   std::vector<std::string> flags;

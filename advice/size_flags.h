@@ -1,10 +1,14 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "core/analysis/analysis.h"
 
 namespace opfit {
+
+// A flag with its value, as a POSIX shell and then opfit read it back.
+std::string flag_text(std::string_view flag, std::string_view value);
 
 // The flags that would fix every open dimension of the inputs, such as "--dim batch=1" or
 // "--shape x=1x3xNxN". A first dimension is offered as 1, and any other as N. Empty if none is

@@ -22,11 +22,7 @@ std::size_t Fit::target_subgraphs() const { return state_->of.price.target_subgr
 std::size_t Fit::fallback_subgraphs() const { return state_->of.price.fallback_subgraphs; }
 std::optional<double> Fit::mac_coverage() const { return state_->of.price.mac_coverage(); }
 std::optional<double> Fit::estimated_ms() const { return state_->of.estimated_ms(); }
-
-std::optional<double> Fit::boundary_bytes() const {
-  const Price& price = state_->of.price;
-  return price.unsized_crossings > 0 ? std::nullopt : std::optional(price.crossing_bytes);
-}
+std::optional<double> Fit::boundary_bytes() const { return state_->of.price.boundary_bytes(); }
 
 Verdict Fit::verdict() const {
   constexpr auto kWords = std::to_array({"fits", "splits", "nothing", "undecided", "fails"});

@@ -6,6 +6,7 @@
 
 #include "api/files/output_paths.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 
 namespace opfit {
 namespace {
@@ -93,9 +94,8 @@ bool Result::passed() const { return state_->passed && state_->errors.empty(); }
 const std::vector<Error>& Result::errors() const { return state_->errors; }
 
 std::vector<Fit> Result::fits() const {
-  std::vector<Fit> all;
-  for (const Assessment& one : state_->assessments) all.push_back(Access::fit(state_, one));
-  return all;
+  return transformed(state_->assessments,
+                     [&](const auto& one) { return Access::fit(state_, one); });
 }
 
 std::string Result::render(Format format, bool in_full) const {

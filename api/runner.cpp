@@ -1,20 +1,17 @@
 #include "api/access.h"
 
+#include "core/base/transformed.h"
+
 namespace opfit::v1 {
 namespace {
 
 std::optional<Shape> extents_of(const Type& type) {
   if (!type.dims) return std::nullopt;
-  Shape shape;
-  for (const Dim& dim : *type.dims) shape.push_back(dim.size.value_or(-1));
-  return shape;
+  return transformed(*type.dims, [](const Dim& dim) { return dim.size.value_or(-1); });
 }
 
 std::vector<Port> ports_named(const opfit::Runner& runner, const std::vector<std::string>& names) {
-  std::vector<Port> ports;
-  ports.reserve(names.size());
-  for (const std::string& name : names) ports.push_back(Access::port(runner.port(name)));
-  return ports;
+  return transformed(names, [&](const auto& name) { return Access::port(runner.port(name)); });
 }
 
 }  // namespace

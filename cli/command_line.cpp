@@ -1,8 +1,10 @@
 #include "cli/command_line.h"
 
+#include <csignal>
 #include <new>
 
 #include "cli/commands.h"
+#include "core/base/interrupts.h"
 #include "core/base/text.h"
 
 namespace opfit {
@@ -18,6 +20,13 @@ void write_error(std::ostream& err, const Error& error) {
 }
 
 }  // namespace
+
+void set_up_signals() {
+  // A closed pipe or a limit on file size then fails the write, like any other fault.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  clean_up_on_interrupt();
+}
 
 int run_command_line(std::vector<std::string> arguments, std::ostream& out, std::ostream& err,
                      bool err_is_terminal) {

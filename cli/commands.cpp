@@ -6,7 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "core/base/standard_output.h"
+#include "core/base/output_file.h"
 #include "core/base/text.h"
 
 namespace opfit {
@@ -43,6 +43,17 @@ std::string refuse_empty(const std::string& value) {
   return value.empty() ? "the value is empty; is a shell variable unset?" : "";
 }
 
+void add_nonempty(CLI::App& command, const char* name, const char* example, const char* help,
+                  auto& value) {
+  command.add_option(name, value, help)->type_name(example)->check(refuse_empty);
+}
+
+// It takes one word each time, so that a model's name may follow it.
+CLI::Option* add_list(CLI::App& command, const char* name, const std::string& help,
+                      std::vector<std::string>& values) {
+  return command.add_option(name, values, help)->allow_extra_args(false);
+}
+
 void add_choice(CLI::App& command, const char* name, const std::vector<std::string>& choices,
                 const char* help, const std::function<void(const std::string&)>& take) {
   command.add_option_function<std::string>(name, take, help)->transform(one_of(choices));
@@ -67,13 +78,11 @@ void add_size_options(CLI::App& command, Arguments& arguments) {
 void add_input_options(CLI::App& command, Inputs& options, Arguments& arguments) {
   add_repeatable(command, "--input", "NAME=FILE", "Read an input from .npy or .pb; repeatable",
                  options->files);
-  command.add_option("--inputs", options->folder, "Read input_N.pb or input_N.npy from here")
-      ->type_name("DIR")
-      ->check(refuse_empty);
+  add_nonempty(command, "--inputs", "DIR", "Read input_N.pb or input_N.npy from here",
+               options->folder);
   add_size_options(command, arguments);
-  command.add_option("--seed", options->seed, "Seed the random inputs that run if none is given")
-      ->type_name("N")
-      ->check(refuse_empty);
+  add_nonempty(command, "--seed", "N", "Seed the random inputs that run if none is given",
+               options->seed);
 }
 
 void add_placement_option(CLI::App& command, auto& placement) {
@@ -86,16 +95,14 @@ void add_placement_option(CLI::App& command, auto& placement) {
 }
 
 CLI::Option* add_targets_option(CLI::App& command, std::vector<std::string>& targets) {
-  return command
-      .add_option("-t,--target", targets, kTargetHelp + std::string("; repeatable, or all"))
-      ->allow_extra_args(false);
+  return add_list(command, "-t,--target", kTargetHelp + std::string("; repeatable, or all"),
+                  targets);
 }
 
 void add_report_options(CLI::App& command, Console& console,
                         const std::vector<std::string>& formats) {
-  command.add_option("--format", console.formats, "One for each -o; by default, its extension's")
-      ->transform(one_of(formats))
-      ->allow_extra_args(false);
+  add_list(command, "--format", "One for each -o; by default, its extension's", console.formats)
+      ->transform(one_of(formats));
   add_repeatable(command, "-o,--output", "FILE",
                  "Write a report to a file, or to - for standard output; repeatable",
                  console.outputs);
@@ -144,18 +151,16 @@ void add_check(CLI::App& app, Arguments& arguments) {
   add_size_options(command, arguments);
   add_placement_option(command, options->placement);
   add_limit_options(command, options);
-  command.add_option("--policy", options->policy, "By default opfit.yaml, if there is one")
-      ->type_name("FILE")
-      ->check(refuse_empty);
-  CLI::Option* baseline = command.add_option("--baseline", options->baseline,
-                                             "By default opfit-baseline.json, likewise");
-  baseline->type_name("FILE")->check(refuse_empty);
-  CLI::Option* update = command.add_flag("--update-baseline", options->updates_baseline,
-                                         "Accept the models as they are now");
+  add_nonempty(command, "--policy", "FILE", "By default opfit.yaml, if there is one",
+               options->policy);
+  add_nonempty(command, "--baseline", "FILE", "By default opfit-baseline.json, likewise",
+               options->baseline);
+  command.add_flag("--update-baseline", options->updates_baseline,
+                   "Accept the models as they are now");
   add_report_options(command, arguments.console, {kFormatNames.begin(), kFormatNames.end()});
   command.add_flag("--nodes", arguments.console.lists_nodes, "List every check, at every node");
   command.add_flag("--init", arguments.writes_policy, "Write a policy of these models and flags")
-      ->excludes(baseline, update, "--output", "--format");
+      ->excludes("--baseline", "--update-baseline", "--output", "--format");
   command.callback([&] {
     Console& console = arguments.console;
     options->sizes = arguments.sizes();
@@ -201,20 +206,18 @@ void add_run(CLI::App& app, Arguments& arguments) {
   command.add_option("MODEL_OR_DIR", options->source, "A model, or a folder that partition wrote")
       ->required();
   add_input_options(command, options->inputs, arguments);
-  CLI::Option* output =
-      command.add_option("-o,--output", options->output,
-                         "Write output_N.pb here, or the only output to FILE.npy or FILE.pb");
-  output->type_name("DIR")->check(refuse_empty);
+  add_nonempty(command, "-o,--output", "DIR",
+               "Write output_N.pb here, or the only output to FILE.npy or FILE.pb",
+               options->output);
   command.add_option("--output-format", options->output_format, "With npy, write output_N.npy")
       ->transform(one_of({"pb", "npy"}))
-      ->needs(output);
+      ->needs("--output");
   add_threads_option(command, options->threads);
   command.add_option("--repeat", options->repeat, "Time this many runs, and keep the last results")
       ->check(CLI::Range(1, 1'000'000'000));
-  CLI::Option* profile =
-      command.add_flag("--profile", options->profiles, "Print time by piece, operator and layer");
+  command.add_flag("--profile", options->profiles, "Print time by piece, operator and layer");
   command.add_flag("--nodes", arguments.console.lists_nodes, "List every layer, in running order")
-      ->needs(profile);
+      ->needs("--profile");
   add_choice(command, "--format", {"text", "json"}, "Print the summary and profile as text or json",
              [&](const std::string& word) { arguments.console.printed = format_named(word); });
   command.callback([&] {
@@ -235,22 +238,16 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   add_choice(command, "--allow", {"exact", "approximate"},
              "exact (the default), or approximate too",
              [&](const std::string& word) { options->allows_approximate = word == "approximate"; });
-  command.add_option("--only", options->only, "Use no other rewrites")
+  add_list(command, "--only", "Use no other rewrites", options->only)
       ->type_name("A,B")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  command.add_option("--skip", options->skip, "Do not use these rewrites")
+      ->delimiter(',');
+  add_list(command, "--skip", "Do not use these rewrites", options->skip)
       ->type_name("A,B")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  command
-      .add_option("--min-sqnr", options->min_sqnr_db,
-                  "Leave out approximations until the result reaches this")
-      ->type_name("DB")
-      ->check(refuse_empty);
-  command.add_option("--outputs", options->outputs, "End the model at these tensors")
-      ->type_name("A,B")
-      ->allow_extra_args(false);
+      ->delimiter(',');
+  add_nonempty(command, "--min-sqnr", "DB",
+               "Leave out approximations until the result reaches this", options->min_sqnr_db);
+  add_list(command, "--outputs", "End the model at these tensors", options->outputs)
+      ->type_name("A,B");
   add_placement_option(command, options->placement);
   add_input_options(command, options->inputs, arguments);
   command.callback([&] {
@@ -273,10 +270,8 @@ void add_compare(CLI::App& app, Arguments& arguments) {
       ->check(refuse_empty);
   add_placement_option(command, options->placement);
   add_input_options(command, options->inputs, arguments);
-  command
-      .add_option("--min-sqnr", options->min_sqnr_db, "Exit 1 if an output's SQNR is under this")
-      ->type_name("DB")
-      ->check(refuse_empty);
+  add_nonempty(command, "--min-sqnr", "DB", "Exit 1 if an output's SQNR is under this",
+               options->min_sqnr_db);
   add_report_options(command, arguments.console, {"text", "json", "html"});
   command.add_flag("--nodes", arguments.console.lists_nodes,
                    "List every layer, and all that is unmatched");
@@ -325,10 +320,8 @@ void add_explain(CLI::App& app, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand("explain", "Print a rule's page");
   command.add_option("RULE", arguments.subject, "A rule's id, such as quant.collapsed-scale")
       ->required();
-  command
-      .add_option("-t,--target", arguments.targets,
-                  "Where to look for it; by default, in all built-in targets")
-      ->allow_extra_args(false);
+  add_list(command, "-t,--target", "Where to look for it; by default, in all built-in targets",
+           arguments.targets);
   command.callback([&] { arguments.console.print(explain(arguments.subject, arguments.targets)); });
 }
 

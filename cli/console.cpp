@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "core/base/standard_output.h"
+#include "core/base/output_file.h"
 #include "core/base/text.h"
 
 namespace opfit {

@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "cli/command_line.h"
-#include "cli/signals.h"
 
 int main(int argc, char** argv) {
   opfit::set_up_signals();

@@ -1,6 +1,7 @@
 #include "gate/baseline.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +12,7 @@
 #include "core/base/json_file.h"
 #include "core/base/schema_version.h"
 #include "core/base/text.h"
+#include "core/ops/quantized_form.h"
 #include "partition/json.h"
 
 namespace opfit {
@@ -87,7 +89,29 @@ Record read_record(const JsonPart& entry) {
   return record;
 }
 
+Profile profile_of(const Assessment& assessment) {
+  const Layers& layers = assessment.layers;
+  Profile profile{.inputs = input_shapes(layers),
+                  .macs = assessment.price.macs,
+                  .is_quantized = layers.is_quantized()};
+  for (LayerId id = 0; id < layers.size(); ++id) {
+    if (!ops::is_conversion(layers.node(id))) ++profile.layers[printable(layers[id].op)];
+  }
+  return profile;
+}
+
 }  // namespace
+
+std::string input_shapes(const Layers& layers) {
+  std::vector<std::string> shapes;
+  for (const ValueId input : layers.graph().inputs()) {
+    std::vector<std::string> extents;
+    for (const Dim& dim : layers.analysis().type(input).dims.value_or(Dims()))
+      extents.push_back(dim.size ? std::to_string(*dim.size) : "?");
+    shapes.push_back(fmt::format("{}", fmt::join(extents, "x")));
+  }
+  return fmt::format("{}", fmt::join(shapes, ", "));
+}
 
 double rounded_as_recorded(double figure) { return std::round(figure * 1e6) / 1e6; }
 
@@ -122,12 +146,10 @@ std::string baseline_text(const Baseline& baseline) {
   std::ostringstream out;
   out << R"({"schema": )" << kStoredSchema << R"(, "baseline": [)";
   std::string_view separator = "\n";
-  for (const auto& entry : baseline) {
-    const std::vector<Mark>& marks = entry.second.marks;
+  for (const auto& [key, record] : baseline) {
     out << std::exchange(separator, ",\n");
-    write_open_object(out, record_head(entry.first, entry.second));
-    write_array_member(out, "known", marks.size(),
-                       [&](std::size_t index) { return mark_json(marks[index]); });
+    write_open_object(out, record_head(key, record));
+    write_array_member(out, "known", record.marks, mark_json);
     out << '}';
   }
   out << "\n]}\n";

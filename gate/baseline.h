@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -9,7 +10,6 @@
 #include <vector>
 
 #include "gate/metrics.h"
-#include "gate/profile.h"
 #include "gate/troubles.h"
 
 namespace opfit {
@@ -23,6 +23,15 @@ struct RecordKey {
   auto operator<=>(const RecordKey&) const = default;
 };
 
+// Tells a model from others whatever its file, its nodes and its weights are called, and whether
+// or not it has been trained again or quantized. All of it is printable text.
+struct Profile {
+  std::string inputs;
+  std::map<std::string, std::int64_t> layers;  // how many of each operator, but for conversions
+  double macs = 0;
+  bool is_quantized = false;
+};
+
 struct Record {
   Figures figures;
   std::vector<Mark> marks;
@@ -31,6 +40,8 @@ struct Record {
 
 using Baseline = std::map<RecordKey, Record>;
 
+// "1x3x224x224, ?x4".
+std::string input_shapes(const Layers& layers);
 double rounded_as_recorded(double figure);
 Record record_of(const Assessment& assessment);
 

@@ -1,7 +1,5 @@
 #include "gate/checks.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <ranges>
 

@@ -49,9 +49,8 @@ class Gate {
   // Of all the models, read or not.
   std::set<std::string> target_names() const;
   const std::string& policy_file() const { return jobs_.policy_file; }
+  // It `updates` only if no error stands in the way.
   const BaselineUse& baseline() const { return baseline_; }
-  // Whether an update was asked for, and no error stands in its way.
-  bool has_baseline_update() const { return baseline_.updates; }
   // The baseline's file as it is now, with this run's records merged in. Another run may have
   // changed it since this one began, so hold a lock from this call until the file is replaced.
   void write_updated_baseline(std::ostream& out) const;

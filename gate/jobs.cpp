@@ -16,8 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void add_rule_ids(const Target& target, std::vector<std::string_view>& ids) {
-  for (const Rule& rule : target.rules) ids.emplace_back(rule.id);
-  for (const Rule& rule : target.partition_rules) ids.emplace_back(rule.id);
+  for (const Rule* rule : target.all_rules()) ids.emplace_back(rule->id);
   for (const auto& [op, support] : target.ops) ids.emplace_back(support.refusal.id);
   ids.emplace_back(target.unlisted.refusal.id);
 }

@@ -50,7 +50,7 @@ std::optional<double> measure(const Assessment& assessment, Metric metric) {
   if (metric == Metric::kEstimatedMs) return assessment.estimated_ms();
   if (metric == Metric::kMacCoverage)
     return price.fallback_subgraphs == 0 ? 1 : price.mac_coverage();
-  return price.unsized_crossings > 0 ? std::nullopt : std::optional(price.crossing_bytes);
+  return price.boundary_bytes();
 }
 
 std::optional<double> parse_limit(Metric metric, std::string_view text) {

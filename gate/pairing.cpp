@@ -52,6 +52,19 @@ bool fares_alike(const Contender& before, const Contender& now) {
          is_same(Metric::kBoundaryBytes) && (!was || !is || is_close(*was, *is));
 }
 
+// From 0 to 1: how many of the two models' layers they have in common.
+double shared_layers(const Profile& one, const Profile& other) {
+  double in_both = 0;
+  double in_each = 0;
+  for (const auto& [op, count] : other.layers) in_each += static_cast<double>(count);
+  for (const auto& [op, count] : one.layers) {
+    in_each += static_cast<double>(count);
+    if (const auto same = other.layers.find(op); same != other.layers.end())
+      in_both += static_cast<double>(std::min(count, same->second));
+  }
+  return in_each > in_both ? in_both / (in_each - in_both) : 1;
+}
+
 // From 0, for another model, to 1.
 double resemblance(const Contender& before, const Contender& now) {
   if (!before.record.profile) return fares_alike(before, now) ? 1 : 0;
@@ -74,106 +87,86 @@ std::set<std::string> models_of(const Baseline& records) {
   return models;
 }
 
-class RecordFinder {
- public:
-  RecordFinder(const Baseline& baseline, const Baseline& run, const fs::path& folder, bool is_whole)
-      : baseline_(baseline), run_(run), is_whole_(is_whole) {
-    const std::set<std::string> checked = models_of(run);
-    for (const std::string& model : models_of(baseline)) {
-      std::error_code ignored;
-      if (!checked.contains(model) && (is_whole || !fs::exists(folder / model, ignored)))
-        abandoned_.insert(model);
-    }
-  }
-
-  Pairing run() && {
-    follow_renamings();
-    std::set<RecordKey> used;
-    for (const auto& [key, record] : run_) {
-      RecordKey former = key;
-      if (old_names_.contains(key.model)) former.model = old_names_.at(key.model);
-      if (const std::optional<RecordKey> found = record_for(former, record))
-        used.insert(pairing_.recorded_as[key] = *found);
-    }
-    for (const auto& [key, record] : baseline_) {
-      if (!used.contains(key) && (is_whole_ || abandoned_.contains(key.model)))
-        pairing_.stale.push_back(key);
-    }
-    return std::move(pairing_);
-  }
-
- private:
-  struct Candidate {
-    // Variants of one model are told apart by their names, their numbers and how they fare.
-    std::tuple<std::ptrdiff_t, double, bool, bool> merit;
-    const std::string* old_name;
-    const std::string* new_name;
-  };
-
-  std::vector<Candidate> candidates() const {
-    const std::set<std::string> recorded = models_of(baseline_);
-    std::vector<Contender> newcomers;
-    for (const auto& [key, now] : run_) {
-      if (!recorded.contains(key.model)) newcomers.emplace_back(key, now);
-    }
-    std::vector<Candidate> found;
-    for (const auto& [key, record] : baseline_) {
-      if (!abandoned_.contains(key.model)) continue;
-      const Contender before(key, record);
-      for (const Contender& now : newcomers) {
-        const double likeness = now.key.target == key.target ? resemblance(before, now) : 0;
-        if (likeness == 0) continue;
-        const bool has_its_numbers =
-            record.profile && record.profile->is_quantized == now.record.profile->is_quantized;
-        found.push_back({{common_ending(before.path, now.path), likeness, has_its_numbers,
-                          fares_alike(before, now)},
-                         &key.model,
-                         &now.key.model});
-      }
-    }
-    return found;
-  }
-
-  // The likest first, and each name once.
-  void follow_renamings() {
-    std::vector<Candidate> all = candidates();
-    std::ranges::stable_sort(all, std::greater{}, &Candidate::merit);
-    for (const auto& [merit, old_name, new_name] : all) {
-      if (old_names_.contains(*new_name) || abandoned_.erase(*old_name) == 0) continue;
-      old_names_[*new_name] = *old_name;
-      pairing_.new_names[*old_name] = *new_name;
-    }
-  }
-
-  // What counts is the sizes that the model has, wherever they were fixed.
-  std::optional<RecordKey> record_for(const RecordKey& key, const Record& now) const {
-    const std::string& inputs = now.profile->inputs;
-    const auto has_these_inputs = [&](const RecordKey& one) {
-      const auto found = baseline_.find(one);
-      if (found == baseline_.end()) return false;
-      const std::optional<Profile>& profile = found->second.profile;
-      return one.sizes == inputs ||
-             (profile ? profile->inputs == inputs
-                      : one == key || fares_alike({one, found->second}, {key, now}));
-    };
-    RecordKey other{key.model, key.target, key.sizes.empty() ? inputs : ""};
-    if (!has_these_inputs(key) && has_these_inputs(other)) return other;
-    return baseline_.contains(key) ? std::optional(key) : std::nullopt;
-  }
-
-  const Baseline& baseline_;
-  const Baseline& run_;
-  bool is_whole_;
-  std::set<std::string> abandoned_;               // models that no one will ask for by that name
-  std::map<std::string, std::string> old_names_;  // by the new ones
-  Pairing pairing_;
+struct Renaming {
+  // Variants of one model are told apart by their names, their numbers and how they fare.
+  std::tuple<std::ptrdiff_t, double, bool, bool> merit;
+  const std::string* old_name;
+  const std::string* new_name;
 };
+
+// Of `abandoned` models, to names that the baseline lacks. The likest come first.
+std::vector<Renaming> possible_renamings(const Baseline& baseline, const Baseline& run,
+                                         const std::set<std::string>& abandoned) {
+  const std::set<std::string> recorded = models_of(baseline);
+  std::vector<Contender> newcomers;
+  for (const auto& [key, now] : run) {
+    if (!recorded.contains(key.model)) newcomers.emplace_back(key, now);
+  }
+  std::vector<Renaming> found;
+  for (const auto& [key, record] : baseline) {
+    if (!abandoned.contains(key.model)) continue;
+    const Contender before(key, record);
+    for (const Contender& now : newcomers) {
+      const double likeness = now.key.target == key.target ? resemblance(before, now) : 0;
+      if (likeness == 0) continue;
+      const bool has_its_numbers =
+          record.profile && record.profile->is_quantized == now.record.profile->is_quantized;
+      const std::tuple merit{common_ending(before.path, now.path), likeness, has_its_numbers,
+                             fares_alike(before, now)};
+      found.push_back({merit, &key.model, &now.key.model});
+    }
+  }
+  std::ranges::stable_sort(found, std::greater{}, &Renaming::merit);
+  return found;
+}
+
+// What counts is the sizes that the model has, wherever they were fixed.
+std::optional<RecordKey> record_for(const Baseline& baseline, const RecordKey& key,
+                                    const Record& now) {
+  const std::string& inputs = now.profile->inputs;
+  const auto has_these_inputs = [&](const RecordKey& one) {
+    const auto found = baseline.find(one);
+    if (found == baseline.end()) return false;
+    const std::optional<Profile>& profile = found->second.profile;
+    return one.sizes == inputs ||
+           (profile ? profile->inputs == inputs
+                    : one == key || fares_alike({one, found->second}, {key, now}));
+  };
+  RecordKey other{key.model, key.target, key.sizes.empty() ? inputs : ""};
+  if (!has_these_inputs(key) && has_these_inputs(other)) return other;
+  return baseline.contains(key) ? std::optional(key) : std::nullopt;
+}
 
 }  // namespace
 
 Pairing pair_records(const Baseline& baseline, const Baseline& run, const fs::path& folder,
                      bool is_whole) {
-  return RecordFinder(baseline, run, folder, is_whole).run();
+  const std::set<std::string> checked = models_of(run);
+  std::set<std::string> abandoned;  // models that no one will ask for by that name
+  for (const std::string& model : models_of(baseline)) {
+    std::error_code ignored;
+    if (!checked.contains(model) && (is_whole || !fs::exists(folder / model, ignored)))
+      abandoned.insert(model);
+  }
+  Pairing pairing;
+  std::map<std::string, std::string> old_names;  // by the new ones
+  for (const auto& [merit, old_name, new_name] : possible_renamings(baseline, run, abandoned)) {
+    if (old_names.contains(*new_name) || abandoned.erase(*old_name) == 0) continue;
+    old_names[*new_name] = *old_name;
+    pairing.new_names[*old_name] = *new_name;
+  }
+  std::set<RecordKey> used;
+  for (const auto& [key, record] : run) {
+    RecordKey former = key;
+    if (old_names.contains(key.model)) former.model = old_names.at(key.model);
+    if (const std::optional<RecordKey> found = record_for(baseline, former, record))
+      used.insert(pairing.recorded_as[key] = *found);
+  }
+  for (const auto& [key, record] : baseline) {
+    if (!used.contains(key) && (is_whole || abandoned.contains(key.model)))
+      pairing.stale.push_back(key);
+  }
+  return pairing;
 }
 
 Baseline updated(Baseline baseline, const Baseline& run, const Pairing& pairing) {

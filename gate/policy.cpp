@@ -7,6 +7,7 @@
 
 #include "core/analysis/size_text.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "core/model/schema.h"
 #include "targets/yaml_file.h"
 
@@ -28,9 +29,7 @@ std::span<const Document> items_of(const Document* field) {
 }
 
 std::vector<std::string> texts_of(const Document* field) {
-  std::vector<std::string> texts;
-  for (const Document& item : items_of(field)) texts.push_back(item.as_text());
-  return texts;
+  return transformed(items_of(field), &Document::as_text);
 }
 
 std::vector<Placed> read_targets(const Document* field, const fs::path& folder) {
@@ -134,8 +133,7 @@ Override read_override(const std::string& id, const Document& item) {
 
 std::vector<Override> read_overrides(const Document* field) {
   std::vector<Override> overrides;
-  if (field == nullptr) return overrides;
-  for (const Document& rule : field->entries()) {
+  for (const Document& rule : entries_of(field)) {
     for (const Document& item : items_of(&rule)) overrides.push_back(read_override(rule.key, item));
   }
   return overrides;

@@ -50,66 +50,50 @@ bool is_refused_too(const Trouble& trouble, const Mark& mark) {
   return trouble.mark.is_refusal() && mark.is_refusal();
 }
 
-class Recogniser {
- public:
-  Recogniser(std::span<const Trouble> troubles, std::span<const Mark> marks)
-      : troubles_(troubles), marks_(marks), paired_(troubles.size()), is_taken_(marks.size()) {}
+using Fits = bool (*)(const Trouble&, const Mark&);
+// Marks of the same rules fit the same troubles, so only one of each pile need be tried.
+using Piles = std::map<decltype(rules_of(Mark())), std::vector<const Mark*>>;
 
-  Recognition run() && {
-    for (const Fits fits : {has_the_same_rules, has_no_further_rule, is_refused_too}) {
-      for (const Likeness likeness : kLikenesses) {
-        if (pairs_ < std::min(troubles_.size(), marks_.size())) pair_up(likeness, fits);
-      }
-    }
-    Recognition result{std::move(paired_)};
-    for (std::size_t index = 0; index < marks_.size(); ++index) {
-      if (!is_taken_[index]) result.gone.push_back(marks_[index]);
-    }
-    return result;
+const Mark* take_mark(Piles& piles, const Trouble& trouble, Fits fits) {
+  for (auto& [rules, pile] : piles) {
+    if (pile.empty() || !fits(trouble, *pile.back())) continue;
+    const Mark* mark = pile.back();
+    pile.pop_back();
+    return mark;
   }
-
- private:
-  using Fits = bool (*)(const Trouble&, const Mark&);
-  // Marks of the same rules fit the same troubles, so only one of each pile need be tried.
-  using Piles = std::map<decltype(rules_of(Mark())), std::vector<std::size_t>>;
-
-  void pair_up(Likeness likeness, Fits fits) {
-    std::map<Looks, Piles> free;
-    for (std::size_t index = marks_.size(); index-- > 0;) {
-      const Mark& mark = marks_[index];
-      if (!is_taken_[index]) free[looks_of(mark, likeness)][rules_of(mark)].push_back(index);
-    }
-    for (std::size_t index = 0; index < troubles_.size(); ++index) {
-      const Trouble& trouble = troubles_[index];
-      if (paired_[index] != nullptr || (!likeness.op && !trouble.is_about_a_region)) continue;
-      const auto alike = free.find(looks_of(trouble.mark, likeness));
-      if (alike != free.end()) paired_[index] = take(alike->second, trouble, fits);
-    }
-  }
-
-  const Mark* take(Piles& piles, const Trouble& trouble, Fits fits) {
-    for (auto& [rules, pile] : piles) {
-      if (pile.empty() || !fits(trouble, marks_[pile.back()])) continue;
-      const std::size_t index = pile.back();
-      pile.pop_back();
-      is_taken_[index] = true;
-      ++pairs_;
-      return &marks_[index];
-    }
-    return nullptr;
-  }
-
-  std::span<const Trouble> troubles_;
-  std::span<const Mark> marks_;
-  std::vector<const Mark*> paired_;
-  std::vector<bool> is_taken_;
-  std::size_t pairs_ = 0;
-};
+  return nullptr;
+}
 
 }  // namespace
 
 Recognition recognise(std::span<const Trouble> troubles, std::span<const Mark> marks) {
-  return Recogniser(troubles, marks).run();
+  Recognition result{std::vector<const Mark*>(troubles.size())};
+  std::vector<bool> is_paired(marks.size());
+  const auto pair_up = [&](Likeness likeness, Fits fits) {
+    std::map<Looks, Piles> free;
+    for (std::size_t index = marks.size(); index-- > 0;) {
+      const Mark& mark = marks[index];
+      if (!is_paired[index]) free[looks_of(mark, likeness)][rules_of(mark)].push_back(&mark);
+    }
+    for (std::size_t index = 0; index < troubles.size(); ++index) {
+      const Trouble& trouble = troubles[index];
+      const Mark*& mark = result.marks[index];
+      if (mark != nullptr || (!likeness.op && !trouble.is_about_a_region)) continue;
+      const auto alike = free.find(looks_of(trouble.mark, likeness));
+      if (alike != free.end()) mark = take_mark(alike->second, trouble, fits);
+      if (mark != nullptr) is_paired[mark - marks.data()] = true;
+    }
+  };
+  for (const Fits fits : {has_the_same_rules, has_no_further_rule, is_refused_too}) {
+    for (const Likeness likeness : kLikenesses) {
+      const std::size_t pairs = std::ranges::count(is_paired, true);
+      if (pairs < std::min(troubles.size(), marks.size())) pair_up(likeness, fits);
+    }
+  }
+  for (std::size_t index = 0; index < marks.size(); ++index) {
+    if (!is_paired[index]) result.gone.push_back(marks[index]);
+  }
+  return result;
 }
 
 std::vector<const Reason*> added_reasons(const Trouble& trouble, const Mark& mark) {

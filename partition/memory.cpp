@@ -30,9 +30,7 @@ class FootprintMeter {
       }
     }
     for (const LayerId id : piece.layers) {
-      if (step_of(id) != id) continue;
-      const query::Fusion* fusion = fusions_.of(id);
-      run(fusion != nullptr ? std::span(fusion->members) : std::span<const LayerId>(&id, 1));
+      if (step_of(id) == id) run(fusions_.members_with(id));
     }
     for (const ValueId value : std::exchange(taken_, {})) held_[value] = 0;
     for (const LayerId id : piece.layers) {
@@ -45,10 +43,7 @@ class FootprintMeter {
 
  private:
   // A fusion runs where its last member stands.
-  LayerId step_of(LayerId id) const {
-    const query::Fusion* fusion = fusions_.of(id);
-    return fusion != nullptr ? fusion->members.back() : id;
-  }
+  LayerId step_of(LayerId id) const { return fusions_.members_with(id).back(); }
 
   void run(std::span<const LayerId> members) {
     const LayerId step = members.back();

@@ -65,9 +65,7 @@ class Settler {
 
   void demote(LayerId id, std::vector<Reason> reasons) {
     take_off_target(id, std::move(reasons));
-    const query::Fusion* fusion = verdicts_.fusions.of(id);
-    if (fusion == nullptr) return;
-    for (const LayerId member : fusion->members) {
+    for (const LayerId member : verdicts_.fusions.members_with(id)) {
       if (!on_target_[member]) continue;
       take_off_target(
           member,

@@ -13,10 +13,8 @@ std::vector<Piece> stages(const Layers& layers, const std::vector<bool>& on_targ
   std::vector<std::size_t> stage_of(layers.size());
   std::size_t last = 0;
   for (LayerId id = 0; id < layers.size(); ++id) {
-    const query::Fusion* fusion = fusions.of(id);
-    if (fusion != nullptr && fusion->members.back() != id) continue;
-    const std::span<const LayerId> members =
-        fusion != nullptr ? std::span(fusion->members) : std::span<const LayerId>(&id, 1);
+    const std::span<const LayerId> members = fusions.members_with(id);
+    if (members.back() != id) continue;
     std::size_t stage = 0;
     for (const LayerId member : members) {
       for (const ValueId read : layers[member].reads) {

@@ -23,6 +23,9 @@ struct Price {
   std::size_t unsized_layers() const { return unsized_target_layers + unsized_fallback_layers; }
   // Empty if there is no compute, or if the unsized layers could change it.
   std::optional<double> mac_coverage() const;
+  std::optional<double> boundary_bytes() const {
+    return unsized_crossings > 0 ? std::nullopt : std::optional(crossing_bytes);
+  }
 };
 
 // Floats count as `assumed_type`, if that is known.

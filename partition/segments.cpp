@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/components.h"
+#include "core/base/transformed.h"
 
 namespace opfit {
 namespace {
@@ -40,10 +41,8 @@ Segments::Segments(const Layers& layers, const Plan& plan, const Footprint& foot
 
 query::List Segments::variables(std::size_t index, query::Datum peak) const {
   using query::number;
-  query::List layers;
-  layers.reserve(members_[index].size());
-  for (const LayerId id : members_[index]) layers.push_back({query::LayerRef{id}});
-  return {{std::move(layers)},
+  const auto as_datum = [](LayerId id) { return query::Datum{query::LayerRef{id}}; };
+  return {{transformed(members_[index], as_datum)},
           number(static_cast<double>(members_[index].size()) / layer_count_),
           number(largest_ / layer_count_),
           number(on_target_ / layer_count_),

@@ -189,12 +189,10 @@ void write_run(std::ostream& out, Run& run, std::string_view version) {
   }
   write_open_object(out, head);
   std::map<std::string, std::size_t> seen;
-  write_array_member(
-      out, "results", std::min(run.alerts.size(), kMostResults), [&](std::size_t at) {
-        const Alert& alert = run.alerts[at];
-        const std::string hash = fingerprint(alert.id + " " + alert.identity);
-        return result_json(alert, rules.at(alert.id), fmt::format("{}:{}", hash, ++seen[hash]));
-      });
+  write_array_member(out, "results", first_few(run.alerts, kMostResults), [&](const Alert& alert) {
+    const std::string hash = fingerprint(alert.id + " " + alert.identity);
+    return result_json(alert, rules.at(alert.id), fmt::format("{}:{}", hash, ++seen[hash]));
+  });
   out << '}';
 }
 

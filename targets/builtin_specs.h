@@ -21,8 +21,6 @@ struct BuiltinSpec {
 
   std::string_view name;  // the file's, without its extension
   std::span<const Part> parts;
-
-  Document document() const;
 };
 
 std::span<const BuiltinSpec> builtin_specs();

@@ -6,9 +6,10 @@
 #include <cstring>
 #include <filesystem>
 #include <set>
+#include <span>
 
+#include "core/base/json_file.h"
 #include "core/base/text.h"
-#include "targets/arch_file.h"
 #include "targets/builtin_specs.h"
 #include "targets/fingerprint.h"
 #include "targets/inheritance.h"
@@ -27,6 +28,37 @@ bool is_file(const std::string& reference) {
   return is_one_of(to_lower(fs::path(reference).extension().string()),
                    {".yaml", ".yml", ".json"}) ||
          reference.find('/') != std::string::npos;
+}
+
+// The fingerprint or target name in a vendor's arch.json.
+std::string read_arch_file(const std::filesystem::path& path) {
+  constexpr JsonKind kArch{
+      .name = "an arch.json",
+      .hint = R"(An arch.json looks like {"fingerprint": "0x..."} or {"target": "NAME"}.)",
+      .most_bytes = 1 << 20};
+  const JsonPart root = JsonPart::read(path, kArch);
+  // A fingerprint says more than a name, which several builds share.
+  for (const std::string_view key : {"fingerprint", "target"}) {
+    if (const std::optional<JsonPart> name = root.find(key))
+      return std::string(trimmed(name->text()));
+  }
+  root.fail("names no fingerprint and no target");
+}
+
+Document take_document(std::span<const BuiltinSpec::Part>& parts) {
+  const BuiltinSpec::Part& part = parts.front();
+  parts = parts.subspan(1);
+  Document document{
+      part.form, std::string(part.key), std::string(part.text), {}, std::string(part.place)};
+  document.children.reserve(part.children);
+  for (std::size_t index = 0; index < part.children; ++index)
+    document.children.push_back(take_document(parts));
+  return document;
+}
+
+Document document_of(const BuiltinSpec& builtin) {
+  std::span<const BuiltinSpec::Part> rest = builtin.parts;
+  return take_document(rest);
 }
 
 Document derive(Document parent, Document child) {
@@ -80,11 +112,11 @@ class Resolver {
 
   Document resolve_fingerprint(std::uint64_t fingerprint) {
     for (const BuiltinSpec& builtin : builtin_specs()) {
-      const Document spec = builtin.document();
+      const Document spec = document_of(builtin);
       if (listed_fingerprint(spec) == fingerprint) return with_ancestors(spec);
     }
     for (const BuiltinSpec& builtin : builtin_specs()) {
-      const Document family = builtin.document();
+      const Document family = document_of(builtin);
       if (std::optional<Document> build = decode_fingerprint(family, fingerprint))
         return derive(with_ancestors(family), std::move(*build));
     }
@@ -95,7 +127,7 @@ class Resolver {
 
   Document resolve_name(const std::string& name) {
     for (const BuiltinSpec& builtin : builtin_specs()) {
-      if (to_lower(builtin.name) == to_lower(name)) return with_ancestors(builtin.document());
+      if (to_lower(builtin.name) == to_lower(name)) return with_ancestors(document_of(builtin));
     }
     if (const auto fingerprint = parse_fingerprint(name)) return resolve_fingerprint(*fingerprint);
     if (to_lower(name) == "all") {
@@ -160,7 +192,7 @@ std::vector<Target> load_targets(const std::vector<std::string>& references) {
 std::vector<std::string> builtin_target_names() {
   std::vector<std::string> names;
   for (const BuiltinSpec& builtin : builtin_specs()) {
-    if (!is_abstract(builtin.document())) names.emplace_back(builtin.name);
+    if (!is_abstract(document_of(builtin))) names.emplace_back(builtin.name);
   }
   std::ranges::sort(names, [](const std::string& one, const std::string& other) {
     return ::strverscmp(one.c_str(), other.c_str()) < 0;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "core/model/schema.h"
 #include "core/ops/traits.h"
 
@@ -16,9 +17,7 @@ constexpr std::size_t kDeepestDefinition = 32;
 
 void check_fusion(const Document* patterns, const std::string& word) {
   std::vector<std::string_view> names{"none"};
-  if (patterns != nullptr) {
-    for (const Document& entry : patterns->entries()) names.emplace_back(entry.key);
-  }
+  for (const Document& entry : entries_of(patterns)) names.emplace_back(entry.key);
   if (std::ranges::count(names, word) == 0) {
     throw Error(fmt::format("there is no pattern '{}'", word), "", did_you_mean(word, names));
   }
@@ -49,6 +48,12 @@ void check_figure(const std::string& name, const query::Datum& value, const Docu
   }
 }
 
+// A YAML list counts as the expression that it looks like.
+std::string expression_text(const Document& document) {
+  if (document.form != Document::Form::kList) return document.as_text();
+  return fmt::format("[{}]", fmt::join(transformed(document.children, expression_text), ", "));
+}
+
 }  // namespace
 
 Definitions::Definitions(const Document& spec) {
@@ -64,8 +69,7 @@ Definitions::Definitions(const Document& spec) {
 }
 
 void Definitions::declare(const Document* section, bool are_params) {
-  if (section == nullptr) return;
-  for (const Document& entry : section->entries()) {
+  for (const Document& entry : entries_of(section)) {
     const auto is_fact = [&](const auto& fact) { return fact.name == entry.key; };
     if (std::ranges::any_of(query::layer_facts(), is_fact) || entries_.contains(entry.key)) {
       entry.fail(fmt::format("the name '{}' is taken", entry.key), "Choose another.");
@@ -91,14 +95,6 @@ query::Expression Definitions::lookup(const std::string& name) {
   if (entry.is_figure) check_figure(name, entry.parsed->literal, *entry.source);
   open_.erase(name);
   return entry.parsed;
-}
-
-std::string expression_text(const Document& document) {
-  if (document.form != Document::Form::kList) return document.as_text();
-  std::vector<std::string> items;
-  items.reserve(document.children.size());
-  for (const Document& item : document.children) items.push_back(expression_text(item));
-  return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
 void check_operator(const std::string& op) {

@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <string_view>
 
 #include "core/query/parser.h"
 #include "targets/document.h"
@@ -38,9 +37,6 @@ class Definitions {
 
 // Whether a parameter is given with its source.
 inline bool is_figure(const Document& param) { return param.form == Document::Form::kMap; }
-
-// A YAML list counts as the expression that it looks like.
-std::string expression_text(const Document& document);
 
 // These throw, with the nearest valid word, unless a layer can have that operator or type.
 void check_operator(const std::string& op);

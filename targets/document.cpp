@@ -8,6 +8,7 @@
 
 #include "core/base/schema_version.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 
 namespace opfit {
 namespace {
@@ -58,11 +59,8 @@ const std::string& Document::as_text() const {
 }
 
 std::vector<std::string> Document::as_words() const {
+  if (form == Form::kList) return transformed(children, &Document::as_text);
   std::vector<std::string> words;
-  if (form == Form::kList) {
-    for (const Document& item : children) words.push_back(item.as_text());
-    return words;
-  }
   for (const auto part : std::views::split(as_text(), ',')) {
     words.emplace_back(trimmed({part.begin(), part.end()}));
   }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,12 @@ struct Document {
   void allow_keys(std::initializer_list<std::string_view> keys) const;
   const Document& require(std::string_view wanted) const;
   std::string text_or(std::string_view wanted, std::string_view otherwise) const;
+  // The choices are in the order of T's values. The first holds if there is no such key.
+  template <class T>
+  T choice(std::string_view wanted, std::initializer_list<std::string_view> choices) const {
+    const Document* child = find(wanted);
+    return static_cast<T>(child != nullptr ? child->as_choice(choices) : 0);
+  }
   // If it has a `schema`. `kind` is what the message calls the file.
   void refuse_unknown_schema(std::string_view kind) const;
 
@@ -52,6 +59,11 @@ struct Document {
     }
   }
 };
+
+// None if `map` is null.
+inline std::span<const Document> entries_of(const Document* map) {
+  return map != nullptr ? map->entries() : std::span<const Document>();
+}
 
 // Counts the parts of a document as it is written out, since copies can multiply a short file.
 class DocumentSize {

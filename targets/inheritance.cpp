@@ -51,13 +51,11 @@ const Document* find_param(const Document& spec, const std::string& name) {
 
 void check_overrides(const Document& parent, const Document& child) {
   for (const std::string_view section : {"params", "rules", "patterns", "partition"}) {
-    const Document* own = child.find(section);
-    if (own == nullptr) continue;
+    if (child.find(section) == nullptr) continue;
     std::vector<std::string_view> inherited;
-    if (const Document* theirs = parent.find(section)) {
-      for (const Document& entry : theirs->entries()) inherited.emplace_back(entry.key);
-    }
-    for (const Document& entry : own->entries()) {
+    for (const Document& entry : entries_of(parent.find(section)))
+      inherited.emplace_back(entry.key);
+    for (const Document& entry : child.find(section)->entries()) {
       // A family may declare a parameter for its members' sake.
       const bool is_new = section == "params"
                               ? child.find("abstract") != nullptr || mentions(child, entry.key)

@@ -55,15 +55,10 @@ Rule read_rule(const Document& entry, Vocabulary vocabulary) {
             .ops = read_operators(entry.find("ops")),
             .except = read_operators(entry.find("except"))};
   if (rule.says.ends_with('.')) rule.says.pop_back();
-  if (const Document* effect = entry.find("effect")) {
-    rule.effect = static_cast<Effect>(effect->as_choice({"refuse", "warn", "error"}));
-  }
-  if (const Document* anywhere = entry.find("anywhere")) {
-    rule.holds_anywhere = anywhere->as_choice({"false", "true"}) == 1;
-    if (rule.holds_anywhere && rule.effect == Effect::kRefuse) {
-      anywhere->fail("'anywhere' is for findings", "Add 'effect: warn'.");
-    }
-  }
+  rule.effect = entry.choice<Effect>("effect", {"refuse", "warn", "error"});
+  rule.holds_anywhere = entry.choice<bool>("anywhere", {"false", "true"});
+  if (rule.holds_anywhere && rule.effect == Effect::kRefuse)
+    entry.require("anywhere").fail("'anywhere' is for findings", "Add 'effect: warn'.");
   if (const Document* match = entry.find("match")) {
     if (!rule.ops.empty() || !rule.except.empty())
       match->fail("a rule takes 'match' or 'ops', not both");
@@ -86,8 +81,7 @@ Rule read_rule(const Document& entry, Vocabulary vocabulary) {
 std::vector<Rule> read_section(const Document* section, const Vocabulary& vocabulary,
                                std::initializer_list<std::string_view> keys) {
   std::vector<Rule> rules;
-  if (section == nullptr) return rules;
-  for (const Document& entry : section->entries()) {
+  for (const Document& entry : entries_of(section)) {
     if (is_switched_off(entry)) continue;
     entry.allow_keys(keys);
     Rule rule = read_rule(entry, vocabulary);
@@ -103,11 +97,8 @@ bool is_switched_off(const Document& entry) {
 }
 
 Citation read_citation(const Document& entry) {
-  Citation citation{entry.text_or("source", entry.place)};
-  if (const Document* basis = entry.find("basis")) {
-    citation.basis = static_cast<Basis>(basis->as_choice({"documented", "observed", "assumed"}));
-  }
-  return citation;
+  return {entry.text_or("source", entry.place),
+          entry.choice<Basis>("basis", {"documented", "observed", "assumed"})};
 }
 
 query::Expression read_condition(const Document* field, const Vocabulary& vocabulary,
@@ -143,8 +134,7 @@ std::vector<Rule> read_partition_rules(const Document* section, Vocabulary vocab
 
 std::vector<FusionPattern> read_fusions(const Document* section, const Vocabulary& vocabulary) {
   std::vector<FusionPattern> fusions;
-  if (section == nullptr) return fusions;
-  for (const Document& entry : section->entries()) {
+  for (const Document& entry : entries_of(section)) {
     if (is_switched_off(entry)) continue;
     const bool is_short = entry.form == Document::Form::kText;
     if (!is_short) entry.allow_keys({"match", "source", "basis"});

@@ -4,9 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
+#include "core/base/sort_unique.h"
 #include "core/base/text.h"
-#include "targets/compute_types.h"
 #include "targets/definitions.h"
 #include "targets/fingerprint.h"
 #include "targets/rule_reader.h"
@@ -47,9 +48,7 @@ void write_out_operators(Document& section) {
 OperatorSupport read_support(const Document& entry, const Target& target) {
   OperatorSupport support{
       .refusal = {.hint = entry.text_or("hint", ""), .citation = read_citation(entry)}};
-  if (const Document* runs = entry.find("runs")) {
-    support.runs = static_cast<Runs>(runs->as_choice({"alone", "fused", "never"}));
-  }
+  support.runs = entry.choice<Runs>("runs", {"alone", "fused", "never"});
   if (const Document* parts = entry.find("expands_to")) {
     support.expands_to = parts->as_words();
     parts->placing_errors([&] { std::ranges::for_each(support.expands_to, check_operator); });
@@ -96,7 +95,7 @@ void read_operator_table(const Document& spec, Target& target) {
   const Document* listed = spec.find("ops");
   const Document* unlisted = spec.find("unlisted");
   if (unlisted == nullptr && !is_abstract(spec)) spec.require("ops");
-  for (const Document& entry : listed != nullptr ? listed->entries() : std::vector<Document>{}) {
+  for (const Document& entry : entries_of(listed)) {
     entry.allow_keys({"runs", "expands_to", "rule", "says", "source", "basis", "hint"});
     target.ops[entry.key] = read_support(entry, target);
   }
@@ -131,6 +130,51 @@ void assign_rules(Target& target) {
   }
 }
 
+void add_named_types(const query::Expression& expression, std::vector<DType>& types) {
+  if (expression == nullptr) return;
+  for (const query::Datum& word : query::flattened(expression->literal)) {
+    const DType type = word.is<std::string>() ? dtype_named(*word.as<std::string>()) : DType{};
+    if (type != DType::kUnknown) types.push_back(type);
+  }
+  for (const query::Expression& operand : expression->operands) add_named_types(operand, types);
+}
+
+std::vector<DType> types_spoken_of(const Target& target) {
+  constexpr auto kFloatFact = std::to_array<std::string_view>({"float"});
+  std::vector<DType> types{target.integer_type};
+  if (target.casts_to != DType::kUnknown)
+    types.insert(types.end(), {DType::kFloat32, target.casts_to});
+  for (const Rule& rule : target.rules) {
+    for (const query::Expression& part : {rule.when, rule.check}) {
+      add_named_types(part, types);
+      // A rule that only warns of floats has said that they run.
+      if (rule.effect != Effect::kRefuse && query::asks_about(part, kFloatFact))
+        types.push_back(DType::kFloat32);
+    }
+  }
+  return types;
+}
+
+// Without `computes_in`, a chip that `quantizes_to` a type has that one, and any other that the
+// spec speaks of. `target` must have its rules.
+std::vector<DType> read_compute_types(const Document* field, const Target& target) {
+  if (field != nullptr && is_switched_off(*field)) return {};
+  if (target.integer_type == DType::kUnknown) {
+    if (field != nullptr)
+      field->fail("'computes_in' needs 'quantizes_to'", "Add that, or check `type` in a rule.");
+    return {};
+  }
+  std::vector<DType> types{target.integer_type};
+  if (field == nullptr) {
+    types = types_spoken_of(target);
+  } else {
+    for (const std::string& name : field->as_words())
+      types.push_back(field->placing_errors([&] { return element_type_named(to_lower(name)); }));
+  }
+  sort_unique(types);
+  return types;
+}
+
 DType read_element_type(const Document* field) {
   if (field == nullptr || is_switched_off(*field)) return DType::kUnknown;
   return field->placing_errors([&] { return element_type_named(to_lower(field->as_text())); });
@@ -144,23 +188,16 @@ Target read_heading(const Document& spec) {
                 .fallback = "CPU",
                 .takes = spec.text_or("takes", ""),
                 .next_step = spec.text_or("next_step", "")};
-  if (const Document* refusal = spec.find("refusal")) {
-    target.refusal_is_error = refusal->as_choice({"fallback", "error"}) == 1;
-  }
+  target.refusal_is_error = spec.choice<bool>("refusal", {"fallback", "error"});
   target.integer_type = read_element_type(spec.find("quantizes_to"));
-  if (const Document* scales = spec.find("scales")) {
-    target.scales = static_cast<Scales>(scales->as_choice({"affine", "power_of_two"}));
-  }
+  target.scales = spec.choice<Scales>("scales", {"affine", "power_of_two"});
   target.casts_to = read_element_type(spec.find("casts_to"));
   return target;
 }
 
 }  // namespace
 
-bool is_abstract(const Document& spec) {
-  const Document* flag = spec.find("abstract");
-  return flag != nullptr && flag->as_choice({"false", "true"}) == 1;
-}
+bool is_abstract(const Document& spec) { return spec.choice<bool>("abstract", {"false", "true"}); }
 
 void prepare_spec(Document& spec, const std::string& default_name) {
   if (spec.form != Document::Form::kMap) {
@@ -185,11 +222,8 @@ void prepare_spec(Document& spec, const std::string& default_name) {
 Target read_target(const Document& spec) {
   Target target = read_heading(spec);
   Definitions definitions(spec);
-  if (const Document* params = spec.find("params")) {
-    for (const Document& entry : params->entries()) {
-      target.params.emplace_back(entry.key, definitions.lookup(entry.key)->literal);
-    }
-  }
+  for (const Document& entry : entries_of(spec.find("params")))
+    target.params.emplace_back(entry.key, definitions.lookup(entry.key)->literal);
   read_operator_table(spec, target);
   target.fusions = read_fusions(spec.find("patterns"), definitions.vocabulary());
   target.rules = read_rules(spec.find("rules"), definitions.vocabulary());

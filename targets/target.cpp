@@ -28,4 +28,12 @@ const OperatorSupport& Target::support(std::string_view op) const {
   return found != ops.end() ? found->second : unlisted;
 }
 
+std::vector<const Rule*> Target::all_rules() const {
+  std::vector<const Rule*> all;
+  for (const auto* section : {&rules, &partition_rules}) {
+    for (const Rule& rule : *section) all.push_back(&rule);
+  }
+  return all;
+}
+
 }  // namespace opfit

@@ -40,8 +40,7 @@ struct Rule {
   std::string hint;
   Citation citation;
   Effect effect = Effect::kRefuse;
-  bool holds_anywhere =
-      false;  // a finding about the model, even where the layer is on the fallback
+  bool holds_anywhere = false;   // a finding about the model, even at a layer on the fallback
   std::vector<std::string> ops;  // empty for every operator
   std::vector<std::string> except;
   std::optional<query::Pattern> pattern;  // if set, the rule is about each match, not each layer
@@ -119,8 +118,7 @@ struct Target {
   std::vector<std::pair<std::string, query::Datum>> params;
 
   std::map<std::string, OperatorSupport, std::less<>> ops;
-  OperatorSupport
-      unlisted;  // `ops` also holds a copy of it for each unlisted one that a rule names
+  OperatorSupport unlisted;  // `ops` has a copy for each unlisted one that a rule names
   std::vector<Rule> rules;
   std::vector<FusionPattern> fusions;  // in the order in which they are tried
   std::vector<Rule> partition_rules;
@@ -128,6 +126,8 @@ struct Target {
   std::optional<Timing> fallback_timing;
 
   const OperatorSupport& support(std::string_view op) const;
+  // `rules`, then `partition_rules`.
+  std::vector<const Rule*> all_rules() const;
 };
 
 }  // namespace opfit

@@ -56,12 +56,10 @@ TimeFormula read_formula(const Document& entry, Vocabulary vocabulary) {
 
 std::optional<Timing> read_timing(const Document& spec, Definitions& definitions) {
   Timing timing;
-  if (const Document* params = spec.find("params")) {
-    for (const Document& param : params->entries()) {
-      if (!is_figure(param)) continue;
-      const double value = *definitions.lookup(param.key)->literal.as<double>();
-      timing.figures.push_back({param.key, value, read_citation(param)});
-    }
+  for (const Document& param : entries_of(spec.find("params"))) {
+    if (!is_figure(param)) continue;
+    const double value = *definitions.lookup(param.key)->literal.as<double>();
+    timing.figures.push_back({param.key, value, read_citation(param)});
   }
   const Document* section = spec.find("time");
   if (section == nullptr || is_switched_off(*section)) return std::nullopt;
@@ -72,10 +70,8 @@ std::optional<Timing> read_timing(const Document& spec, Definitions& definitions
   timing.run_ms = read_fixed_time(section->find("run"), vocabulary);
   timing.launch_ms = read_fixed_time(section->find("launch"), vocabulary);
   timing.transfer = read_transfer(section->find("transfer"), vocabulary);
-  if (const Document* layers = section->find("layers")) {
-    for (const Document& entry : layers->entries()) {
-      if (!is_switched_off(entry)) timing.layers.push_back(read_formula(entry, vocabulary));
-    }
+  for (const Document& entry : entries_of(section->find("layers"))) {
+    if (!is_switched_off(entry)) timing.layers.push_back(read_formula(entry, vocabulary));
   }
   return timing;
 }

@@ -58,37 +58,29 @@ std::string kind_in_folder(const v1::RunOptions& options) {
   return options->output_format.empty() ? "pb" : options->output_format;
 }
 
-class Results {
- public:
-  Results(const std::vector<std::string>& names, const std::vector<Tensor>& tensors)
-      : names_(names), tensors_(tensors) {}
-
-  std::size_t size() const { return tensors_.size(); }
+struct Results {
+  std::size_t size() const { return tensors.size(); }
 
   FileWriter writer(std::size_t index, std::string_view kind) const {
     return [this, index, is_npy = kind == "npy"](std::ostream& out) {
-      naming(fmt::format("output '{}'", names_[index]), [&] {
-        is_npy ? write_npy(out, tensors_[index])
-               : write_tensor(out, names_[index], tensors_[index]);
+      naming(fmt::format("output '{}'", names[index]), [&] {
+        is_npy ? write_npy(out, tensors[index]) : write_tensor(out, names[index], tensors[index]);
       });
     };
   }
 
   // Then nothing is lost if the file is replaced, and nothing is stale if it stays.
   bool is_saved_in(const fs::path& file, std::size_t index, std::string_view kind) const {
-    if (index >= size() || (kind == "npy" && !is_numpy_type(tensors_[index].type()))) return false;
+    if (index >= size() || (kind == "npy" && !is_numpy_type(tensors[index].type()))) return false;
     std::ostringstream bytes;
     writer(index, kind)(bytes);
     const ReadLog not_an_input;
     return MappedFile(file).bytes() == bytes.view();
   }
 
- private:
-  const std::vector<std::string>& names_;
-  const std::vector<Tensor>& tensors_;
+  const std::vector<std::string>& names;
+  const std::vector<Tensor>& tensors;
 };
-
-bool holds_test_data(const fs::path& folder) { return !numbered_files(folder, "input").empty(); }
 
 [[noreturn]] void throw_test_data(const fs::path& file, std::string_view role) {
   throw Error(fmt::format("this is an {} of the test data beside it, and would be lost", role),
@@ -116,7 +108,7 @@ void write_to_file(JobFiles& files, const fs::path& file, const std::string& kin
 // Returns the earlier ones that no new one takes the place of.
 std::vector<std::string> surplus_outputs(const fs::path& folder, const std::string& kind,
                                          const Results& results) {
-  const bool is_test_data = holds_test_data(folder);
+  const bool is_test_data = !numbered_files(folder, "input").empty();
   std::vector<std::string> surplus;
   std::size_t next = 0;
   for (const NumberedFile& earlier : numbered_files(folder, "output")) {
@@ -179,7 +171,7 @@ void require_place_for_outputs(const JobFiles& files, const v1::RunOptions& opti
 void add_outputs(JobFiles& files, const v1::RunOptions& options,
                  const std::vector<std::string>& names, const std::vector<Tensor>& tensors) {
   if (options->output.empty()) return;
-  const Results results(names, tensors);
+  const Results results{names, tensors};
   if (const std::string kind = kind_of_file(options); !kind.empty()) {
     write_to_file(files, options->output, kind, results);
   } else {

@@ -106,7 +106,7 @@ struct Checked : Outcome {
     passed = gate.passed();
     for (const ModelError& one : gate.errors()) errors.push_back(translated(one.error));
     const fs::path& baseline = gate.baseline().file;
-    if (gate.has_baseline_update()) {
+    if (gate.baseline().updates) {
       files.update(baseline, [&](std::ostream& out) { gate.write_updated_baseline(out); });
     } else if (options->updates_baseline) {
       errors.push_back(translated(

@@ -9,8 +9,9 @@
 #include "api/files/run_inputs.h"
 #include "api/job.h"
 #include "core/analysis/size_conflicts.h"
-#include "core/base/standard_output.h"
+#include "core/base/output_file.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "core/model/load.h"
 #include "core/model/write.h"
 #include "targets/catalog.h"
@@ -30,8 +31,7 @@ constexpr std::int64_t kUsualExtent = 64;
 const Rewrite& rewrite_named(const std::string& name) {
   const auto found = std::ranges::find(all_rewrites(), to_lower(trimmed(name)), &Rewrite::id);
   if (found != all_rewrites().end()) return *found;
-  std::vector<std::string_view> ids;
-  for (const Rewrite& rewrite : all_rewrites()) ids.push_back(rewrite.id);
+  const std::vector<std::string_view> ids = transformed(all_rewrites(), &Rewrite::id);
   throw Error(
       fmt::format("there is no rewrite '{}'", name), "",
       fmt::format("{} The rewrites are {}.", did_you_mean(name, ids), fmt::join(ids, ", ")));
@@ -160,10 +160,8 @@ v1::Fit v1::FixResult::after() const { return fits().front(); }
 bool v1::FixResult::is_changed() const { return Rewritten::of(*state_).done.is_changed(); }
 
 std::vector<std::string> v1::FixResult::rewrites() const {
-  std::vector<std::string> ids;
-  for (const Fix::Change& one : Rewritten::of(*state_).done.changes)
-    ids.emplace_back(one.rewrite->id);
-  return ids;
+  return transformed(Rewritten::of(*state_).done.changes,
+                     [](const Fix::Change& one) { return std::string(one.rewrite->id); });
 }
 
 std::optional<double> v1::FixResult::sqnr_db() const {

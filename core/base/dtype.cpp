@@ -1,7 +1,10 @@
 #include "core/base/dtype.h"
 
 #include <array>
+#include <span>
 #include <utility>
+
+#include "core/base/transformed.h"
 
 namespace opfit {
 namespace {
@@ -47,11 +50,7 @@ DType dtype_named(std::string_view name) {
 std::string_view name_of(DType type) { return traits(type).name; }
 
 std::vector<std::string_view> dtype_names() {
-  std::vector<std::string_view> names;
-  for (std::size_t number = 1; number < kTraits.size(); ++number) {
-    names.push_back(kTraits[number].name);
-  }
-  return names;
+  return transformed(std::span(kTraits).subspan(1), &Traits::name);
 }
 
 int bit_width(DType type) { return traits(type).bits; }

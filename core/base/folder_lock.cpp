@@ -7,7 +7,7 @@
 
 #include <cerrno>
 
-#include "core/base/write_error.h"
+#include "core/base/output_file.h"
 
 namespace opfit {
 namespace {

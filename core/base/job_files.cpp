@@ -5,14 +5,17 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <ranges>
+#include <span>
 #include <system_error>
 #include <utility>
 
 #include "core/base/error.h"
 #include "core/base/input_file.h"
-#include "core/base/write_error.h"
+#include "core/base/output_file.h"
 
 namespace opfit {
 namespace {
@@ -61,6 +64,40 @@ std::optional<fs::path> file_behind(const fs::path& path) {
   }
   if (fs::is_other(at, ignored)) return std::nullopt;
   return at;
+}
+
+bool move_file(const fs::path& from, const fs::path& to) {
+  return ::rename(from.c_str(), to.c_str()) == 0;
+}
+
+// A second link keeps a file in its place until the new one comes. FAT has no such links.
+bool back_up(const FileChange& change) {
+  std::error_code ignored;
+  const auto status = fs::symlink_status(change.place, ignored);
+  if (!fs::exists(status) || fs::is_directory(status)) return true;
+  if (!change.staged.empty() && ::link(change.place.c_str(), change.backup.c_str()) == 0)
+    return true;
+  return move_file(change.place, change.backup);
+}
+
+void undo(const FileChange& change) {
+  if (is_taken(change.backup)) {
+    move_file(change.backup, change.place);
+  } else if (!change.staged.empty() && !is_taken(change.staged)) {
+    move_file(change.place, change.staged);
+  }
+}
+
+// Makes the changes in order. If one fails, it undoes those before, and throws.
+void make_all_or_none(std::span<const FileChange> changes) {
+  for (std::size_t done = 0; done < changes.size(); ++done) {
+    const FileChange& change = changes[done];
+    if (back_up(change) && (change.staged.empty() || move_file(change.staged, change.place)))
+      continue;
+    const int cause = errno;
+    for (const FileChange& made : changes.first(done + 1) | std::views::reverse) undo(made);
+    throw_unwritable(change.place, cause);
+  }
 }
 
 }  // namespace

@@ -9,7 +9,6 @@
 #include <string>
 #include <vector>
 
-#include "core/base/file_changes.h"
 #include "core/base/folder_lock.h"
 #include "core/base/interrupts.h"
 #include "core/base/read_log.h"
@@ -17,6 +16,13 @@
 namespace opfit {
 
 using FileWriter = std::function<void(std::ostream&)>;
+
+// What happens to one name. The three paths are on one file system.
+struct FileChange {
+  std::filesystem::path place;
+  std::filesystem::path staged;  // the file that goes there; empty to leave nothing there
+  std::filesystem::path backup;  // takes the file that was there, if any
+};
 
 // The one way to write files. Make it before the job reads any, on the thread that reads them.
 //

@@ -10,6 +10,7 @@
 #include "core/base/schema_version.h"
 #include "core/base/text.h"
 #include "core/base/text_file.h"
+#include "core/base/transformed.h"
 
 namespace opfit {
 namespace {
@@ -156,11 +157,7 @@ const std::string& JsonPart::text() const {
   return json_->get_ref<const std::string&>();
 }
 
-std::vector<std::string> JsonPart::texts() const {
-  std::vector<std::string> all;
-  for (const JsonPart& item : items()) all.push_back(item.text());
-  return all;
-}
+std::vector<std::string> JsonPart::texts() const { return transformed(items(), &JsonPart::text); }
 
 double JsonPart::number() const {
   if (!json_->is_number()) fail("must be a number");
@@ -178,11 +175,7 @@ std::int64_t JsonPart::integer() const {
 
 void JsonPart::require_schema(std::string_view kind) const {
   const std::string written = std::to_string(at("schema").integer());
-  try {
-    require_known_schema(kind, written);
-  } catch (const Error& error) {
-    throw error.within(file_->path);
-  }
+  naming(file_->path, [&] { require_known_schema(kind, written); });
 }
 
 void JsonPart::fail(std::string_view problem) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/analysis/layers.h"
+#include "core/base/transformed.h"
 
 namespace opfit::query {
 
@@ -72,10 +73,7 @@ Datum number(Number value) {
 
 template <class Range>
 Datum numbers(const Range& values) {
-  List list;
-  list.reserve(values.size());
-  for (const auto value : values) list.push_back(number(value));
-  return {std::move(list)};
+  return {transformed(values, [](auto value) { return number(value); })};
 }
 
 }  // namespace opfit::query

@@ -72,92 +72,84 @@ void collect_faults(const Datum& value, const Datum& verdict, List& faults) {
   }
 }
 
-class Explainer {
- public:
-  explicit Explainer(const Scope& scope) : scope_(scope) {}
+std::string value_text(const Expression& expression, const Scope& scope) {
+  return to_string(evaluate(expression, scope));
+}
 
-  // `verdict` is that of the whole condition, of which `check` may be one alternative.
-  Shortfall explain(const Expression& check, const Datum& verdict) const {
-    const Term& term = *check;
-    if (term.is("and")) return explain_both(term);
-    if (term.is("or")) return explain_either(term, verdict);
-    if (term.is("all")) return explain(term.operands[0], evaluate(term.operands[0], scope_));
-    if (const Wording* comparison = wording(term, kComparisons)) {
-      return measured(term.operands[0], verdict,
-                      std::string(comparison->second) + value(term.operands[1]));
-    }
-    if (const Wording* test = wording(term, kTests))
-      return explain_test(term, verdict, test->second);
-    if (term.is("not")) return measured(term.operands[0], verdict, "false");
-    if (term.is("any"))
-      return {term.operands[0]->text, value(term.operands[0]), "true for at least one"};
-    return {term.text, value(check), "true"};
+Shortfall measured(const Expression& subject, const Datum& verdict, std::string limit,
+                   const Scope& scope) {
+  const Datum seen = evaluate(subject, scope);
+  const bool is_per_tensor = subject->form == Term::Form::kOperandFact && seen.is<List>() &&
+                             evaluate(subject->operands[0], scope).is<List>();
+  if (!is_per_tensor || !verdict.is<List>()) {
+    return {subject->text, shown(seen, is_per_tensor), std::move(limit)};
   }
+  List faults;
+  collect_faults(seen, verdict, faults);
+  return {subject->text, to_string(faults.size() == 1 ? faults[0] : Datum{faults}),
+          std::move(limit)};
+}
 
- private:
-  std::string value(const Expression& expression) const {
-    return to_string(evaluate(expression, scope_));
+Shortfall explain_test(const Term& term, const Datum& verdict, std::string_view limit,
+                       const Scope& scope) {
+  if (term.operands.size() == 1)
+    return measured(term.operands[0], verdict, std::string(limit), scope);
+  std::vector<std::string> texts;
+  List values;
+  for (const Expression& operand : term.operands) {
+    texts.push_back(operand->text);
+    values.push_back(evaluate(operand, scope));
   }
+  return {fmt::format("[{}]", fmt::join(texts, ", ")), to_string({flattened({values})}),
+          std::string(limit)};
+}
 
-  Shortfall measured(const Expression& subject, const Datum& verdict, std::string limit) const {
-    const Datum seen = evaluate(subject, scope_);
-    const bool is_per_tensor = subject->form == Term::Form::kOperandFact && seen.is<List>() &&
-                               evaluate(subject->operands[0], scope_).is<List>();
-    if (!is_per_tensor || !verdict.is<List>()) {
-      return {subject->text, shown(seen, is_per_tensor), std::move(limit)};
-    }
-    List faults;
-    collect_faults(seen, verdict, faults);
-    return {subject->text, to_string(faults.size() == 1 ? faults[0] : Datum{faults}),
-            std::move(limit)};
+Shortfall explain_both(const Term& term, const Scope& scope) {
+  const Term& low = *term.operands[0];
+  const Term& high = *term.operands[1];
+  if (low.is("<=") && high.is("<=") && low.operands[1] == high.operands[0]) {
+    return measured(low.operands[1], {false},
+                    fmt::format("from {} to {}", value_text(low.operands[0], scope),
+                                value_text(high.operands[1], scope)),
+                    scope);
   }
+  const Datum left = evaluate(term.operands[0], scope);
+  const Datum right = evaluate(term.operands[1], scope);
+  return truth_of(left) <= truth_of(right) ? explain(term.operands[0], left, scope)
+                                           : explain(term.operands[1], right, scope);
+}
 
-  Shortfall explain_test(const Term& term, const Datum& verdict, std::string_view limit) const {
-    if (term.operands.size() == 1) return measured(term.operands[0], verdict, std::string(limit));
-    std::vector<std::string> texts;
-    List values;
-    for (const Expression& operand : term.operands) {
-      texts.push_back(operand->text);
-      values.push_back(evaluate(operand, scope_));
-    }
-    return {fmt::format("[{}]", fmt::join(texts, ", ")), to_string({flattened({values})}),
-            std::string(limit)};
-  }
-
-  Shortfall explain_both(const Term& term) const {
-    const Term& low = *term.operands[0];
-    const Term& high = *term.operands[1];
-    if (low.is("<=") && high.is("<=") && low.operands[1] == high.operands[0]) {
-      return measured(
-          low.operands[1], {false},
-          fmt::format("from {} to {}", value(low.operands[0]), value(high.operands[1])));
-    }
-    const Datum left = evaluate(term.operands[0], scope_);
-    const Datum right = evaluate(term.operands[1], scope_);
-    return truth_of(left) <= truth_of(right) ? explain(term.operands[0], left)
-                                             : explain(term.operands[1], right);
-  }
-
-  // The first alternative is the usual case; the others are told only if they concern the same.
-  Shortfall explain_either(const Term& term, const Datum& verdict) const {
-    const auto counts = [&](const Expression& side) {
-      return side->form != Term::Form::kLiteral && truth_of(side, scope_) != Truth::kAbsent;
-    };
-    if (!counts(term.operands[0])) return explain(term.operands[1], verdict);
-    Shortfall first = explain(term.operands[0], verdict);
-    if (!counts(term.operands[1])) return first;
-    const Shortfall second = explain(term.operands[1], verdict);
-    if (second.subject == first.subject) first.limit += " or " + second.limit;
-    return first;
-  }
-
-  const Scope& scope_;
-};
+// The first alternative is the usual case; the others are told only if they concern the same.
+Shortfall explain_either(const Term& term, const Datum& verdict, const Scope& scope) {
+  const auto counts = [&](const Expression& side) {
+    return side->form != Term::Form::kLiteral && truth_of(side, scope) != Truth::kAbsent;
+  };
+  if (!counts(term.operands[0])) return explain(term.operands[1], verdict, scope);
+  Shortfall first = explain(term.operands[0], verdict, scope);
+  if (!counts(term.operands[1])) return first;
+  const Shortfall second = explain(term.operands[1], verdict, scope);
+  if (second.subject == first.subject) first.limit += " or " + second.limit;
+  return first;
+}
 
 }  // namespace
 
+// `verdict` is that of the whole condition, of which `check` may be one alternative.
 Shortfall explain(const Expression& check, const Datum& verdict, const Scope& scope) {
-  return Explainer(scope).explain(check, verdict);
+  const Term& term = *check;
+  if (term.is("and")) return explain_both(term, scope);
+  if (term.is("or")) return explain_either(term, verdict, scope);
+  if (term.is("all")) return explain(term.operands[0], evaluate(term.operands[0], scope), scope);
+  if (const Wording* comparison = wording(term, kComparisons)) {
+    return measured(term.operands[0], verdict,
+                    std::string(comparison->second) + value_text(term.operands[1], scope), scope);
+  }
+  if (const Wording* test = wording(term, kTests))
+    return explain_test(term, verdict, test->second, scope);
+  if (term.is("not")) return measured(term.operands[0], verdict, "false", scope);
+  if (term.is("any"))
+    return {term.operands[0]->text, value_text(term.operands[0], scope), "true for at least one"};
+  return {term.text, value_text(check, scope), "true"};
 }
 
 std::string with_values(const Expression& expression) {

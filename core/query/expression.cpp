@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "core/base/transformed.h"
+
 namespace opfit::query {
 namespace {
 
@@ -15,10 +17,7 @@ Datum ask(const Datum& subject, const Read& read) {
   if (const auto* one = subject.as<Subject>()) return read(*one);
   const List* list = subject.as<List>();
   if (list == nullptr) return subject.is<Unknown>() ? subject : Datum{};
-  List answers;
-  answers.reserve(list->size());
-  for (const Datum& element : *list) answers.push_back(ask<Subject>(element, read));
-  return {std::move(answers)};
+  return {transformed(*list, [&](const Datum& element) { return ask<Subject>(element, read); })};
 }
 
 // The value of `term`: where it already is, or else made in `room`. Lists are costly to copy.

@@ -37,4 +37,23 @@ Datum channels_of(const Scope& scope, ValueId value);
 // One number, or a list of them; unknown unless the value is a constant that can be computed.
 Datum constant_of(const Scope& scope, ValueId value);
 
+// What a layer does to its axes, the same at every opset.
+
+// For convolutions, pools and reductions these have one entry for each spatial axis. For Pad, the
+// pads have one for each axis.
+Datum kernel_of(const Scope& scope, LayerId id);
+Datum window_fact(const Scope& scope, LayerId id, Shape ops::Window::* member);
+Datum pads_of(const Scope& scope, LayerId id, bool at_end);
+
+// Axes are counted from the front.
+Datum axis_of(const Scope& scope, LayerId id);
+Datum axes_of(const Scope& scope, LayerId id);
+Datum channel_axis_of(const Scope& scope, LayerId id);
+Datum spatial_axes_of(const Scope& scope, LayerId id);
+Datum perm_of(const Scope& scope, LayerId id);
+
+// One entry for each axis.
+Datum steps_of(const Scope& scope, LayerId id);
+Datum scales_of(const Scope& scope, LayerId id);
+
 }  // namespace opfit::query

@@ -1,5 +1,3 @@
-#include "core/query/geometry_facts.h"
-
 #include <algorithm>
 #include <ranges>
 
@@ -96,6 +94,8 @@ Datum for_each_axis(const std::optional<Shape>& axes, std::span<const std::int64
   return numbers(spread);
 }
 
+}  // namespace
+
 Datum window_fact(const Scope& scope, LayerId id, Shape ops::Window::* member) {
   if (!(*scope.layers)[id].traits->has_window()) return {};
   const ops::Window* window = window_at(scope, id);
@@ -120,8 +120,6 @@ Datum pads_of(const Scope& scope, LayerId id, bool at_end) {
                        std::span(*pads).subspan(at_end ? half : 0, half), input->size(), 0);
 }
 
-}  // namespace
-
 Datum kernel_of(const Scope& scope, LayerId id) {
   if (!is_reduction((*scope.layers)[id])) return window_fact(scope, id, &ops::Window::kernel);
   const Dims* input = input_dims(scope, id);
@@ -134,15 +132,6 @@ Datum kernel_of(const Scope& scope, LayerId id) {
   }
   return {std::move(kernel)};
 }
-
-Datum stride_of(const Scope& scope, LayerId id) {
-  return window_fact(scope, id, &ops::Window::strides);
-}
-Datum dilation_of(const Scope& scope, LayerId id) {
-  return window_fact(scope, id, &ops::Window::dilations);
-}
-Datum pads_begin_of(const Scope& scope, LayerId id) { return pads_of(scope, id, false); }
-Datum pads_end_of(const Scope& scope, LayerId id) { return pads_of(scope, id, true); }
 
 Datum axis_of(const Scope& scope, LayerId id) {
   Datum axis = attribute_of(scope, id, "axis");

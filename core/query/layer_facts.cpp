@@ -5,10 +5,10 @@
 
 #include "core/analysis/macs.h"
 #include "core/analysis/reach.h"
+#include "core/base/transformed.h"
 #include "core/model/schema.h"
 #include "core/ops/products.h"
 #include "core/query/facts.h"
-#include "core/query/geometry_facts.h"
 
 namespace opfit::query {
 namespace {
@@ -186,11 +186,11 @@ Datum fusion_name(const Scope& scope, LayerId id) {
 }
 
 Datum result(const Scope& scope, LayerId id) {
-  const Fusion* fusion = scope.fusions->of(id);
-  return operand(scope, fusion != nullptr ? fusion->members.back() : id, 0, true);
+  return operand(scope, scope.fusions->members_with(id).back(), 0, true);
 }
 
 using enum Kind;
+using ops::Window;
 using S = const Scope&;
 
 constexpr auto kLayerFacts = std::to_array<Fact<LayerId>>({
@@ -215,10 +215,10 @@ constexpr auto kLayerFacts = std::to_array<Fact<LayerId>>({
     {"out_channels", kNumber, out_channels},
     {"group", kNumber, [](S s, LayerId id) { return attribute_of(s, id, "group"); }},
     {"kernel", kNumber, kernel_of},
-    {"stride", kNumber, stride_of},
-    {"dilation", kNumber, dilation_of},
-    {"pads_begin", kNumber, pads_begin_of},
-    {"pads_end", kNumber, pads_end_of},
+    {"stride", kNumber, [](S s, LayerId id) { return window_fact(s, id, &Window::strides); }},
+    {"dilation", kNumber, [](S s, LayerId id) { return window_fact(s, id, &Window::dilations); }},
+    {"pads_begin", kNumber, [](S s, LayerId id) { return pads_of(s, id, false); }},
+    {"pads_end", kNumber, [](S s, LayerId id) { return pads_of(s, id, true); }},
     {"pad_value", kNumber, pad_value},
     {"axis", kNumber, axis_of},
     {"axes", kNumber, axes_of},
@@ -250,9 +250,7 @@ struct AttributeDatum {
   Datum operator()(const std::string& text) const { return {text}; }
   template <class T>
   Datum operator()(const std::vector<T>& values) const {
-    List list;
-    for (const T& value : values) list.push_back((*this)(value));
-    return {std::move(list)};
+    return {transformed(values, *this)};
   }
   Datum operator()(const auto& /*tensor_or_graph*/) const { return {Unknown{}}; }
 };

@@ -4,6 +4,7 @@
 
 #include "core/analysis/bytes.h"
 #include "core/analysis/reach.h"
+#include "core/base/transformed.h"
 #include "core/query/facts.h"
 
 namespace opfit::query {
@@ -34,11 +35,7 @@ Datum holds_floats(const Scope& scope, OperandRef ref) {
 
 Datum shape(const Scope& scope, OperandRef ref) {
   const std::optional<Dims>& dims = type_at(scope, ref).dims;
-  if (!dims) return {Unknown{}};
-  List extents;
-  extents.reserve(dims->size());
-  for (const Dim& dim : *dims) extents.push_back(extent_of(dim));
-  return {std::move(extents)};
+  return dims ? Datum{transformed(*dims, extent_of)} : Datum{Unknown{}};
 }
 
 Datum rank(const Scope& scope, OperandRef ref) {
@@ -113,14 +110,10 @@ Datum producer(const Scope& scope, OperandRef ref) {
 }
 
 Datum consumers(const Scope& scope, OperandRef ref) {
-  List readers;
   // Each of a tensor's readers may ask for all the others, which would take quadratic time.
   const std::span<const LayerId> all = scope.layers->readers(value_at(scope, ref));
-  for (const LayerId id :
-       all.first(ref.is_output ? all.size() : std::min(all.size(), kMostSiblings))) {
-    readers.push_back({LayerRef{id}});
-  }
-  return {std::move(readers)};
+  const auto readers = ref.is_output ? all : all.first(std::min(all.size(), kMostSiblings));
+  return {transformed(readers, [](LayerId id) { return Datum{LayerRef{id}}; })};
 }
 
 Datum is_constant(const Scope& scope, OperandRef ref) {

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <functional>
 
+#include "core/base/transformed.h"
+
 namespace opfit::query {
 namespace {
 
@@ -25,10 +27,7 @@ int depth_of(const Datum& datum) {
 
 template <class Function>
 Datum mapped(const List& list, Function function) {
-  List results;
-  results.reserve(list.size());
-  for (const Datum& element : list) results.push_back(function(element));
-  return {std::move(results)};
+  return {transformed(list, function)};
 }
 
 template <class Function>
@@ -272,11 +271,6 @@ const Operator* find_operator(std::string_view name) {
   return nullptr;
 }
 
-std::vector<std::string_view> function_names() {
-  std::vector<std::string_view> names;
-  names.reserve(kFunctions.size());
-  for (const Operator& function : kFunctions) names.push_back(function.name);
-  return names;
-}
+std::vector<std::string_view> function_names() { return transformed(kFunctions, &Operator::name); }
 
 }  // namespace opfit::query

@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 
 namespace opfit::query {
 namespace {
@@ -38,9 +39,7 @@ const Fact<Subject>* find_fact(std::span<const Fact<Subject>> facts, std::string
 
 template <class Subject>
 std::vector<std::string_view> names_of(std::span<const Fact<Subject>> facts) {
-  std::vector<std::string_view> names;
-  for (const Fact<Subject>& fact : facts) names.push_back(fact.name);
-  return names;
+  return transformed(facts, &Fact<Subject>::name);
 }
 
 class Parser {

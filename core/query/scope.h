@@ -30,6 +30,10 @@ class Fusions {
   const Fusion* of(LayerId id) const {
     return id < indices_.size() && indices_[id] != kAbsent ? &fusions_[indices_[id]] : nullptr;
   }
+  // The layers that run as one with `id`. If it is alone, this refers to `id` itself.
+  std::span<const LayerId> members_with(const LayerId& id) const {
+    return of(id) != nullptr ? std::span(of(id)->members) : std::span(&id, 1);
+  }
   std::span<const Fusion> all() const { return fusions_; }
 
  private:

@@ -9,6 +9,7 @@
 #include "core/base/json_file.h"
 #include "core/base/schema_version.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "partition/json.h"
 
 namespace opfit {
@@ -50,24 +51,19 @@ DType read_element_type(const JsonPart& name) {
 
 PlanFile::Port read_port(const JsonPart& tensor) {
   PlanFile::Port port{tensor.at("name").text(), Type{read_element_type(tensor.at("type"))}};
-  if (const JsonPart shape = tensor.at("shape"); !shape.is_null()) {
-    port.type.dims.emplace();
-    for (const JsonPart& dim : shape.items()) port.type.dims->push_back(read_dim(dim));
-  }
+  if (const JsonPart shape = tensor.at("shape"); !shape.is_null())
+    port.type.dims = transformed(shape.items(), read_dim);
   // JSON has no word for a scale that is not finite, and writes null.
   for (const JsonPart& scale : from_one_or_list(tensor.at("scale")))
     port.scale.push_back(scale.is_null() ? std::nan("") : scale.number());
-  for (const JsonPart& zero : from_one_or_list(tensor.at("zero_point")))
-    port.zero_point.push_back(zero.integer());
+  port.zero_point = transformed(from_one_or_list(tensor.at("zero_point")), &JsonPart::integer);
   return port;
 }
 
 InputSizes read_fixed_sizes(const JsonPart& fixed) {
   InputSizes sizes;
-  for (const auto& [name, extents] : fixed.at("shapes").members()) {
-    Shape& shape = sizes.shapes[name];
-    for (const JsonPart& extent : extents.items()) shape.push_back(read_extent(extent));
-  }
+  for (const auto& [name, extents] : fixed.at("shapes").members())
+    sizes.shapes[name] = transformed(extents.items(), read_extent);
   for (const auto& [name, extent] : fixed.at("dims").members())
     sizes.dims[name] = read_extent(extent);
   return sizes;
@@ -115,18 +111,14 @@ PlanFile plan_from(const JsonPart& root, const fs::path& path) {
   if (const auto fixed = root.find("fixed")) plan.fixed = read_fixed_sizes(*fixed);
   for (const JsonPart& entry : root.at("subgraphs").items())
     plan.subgraphs.push_back(read_subgraph(entry, path));
-  if (const auto tensors = root.find("tensors")) {
-    for (const JsonPart& tensor : tensors->items()) plan.tensors.push_back(read_port(tensor));
-  }
+  if (const auto all = root.find("tensors")) plan.tensors = transformed(all->items(), read_port);
   plan.digests = read_digests(root);
   return plan;
 }
 
 void end_with_digests(std::ostream& out, const Digests& digests) {
-  auto digest = digests.begin();
-  write_array_member(out, "written", digests.size(), [&](std::size_t /*index*/) {
-    const auto& [file, xxh64] = *digest++;
-    return Json{{"file", file}, {"xxh64", xxh64}};
+  write_array_member(out, "written", digests, [](const auto& digest) {
+    return Json{{"file", digest.first}, {"xxh64", digest.second}};
   });
   out << "}\n";
 }
@@ -141,17 +133,15 @@ void write_plan_file(std::ostream& out, const PlanFile& plan) {
                   {"inputs", plan.inputs},
                   {"outputs", plan.outputs}};
   write_open_object(out, head);
-  write_array_member(out, "subgraphs", plan.subgraphs.size(), [&](std::size_t id) {
-    const PlanFile::Subgraph& subgraph = plan.subgraphs[id];
-    return Json{{"id", id},
+  write_array_member(out, "subgraphs", plan.subgraphs, [&](const PlanFile::Subgraph& subgraph) {
+    return Json{{"id", &subgraph - plan.subgraphs.data()},
                 {"placement", subgraph.on_target ? "target" : "fallback"},
                 {"file", subgraph.file},
                 {"data", subgraph.data_file.empty() ? Json() : Json(subgraph.data_file)},
                 {"inputs", subgraph.inputs},
                 {"outputs", subgraph.outputs}};
   });
-  write_array_member(out, "tensors", plan.tensors.size(), [&](std::size_t index) {
-    const PlanFile::Port& port = plan.tensors[index];
+  write_array_member(out, "tensors", plan.tensors, [](const PlanFile::Port& port) {
     Json tensor = tensor_json(port.name, port.type);
     tensor["scale"] = one_or_list(port.scale);
     tensor["zero_point"] = one_or_list(port.zero_point);

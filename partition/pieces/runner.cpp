@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "core/model/load.h"
 #include "executor/fit.h"
 #include "executor/refusal.h"
@@ -18,10 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<Type> types_of(const std::vector<Tensor>& tensors) {
-  std::vector<Type> types;
-  types.reserve(tensors.size());
-  for (const Tensor& tensor : tensors) types.push_back(Type::of(tensor.type(), tensor.shape()));
-  return types;
+  return transformed(tensors, [](const Tensor& one) { return Type::of(one.type(), one.shape()); });
 }
 
 void require_results(const std::string& file, const std::vector<NamedType>& expected,
@@ -185,18 +183,14 @@ std::vector<Tensor> Runner::run_on_target(std::size_t piece, const std::vector<T
 // stay open in the model's own outputs, where exporters reuse a name for an unrelated size.
 std::vector<NamedType> Runner::expected_results(const PlanFile::Subgraph& piece,
                                                 const std::vector<Tensor>& inputs) const {
-  std::vector<Type> declared;
-  declared.reserve(inputs.size());
-  for (const std::string& name : piece.inputs) declared.push_back(port(name).type);
+  const auto declared =
+      transformed(piece.inputs, [&](const auto& name) { return port(name).type; });
   const SizedInputs sized{.symbols = settled_symbols(declared, inputs)};
-  std::vector<NamedType> expected;
-  expected.reserve(piece.outputs.size());
-  for (const std::string& name : piece.outputs) {
+  return transformed(piece.outputs, [&](const std::string& name) {
     const bool is_final = std::ranges::find(outputs_, name) != outputs_.end();
     const Type& type = port(name).type;
-    expected.push_back({name, is_final ? type : sized.with_symbols_fixed(type)});
-  }
-  return expected;
+    return NamedType{name, is_final ? type : sized.with_symbols_fixed(type)};
+  });
 }
 
 void Runner::free_executors() {
@@ -207,10 +201,7 @@ std::vector<Tensor> Runner::run(const std::vector<Tensor>& inputs, const RunObse
   require_inputs(inputs_, inputs);
   std::unordered_map<std::string_view, Tensor> pool;
   const auto gather = [&](const std::vector<std::string>& names) {
-    std::vector<Tensor> tensors;
-    tensors.reserve(names.size());
-    for (const std::string& name : names) tensors.push_back(pool.at(name));
-    return tensors;
+    return transformed(names, [&](const std::string& name) { return pool.at(name); });
   };
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     pool[inputs_[index].name] = inputs[index];

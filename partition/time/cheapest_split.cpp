@@ -19,9 +19,7 @@ std::vector<std::size_t> add_layers(FlowNetwork& network, const Costs& costs,
   std::vector<std::size_t> vertex_of(costs.on_target.size(), kFallback);
   for (LayerId id = 0; id < vertex_of.size(); ++id) {
     if (!allowed[id] || vertex_of[id] != kFallback) continue;
-    const query::Fusion* fusion = fusions.of(id);
-    const std::span<const LayerId> members =
-        fusion != nullptr ? std::span(fusion->members) : std::span<const LayerId>(&id, 1);
+    const std::span<const LayerId> members = fusions.members_with(id);
     if (!std::ranges::all_of(members, [&](LayerId member) { return allowed[member]; })) continue;
     const bool is_free =
         std::ranges::all_of(members, [&](LayerId member) { return costs.is_comparable(member); });

@@ -13,80 +13,51 @@ bool has_error(const Placement& placement) {
   return std::ranges::count(placement.findings, Severity::kError, &Finding::severity) > 0;
 }
 
-class Searcher {
- public:
-  Searcher(const Layers& layers, const Target& target, const Verdicts& verdicts, const Costs& costs,
-           const Placement& vendor, const std::vector<bool>& granted)
-      : layers_(layers),
-        target_(target),
-        verdicts_(verdicts),
-        costs_(costs),
-        vendor_(vendor),
-        granted_(granted),
-        best_(vendor),
-        best_ms_(estimate(costs, vendor.plan).total_ms()) {}
-
-  Placement run() && {
-    std::vector<bool> allowed(layers_.size());
-    for (LayerId id = 0; id < layers_.size(); ++id) allowed[id] = vendor_.plan.is_on_target(id);
-    const Plan settled = consider(cheapest_split(costs_, allowed, verdicts_.fusions).on_target);
-    consider(pieces_worth_launching(costs_, settled));
-    const std::optional<double> alone = fallback_alone_ms(costs_, vendor_.plan);
-    if (alone && saving(best_ms_, *alone) >= 0) consider(std::vector<bool>(layers_.size()));
-    give_reasons();
-    return std::move(best_);
+std::vector<LayerId> moved_layers(const Plan& vendor, const Plan& plan, std::size_t layers) {
+  std::vector<LayerId> moved;
+  for (LayerId id = 0; id < layers; ++id) {
+    if (vendor.is_on_target(id) && !plan.is_on_target(id)) moved.push_back(id);
   }
+  return moved;
+}
 
- private:
-  bool is_moved(LayerId id, const Plan& plan) const {
-    return vendor_.plan.is_on_target(id) && !plan.is_on_target(id);
-  }
-
-  // A layer whose time is not known would move for free, and an error means that nothing compiles.
-  bool is_acceptable(const Placement& placement) const {
-    for (LayerId id = 0; id < layers_.size(); ++id) {
-      if (is_moved(id, placement.plan) && !costs_.is_comparable(id)) return false;
-    }
-    return has_error(vendor_) || !has_error(placement);
-  }
-
-  // Returns the plan that the rules leave of `wanted`.
-  Plan consider(const std::vector<bool>& wanted) {
-    Placement placement = place(layers_, target_, verdicts_, {granted_, wanted});
-    const double ms = estimate(costs_, placement.plan).total_ms();
-    const bool is_simpler = placement.plan.pieces().size() < best_.plan.pieces().size();
-    const bool is_better = saving(best_ms_, ms) > 0 || (saving(best_ms_, ms) == 0 && is_simpler);
-    if (!is_better || !is_acceptable(placement)) return placement.plan;
-    best_ms_ = ms;
-    best_ = std::move(placement);
-    return best_.plan;
-  }
-
-  // A layer that a rule took off only after its neighbour was moved is off by choice too.
-  void give_reasons() {
-    best_.demotions = vendor_.demotions;
-    const Reason reason{.rule = &builtin_rule("placement.fastest")};
-    for (LayerId id = 0; id < layers_.size(); ++id) {
-      if (is_moved(id, best_.plan)) best_.demotions[id] = {reason};
-    }
-  }
-
-  const Layers& layers_;
-  const Target& target_;
-  const Verdicts& verdicts_;
-  const Costs& costs_;
-  const Placement& vendor_;
-  const std::vector<bool>& granted_;
-  Placement best_;
-  double best_ms_;
-};
+// A layer whose time is not known would move for free, and an error means that nothing compiles.
+bool is_acceptable(const Placement& placement, const Placement& vendor, const Costs& costs) {
+  return std::ranges::all_of(moved_layers(vendor.plan, placement.plan, costs.on_target.size()),
+                             [&](LayerId id) { return costs.is_comparable(id); }) &&
+         (has_error(vendor) || !has_error(placement));
+}
 
 }  // namespace
 
 Placement place_fastest(const Layers& layers, const Target& target, const Verdicts& verdicts,
                         const Costs& costs, const Placement& vendor,
                         const std::vector<bool>& granted) {
-  return Searcher(layers, target, verdicts, costs, vendor, granted).run();
+  Placement best = vendor;
+  double best_ms = estimate(costs, vendor.plan).total_ms();
+  // Returns the plan that the rules leave of `wanted`.
+  const auto consider = [&](const std::vector<bool>& wanted) {
+    Placement placement = place(layers, target, verdicts, {granted, wanted});
+    const double ms = estimate(costs, placement.plan).total_ms();
+    const bool is_simpler = placement.plan.pieces().size() < best.plan.pieces().size();
+    const bool is_better = saving(best_ms, ms) > 0 || (saving(best_ms, ms) == 0 && is_simpler);
+    if (!is_better || !is_acceptable(placement, vendor, costs)) return placement.plan;
+    best_ms = ms;
+    best = std::move(placement);
+    return best.plan;
+  };
+  std::vector<bool> allowed(layers.size());
+  for (LayerId id = 0; id < layers.size(); ++id) allowed[id] = vendor.plan.is_on_target(id);
+  const Plan settled = consider(cheapest_split(costs, allowed, verdicts.fusions).on_target);
+  consider(pieces_worth_launching(costs, settled));
+  const std::optional<double> alone = fallback_alone_ms(costs, vendor.plan);
+  if (alone && saving(best_ms, *alone) >= 0) consider(std::vector<bool>(layers.size()));
+  // A layer that a rule took off only after its neighbour was moved is off by choice too.
+  best.demotions = vendor.demotions;
+  const Reason reason{.rule = &builtin_rule("placement.fastest")};
+  for (const LayerId id : moved_layers(vendor.plan, best.plan, layers.size()))
+    best.demotions[id] = {reason};
+  return best;
 }
 
 // Over all that is supported: taking layers off can let back in one that a rule had demoted.

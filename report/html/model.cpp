@@ -3,6 +3,7 @@
 
 #include "core/analysis/macs.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "report/html/data.h"
 #include "report/view/wording.h"
 
@@ -42,8 +43,7 @@ class ModelData {
       if (nodes.empty() || nodes.back()[0] != origin)
         nodes.push_back(Json::array({origin, layers_.graph().file_nodes()[origin].origin->op}));
     }
-    Json reads = Json::array();
-    for (const ValueId value : layer.reads) reads.push_back(tensor(value));
+    Json reads = transformed(layer.reads, [&](ValueId value) { return tensor(value); });
     const std::optional<double> macs = count_macs(layers_, id);
     const std::string compute = !macs ? "unknown" : *macs > 0 ? with_prefix(*macs, "MAC") : "";
     return {{"node", layers_.node(id).origin->index},

@@ -1,7 +1,5 @@
 #include "report/formats.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <functional>
@@ -28,7 +26,7 @@ void make_printable(Json& json) {
 // With no '<' in it, nothing in the data can end its script element.
 void write_data(std::ostream& out, Json json) {
   make_printable(json);
-  const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const std::string text = json_text(json);
   std::string_view rest = text;
   for (std::size_t at = 0; (at = rest.find('<')) != std::string_view::npos;) {
     out << rest.substr(0, at) << "\\u003c";

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -8,6 +7,7 @@
 #include "core/analysis/bytes.h"
 #include "core/analysis/macs.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "report/html/data.h"
 #include "report/json/values.h"
 #include "report/view/amount.h"
@@ -131,18 +131,12 @@ Json links_data(const Traffic& traffic) {
 }
 
 Json causes_data(const Assessment& assessment) {
-  Json causes = Json::array();
-  for (const Cause& cause : assessment.causes) {
+  return transformed(assessment.causes, [&](const Cause& cause) {
     const CauseView said = cause_view(assessment, cause, kModulesInATitle);
-    causes.push_back({{"title", said.title},
-                      {"size", said.size},
-                      {"gain", said.gain},
-                      {"rules", said.rules},
-                      {"hint", said.hint},
-                      {"layers", cause.layers},
-                      {"followers", cause.followers}});
-  }
-  return causes;
+    return Json{{"title", said.title},         {"size", said.size}, {"gain", said.gain},
+                {"rules", said.rules},         {"hint", said.hint}, {"layers", cause.layers},
+                {"followers", cause.followers}};
+  });
 }
 
 // Those with the most layers off the target come first.
@@ -175,36 +169,30 @@ Json operators_data(const Assessment& assessment) {
 }
 
 // Holds each reason once, since many layers share theirs.
-class ReasonList {
- public:
-  explicit ReasonList(const Assessment& assessment) : assessment_(assessment) {}
-
+struct ReasonList {
   std::size_t index_of(LayerId layer, const Reason& reason) {
-    const std::string message = reason_message(assessment_, reason);
-    const std::string hint = reason_hint(assessment_, layer, reason);
+    const std::string message = reason_message(assessment, reason);
+    const std::string hint = reason_hint(assessment, layer, reason);
     const LayerId follows = reason.kind == Reason::Kind::kFollows ? reason.cause : kAbsent;
-    const auto [entry, is_new] = indices_.emplace(
-        fmt::format("{}\n{}\n{}\n{}", reason.rule->id, message, hint, follows), list_.size());
+    const auto [entry, is_new] = indices.emplace(
+        fmt::format("{}\n{}\n{}\n{}", reason.rule->id, message, hint, follows), list.size());
     if (is_new) {
-      list_.push_back({{"rule", reason.rule->id},
-                       {"message", message},
-                       {"subject", reason.shortfall.subject},
-                       {"seen", reason.shortfall.seen},
-                       {"limit", reason.shortfall.limit},
-                       {"source", reason.rule->citation.source},
-                       {"basis", name_of(reason.rule->citation.basis)},
-                       {"hint", hint},
-                       {"follows", layer_data(follows)}});
+      list.push_back({{"rule", reason.rule->id},
+                      {"message", message},
+                      {"subject", reason.shortfall.subject},
+                      {"seen", reason.shortfall.seen},
+                      {"limit", reason.shortfall.limit},
+                      {"source", reason.rule->citation.source},
+                      {"basis", name_of(reason.rule->citation.basis)},
+                      {"hint", hint},
+                      {"follows", layer_data(follows)}});
     }
     return entry->second;
   }
 
-  Json take() { return std::move(list_); }
-
- private:
-  const Assessment& assessment_;
-  std::map<std::string, std::size_t> indices_;
-  Json list_ = Json::array();
+  const Assessment& assessment;
+  std::map<std::string, std::size_t> indices;
+  Json list = Json::array();
 };
 
 Json placement_data(const Assessment& assessment, LayerId id, ReasonList& list) {
@@ -227,7 +215,7 @@ Json placement_data(const Assessment& assessment, LayerId id, ReasonList& list) 
 
 Json result_data(const Assessment& assessment, std::size_t model) {
   const Target& target = assessment.target;
-  ReasonList reasons(assessment);
+  ReasonList reasons{assessment};
   Json placements = Json::array();
   for (LayerId id = 0; id < assessment.layers.size(); ++id)
     placements.push_back(placement_data(assessment, id, reasons));
@@ -253,7 +241,7 @@ Json result_data(const Assessment& assessment, std::size_t model) {
           {"time", time_data(assessment)},
           {"operators", operators_data(assessment)},
           {"placements", std::move(placements)},
-          {"reasons", reasons.take()},
+          {"reasons", std::move(reasons.list)},
           {"remarks", verdict_remarks(assessment)},
           {"next", next_step(target)}};
 }

@@ -70,10 +70,10 @@ Json heading(const ComparisonReport& report) {
 void write_comparison_json(std::ostream& out, const ComparisonReport& report) {
   const Comparison& comparison = report.comparison;
   write_open_object(out, heading(report));
-  write_list_member(out, "outputs", comparison.outputs, row_json);
-  write_list_member(out, "layers", comparison.layers, row_json);
-  write_list_member(out, "only_in_model", comparison.only_in_model.tensors, place_json);
-  write_list_member(out, "only_in_reference", comparison.only_in_reference.tensors, place_json);
+  write_array_member(out, "outputs", comparison.outputs, row_json);
+  write_array_member(out, "layers", comparison.layers, row_json);
+  write_array_member(out, "only_in_model", comparison.only_in_model.tensors, place_json);
+  write_array_member(out, "only_in_reference", comparison.only_in_reference.tensors, place_json);
   out << "}\n";
 }
 

@@ -1,5 +1,7 @@
 #include <array>
+#include <ranges>
 
+#include "core/base/transformed.h"
 #include "report/formats.h"
 #include "report/json/values.h"
 #include "report/view/check_wording.h"
@@ -37,27 +39,22 @@ Json reason_json(const Assessment& assessment, LayerId id, const Reason& reason)
 }
 
 Json figures_json(const std::optional<Timing>& timing) {
-  Json figures = Json::array();
-  for (const Figure& figure : figures_of(timing)) {
-    figures.push_back({{"name", figure.name},
-                       {"value", figure.value},
-                       {"source", figure.citation.source},
-                       {"basis", name_of(figure.citation.basis)}});
-  }
-  return figures;
+  return transformed(figures_of(timing), [](const Figure& figure) {
+    return Json{{"name", figure.name},
+                {"value", figure.value},
+                {"source", figure.citation.source},
+                {"basis", name_of(figure.citation.basis)}};
+  });
 }
 
 Json costliest_json(const Assessment& assessment) {
-  Json layers = Json::array();
-  for (const LayerId id : assessment.costliest_layers(kMostExpenses)) {
+  return transformed(assessment.costliest_layers(kMostExpenses), [&](LayerId id) {
     const LayerTime& time = assessment.time_of(id);
-    layers.push_back(
-        {{"node", node_index(assessment, id)},
-         {"ms", to_six_digits(time.ms())},
-         {"bound", name_of(time.bound())},
-         {"lane_fill", time.lanes > 0 ? to_six_digits(time.compute / time.lanes) : Json()}});
-  }
-  return layers;
+    return Json{{"node", node_index(assessment, id)},
+                {"ms", to_six_digits(time.ms())},
+                {"bound", name_of(time.bound())},
+                {"lane_fill", time.lanes > 0 ? to_six_digits(time.compute / time.lanes) : Json()}};
+  });
 }
 
 Json left_out_json(const Assessment& assessment, LayerTime::Gap gap) {
@@ -190,11 +187,11 @@ void write_result(std::ostream& out, const Assessment& assessment) {
                           {"size_flags", or_null(assessment.size_flags)},
                           {"cut_at", cut_json(assessment)},
                           {"next_step", or_null(assessment.target.next_step)}});
-  write_list_member(out, "causes", assessment.causes,
-                    [&](const Cause& cause) { return cause_json(assessment, cause); });
-  write_list_member(out, "findings", assessment.findings,
-                    [&](const Finding& finding) { return finding_json(assessment, finding); });
-  write_array_member(out, "nodes", assessment.nodes.size(),
+  write_array_member(out, "causes", assessment.causes,
+                     [&](const Cause& cause) { return cause_json(assessment, cause); });
+  write_array_member(out, "findings", assessment.findings,
+                     [&](const Finding& finding) { return finding_json(assessment, finding); });
+  write_array_member(out, "nodes", std::views::iota(std::size_t{0}, assessment.nodes.size()),
                      [&](std::size_t index) { return node_json(assessment, index); });
   out << '}';
 }
@@ -237,15 +234,15 @@ void write_gate_json(std::ostream& out, const Gate& gate) {
   write_open_object(out, {{"passed", gate.passed()},
                           {"policy", or_null(gate.policy_file())},
                           {"baseline", or_null(gate.baseline().file.string())}});
-  write_list_member(out, "errors", gate.errors(), error_json);
-  write_list_member(out, "stale", gate.stale(), stale_json);
-  write_list_member(out, "results", gate.results(), outcome_json);
+  write_array_member(out, "errors", gate.errors(), error_json);
+  write_array_member(out, "stale", gate.stale(), stale_json);
+  write_array_member(out, "results", gate.results(), outcome_json);
   std::vector<std::pair<std::size_t, const Check*>> checks;
   for (std::size_t index = 0; index < gate.results().size(); ++index) {
     for (const Check& check : gate.results()[index].judgement.checks)
       checks.emplace_back(index, &check);
   }
-  write_list_member(out, "checks", checks, [&](const auto& one) {
+  write_array_member(out, "checks", checks, [&](const auto& one) {
     return check_json(one.first, gate.results()[one.first], *one.second);
   });
   out << '}';

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <ranges>
 
 #include "core/base/value_range.h"
 #include "report/formats.h"
@@ -34,8 +35,8 @@ Json output_json(const std::string& name, const Tensor& tensor) {
   return json;
 }
 
-Json piece_json(const FinishedRun& run, std::size_t id) {
-  const PlanFile::Subgraph& piece = run.runner.pieces()[id];
+Json piece_json(const FinishedRun& run, const PlanFile::Subgraph& piece) {
+  const std::size_t id = &piece - run.runner.pieces().data();
   return {{"id", id},
           {"placement", piece.on_target ? "target" : "fallback"},
           {"file", piece.file},
@@ -53,16 +54,13 @@ Json layer_json(const StepTimes& step) {
 
 void write_run_json(std::ostream& out, const FinishedRun& run, bool profiles) {
   write_open_object(out, run_heading(run));
-  write_array_member(out, "outputs", run.outputs.size(), [&](std::size_t index) {
-    return output_json(run.runner.outputs()[index], run.outputs[index]);
+  write_array_member(out, "outputs", run.outputs, [&](const Tensor& output) {
+    return output_json(run.runner.outputs()[&output - run.outputs.data()], output);
   });
-  write_array_member(out, "pieces", run.runner.pieces().size(),
-                     [&](std::size_t id) { return piece_json(run, id); });
-  if (profiles) {
-    auto next = run.timings.steps.begin();
-    write_array_member(out, "layers", run.timings.steps.size(),
-                       [&](std::size_t) { return layer_json((next++)->second); });
-  }
+  write_array_member(out, "pieces", run.runner.pieces(),
+                     [&](const auto& piece) { return piece_json(run, piece); });
+  if (profiles)
+    write_array_member(out, "layers", std::views::values(run.timings.steps), layer_json);
   out << "}\n";
 }
 

@@ -11,6 +11,7 @@
 
 #include "advice/assessment.h"
 #include "core/base/sort_unique.h"
+#include "core/base/transformed.h"
 #include "partition/json.h"
 
 namespace opfit {
@@ -26,8 +27,8 @@ inline Json or_null(const std::string& text) { return text.empty() ? Json() : Js
 
 inline Json or_null(DType type) { return type == DType::kUnknown ? Json() : Json(name_of(type)); }
 
-inline Json whole_number(double value) {
-  return value < 0x1p63 ? Json(static_cast<std::int64_t>(value)) : Json(value);
+inline Json whole_number(std::optional<double> value) {
+  return value && *value < 0x1p63 ? Json(static_cast<std::int64_t>(*value)) : or_null(value);
 }
 
 // So that the last bits of a sum do not differ between machines. Null if empty.
@@ -38,20 +39,13 @@ inline Json to_six_digits(std::optional<double> value) {
   return *value;
 }
 
-template <class Items, class ToJson>
-void write_list_member(std::ostream& out, std::string_view key, const Items& items,
-                       const ToJson& to_json) {
-  write_array_member(out, key, items.size(), [&](std::size_t at) { return to_json(items[at]); });
-}
-
 inline Json node_index(const Assessment& assessment, LayerId id) {
   return id == kAbsent ? Json() : Json(assessment.layers.node(id).origin->index);
 }
 
 inline Json node_indices(const Assessment& assessment, const std::vector<LayerId>& members) {
-  std::vector<std::size_t> nodes;
-  nodes.reserve(members.size());
-  for (const LayerId id : members) nodes.push_back(assessment.layers.node(id).origin->index);
+  auto nodes =
+      transformed(members, [&](LayerId id) { return assessment.layers.node(id).origin->index; });
   sort_unique(nodes);
   return nodes;
 }

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "advice/flag_text.h"
 #include "advice/size_flags.h"
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "report/view/amount.h"
 #include "report/view/wording.h"
 
@@ -26,9 +26,7 @@ std::string cause_title(const Layers& layers, const Cause& cause, std::size_t mo
   if (cause.layers.size() == 1) return first;
   const std::string ops = operators_of(layers, cause.layers, kShownOperators);
   if (cause.modules.empty()) return fmt::format("{} from {}", ops, first);
-  std::vector<std::string_view> paths;
-  for (const ModuleGroup& group : first_few(cause.modules, most_modules))
-    paths.emplace_back(group.path);
+  const auto paths = transformed(first_few(cause.modules, most_modules), &ModuleGroup::path);
   const std::size_t others = cause.modules.size() - paths.size();
   return fmt::format("{} in {}{}", ops, fmt::join(paths, ", "),
                      others > 0 ? " and " + counted(others, "more module") : "");
@@ -106,10 +104,8 @@ std::string outputs_flags(const std::vector<std::string_view>& names) {
   };
   if (std::ranges::all_of(names, survives_a_list))
     return flag_text("--outputs", fmt::format("{}", fmt::join(names, ",")));
-  std::vector<std::string> flags;
-  flags.reserve(names.size());
-  for (const std::string_view name : names) flags.push_back(flag_text("--outputs", name));
-  return fmt::format("{}", fmt::join(flags, " "));
+  const auto flag_for = [](std::string_view name) { return flag_text("--outputs", name); };
+  return fmt::format("{}", fmt::join(transformed(names, flag_for), " "));
 }
 
 }  // namespace
@@ -141,10 +137,9 @@ std::string remedy_sentence(const Remedy& remedy) {
 }
 
 std::string cut_sentence(const Assessment& assessment) {
-  std::vector<std::string_view> names;
-  names.reserve(assessment.cut.tensors.size());
-  for (const ValueId tensor : assessment.cut.tensors)
-    names.emplace_back(assessment.layers.graph().value(tensor).name);
+  const auto names = transformed(assessment.cut.tensors, [&](ValueId tensor) {
+    return std::string_view(assessment.layers.graph().value(tensor).name);
+  });
   if (names.empty()) return {};
   return fmt::format("`opfit fix {}` cuts off {} of post-processing, to be done in your own code",
                      outputs_flags(names), counted(assessment.cut.layers, "layer"));

@@ -7,6 +7,8 @@
 #include <set>
 #include <tuple>
 
+#include "core/base/transformed.h"
+
 namespace opfit {
 namespace {
 
@@ -64,10 +66,8 @@ std::vector<CheckGroup> grouped_checks(const Assessment& assessment, const Judge
     if (is_first) members.emplace_back();
     members[found->second].push_back(&check);
   }
-  std::vector<CheckGroup> groups;
-  groups.reserve(members.size());
-  for (Members& one : members) groups.push_back(group_from(assessment.layers, std::move(one)));
-  return groups;
+  return transformed(members,
+                     [&](const Members& one) { return group_from(assessment.layers, one); });
 }
 
 std::vector<CheckGroup> notable_checks(const Assessment& assessment, const Judgement& judgement) {

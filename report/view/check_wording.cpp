@@ -65,14 +65,6 @@ std::string figure_phrase(const Assessment& assessment, const Check& check,
   return text + (check.metric == Metric::kMacCoverage ? " of the compute" : " crossing");
 }
 
-std::string some_of(std::size_t count, const auto& name) {
-  std::vector<std::string> names;
-  names.reserve(kNamedPlaces);
-  for (std::size_t index = 0; index < std::min(count, kNamedPlaces); ++index)
-    names.push_back(name(index));
-  return fmt::format("{}{}", fmt::join(names, ", "), and_more(count - names.size()));
-}
-
 std::string what_is_new(const Gate::Result& result) {
   const std::vector<LayerId>& ids = result.judgement.newly_off;
   if (ids.empty()) return "";
@@ -80,8 +72,8 @@ std::string what_is_new(const Gate::Result& result) {
   const bool has_both = followers > 0 && followers < ids.size();
   return fmt::format(
       ": new {}{}",
-      some_of(ids.size() - (has_both ? followers : 0),
-              [&](std::size_t at) { return layer_phrase(result.assessment, ids[at]); }),
+      some_of(first_few(ids, ids.size() - (has_both ? followers : 0)), kNamedPlaces,
+              [&](LayerId id) { return layer_phrase(result.assessment, id); }),
       has_both ? fmt::format(", with {} following", counted(followers, "layer")) : "");
 }
 
@@ -151,8 +143,7 @@ std::string unquantized_message(const Target& target) {
 }
 
 std::string gone_message(const std::vector<Mark>& gone) {
-  return "the baseline lists what is gone: " + some_of(gone.size(), [&](std::size_t index) {
-           const Mark& mark = gone[index];
+  return "the baseline lists what is gone: " + some_of(gone, kNamedPlaces, [](const Mark& mark) {
            if (mark.op.empty()) return mark.rule;
            return fmt::format("{} at {}", mark.is_finding ? mark.rule : mark.op, mark.at);
          });
@@ -232,8 +223,7 @@ std::string result_sentence(const Gate::Result& result) {
     if (check.status == Status::kFailed && std::ranges::count(ids, check.id) == 0)
       ids.push_back(check.id);
   }
-  const std::string failure =
-      "fails " + some_of(ids.size(), [&](std::size_t at) { return ids[at]; });
+  const std::string failure = "fails " + some_of(ids, kNamedPlaces);
   // Where all is on the target, the verdict would say the opposite.
   const bool is_whole = assessment.price.fallback_subgraphs == 0 && !assessment.is_undecided();
   return is_whole ? failure : fmt::format("{}; {}", failure, verdict_sentence(assessment));

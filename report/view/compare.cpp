@@ -67,11 +67,7 @@ std::string drop_text(const ComparedTensor& row) {
 }
 
 std::string unmatched_text(const Unmatched& unmatched) {
-  std::vector<std::string> parts;
-  for (const TensorPlace& place : first_few(unmatched.tensors, kNamedUnmatched))
-    parts.push_back(described(place));
-  std::string text = fmt::format("{}{}", fmt::join(parts, ", "),
-                                 and_more(unmatched.tensors.size() - parts.size()));
+  std::string text = some_of(unmatched.tensors, kNamedUnmatched, described);
   if (unmatched.folded == 0) return text;
   return fmt::format("{}{}{} that the other model folds into the next", text,
                      text.empty() ? "" : "; ", counted(unmatched.folded, "tensor"));

@@ -26,14 +26,6 @@ std::map<std::string_view, std::string_view> pages_by_id() {
   return pages;
 }
 
-std::vector<const Rule*> rules_of(const Target& target) {
-  std::vector<const Rule*> rules;
-  rules.reserve(target.rules.size() + target.partition_rules.size());
-  for (const Rule& rule : target.rules) rules.push_back(&rule);
-  for (const Rule& rule : target.partition_rules) rules.push_back(&rule);
-  return rules;
-}
-
 // A spec may give the refusal of some operators an id of its own.
 std::vector<Detail> operator_text(const Target& target, const std::string& id) {
   std::vector<Rule> refusals;
@@ -56,7 +48,7 @@ std::vector<Detail> operator_text(const Target& target, const std::string& id) {
 
 std::vector<Detail> rule_text(const Target& target, const std::string& id) {
   std::vector<Detail> text;
-  for (const Rule* rule : rules_of(target)) {
+  for (const Rule* rule : target.all_rules()) {
     if (rule->id == id) describe_rule(text, *rule);
   }
   return text;
@@ -66,7 +58,7 @@ std::vector<Detail> rule_text(const Target& target, const std::string& id) {
   std::vector<std::string_view> known;
   for (const auto& page : pages_by_id()) known.push_back(page.first);
   for (const Target& target : targets) {
-    for (const Rule* rule : rules_of(target)) known.emplace_back(rule->id);
+    for (const Rule* rule : target.all_rules()) known.emplace_back(rule->id);
   }
   throw Error(fmt::format("there is no rule '{}'", id), "",
               did_you_mean(id, known) + " For a rule of your own spec, add -t SPEC.");

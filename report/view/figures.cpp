@@ -122,10 +122,7 @@ constexpr auto kSummaryFigures = std::to_array<SummaryFigure>({
      .read = layers_reading,
      .only_if = [](const Assessment& one) { return one.price.layers > 0; }},
     {.key = "boundary_bytes",
-     .json =
-         [](const Assessment& one) {
-           return one.price.unsized_crossings > 0 ? Json() : whole_number(one.price.crossing_bytes);
-         },
+     .json = [](const Assessment& one) { return whole_number(one.price.boundary_bytes()); },
      .label = "crossing",
      .column = {"crossing", 11, true},
      .read = crossing_reading},

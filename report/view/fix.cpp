@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "report/view/causes.h"
 #include "report/view/figures.h"
 #include "report/view/wording.h"
@@ -47,18 +48,15 @@ Listing before_and_after(const Assessment& before, const Assessment& after) {
 
 // By their nodes, where the exporter left no modules' names.
 void add_modules(Row& row, const Layers& layers, const Fix::Change& change) {
-  std::vector<std::string> names;
-  for (const ModuleGroup& group : group_by_module(layers, change.layers))
-    names.push_back(group.path);
+  auto names = transformed(group_by_module(layers, change.layers), &ModuleGroup::path);
   const bool has_modules = !names.empty();
   for (const LayerId id : change.layers) {
     if (!has_modules) names.push_back(layers.graph().value(layers.node(id).output(0)).name);
   }
-  const auto shown = first_few(names, kShownModules);
-  if (shown.empty()) return;
-  row.details.push_back({fmt::format(
-      "In the source, change {}: {}{}", has_modules ? "these modules" : "what makes these tensors",
-      fmt::join(shown, ", "), and_more(names.size() - shown.size()))});
+  if (names.empty()) return;
+  row.details.push_back({fmt::format("In the source, change {}: {}",
+                                     has_modules ? "these modules" : "what makes these tensors",
+                                     some_of(names, kShownModules))});
 }
 
 void add_change(Listing& list, const FixReport& report, const Fix::Change& change) {

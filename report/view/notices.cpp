@@ -1,6 +1,5 @@
 // The short reports of the jobs that write a plan or a policy, or try a spec.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -17,13 +16,11 @@ std::string fixed_defaults_sentence(const Layers& layers) {
   constexpr std::size_t kShownDefaults = 5;
   const std::vector<ValueId> defaults = rewrites::meant_defaults(layers);
   if (defaults.empty()) return {};
-  std::vector<std::string> names;
-  for (const ValueId value : first_few(defaults, kShownDefaults))
-    names.push_back(fmt::format("'{}'", layers.graph().value(value).name));
+  const auto quoted = [&](ValueId value) { return "'" + layers.graph().value(value).name + "'"; };
   return fmt::format(
-      "The plan takes no input that has a default, and holds these as constants: {}{}. To feed "
+      "The plan takes no input that has a default, and holds these as constants: {}. To feed "
       "one, remove its initializer from the model.",
-      fmt::join(names, ", "), and_more(defaults.size() - names.size()));
+      some_of(defaults, kShownDefaults, quoted));
 }
 
 }  // namespace
@@ -63,7 +60,7 @@ View validation_view(const std::string& file, const Target& target,
   view.line(fmt::format("{} is valid: {} has {}, {} and {}", file, target.name,
                         counted(std::ranges::count_if(target.ops, runs), "operator"),
                         counted(target.fusions.size(), "pattern"),
-                        counted(target.rules.size() + target.partition_rules.size(), "rule")));
+                        counted(target.all_rules().size(), "rule")));
   if (!tests) return view;
   for (const SpecTestResult& test : *tests) {
     if (test.has_failed())

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "core/base/value_range.h"
 #include "executor/fit.h"
 #include "report/view/wording.h"
@@ -88,26 +90,21 @@ std::vector<TimedItem> by_operator(const Timings& timings) {
     ++count;
   }
   const std::size_t width = widest_label(timings);
-  std::vector<TimedItem> rows;
-  rows.reserve(totals.size());
-  for (const auto& [label, total] : totals) {
-    rows.push_back(
-        {total.first, fmt::format("{:{}}  {}", label, width, counted(total.second, "layer"))});
-  }
-  return slowest_first(std::move(rows));
+  return slowest_first(transformed(totals, [&](const auto& entry) {
+    const auto& [seconds, count] = entry.second;
+    return TimedItem{seconds,
+                     fmt::format("{:{}}  {}", entry.first, width, counted(count, "layer"))};
+  }));
 }
 
 std::vector<TimedItem> by_layer(const Timings& timings) {
   const std::size_t width = widest_label(timings);
-  std::vector<TimedItem> rows;
-  rows.reserve(timings.steps.size());
-  for (const auto& [key, step] : timings.steps) {
+  return transformed(std::views::values(timings.steps), [&](const StepTimes& step) {
     const std::string piece =
         timings.pieces.size() > 1 ? fmt::format("piece {:02}  ", step.piece) : "";
-    rows.push_back(
-        {step.seconds.median(), fmt::format("{:{}}  {}{}", step.label, width, piece, step.node)});
-  }
-  return rows;
+    return TimedItem{step.seconds.median(),
+                     fmt::format("{:{}}  {}{}", step.label, width, piece, step.node)};
+  });
 }
 
 std::vector<TimedItem> slowest_layers(const Timings& timings) {

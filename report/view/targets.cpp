@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "core/query/explain.h"
 #include "report/view/wording.h"
 
@@ -60,9 +61,7 @@ Listing heading_of(const Target& target) {
     lines.add("scales", target.scales == Scales::kPowerOfTwo ? "power_of_two" : "affine");
   }
   if (!target.compute_types.empty()) {
-    std::vector<std::string_view> names;
-    names.reserve(target.compute_types.size());
-    for (const DType type : target.compute_types) names.push_back(name_of(type));
+    const auto names = transformed(target.compute_types, [](DType type) { return name_of(type); });
     lines.add("computes in", fmt::format("{}", fmt::join(names, ", ")));
   }
   if (target.casts_to != DType::kUnknown) lines.add("casts to", name_of(target.casts_to));

@@ -1,11 +1,17 @@
 // The sentences that every format shares.
 #pragma once
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 
 #include "advice/assessment.h"
+#include "core/base/transformed.h"
+#include "report/view/view.h"
 
 namespace opfit {
 
@@ -41,5 +47,12 @@ std::string duration(double ms);
 std::string percentage(double share);
 // " and 3 more", to follow those that are named. Empty if there are no others.
 std::string and_more(std::size_t others);
+
+// "a, b and 3 more": what `name` gives for the first `most` items, which alone are worded.
+template <class Items, class Name = std::identity>
+std::string some_of(const Items& items, std::size_t most, const Name& name = {}) {
+  const auto names = transformed(first_few(items, most), name);
+  return fmt::format("{}{}", fmt::join(names, ", "), and_more(items.size() - names.size()));
+}
 
 }  // namespace opfit

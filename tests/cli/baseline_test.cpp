@@ -171,7 +171,7 @@ TEST_CASE("an update merges with the baseline as it is when it is written") {
   project.write("b.onnxtxt", chain_of(kSplitChain));
   const Gate gate(plan_jobs(read_policy("opfit.yaml"), {{"a.onnxtxt"}}),
                   {"opfit-baseline.json", true}, assess);
-  CHECK(gate.has_baseline_update());
+  CHECK(gate.baseline().updates);
   CHECK_FALSE(project.list().contains("opfit-baseline.json"));
   check(0, {"b.onnxtxt", "--update-baseline"});
   std::ostringstream text;

@@ -13,7 +13,6 @@
 #include <iostream>
 
 #include "cli/command_line.h"
-#include "cli/signals.h"
 
 namespace opfit {
 namespace {

@@ -61,18 +61,10 @@ function centre({ x, y, width, height }: Rect): Point {
 function arrange(
   children: Size[],
   connections: Connections,
-  rankdir: "TB" | "LR",
   labelOf: (from: number, to: number) => string | undefined,
 ): Drawing {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({
-    rankdir,
-    nodesep: 18,
-    edgesep: 12,
-    ranksep: 26,
-    marginx: margin,
-    marginy: margin,
-  });
+  graph.setGraph({ nodesep: 18, edgesep: 12, ranksep: 26, marginx: margin, marginy: margin });
   children.forEach(({ width, height }, child) => graph.setNode(`c${child}`, { width, height }));
   const { routed, direct } = splitByLength(connections);
   for (const [from, to] of routed) {
@@ -127,7 +119,7 @@ export class Layouts {
       const [a, b] = [at(group.children, from), at(group.children, to)];
       return a.kind === "subgraph" ? this.bytes.get(`${a.first} ${b.first}`) : undefined;
     };
-    const drawing = arrange(children, connectionsIn(this.subject, this.tree, group), "TB", labelOf);
+    const drawing = arrange(children, connectionsIn(this.subject, this.tree, group), labelOf);
     this.kept.set(group, { key, drawing });
     return drawing;
   }

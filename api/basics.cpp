@@ -4,9 +4,22 @@
 #include <cstring>
 
 #include "api/access.h"
+#include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "executor/fit.h"
 
+opfit::v1::Error opfit::translated(const Error& error) {
+  return v1::Error(printable(error.placed_message()), printable(trimmed(error.hint())));
+}
+
 namespace opfit::v1 {
+
+Error::Error(const std::string& what, const std::string& hint)
+    : std::runtime_error(what), hint_(std::make_shared<const std::string>(hint)) {}
+
+Error::~Error() = default;
+
+const char* Error::hint() const noexcept { return hint_->c_str(); }
 
 struct Tensor::State {
   static std::shared_ptr<State> zeros(DType type, Shape shape) {
@@ -89,10 +102,7 @@ std::vector<Tensor> Access::wrap(std::span<const opfit::Tensor> tensors) {
 }
 
 std::vector<opfit::Tensor> Access::unwrap(const std::vector<Tensor>& tensors) {
-  std::vector<opfit::Tensor> unwrapped;
-  unwrapped.reserve(tensors.size());
-  for (const Tensor& tensor : tensors) unwrapped.push_back(unwrap(tensor));
-  return unwrapped;
+  return transformed(tensors, [](const Tensor& tensor) { return unwrap(tensor); });
 }
 
 const opfit::Tensor& Access::unwrap(const Tensor& tensor) {
