@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "api/access.h"
-#include "core/analysis/size_text.h"
+#include "core/analysis/input_sizes.h"
 #include "core/base/cores.h"
 
 namespace opfit {

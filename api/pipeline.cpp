@@ -1,6 +1,6 @@
 #include "api/pipeline.h"
 
-#include "core/analysis/size_conflicts.h"
+#include "core/analysis/input_sizes.h"
 #include "core/model/load.h"
 #include "transform/fix/remedies.h"
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/base/attempt.h"
-#include "core/model/function_body.h"
+#include "core/model/schema.h"
 #include "core/ops/call.h"
 #include "core/ops/cast.h"
 #include "core/ops/rearrange.h"

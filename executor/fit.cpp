@@ -6,7 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/model/container.h"
+#include "core/model/type.h"
 
 namespace opfit {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.h"
-#include "core/model/container.h"
+#include "core/model/type.h"
 #include "core/ops/evaluate.h"
 #include "executor/control_flow.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/analysis/size_conflicts.h"
+#include "core/analysis/input_sizes.h"
 #include "core/base/text.h"
 #include "core/model/load.h"
 #include "gate/patterns.h"

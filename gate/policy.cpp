@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "core/analysis/size_text.h"
+#include "core/analysis/input_sizes.h"
 #include "core/base/text.h"
 #include "core/base/transformed.h"
 #include "core/model/schema.h"

@@ -9,7 +9,7 @@
 #include <optional>
 #include <random>
 
-#include "core/analysis/size_conflicts.h"
+#include "core/analysis/input_sizes.h"
 #include "core/base/error.h"
 #include "core/base/input_file.h"
 #include "core/base/npy.h"

@@ -8,7 +8,7 @@
 #include "api/files/output_paths.h"
 #include "api/files/run_inputs.h"
 #include "api/job.h"
-#include "core/analysis/size_conflicts.h"
+#include "core/analysis/input_sizes.h"
 #include "core/base/output_file.h"
 #include "core/base/text.h"
 #include "core/base/transformed.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/analysis/folding_cost.h"
+#include "core/analysis/constants.h"
 #include "core/analysis/inference/control_flow.h"
 #include "core/analysis/inference/shape_arithmetic.h"
 #include "core/base/allowance.h"

@@ -11,7 +11,7 @@
 
 #include "core/analysis/constants.h"
 #include "core/analysis/input_sizes.h"
-#include "core/model/fault.h"
+#include "core/model/schema.h"
 #include "core/model/graph.h"
 #include "core/ops/traits.h"
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <limits>
 #include <set>
+#include <cmath>
 
-#include "core/analysis/folding_cost.h"
 #include "core/base/allowance.h"
 #include "core/base/attempt.h"
 #include "core/ops/evaluate.h"
+#include "core/ops/traits.h"
 
 namespace opfit {
 namespace {
@@ -20,6 +21,26 @@ constexpr std::size_t kMostKeptBytes = std::size_t{64} << 20U;
 std::int64_t positions_in(Shape shape) {
   std::ranges::replace(shape, 0, 1);
   return element_count(shape).value_or(std::numeric_limits<std::int64_t>::max());
+}
+
+std::size_t as_bytes(double amount) { return static_cast<std::size_t>(std::min(amount, 0x1p62)); }
+
+// For one constant and the steps towards it, if none has more than `most_elements`.
+std::size_t allowance_for(std::int64_t most_elements) {
+  constexpr double kBytesOfEightFloatSteps = 32;
+  return std::max(kMostFoldedBytes,
+                  as_bytes(static_cast<double>(most_elements) * kBytesOfEightFloatSteps));
+}
+
+// The charge for evaluating a node, beside its results' bytes. `result_size` bounds their elements.
+std::size_t arithmetic_cost(const Node& node, ops::Inputs inputs, std::int64_t result_size) {
+  constexpr double kOperationsToAByte = 4;
+  const double growth = ops::traits_of(node).plain().growth;
+  std::int64_t largest = growth > 1 ? result_size : 0;
+  for (const Tensor* input : inputs) {
+    if (input != nullptr) largest = std::max(largest, input->size());
+  }
+  return as_bytes(std::pow(largest, growth) / kOperationsToAByte);
 }
 
 }  // namespace

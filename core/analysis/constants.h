@@ -13,6 +13,8 @@ namespace opfit {
 
 // How large a tensor may be computed just to learn a shape or to check a rule.
 inline constexpr std::int64_t kMostFoldedElements = std::int64_t{1} << 22;
+// What all the constants that analysing one model asks for may cost, as an Allowance.
+inline constexpr std::size_t kMostFoldedBytes = std::size_t{256} << 20U;
 
 // The values of a graph that depend on no input. Constant does not mean evaluated: a value is read
 // or computed when it is first asked for. Not safe to share between threads.

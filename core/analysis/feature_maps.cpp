@@ -1,4 +1,4 @@
-#include "core/analysis/feature_maps.h"
+#include "core/analysis/layers.h"
 
 #include <cstdint>
 

@@ -4,10 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <set>
+#include <algorithm>
+#include <ranges>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/limits.h"
+#include "core/base/parse_integer.h"
 
 namespace opfit {
 namespace {
@@ -53,6 +56,20 @@ void require_possible_sizes(const Inputs& inputs, const std::vector<Type>& types
       throw Error(fmt::format("the input '{}' {}", inputs[index].name, *excess), "",
                   "Give it smaller sizes with --shape, or export the model again.");
     }
+  }
+}
+
+void require_dims_hold(const NamedType& input, const Shape& shape, const InputSizes& sizes) {
+  if (!input.type.dims || input.type.dims->size() != shape.size()) return;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    const std::string& symbol = (*input.type.dims)[axis].symbol;
+    const auto dim = sizes.dims.find(symbol);
+    if (dim == sizes.dims.end() || dim->second == shape[axis]) continue;
+    throw Error(fmt::format("--dim makes '{}' {}, but the shape given for '{}' makes it {}", symbol,
+                            dim->second, input.name, shape[axis]),
+                "",
+                "Keep one of them. If the model uses that name for two sizes, give each input a "
+                "--shape and leave out the --dim.");
   }
 }
 
@@ -102,6 +119,42 @@ SizedInputs size_inputs(const Inputs& inputs, const InputSizes& sizes) {
   for (Type& type : sized.types) type = sized.with_symbols_fixed(std::move(type));
   require_possible_sizes(inputs, sized.types);
   return sized;
+}
+
+void require_no_conflict(const std::vector<NamedType>& inputs, const InputSizes& sizes) {
+  const auto none = sizes.shapes.end();
+  const auto unnamed = inputs.size() == 1 ? sizes.shapes.find("") : none;
+  for (const NamedType& input : inputs) {
+    const auto named = sizes.shapes.find(input.name);
+    if (named != none && unnamed != none && named->second != unnamed->second) {
+      throw Error(fmt::format("--shape gives '{}' two different sizes", input.name), "",
+                  "Keep one of them.");
+    }
+    const auto given = named != none ? named : unnamed;
+    if (given != none) require_dims_hold(input, given->second, sizes);
+  }
+}
+
+std::optional<std::int64_t> parse_extent(std::string_view text) {
+  const std::optional<std::int64_t> extent = parse_integer<std::int64_t>(trimmed(text));
+  return extent && *extent >= 0 ? extent : std::nullopt;
+}
+
+std::optional<Shape> parse_shape(std::string_view written) {
+  written = trimmed(written);
+  const bool is_bracketed = (written.starts_with('[') && written.ends_with(']')) ||
+                            (written.starts_with('(') && written.ends_with(')'));
+  if (is_bracketed) written = written.substr(1, written.size() - 2);
+  if (written.empty() && !is_bracketed) return std::nullopt;
+  std::string text = to_lower(written);
+  std::ranges::replace(text, 'x', ',');
+  Shape shape;
+  for (const auto part : std::views::split(text, ',')) {
+    const std::optional<std::int64_t> extent = parse_extent({part.begin(), part.end()});
+    if (!extent) return std::nullopt;
+    shape.push_back(*extent);
+  }
+  return shape;
 }
 
 }  // namespace opfit

@@ -4,8 +4,11 @@
 #include <map>
 #include <string>
 #include <vector>
+#include <optional>
+#include <string_view>
 
 #include "core/model/graph.h"
+#include "core/base/tensor.h"
 
 namespace opfit {
 
@@ -32,5 +35,14 @@ struct SizedInputs {
 
 // Throws if `sizes` names something that the model lacks, or gives an input another rank.
 SizedInputs size_inputs(const std::vector<NamedType>& inputs, const InputSizes& sizes);
+
+// Throws if `sizes` gives an input two shapes, or a shape gives a named dimension another size
+// than `dims` does. A name that the model lacks is left for size_inputs to refuse.
+void require_no_conflict(const std::vector<NamedType>& inputs, const InputSizes& sizes);
+
+// Sizes as people type them. Each result is empty for text that is something else.
+std::optional<std::int64_t> parse_extent(std::string_view text);
+// 1x3x8, 1,3,8, [1,3,8] or (1,3,8).
+std::optional<Shape> parse_shape(std::string_view written);
 
 }  // namespace opfit

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "core/analysis/feature_maps.h"
 #include "core/base/sort_unique.h"
 
 namespace opfit {

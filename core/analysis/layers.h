@@ -87,4 +87,8 @@ std::string operators_of(const Layers& layers, std::span<const LayerId> members,
 // Whether it is a product and no more, whose second input is weights, and any third a bias.
 bool has_weights(const Layer& layer);
 
+// For each value, whether it has its channels on axis 1. Convolutions and pools say so of their
+// operands, and operators that do not care about the order of axes pass it on, both ways.
+std::vector<bool> find_feature_maps(const Layers& layers);
+
 }  // namespace opfit

@@ -13,7 +13,6 @@
 
 namespace opfit {
 
-using Attributes = std::vector<std::pair<std::string, Attribute>>;
 
 struct NewNode {
   std::string name;

@@ -38,6 +38,7 @@ inline constexpr std::size_t kAbsent = std::numeric_limits<std::size_t>::max();
 using Attribute =
     std::variant<std::int64_t, float, std::string, std::vector<std::int64_t>, std::vector<float>,
                  std::vector<std::string>, StoredTensor, std::shared_ptr<const Graph>>;
+using Attributes = std::vector<std::pair<std::string, Attribute>>;
 
 struct Node {
   std::string name;  // may be empty or shared
@@ -47,7 +48,7 @@ struct Node {
   std::vector<ValueId> inputs;
   std::vector<ValueId> outputs;
   std::vector<ValueId> captures;  // what its bodies read from this graph
-  std::vector<std::pair<std::string, Attribute>> attributes;  // as written: no defaults
+  Attributes attributes;  // as written: no defaults
   OriginPtr origin;  // what it is, or was made from; null only outside a Graph
   const onnx::NodeProto* proto = nullptr;
 

@@ -1,4 +1,4 @@
-#include "core/model/guards.h"
+#include "core/model/schema.h"
 
 #include <fmt/format.h>
 

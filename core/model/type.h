@@ -47,4 +47,17 @@ std::string to_string(const Dims& dims);
 // "float32[batch, 3, ?, ?]".
 std::string to_string(const Type& type);
 
+// What a value that is not a tensor is.
+enum class Container : std::uint8_t {
+  kNone,
+  kSequence,
+  kOptional,
+  kOther,  // a map or a sparse tensor
+};
+
+Container container_of(const Type& type);
+// The items of a sequence, or what an optional may hold. Any other type is its own content.
+Type content_of(const Type& type);
+Type sequence_of(const Type& item);
+
 }  // namespace opfit

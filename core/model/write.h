@@ -4,9 +4,10 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include <cstddef>
+#include <string_view>
 
 #include "core/base/tensor.h"
-#include "core/model/data_file.h"
 #include "core/model/graph.h"
 
 namespace opfit {
@@ -25,6 +26,25 @@ struct Excerpt {
   std::vector<TypedValue> annotated;  // inner values whose types could not be inferred again
   std::vector<ValueId> stored;
   std::vector<std::pair<ValueId, Tensor>> computed;
+};
+
+// The file beside a model that holds its weights, as ONNX's external data. It refers to them where
+// they lie, so write it while they do.
+class DataFile {
+ public:
+  explicit DataFile(const std::string& model_name) : name_(model_name + ".data") {}
+
+  const std::string& name() const { return name_; }
+  bool empty() const { return weights_.empty(); }
+
+  // Returns the offset that they will have.
+  std::size_t append(std::string_view weights);
+  void write(std::ostream& out) const;
+
+ private:
+  std::string name_;
+  std::vector<std::string_view> weights_;
+  std::size_t size_ = 0;
 };
 
 // One ONNX file holds under 2 GiB. Weights may take all of that but some room for the nodes.

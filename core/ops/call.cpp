@@ -5,6 +5,8 @@
 
 #include <numeric>
 #include <utility>
+#include <cstdlib>
+#include <memory>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -166,6 +168,12 @@ std::int64_t volume(const Shape& shape, std::int64_t begin, std::int64_t end) {
 Shape joined(Shape front, const Shape& back) {
   front.insert(front.end(), back.begin(), back.end());
   return front;
+}
+
+Tensor unfilled(DType type, Shape shape) {
+  auto* memory = static_cast<std::byte*>(std::malloc(Tensor::bytes_for(type, shape)));
+  if (memory == nullptr) return {type, std::move(shape)};  // which says what does not fit
+  return {type, std::move(shape), std::shared_ptr<std::byte>(memory, std::free)};
 }
 
 }  // namespace opfit::ops

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <utility>
 
 #include "core/base/tensor.h"
 #include "core/model/graph.h"
@@ -87,5 +88,8 @@ Integers first_integers(std::int64_t count);
 Shape extents(const Shape& shape, std::int64_t begin, std::int64_t end);
 std::int64_t volume(const Shape& shape, std::int64_t begin, std::int64_t end);
 Shape joined(Shape front, const Shape& back);
+
+// A tensor for a caller that writes every element, without the cost of zeroing it first.
+Tensor unfilled(DType type, Shape shape);
 
 }  // namespace opfit::ops

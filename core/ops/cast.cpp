@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/ops/call.h"
-#include "core/ops/unfilled.h"
 
 namespace opfit::ops {
 namespace {

@@ -7,7 +7,6 @@
 #include "core/base/tensor.h"
 #include "core/ops/call.h"
 #include "core/ops/cast.h"
-#include "core/ops/unfilled.h"
 #include "core/ops/walk.h"
 
 namespace opfit::ops {

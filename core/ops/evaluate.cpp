@@ -64,4 +64,18 @@ std::vector<Tensor> evaluate(const Node& node, Inputs inputs) {
   return outputs;
 }
 
+Outputs results_of(std::string_view op, const Operands& operands, Attributes attributes,
+                          std::size_t count) {
+  constexpr int kOpset = 21;
+  return evaluate({.op = std::string(op),
+                   .opset = kOpset,
+                   .outputs = std::vector<ValueId>(count),
+                   .attributes = std::move(attributes)},
+                  operands);
+}
+
+Tensor result_of(std::string_view op, const Operands& operands, Attributes attributes) {
+  return results_of(op, operands, std::move(attributes), 1).front();
+}
+
 }  // namespace opfit::ops

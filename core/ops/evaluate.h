@@ -3,6 +3,7 @@
 
 #include <span>
 #include <vector>
+#include <string_view>
 
 #include "core/base/tensor.h"
 #include "core/model/graph.h"
@@ -18,5 +19,10 @@ bool implements(const Node& node);
 // Throws a refusal, whatever the attributes and the tensors are, rather than give a wrong answer.
 // The caller adds the node to the message.
 std::vector<Tensor> evaluate(const Node& node, Inputs inputs);
+
+// For operators that are computed by standard ones.
+using Operands = std::vector<const Tensor*>;
+std::vector<Tensor> results_of(std::string_view op, const Operands& operands, Attributes attributes, std::size_t count);
+Tensor result_of(std::string_view op, const Operands& operands, Attributes attributes = {});
 
 }  // namespace opfit::ops

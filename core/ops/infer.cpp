@@ -6,9 +6,8 @@
 #include <utility>
 
 #include "core/base/attempt.h"
-#include "core/model/guards.h"
+#include "core/model/schema.h"
 #include "core/model/limits.h"
-#include "core/model/retired.h"
 #include "core/ops/quantized_form.h"
 #include "core/ops/window.h"
 

@@ -7,7 +7,7 @@
 #include "core/ops/cast.h"
 #include "core/ops/elementwise.h"
 #include "core/ops/products.h"
-#include "core/ops/spatial.h"
+#include "core/ops/window.h"
 
 namespace opfit::ops {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/ops/call.h"
 #include "core/ops/cast.h"
 #include "core/ops/rearrange.h"
-#include "core/ops/spatial.h"
+#include "core/ops/window.h"
 #include "core/ops/walk.h"
 
 namespace opfit::ops {

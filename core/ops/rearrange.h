@@ -10,7 +10,6 @@
 
 #include "core/base/tensor.h"
 #include "core/ops/call.h"
-#include "core/ops/unfilled.h"
 #include "core/ops/walk.h"
 
 namespace opfit::ops {

@@ -7,6 +7,7 @@
 #include "core/base/tensor.h"
 #include "core/model/graph.h"
 #include "core/ops/traits.h"
+#include "core/kernels/geometry.h"
 
 namespace opfit::ops {
 
@@ -37,5 +38,13 @@ std::optional<Window> window_of(const Traits& traits, const Node& node, const Di
 bool is_channels_last(const Node& node);
 Dims to_channels_first(Dims dims);
 Dims to_channels_last(Dims dims);
+
+// The rest leads from a channels-first tensor with a Window to what the kernels take.
+
+// The extents after the batch and the channels. Throws unless there are one to three.
+Shape spatial_extents(const Tensor& x);
+kernels::Geometry geometry_of(const Window& window, const Shape& input);
+// One value for each channel, shaped to broadcast against `x`. Throws if the count is wrong.
+Tensor along_channels(const Tensor& values, const Tensor& x);
 
 }  // namespace opfit::ops

@@ -1,4 +1,4 @@
-#include "executor/planning/pools.h"
+#include "executor/planning/selection.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,10 +8,10 @@
 #include "core/kernels/layers/pool.h"
 #include "core/ops/call.h"
 #include "core/ops/families/pooling.h"
-#include "core/ops/spatial.h"
+#include "core/ops/window.h"
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/half_floats.h"
-#include "executor/planning/head.h"
+#include "executor/planning/fusion.h"
 #include "executor/planning/windows.h"
 
 namespace opfit::executor {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/kernels/layers/convolve.h"
-#include "executor/planning/head.h"
+#include "executor/planning/fusion.h"
 #include "executor/planning/phases.h"
 
 namespace opfit::executor {

@@ -9,7 +9,6 @@
 #include "core/ops/cast.h"
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/half_floats.h"
-#include "executor/planning/pools.h"
 #include "executor/planning/tables.h"
 
 namespace opfit::executor {

@@ -1,7 +1,7 @@
 #include "executor/planning/windows.h"
 
 #include "core/ops/call.h"
-#include "core/ops/spatial.h"
+#include "core/ops/window.h"
 #include "executor/planning/byte_formats.h"
 
 namespace opfit::executor {

@@ -7,7 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/input_file.h"
 #include "core/base/parse_integer.h"
-#include "core/model/data_file.h"
+#include "core/model/write.h"
 
 namespace opfit {
 namespace {

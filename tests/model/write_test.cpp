@@ -3,7 +3,7 @@
 #include <numeric>
 #include <sstream>
 
-#include "core/model/container.h"
+#include "core/model/type.h"
 #include "core/model/tensor_file.h"
 #include "support/models.h"
 #include "support/scratch.h"

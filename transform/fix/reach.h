@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <limits>
+#include <vector>
 
 #include "transform/fix/recipe.h"
 
@@ -25,5 +26,12 @@ bool may_grow_weights(const Trial& trial, const Menu& menu);
 // Applies every rewrite whose new layers meet more of the target's rules than the old ones did,
 // until none does. Whether the model gains by it is not asked.
 Outcome reach(TrialPtr start, const Menu& menu);
+
+// Applies those of `allowed` that are repairs, wherever they can be. An invalid model is repaired
+// before anything else is tried on it.
+Outcome repaired(TrialPtr trial, const std::vector<const Rewrite*>& allowed);
+
+// kAbsent if there is none. An operator that opfit does not know may still be valid.
+LayerId first_invalid_layer(const Layers& layers);
 
 }  // namespace opfit::rewrites

@@ -6,7 +6,7 @@
 #include "executor/refusal.h"
 #include "transform/fix/defaults.h"
 #include "transform/fix/interface.h"
-#include "transform/fix/repair.h"
+#include "transform/fix/reach.h"
 #include "transform/fix/search.h"
 
 namespace opfit::rewrites {

@@ -9,10 +9,8 @@
 #include "transform/fix/defaults.h"
 #include "transform/fix/reach.h"
 #include "transform/fix/rehearsal.h"
-#include "transform/fix/repair.h"
 #include "transform/fix/sample.h"
 #include "transform/fix/side_effects.h"
-#include "transform/fix/tail_cut.h"
 
 namespace opfit {
 namespace {

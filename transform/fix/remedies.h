@@ -9,4 +9,7 @@ namespace opfit {
 // Gives each cause the rewrites with which `fix` removes it, and finds where to cut.
 void add_remedies(Assessment& assessment);
 
+// Where to cut off the post-processing. Empty unless the target makes one of the tensors there.
+TailCut find_cut(const Assessment& assessment);
+
 }  // namespace opfit

@@ -1,4 +1,4 @@
-#include "transform/fix/tail_cut.h"
+#include "transform/fix/remedies.h"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/attempt.h"
-#include "core/model/container.h"
+#include "core/model/type.h"
 
 namespace opfit {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "core/model/container.h"
+#include "core/model/type.h"
 
 namespace opfit {
 namespace {

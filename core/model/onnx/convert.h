@@ -6,6 +6,7 @@
 
 #include "core/model/graph.h"
 #include "core/model/onnx/source.h"
+#include "core/model/origin.h"
 
 namespace opfit {
 
@@ -30,5 +31,8 @@ std::size_t packed_bytes(DType type, std::int64_t elements);
 
 // `mapped` holds the elements of an external tensor. Throws if they do not fill the shape.
 StoredTensor stored_tensor(const onnx::TensorProto& proto, std::string_view mapped);
+
+// With what its exporter recorded in its metadata or its name.
+Origin read_origin(const onnx::NodeProto& node, std::size_t index);
 
 }  // namespace opfit

@@ -9,7 +9,7 @@
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/external_data.h"
 #include "core/model/onnx/graph_builder.h"
-#include "core/model/onnx/opsets.h"
+#include "core/model/onnx/upgrades.h"
 
 namespace opfit {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/model/function_body.h"
+#include "core/model/schema.h"
 
 #include <fmt/format.h>
 #include <onnx/defs/schema.h>

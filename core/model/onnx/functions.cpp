@@ -1,4 +1,4 @@
-#include "core/model/onnx/functions.h"
+#include "core/model/onnx/upgrades.h"
 
 #include <onnx/inliner/inliner.h>
 
@@ -6,7 +6,6 @@
 
 #include "core/base/error.h"
 #include "core/model/onnx/inlined_size.h"
-#include "core/model/onnx/old_opsets.h"
 #include "core/model/onnx/rewriting.h"
 #include "core/model/onnx/schema_table.h"
 

@@ -9,12 +9,8 @@
 #include "core/model/limits.h"
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/external_data.h"
-#include "core/model/onnx/functions.h"
-#include "core/model/onnx/old_opsets.h"
-#include "core/model/onnx/opsets.h"
-#include "core/model/onnx/origins.h"
 #include "core/model/onnx/rewriting.h"
-#include "core/model/onnx/sparse.h"
+#include "core/model/onnx/upgrades.h"
 
 namespace opfit {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/model/onnx/old_opsets.h"
+#include "core/model/onnx/upgrades.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/onnx/convert.h"
-#include "core/model/onnx/outline.h"
 #include "core/model/onnx/rewriting.h"
 
 namespace opfit {

@@ -1,4 +1,4 @@
-#include "core/model/onnx/opsets.h"
+#include "core/model/onnx/upgrades.h"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/onnx/conversion_batch.h"
-#include "core/model/onnx/outline.h"
+#include "core/model/onnx/rewriting.h"
 #include "core/model/onnx/schema_table.h"
-#include "core/model/retired.h"
+#include "core/model/schema.h"
 
 namespace opfit {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/model/onnx/origins.h"
+#include "core/model/onnx/convert.h"
 
 #include <charconv>
 

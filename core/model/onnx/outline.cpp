@@ -1,12 +1,10 @@
-#include "core/model/onnx/outline.h"
 
 #include "core/base/attempt.h"
 #include "core/base/text.h"
-#include "core/model/guards.h"
+#include "core/model/schema.h"
 #include "core/model/limits.h"
 #include "core/model/onnx/graph_builder.h"
 #include "core/model/onnx/rewriting.h"
-#include "core/model/retired.h"
 
 namespace opfit {
 namespace {
@@ -26,6 +24,15 @@ Type in_outline(Type type) {
 bool has_geometry(const Node& node) {
   return node.op.find("Conv") != std::string::npos || node.op.ends_with("Pool") ||
          is_one_of(node.op, {"Resize", "Upsample"});
+}
+
+// Operators that ONNX does not define at the node's opset, and onnxruntime runs. The first result
+// of each has the element type and the rank of the first input.
+bool is_runtime_extra(const Node& node) {
+  if (!node.domain.empty() || has_schema(node)) return false;
+  return is_retired_operator(node.op) ||
+         is_one_of(node.op, {"LayerNormalization", "MeanVarianceNormalization", "ThresholdedRelu",
+                             "SimplifiedLayerNormalization", "MemcpyFromHost", "MemcpyToHost"});
 }
 
 class Outliner final : InputFacts {

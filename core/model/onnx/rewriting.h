@@ -9,6 +9,7 @@
 
 #include "core/model/graph.h"
 #include "core/model/onnx/source.h"
+#include "core/model/schema.h"
 
 namespace opfit {
 
@@ -56,5 +57,14 @@ class Replacements {
   boost::unordered_flat_set<std::string> names_;
   std::unordered_map<const onnx::NodeProto*, Group> groups_;
 };
+
+// The element types and ranks that converting an opset needs. onnx's inference over a whole model
+// trusts it and knows no limits; this asks about one guarded node at a time.
+//
+// The node has its marked opset. Only short lists have known values, or extents if of integers.
+using OutlineVisitor = std::function<void(const Node&, const InputFacts&)>;
+
+// Visits the nodes of the model and its bodies. Throws if it is not well formed.
+void visit_in_outline(Source& source, const OutlineVisitor& visit);
 
 }  // namespace opfit

@@ -8,6 +8,7 @@
 
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/schema_table.h"
+#include "core/base/text.h"
 
 namespace opfit {
 namespace {
@@ -258,6 +259,11 @@ Inference infer_as(std::string_view op, const Node& node, const InputFacts& inpu
   }
   if (has_inputs && !node.outputs.empty()) return infer(schema, node, inputs);
   return Inference::invalid(node, "it lacks an input or an output");
+}
+
+bool is_retired_operator(std::string_view op) {
+  return is_one_of(op, {"Affine", "Crop", "DynamicSlice", "ImageScaler", "ParametricSoftplus",
+                        "Scale", "ScaledTanh"});
 }
 
 }  // namespace opfit

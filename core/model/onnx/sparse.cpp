@@ -1,4 +1,4 @@
-#include "core/model/onnx/sparse.h"
+#include "core/model/onnx/upgrades.h"
 
 #include <fmt/format.h>
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/model/container.h"
+#include "core/model/type.h"
 #include "core/model/onnx/convert.h"
 
 namespace opfit {

@@ -135,6 +135,12 @@ void write_parts(std::ostream& out, const Graph& graph, onnx::GraphProto proto,
   for (const auto& weight : weights) out << weight.head << weight.elements;
 }
 
+// Runtimes map a weight only if it starts a page.
+std::size_t padding_after(std::size_t size) {
+  constexpr std::size_t kPageBytes = 4096;
+  return (kPageBytes - (size % kPageBytes)) % kPageBytes;
+}
+
 }  // namespace
 
 std::size_t file_bytes(const Graph& graph) {
@@ -161,6 +167,18 @@ void write_model(std::ostream& out, const Graph& graph, DataFile* data) {
     if (graph.value(id).stored && graph.value(id).producer == kAbsent) weights.stored.push_back(id);
   }
   write_parts(out, graph, std::move(proto), weights, data);
+}
+
+std::size_t DataFile::append(std::string_view weights) {
+  const std::size_t offset = size_;
+  weights_.push_back(weights);
+  size_ += weights.size() + padding_after(weights.size());
+  return offset;
+}
+
+void DataFile::write(std::ostream& out) const {
+  for (const std::string_view weights : weights_)
+    out << weights << std::string(padding_after(weights.size()), '\0');
 }
 
 }  // namespace opfit

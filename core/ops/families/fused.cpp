@@ -7,7 +7,7 @@
 #include "core/base/text.h"
 #include "core/ops/arithmetic.h"
 #include "core/ops/cast.h"
-#include "core/ops/composition.h"
+#include "core/ops/evaluate.h"
 #include "core/ops/infer.h"
 #include "core/ops/products.h"
 #include "core/ops/rearrange.h"

@@ -4,10 +4,10 @@
 
 #include "core/ops/arithmetic.h"
 #include "core/ops/cast.h"
-#include "core/ops/composition.h"
+#include "core/ops/evaluate.h"
 #include "core/ops/products.h"
 #include "core/ops/rearrange.h"
-#include "core/ops/spatial.h"
+#include "core/ops/window.h"
 #include "core/ops/table.h"
 
 namespace opfit::ops {

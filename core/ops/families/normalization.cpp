@@ -11,7 +11,7 @@
 #include "core/ops/cast.h"
 #include "core/ops/fold.h"
 #include "core/ops/rearrange.h"
-#include "core/ops/spatial.h"
+#include "core/ops/window.h"
 #include "core/ops/table.h"
 
 namespace opfit::ops {

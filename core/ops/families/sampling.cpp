@@ -7,7 +7,7 @@
 #include "core/ops/products.h"
 #include "core/ops/rearrange.h"
 #include "core/ops/resampling.h"
-#include "core/ops/spatial.h"
+#include "core/ops/window.h"
 #include "core/ops/table.h"
 
 namespace opfit::ops {
