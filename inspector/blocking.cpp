@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "inspector/builtin_rules.h"
 
@@ -14,9 +15,7 @@ constexpr std::size_t kMostListedInputs = 4;
 
 Reason type_reason(std::string subject, ValueId tensor, DType seen,
                    std::span<const DType> expected) {
-  std::vector<std::string_view> names;
-  names.reserve(expected.size());
-  for (const DType type : expected) names.push_back(name_of(type));
+  const auto names = expected | std::views::transform(name_of);
   const bool lacks_dequantize =
       is_integer(seen) && bit_width(seen) <= 16 && std::ranges::any_of(expected, is_float);
   return {

@@ -90,7 +90,7 @@ class ScoreTracer {
     const Analysis& analysis = layers_.analysis();
     if (layer.op != "Concat" || !result.converted || !analysis.type(result.value).dims)
       return step_of(result);
-    const std::int64_t rank = std::ssize(*analysis.type(result.value).dims);
+    const std::int64_t rank = analysis.type(result.value).rank();
     const std::int64_t axis = layers_.node(id).integer("axis", 0);
     const bool is_by_channel =
         (axis == result.quantization->axis || std::abs(axis - result.quantization->axis) == rank) &&
@@ -122,13 +122,8 @@ class ScoreTracer {
 
   void report(LayerId id, const Operand& scores, double step) {
     findings_.push_back(
-        {step >= kRuinousStep ? Severity::kError : Severity::kWarning,
-         id,
-         {.rule = &builtin_rule("quant.shared-scale"),
-          .shortfall = {fmt::format("the step that '{}' is rounded to",
-                                    layers_.graph().value(scores.value).name),
-                        scale_text(step), "at most " + scale_text(kCoarsestUsefulStep)},
-          .tensor = scores.value}});
+        {step >= kRuinousStep ? Severity::kError : Severity::kWarning, id,
+         coarse_step("quant.shared-scale", layers_, scores.value, step, kCoarsestUsefulStep)});
   }
 
   const Layers& layers_;

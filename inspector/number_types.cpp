@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "core/analysis/bytes.h"
 #include "inspector/builtin_rules.h"
@@ -18,9 +19,7 @@ bool is_unstated(const Target& target, DType type) {
 
 Reason unstated_reason(std::string_view rule, const Target& target, const Layers& layers,
                        const Operand& operand) {
-  std::vector<std::string_view> names;
-  names.reserve(target.compute_types.size());
-  for (const DType type : target.compute_types) names.push_back(name_of(type));
+  const auto names = target.compute_types | std::views::transform(name_of);
   return {.rule = &builtin_rule(rule),
           .shortfall = {fmt::format("'{}'", layers.graph().value(operand.value).name),
                         std::string(name_of(type_held(layers, operand))),

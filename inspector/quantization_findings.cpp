@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "inspector/builtin_rules.h"
+
 namespace opfit {
 
 std::vector<StoredRange> stored_ranges(const Analysis& analysis, const Operand& operand) {
@@ -18,5 +20,14 @@ std::vector<StoredRange> stored_ranges(const Analysis& analysis, const Operand& 
 }
 
 std::string scale_text(double value) { return fmt::format("{:.3g}", value); }
+
+Reason coarse_step(std::string_view rule, const Layers& layers, ValueId tensor, double step,
+                   double coarsest) {
+  const std::string& name = layers.graph().value(tensor).name;
+  return {.rule = &builtin_rule(rule),
+          .shortfall = {fmt::format("the step that '{}' is rounded to", name), scale_text(step),
+                        "at most " + scale_text(coarsest)},
+          .tensor = tensor};
+}
 
 }  // namespace opfit

@@ -39,4 +39,8 @@ std::vector<StoredRange> stored_ranges(const Analysis& analysis, const Operand& 
 // A scale as messages give it.
 std::string scale_text(double value);
 
+// Of a tensor that is rounded to a step over `coarsest`.
+Reason coarse_step(std::string_view rule, const Layers& layers, ValueId tensor, double step,
+                   double coarsest);
+
 }  // namespace opfit

@@ -118,13 +118,8 @@ class MaskFinder {
   void report(LayerId id, ValueId logits, double step) {
     if (!reported_.insert(id).second) return;
     findings_.push_back(
-        {step >= kRuinousLogitStep ? Severity::kError : Severity::kWarning,
-         id,
-         {.rule = &builtin_rule("quant.mask-range"),
-          .shortfall = {fmt::format("the step that '{}' is rounded to",
-                                    layers_.graph().value(logits).name),
-                        scale_text(step), "at most " + scale_text(kCoarsestLogitStep)},
-          .tensor = logits}});
+        {step >= kRuinousLogitStep ? Severity::kError : Severity::kWarning, id,
+         coarse_step("quant.mask-range", layers_, logits, step, kCoarsestLogitStep)});
   }
 
   const Layers& layers_;

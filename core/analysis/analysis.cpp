@@ -66,7 +66,7 @@ class Analyser final : InputFacts {
       if (captures[index].value) result_.constants_.add(inner, *captures[index].value);
     }
     for (NodeId id = 0; id < graph_.nodes().size(); ++id) visit(id);
-    mark_dead_nodes();
+    trace_readers();
     return std::move(result_);
   }
 
@@ -278,17 +278,20 @@ class Analyser final : InputFacts {
     return true;
   }
 
-  void mark_dead_nodes() {
-    std::vector<bool> needed(graph_.values().size());
-    for (const ValueId output : graph_.outputs()) needed[output] = true;
-    const auto is_needed = [&](ValueId value) { return value != kAbsent && needed[value]; };
+  void trace_readers() {
+    std::vector<bool> is_read(graph_.values().size());
+    for (const ValueId output : graph_.outputs()) result_.needed_[output] = true;
+    const auto is_needed = [&](ValueId value) { return result_.is_needed(value); };
     for (NodeId id = graph_.nodes().size(); id-- > 0;) {
       if (result_.roles_[id] == Role::kFolded) continue;
       if (std::ranges::none_of(graph_.node(id).outputs, is_needed)) {
         result_.roles_[id] = Role::kDead;
         continue;
       }
-      for (const ValueId read : graph_.node(id).reads()) needed[read] = true;
+      for (const ValueId read : graph_.node(id).reads()) {
+        result_.sole_readers_[read] = is_read[read] ? kAbsent : id;
+        result_.needed_[read] = is_read[read] = true;
+      }
     }
   }
 
@@ -307,6 +310,8 @@ Analysis::Analysis(const Graph& graph)
       traits_(graph.nodes().size()),
       sized_at_run_time_(graph.values().size()),
       varies_(graph.values().size()),
+      needed_(graph.values().size()),
+      sole_readers_(graph.values().size(), kAbsent),
       constants_(graph) {
   for (ValueId id = 0; id < types_.size(); ++id) {
     if (const auto& stored = graph.value(id).stored)

@@ -11,8 +11,8 @@
 
 #include "core/analysis/constants.h"
 #include "core/analysis/input_sizes.h"
-#include "core/model/schema.h"
 #include "core/model/graph.h"
+#include "core/model/schema.h"
 #include "core/ops/traits.h"
 
 namespace opfit {
@@ -38,6 +38,10 @@ class Analysis {
   bool is_sized_at_run_time(ValueId value) const { return sized_at_run_time_[value]; }
   // Whether the value depends on the inputs' values, and not only on their shapes.
   bool varies(ValueId value) const { return varies_[value]; }
+  // Whether it is an output, or a working node reads it.
+  bool is_needed(ValueId value) const { return value != kAbsent && needed_[value]; }
+  // The working node that makes the only read of it, or kAbsent.
+  NodeId sole_reader(ValueId value) const { return sole_readers_[value]; }
   // The analysis of a body of one of this graph's nodes. Null if that node is malformed.
   const Analysis* body(const Graph& body) const;
 
@@ -51,6 +55,8 @@ class Analysis {
   std::vector<const ops::Traits*> traits_;
   std::vector<bool> sized_at_run_time_;
   std::vector<bool> varies_;
+  std::vector<bool> needed_;
+  std::vector<NodeId> sole_readers_;
   bool has_open_inputs_ = false;
   Constants constants_;
   std::unordered_map<NodeId, Fault> faults_;

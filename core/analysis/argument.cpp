@@ -4,11 +4,6 @@
 
 namespace opfit {
 
-Argument::State Argument::state() const {
-  if (value_ == kAbsent) return State::kLeftOut;
-  return analysis_->constants().contains(value_) ? State::kConstant : State::kComputed;
-}
-
 std::optional<Tensor> Argument::tensor(std::int64_t most_elements) const {
   return analysis_->constants().find(value_, most_elements);
 }

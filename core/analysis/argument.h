@@ -14,15 +14,12 @@ namespace opfit {
 
 class Argument {
  public:
-  enum class State : std::uint8_t { kLeftOut, kConstant, kComputed };
-
   // `is_real` says that it holds floats that are no quantized tensor's.
   Argument(const Analysis& analysis, ValueId value, bool is_real = false)
       : analysis_(&analysis), value_(value), is_real_(is_real) {}
 
-  State state() const;
-  bool is_absent() const { return state() == State::kLeftOut; }
-  bool is_computed() const { return state() == State::kComputed; }
+  bool is_absent() const { return value_ == kAbsent; }
+  bool is_computed() const { return !is_absent() && !analysis_->constants().contains(value_); }
 
   // Of one that must be there. Empty too if opfit cannot compute it, or it is too large.
   std::optional<Tensor> tensor(std::int64_t most_elements = kMostFoldedElements) const;

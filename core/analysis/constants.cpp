@@ -1,9 +1,9 @@
 #include "core/analysis/constants.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <set>
-#include <cmath>
 
 #include "core/base/allowance.h"
 #include "core/base/attempt.h"

@@ -24,9 +24,8 @@ class LayoutTracer {
 
   Layout of(ValueId value) const { return value == kAbsent ? Layout::kUnknown : layouts_[value]; }
 
-  std::size_t rank(ValueId value) const {
-    if (value == kAbsent || !layers_.analysis().type(value).dims) return 0;
-    return layers_.analysis().type(value).dims->size();
+  std::int64_t rank(ValueId value) const {
+    return value == kAbsent ? -1 : layers_.analysis().type(value).rank();
   }
 
   void spread(ValueId start, Layout layout) {

@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <set>
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "core/base/error.h"
+#include "core/base/parse_integer.h"
 #include "core/base/text.h"
 #include "core/model/limits.h"
-#include "core/base/parse_integer.h"
 
 namespace opfit {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <cstdint>
 #include <map>
-#include <string>
-#include <vector>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "core/model/graph.h"
 #include "core/base/tensor.h"
+#include "core/model/graph.h"
 
 namespace opfit {
 
@@ -16,11 +16,6 @@ namespace opfit {
 struct InputSizes {
   std::map<std::string, Shape> shapes;       // by input; the empty name means the only input
   std::map<std::string, std::int64_t> dims;  // by symbol
-};
-
-struct NamedType {
-  std::string name;
-  Type type;
 };
 
 std::vector<NamedType> declared_inputs(const Graph& graph);

@@ -24,15 +24,7 @@ class Grouper {
         graph_(analysis.graph()),
         graph_outputs_(graph_outputs),
         formats_(implied_formats(analysis)),
-        sole_readers_(graph_.values().size(), kAbsent),
-        absorbed_(graph_.nodes().size()) {
-    for (NodeId id = 0; id < graph_.nodes().size(); ++id) {
-      if (analysis.role(id) != Role::kWork) continue;
-      for (const ValueId read : graph_.node(id).reads()) {
-        sole_readers_[read] = sole_readers_[read] == kAbsent ? id : kSeveral;
-      }
-    }
-  }
+        absorbed_(graph_.nodes().size()) {}
 
   std::vector<Layer> group() {
     std::vector<Layer> layers;
@@ -46,8 +38,6 @@ class Grouper {
   }
 
  private:
-  static constexpr NodeId kSeveral = kAbsent - 1;
-
   NodeId dequantizer_of(ValueId value) const {
     const NodeId producer = value == kAbsent ? kAbsent : graph_.value(value).producer;
     if (producer == kAbsent) return kAbsent;
@@ -88,19 +78,15 @@ class Grouper {
 
   bool is_no_op(NodeId id) const {
     const Node& node = graph_.node(id);
-    const bool changes_nothing =
-        analysis_.traits(id).has(ops::kIdentity) && node.input(2) == kAbsent;
-    const ValueId mask = node.output(1);
-    const bool needs_mask =
-        mask != kAbsent && (graph_outputs_[mask] || sole_readers_[mask] != kAbsent);
-    return changes_nothing && !needs_mask && node.reads().size() == 1 &&
+    return analysis_.traits(id).has(ops::kIdentity) && node.input(2) == kAbsent &&
+           !analysis_.is_needed(node.output(1)) && node.reads().size() == 1 &&
            analysis_.fault(id) == nullptr;
   }
 
   void absorb_readers(Operand& output, Layer& layer) {
     while (output.value != kAbsent && !graph_outputs_[output.value]) {
-      const NodeId reader = sole_readers_[output.value];
-      if (reader == kAbsent || reader == kSeveral) return;
+      const NodeId reader = analysis_.sole_reader(output.value);
+      if (reader == kAbsent) return;
       const Node& node = graph_.node(reader);
       const Conversion conversion = analysis_.traits(reader).conversion;
       const std::optional<StatedFormat> format = conversion == Conversion::kDequantize
@@ -142,7 +128,6 @@ class Grouper {
   const Graph& graph_;
   const std::vector<bool>& graph_outputs_;
   std::unordered_map<ValueId, StatedFormat> formats_;
-  std::vector<NodeId> sole_readers_;
   std::vector<bool> absorbed_;
 };
 

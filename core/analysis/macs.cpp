@@ -44,7 +44,6 @@ class LayerInputs final : public InputFacts {
   std::optional<Tensor> constant(std::size_t index) const override {
     return analysis_.constants().find(inputs_[index].value, kMostFoldedElements);
   }
-  const Dims* partial_value(std::size_t /*index*/) const override { return nullptr; }
 
  private:
   const Analysis& analysis_;

@@ -50,11 +50,6 @@ void add_stated_formats(const Analysis& analysis, NodeId id, Formats& formats) {
 
 void carry_backwards(const Analysis& analysis, Formats& formats) {
   const Graph& graph = analysis.graph();
-  std::vector<int> readers(graph.values().size());
-  for (NodeId id = 0; id < graph.nodes().size(); ++id) {
-    if (analysis.role(id) != Role::kWork) continue;
-    for (const ValueId read : graph.node(id).reads()) ++readers[read];
-  }
   for (NodeId id = graph.nodes().size(); id-- > 0;) {
     const Node& node = graph.node(id);
     const auto found = formats.find(node.output(0));
@@ -63,7 +58,8 @@ void carry_backwards(const Analysis& analysis, Formats& formats) {
     const ops::Traits& traits = analysis.traits(id);
     if (!traits.keeps_format() && !traits.is(ops::kConversion)) continue;
     for (const ValueId input : traits.data_among(node.inputs)) {
-      if (input != kAbsent && readers[input] == 1) formats.emplace(input, format);
+      if (input != kAbsent && analysis.sole_reader(input) != kAbsent)
+        formats.emplace(input, format);
     }
   }
 }

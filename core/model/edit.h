@@ -13,7 +13,6 @@
 
 namespace opfit {
 
-
 struct NewNode {
   std::string name;
   std::string op;
@@ -28,16 +27,11 @@ struct NewNode {
 };
 
 struct Edit {
-  struct Port {
-    std::string name;
-    Type type;
-  };
-
   std::vector<NewNode> nodes;  // each before the nodes of the edit that read it
   std::vector<std::pair<std::string, Tensor>> constants;
   // Each of these replaces the model's own list, unless it is empty.
-  std::vector<Port> inputs;
-  std::vector<Port> outputs;
+  std::vector<NamedType> inputs;
+  std::vector<NamedType> outputs;
   // Changes to the inputs that have a default.
   std::vector<std::string> required;                           // lose it
   std::vector<std::string> unlisted;                           // are no longer inputs

@@ -48,8 +48,8 @@ struct Node {
   std::vector<ValueId> inputs;
   std::vector<ValueId> outputs;
   std::vector<ValueId> captures;  // what its bodies read from this graph
-  Attributes attributes;  // as written: no defaults
-  OriginPtr origin;  // what it is, or was made from; null only outside a Graph
+  Attributes attributes;          // as written: no defaults
+  OriginPtr origin;               // what it is, or was made from; null only outside a Graph
   const onnx::NodeProto* proto = nullptr;
 
   bool is(std::string_view onnx_op) const { return op == onnx_op && domain.empty(); }

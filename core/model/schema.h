@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <cstdint>
-#include <span>
 
 #include "core/base/tensor.h"
 #include "core/model/graph.h"
@@ -60,7 +60,7 @@ class InputFacts {
   virtual const Type* type(std::size_t index) const = 0;
   virtual std::optional<Tensor> constant(std::size_t index) const = 0;
   // The elements of a short integer tensor of which some are known.
-  virtual const Dims* partial_value(std::size_t index) const = 0;
+  virtual const Dims* partial_value(std::size_t /*index*/) const { return nullptr; }
 };
 
 struct Inference {

@@ -30,6 +30,8 @@ struct Type {
 
   bool is_known() const { return element != DType::kUnknown || !container.empty(); }
   bool is_static() const;
+  // -1 if it is not known.
+  std::int64_t rank() const { return dims ? std::ssize(*dims) : -1; }
   // These are empty unless every extent is a number.
   std::optional<Shape> shape() const;
   std::optional<std::int64_t> elements() const;
@@ -37,6 +39,11 @@ struct Type {
   std::optional<std::int64_t> extent(std::int64_t axis) const;
 
   bool operator==(const Type&) const = default;
+};
+
+struct NamedType {
+  std::string name;
+  Type type;
 };
 
 // The most that holds for a value that has either type.

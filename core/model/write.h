@@ -1,11 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <ostream>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
-#include <cstddef>
-#include <string_view>
 
 #include "core/base/tensor.h"
 #include "core/model/graph.h"

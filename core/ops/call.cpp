@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <numeric>
-#include <utility>
 #include <cstdlib>
 #include <memory>
+#include <numeric>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -37,8 +37,8 @@ Integers Call::required_list(std::string_view attribute, std::size_t index) cons
   return std::move(*values);
 }
 
-std::string_view Call::choice(std::string_view attribute,
-                              std::initializer_list<std::string_view> choices) const {
+std::string_view choice(const Node& node, std::string_view attribute,
+                        std::initializer_list<std::string_view> choices) {
   const std::string_view chosen = node.text(attribute, *choices.begin());
   if (!is_one_of(chosen, choices))
     fail("{} is '{}', which ONNX does not define", attribute, chosen);

@@ -10,8 +10,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 #include <utility>
+#include <vector>
 
 #include "core/base/tensor.h"
 #include "core/model/graph.h"
@@ -38,10 +38,6 @@ struct Call {
   // A list that older opsets hold in an attribute and newer ones in an input.
   std::optional<Integers> list(std::string_view attribute, std::size_t index) const;
   Integers required_list(std::string_view attribute, std::size_t index) const;
-  // A text attribute, which is the first of `choices` if it is missing. Throws if it is none of
-  // them.
-  std::string_view choice(std::string_view attribute,
-                          std::initializer_list<std::string_view> choices) const;
   // The `axis` attribute, counted from the front of the first input.
   std::int64_t axis(std::int64_t otherwise) const;
 };
@@ -53,6 +49,10 @@ template <class... Arguments>
                        const Arguments&... arguments) {
   throw_formatted(format.get(), fmt::make_format_args(arguments...));
 }
+
+// A text attribute, which is the first of `choices` if it is missing. Throws if it is none of them.
+std::string_view choice(const Node& node, std::string_view attribute,
+                        std::initializer_list<std::string_view> choices);
 
 // "[1, -1, 4]".
 std::string listed(std::span<const std::int64_t> values);

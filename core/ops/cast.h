@@ -21,6 +21,11 @@ Tensor scalar(T value) {
   return Tensor::of<T>({}, {value});
 }
 
+template <class T>
+Tensor vector_of(const std::vector<T>& values) {
+  return Tensor::of<T>({std::ssize(values)}, values);
+}
+
 // As visit_type, for a widened float.
 template <class Visitor>
 void visit_float(DType type, Visitor visitor) {

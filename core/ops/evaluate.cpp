@@ -65,7 +65,7 @@ std::vector<Tensor> evaluate(const Node& node, Inputs inputs) {
 }
 
 Outputs results_of(std::string_view op, const Operands& operands, Attributes attributes,
-                          std::size_t count) {
+                   std::size_t count) {
   constexpr int kOpset = 21;
   return evaluate({.op = std::string(op),
                    .opset = kOpset,

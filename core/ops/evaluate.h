@@ -2,8 +2,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 #include <string_view>
+#include <vector>
 
 #include "core/base/tensor.h"
 #include "core/model/graph.h"
@@ -22,7 +22,8 @@ std::vector<Tensor> evaluate(const Node& node, Inputs inputs);
 
 // For operators that are computed by standard ones.
 using Operands = std::vector<const Tensor*>;
-std::vector<Tensor> results_of(std::string_view op, const Operands& operands, Attributes attributes, std::size_t count);
+std::vector<Tensor> results_of(std::string_view op, const Operands& operands, Attributes attributes,
+                               std::size_t count);
 Tensor result_of(std::string_view op, const Operands& operands, Attributes attributes = {});
 
 }  // namespace opfit::ops

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/base/attempt.h"
-#include "core/model/schema.h"
 #include "core/model/limits.h"
+#include "core/model/schema.h"
 #include "core/ops/quantized_form.h"
 #include "core/ops/window.h"
 
@@ -23,7 +23,6 @@ struct Retyped final : InputFacts {
   std::optional<Tensor> constant(std::size_t index) const override {
     return original != nullptr ? original->constant(index) : std::nullopt;
   }
-  const Dims* partial_value(std::size_t /*index*/) const override { return nullptr; }
 
   std::vector<std::optional<Type>> types;
   const InputFacts* original = nullptr;

@@ -71,7 +71,7 @@ void convert_each(std::span<const From> from, std::span<To> to, const Shape& sha
 
 template <class From, class To, class Converter>
 Tensor converted(const Tensor& x, DType type, const NumberFormat& format, Converter converter) {
-  Tensor y(type, x.shape());
+  Tensor y = unfilled(type, x.shape());
   convert_each(x.values<From>(), y.mutable_values<To>(), x.shape(), format, converter);
   return y;
 }
@@ -164,8 +164,10 @@ Tensor dequantize(const Quantized& x) {
 Tensor centred(const Quantized& x) {
   const DType type = x.stored.type();
   if (!is_8_bit_integer(type)) fail("an operand is {}, not int8 or uint8", name_of(type));
-  const auto less_zero = in_float32<int>(
-      x.format, [](int stored, float /*scale*/, int zero) { return stored - zero; });
+  // With nothing but the zero point in it, a row of these vectorises.
+  const auto less_zero = [&x](std::size_t at) {
+    return [zero = static_cast<std::int16_t>(x.format.zero_point(at))](int q) { return q - zero; };
+  };
   return type == DType::kInt8
              ? converted<std::int8_t, std::int16_t>(x.stored, DType::kInt16, x.format, less_zero)
              : converted<std::uint8_t, std::int16_t>(x.stored, DType::kInt16, x.format, less_zero);

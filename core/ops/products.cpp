@@ -5,8 +5,8 @@
 #include "core/ops/call.h"
 #include "core/ops/cast.h"
 #include "core/ops/rearrange.h"
-#include "core/ops/window.h"
 #include "core/ops/walk.h"
+#include "core/ops/window.h"
 
 namespace opfit::ops {
 namespace {
@@ -150,6 +150,16 @@ Tensor general_product(const Node& node, const Tensor& a, const Tensor& b) {
 std::int64_t depth_axis(const Node& node) {
   if (node.integer("transA", 0) == 0) return -1;
   return node.integer("transBatchA", 0) != 0 ? 0 : -2;
+}
+
+Shape factor_axes(const Node& node, std::size_t factor, std::int64_t rank) {
+  Shape order = first_integers(rank);
+  if (rank < 2) return order;
+  if (node.integer(factor == 0 ? "transBatchA" : "transBatchB", 0) != 0)
+    std::rotate(order.begin(), order.begin() + 1, order.end() - 1);
+  if (node.integer(factor == 0 ? "transA" : "transB", 0) != 0)
+    std::swap(order[rank - 2], order.back());
+  return order;
 }
 
 }  // namespace opfit::ops

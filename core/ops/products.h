@@ -23,6 +23,9 @@ Tensor transposed_convolution(const Node& node, const Tensor& x, const Tensor& w
 // Of a matrix product's first factor, the axis that is summed over.
 std::int64_t depth_axis(const Node& node);
 
+// The order of its axes in which FusedMatMul takes its first factor or its second.
+Shape factor_axes(const Node& node, std::size_t factor, std::int64_t rank);
+
 // As numpy.matmul.
 Tensor matrix_product(const Tensor& a, const Tensor& b);
 // Of two matrices, either of which may be transposed first.

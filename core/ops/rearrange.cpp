@@ -203,4 +203,13 @@ Tensor taken(const Tensor& x, std::int64_t axis, const Integers& indices, const 
   return y;
 }
 
+std::int64_t padding_source(std::string_view mode, std::int64_t position, std::int64_t extent) {
+  if (mode == "constant") return kOutside;
+  if (extent == 0) fail("an empty axis cannot be padded in {} mode", mode);
+  if (mode == "edge" || extent == 1) return position < 0 ? 0 : extent - 1;
+  const std::int64_t period = mode == "wrap" ? extent : 2 * (extent - 1);
+  const std::int64_t phase = ((position % period) + period) % period;
+  return phase < extent ? phase : period - phase;
+}
+
 }  // namespace opfit::ops

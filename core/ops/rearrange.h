@@ -59,6 +59,8 @@ Tensor stacked(std::span<const Tensor> parts, std::int64_t axis);
 // Stands for a position outside a tensor.
 inline constexpr std::int64_t kOutside = -1;
 
+// Where Pad takes the value from for a position before or after `extent` elements.
+std::int64_t padding_source(std::string_view mode, std::int64_t position, std::int64_t extent);
 // The slices of `x` at `indices` along `axis`. Those at kOutside hold the scalar `fill`, which has
 // the type of `x`; zero if it is null.
 Tensor taken(const Tensor& x, std::int64_t axis, const Integers& indices,

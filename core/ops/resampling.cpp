@@ -84,10 +84,7 @@ double cubic_weight(double distance, double a) {
 bool crops(const Node& node) { return transformation_of(node) == "tf_crop_and_resize"; }
 
 std::vector<std::vector<Tap>> resampling_taps(const Node& node, const ResizedAxis& axis) {
-  const std::string_view mode = node.text("mode", "nearest");
-  if (mode != "nearest" && mode != "linear" && mode != "bilinear" && mode != "cubic") {
-    fail("mode is '{}', which ONNX does not define", mode);
-  }
+  const std::string_view mode = choice(node, "mode", {"nearest", "linear", "bilinear", "cubic"});
   const std::string_view transformation = transformation_of(node);
   const bool is_cropped = crops(node);
   std::vector<std::vector<Tap>> taps(axis.output);

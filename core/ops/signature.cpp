@@ -25,6 +25,10 @@ Dim output_channels(const Signature& call, const Dims& input, const Dims& weight
   return transposed ? times_group(weights[1]) : weights[0];
 }
 
+std::int64_t clamped_bound(std::int64_t at, std::int64_t extent) {
+  return std::clamp<std::int64_t>(at < 0 ? at + extent : at, 0, extent);
+}
+
 }  // namespace
 
 const Type& Signature::type(std::size_t index) const {
@@ -54,16 +58,21 @@ Type with_last_dim(Type type, const Dim& last) {
   return type;
 }
 
+std::pair<std::int64_t, std::int64_t> measured_axes(const Node& node, std::int64_t rank) {
+  const std::int64_t begin = clamped_bound(node.integer("start", 0), rank);
+  return {begin, std::max(begin, clamped_bound(node.integer("end", rank), rank))};
+}
+
 Dims sliced_dims(Dims dims, const Shape& axes, const Shape& starts, const Shape& ends) {
   const bool has_bounds = starts.size() == axes.size() && ends.size() == axes.size();
   for (std::size_t index = 0; index < axes.size(); ++index) {
     Dim& dim = dims[checked_axis(axes[index], std::ssize(dims))];
-    const auto clamped = [&](std::int64_t at) {
-      return std::clamp<std::int64_t>(at < 0 ? at + *dim.size : at, 0, *dim.size);
-    };
-    dim = has_bounds && dim.size
-              ? Dim{std::max<std::int64_t>(clamped(ends[index]) - clamped(starts[index]), 0)}
-              : Dim{};
+    if (!has_bounds || !dim.size) {
+      dim = {};
+      continue;
+    }
+    const std::int64_t first = clamped_bound(starts[index], *dim.size);
+    dim = {std::max(first, clamped_bound(ends[index], *dim.size)) - first};
   }
   return dims;
 }

@@ -39,6 +39,8 @@ inline Rank rank_sum(Rank a, Rank b) { return a && b ? Rank(*a + *b) : std::null
 inline Rank rank_difference(Rank a, Rank b) { return a && b ? Rank(*a - *b) : std::nullopt; }
 
 Type with_last_dim(Type type, const Dim& last);
+// Where the axes that a Shape node lists begin and end.
+std::pair<std::int64_t, std::int64_t> measured_axes(const Node& node, std::int64_t rank);
 // After a slice in steps of 1. Without a bound for each of `axes`, their extents are open.
 Dims sliced_dims(Dims dims, const Shape& axes, const Shape& starts, const Shape& ends);
 

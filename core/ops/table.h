@@ -23,6 +23,8 @@ struct Table {
   std::unordered_map<std::string_view, std::vector<Traits>> by_name;
 };
 
+Table all_operators();
+
 void add_attention_operators(Table& table);
 void add_binary_operators(Table& table);
 void add_cast_operators(Table& table);

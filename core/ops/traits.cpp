@@ -3,7 +3,6 @@
 #include "core/ops/table.h"
 
 namespace opfit::ops {
-namespace {
 
 Table all_operators() {
   Table table;
@@ -37,13 +36,6 @@ Table all_operators() {
   return table;
 }
 
-const auto& operators_by_name() {
-  static const Table table = all_operators();
-  return table.by_name;
-}
-
-}  // namespace
-
 void Table::add(std::string_view domain, std::string_view name, Kernel kernel, Traits traits) {
   traits.domain = domain;
   traits.name = name;
@@ -64,18 +56,11 @@ const Traits& Traits::plain() const { return has(kStandsIn) ? traits_of(like) : 
 
 const Traits& traits_of(std::string_view op, std::string_view domain) {
   static constexpr Traits kNoEntry{.family = kUnknown, .roles = {kData}};
-  const auto namesakes = operators_by_name().find(op);
-  if (namesakes == operators_by_name().end()) return kNoEntry;
+  static const Table kTable = all_operators();
+  const auto namesakes = kTable.by_name.find(op);
+  if (namesakes == kTable.by_name.end()) return kNoEntry;
   const auto found = std::ranges::find(namesakes->second, domain, &Traits::domain);
   return found == namesakes->second.end() ? kNoEntry : *found;
-}
-
-std::vector<const Traits*> all_traits() {
-  std::vector<const Traits*> all;
-  for (const auto& [name, namesakes] : operators_by_name()) {
-    for (const Traits& traits : namesakes) all.push_back(&traits);
-  }
-  return all;
 }
 
 }  // namespace opfit::ops

@@ -182,6 +182,5 @@ struct Traits {
 // A look-up by name. Analysis::traits and Layer::traits hold the answers for a graph.
 const Traits& traits_of(std::string_view op, std::string_view domain = {});
 inline const Traits& traits_of(const Node& node) { return traits_of(node.op, node.domain); }
-std::vector<const Traits*> all_traits();
 
 }  // namespace opfit::ops

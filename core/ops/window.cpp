@@ -20,9 +20,8 @@ void require_range(std::string_view name, std::span<const std::int64_t> values, 
                    std::int64_t least) {
   const auto in_range = [least](std::int64_t value) { return value >= least && value <= kLargest; };
   if (values.size() != count || !std::ranges::all_of(values, in_range)) {
-    throw Error::refusal(fmt::format("{} is [{}], but must be {} from {} to {}", name,
-                                     fmt::join(values, ", "), counted(count, "number"), least,
-                                     kLargest));
+    fail("{} is [{}], but must be {} from {} to {}", name, fmt::join(values, ", "),
+         counted(count, "number"), least, kLargest);
   }
 }
 
@@ -34,11 +33,7 @@ Shape per_axis(const Node& node, std::string_view name, std::size_t count, std::
 }
 
 std::string_view auto_pad(const Node& node) {
-  const std::string_view mode = node.text("auto_pad", "");
-  if (!is_one_of(mode, {"", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"})) {
-    throw Error::refusal(fmt::format("auto_pad is '{}', which ONNX does not define", mode));
-  }
-  return mode;
+  return choice(node, "auto_pad", {"", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"});
 }
 
 Window declared_window(const Node& node, const Shape& kernel, std::span<const std::int64_t> input) {
@@ -76,8 +71,7 @@ std::optional<Shape> stated_kernel(const Node& node, const Dims* weights) {
           : std::nullopt;
   if (declared.empty()) return stored;
   if (stored && *stored != declared) {
-    throw Error::refusal(fmt::format("kernel_shape is {}, but its weights are {}",
-                                     to_string(declared), to_string(*weights)));
+    fail("kernel_shape is {}, but its weights are {}", to_string(declared), to_string(*weights));
   }
   return declared;
 }
@@ -128,7 +122,7 @@ Window transposed_window(const Node& node, const Shape& kernel,
     }
     const std::int64_t cropped = full - window.pads_begin[axis] - window.pads_end[axis];
     window.output[axis] = wanted.empty() ? cropped : wanted[axis];
-    if (window.output[axis] < 0) throw Error::refusal("the padding is larger than the output");
+    if (window.output[axis] < 0) fail("the padding is larger than the output");
   }
   return window;
 }

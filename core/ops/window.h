@@ -5,9 +5,9 @@
 #include <span>
 
 #include "core/base/tensor.h"
+#include "core/kernels/geometry.h"
 #include "core/model/graph.h"
 #include "core/ops/traits.h"
-#include "core/kernels/geometry.h"
 
 namespace opfit::ops {
 

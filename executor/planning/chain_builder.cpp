@@ -58,7 +58,7 @@ bool ChainBuilder::add(std::span<const NodeId> nodes) {
 
 ChainBuilder::Extent ChainBuilder::extent_of(const Type& type) const {
   const std::optional<Shape> shape = type.shape();
-  const std::int64_t rank = std::max<std::int64_t>(rank_of(frame_), 0);
+  const std::int64_t rank = std::max<std::int64_t>(frame_.rank(), 0);
   if (!shape || std::ssize(*shape) > rank) return Extent::kOther;
   if (type.elements() == 1) return Extent::kNumber;
   const std::int64_t axis = layout_ == Layout::kPlain || rank < 3 ? rank - 1 : 1;
@@ -200,9 +200,9 @@ std::optional<Term> ChainBuilder::clip(const Node& node, Term x) {
 }
 
 std::optional<Term> ChainBuilder::normalization(const Node& node, Term x) {
-  const std::int64_t rank = rank_of(frame_);
+  const std::int64_t rank = frame_.rank();
   const bool has_channels_last = rank == 2 || (rank > 2 && layout_ == Layout::kChannelsLast);
-  if (!has_channels_last || rank_of(analysis_->type(node.input(0))) != rank) return {};
+  if (!has_channels_last || analysis_->type(node.input(0)).rank() != rank) return {};
   if (node.integer("training_mode", 0) != 0 || node.integer("spatial", 1) == 0) return {};
   std::array<std::vector<double>, 4> parameters;
   for (std::size_t index = 0; index < parameters.size(); ++index) {

@@ -19,7 +19,7 @@ ValueId largest_operand(const Schedule& schedule, std::span<const NodeId> nodes)
   const Analysis& analysis = schedule.analysis();
   const auto size = [&](ValueId value) {
     const Type& type = analysis.type(value);
-    return std::tuple(type.elements().value_or(INT64_MAX), rank_of(type),
+    return std::tuple(type.elements().value_or(INT64_MAX), type.rank(),
                       schedule.layout_of(value) == Layout::kChannelsLast);
   };
   ValueId largest = kAbsent;
@@ -75,7 +75,7 @@ std::optional<Head> chain_head(const Schedule& schedule, std::span<const NodeId>
   if (frame == kAbsent || !element_of(computed_type(schedule.analysis().type(frame).element)))
     return {};
   std::vector layouts{schedule.layout_of(frame)};
-  if (rank_of(schedule.analysis().type(frame)) >= 3) {
+  if (schedule.analysis().type(frame).rank() >= 3) {
     layouts.push_back(layouts[0] == Layout::kPlain ? Layout::kChannelsLast : Layout::kPlain);
   }
   for (const Layout layout : layouts) {

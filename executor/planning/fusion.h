@@ -1,10 +1,10 @@
 // Makes one step of a layer and as many of the element-wise layers after it as a chain can take.
 #pragma once
 
-#include <span>
-#include <vector>
 #include <functional>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "core/analysis/layers.h"
 #include "executor/planning/chain_builder.h"

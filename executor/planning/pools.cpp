@@ -10,8 +10,8 @@
 #include "core/ops/families/pooling.h"
 #include "core/ops/window.h"
 #include "executor/planning/byte_formats.h"
-#include "executor/planning/half_floats.h"
 #include "executor/planning/fusion.h"
+#include "executor/planning/half_floats.h"
 #include "executor/planning/windows.h"
 
 namespace opfit::executor {
@@ -21,7 +21,7 @@ using kernels::Divisor;
 
 // Empty unless it has one or two, known and not 0, and channels.
 std::optional<Shape> image_extents(const Type& type) {
-  const std::int64_t rank = rank_of(type);
+  const std::int64_t rank = type.rank();
   if (rank < 3 || rank > 4 || type.extent(1).value_or(0) == 0) return {};
   Shape extents;
   for (std::int64_t axis = 2; axis < rank; ++axis) extents.push_back(type.extent(axis).value_or(0));

@@ -215,7 +215,7 @@ std::optional<Head> product_head(const Schedule& schedule, const Layer& layer) {
   if (!has_weights(layer) && !gives_sums(node)) return {};
   if (layer.inputs.size() < 2 || node.integer("channels_last", 0) != 0) return {};
   const std::optional<Shape> weights = analysis.type(layer.inputs[1].value).shape();
-  if (!weights || rank_of(analysis.type(layer.inputs[0].value)) < 2) return {};
+  if (!weights || analysis.type(layer.inputs[0].value).rank() < 2) return {};
   const std::string_view op = gives_sums(node) ? layer.traits->like : layer.traits->name;
   std::optional<ProductForm> form = ProductForm::of(op, node, *weights);
   if (form && form->is_convolution() &&

@@ -33,8 +33,6 @@ std::int64_t axis_in(Layout layout, std::int64_t axis, std::int64_t rank) {
   return plain == 1 ? rank - 1 : plain - 1;
 }
 
-std::int64_t rank_of(const Type& type) { return type.dims ? std::ssize(*type.dims) : -1; }
-
 Schedule::Schedule(const Analysis& analysis, std::shared_ptr<Workspace> workspace,
                    ConstantSource constants)
     : analysis_(analysis),
@@ -45,7 +43,7 @@ Schedule::Schedule(const Analysis& analysis, std::shared_ptr<Workspace> workspac
       made_channels_last_(values_) {}
 
 ValueId Schedule::slot(ValueId value, Layout layout) const {
-  const std::int64_t rank = rank_of(analysis_.type(value));
+  const std::int64_t rank = analysis_.type(value).rank();
   return layout == Layout::kPlain || (rank >= 0 && rank < 3) ? value : value + values_;
 }
 

@@ -80,7 +80,5 @@ class Schedule {
 
 // Where an axis of a plain tensor is in `layout`. It may count from the back.
 std::int64_t axis_in(Layout layout, std::int64_t axis, std::int64_t rank);
-// -1 if it is not known.
-std::int64_t rank_of(const Type& type);
 
 }  // namespace opfit::executor

@@ -49,7 +49,7 @@ class Selection {
         step_(std::move(step)),
         traits_(ops::traits_of(variant_.node)),
         data_count_(traits_.joins() ? step_.reads.size() : 1),
-        rank_(rank_of(analysis_.type(step_.reads[0]))) {
+        rank_(analysis_.type(step_.reads[0]).rank()) {
     choose_layouts();
   }
 

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <sstream>
 
-#include "core/model/type.h"
 #include "core/model/tensor_file.h"
+#include "core/model/type.h"
 #include "support/models.h"
 #include "support/scratch.h"
 

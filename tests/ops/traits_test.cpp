@@ -21,10 +21,12 @@ Node newest_node_of(const Traits& traits) {
 
 template <class Check>
 void for_all_traits(Check check) {
-  for (const Traits* traits : all_traits()) {
-    INFO(traits->domain, " ", traits->name);
-    check(*traits);
-  }
+  for (const auto& [name, namesakes] : all_operators().by_name) {
+for (const Traits& traits : namesakes) {
+INFO(traits.domain, " ", name);
+check(traits);
+}
+}
 }
 
 }  // namespace

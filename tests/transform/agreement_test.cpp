@@ -44,13 +44,12 @@ TEST_CASE("integers differ even where a double cannot tell them apart") {
   CHECK(found.largest_error == 1);
 }
 
-TEST_CASE("NaN equals nothing, and the numbers beside it are measured apart") {
+TEST_CASE("NaN equals nothing") {
   const Agreement found = agreement(floats({kNan, 3, -4}), floats({kNan, 3, -3.5}));
   CHECK(found.sqnr_db == -kInfinity);
   CHECK(found.nans == 1);
-  CHECK(found.sqnr_without_nans_db == doctest::Approx(20));
-  CHECK(agreement(floats({kNan}), floats({kNan})).sqnr_without_nans_db == -kInfinity);
-  CHECK(agreement(floats({kNan, 1}), floats({1, 1})).sqnr_without_nans_db == -kInfinity);
+  CHECK(agreement(floats({kNan}), floats({kNan})).sqnr_db == -kInfinity);
+CHECK(agreement(floats({kNan, 1}), floats({1, 1})).sqnr_db == -kInfinity);
 }
 
 TEST_CASE("what cannot be measured fails every floor") {

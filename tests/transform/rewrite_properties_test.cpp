@@ -16,7 +16,8 @@ namespace opfit {
 namespace {
 
 using rewrites::Bench;
-using States = std::vector<Argument::State>;
+enum class State : std::uint8_t { kLeftOut, kConstant, kComputed };
+using States = std::vector<State>;
 
 // It refuses nearly all, so that every rewrite has something to gain.
 const Target& picky_chip() {
@@ -27,7 +28,7 @@ const Target& picky_chip() {
 
 // Each operand in each state that it may have.
 std::vector<States> all_states(const RewriteCase& one) {
-  using enum Argument::State;
+  using enum State;
   std::vector<States> all{{}};
   for (const CaseOperand& operand : one.operands) {
     States choices;
@@ -35,7 +36,7 @@ std::vector<States> all_states(const RewriteCase& one) {
     if (operand.use != CaseOperand::Use::kFixed) choices.push_back(kComputed);
     if (operand.use == CaseOperand::Use::kOptional) choices.push_back(kLeftOut);
     for (const States& before : std::exchange(all, {})) {
-      for (const Argument::State choice : choices) all.emplace_back(before).push_back(choice);
+      for (const State choice : choices) all.emplace_back(before).push_back(choice);
     }
   }
   return all;
@@ -60,9 +61,9 @@ class CaseModel {
     for (std::size_t at = 0; at < states_.size(); ++at) {
       const std::string& name = case_.operands[at].name;
       inputs.push_back(name);
-      if (states_[at] == Argument::State::kLeftOut) {
+      if (states_[at] == State::kLeftOut) {
         nodes = std::regex_replace(nodes, std::regex(fmt::format(R"(\b{}\b)", name)), "\"\"");
-      } else if (states_[at] == Argument::State::kConstant) {
+      } else if (states_[at] == State::kConstant) {
         edit.constants.emplace_back(name, constants_[at]);
       } else {
         edit.inputs.push_back({name, Type::of(constants_[at].type(), constants_[at].shape())});

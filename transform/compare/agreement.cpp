@@ -119,8 +119,6 @@ void add(Sums& sums, const Tensor& reference, const Tensor& other) {
 double or_else(double figure, double otherwise) { return std::isnan(figure) ? otherwise : figure; }
 
 double sqnr_db_of(const Sums& sums) {
-  if (!sums.same_shape || sums.unmatched > 0) return -kInfinity;
-  if (sums.nans > 0 && sums.nans == sums.elements) return -kInfinity;
   if (sums.largest_error == 0) return kInfinity;
   const double noise = std::max(sums.noise, std::numeric_limits<double>::denorm_min());
   return or_else(10 * (std::log10(sums.signal) - std::log10(noise)), -kInfinity);
@@ -145,10 +143,9 @@ Agreement agreement(const Tensor& reference, const Tensor& other) {
                   .same_shape = sums.same_shape,
                   .differing = sums.differing + sums.unmatched + sums.nans,
                   .nans = sums.nans,
-                  .reference_nans = sums.reference_nans,
-                  .sqnr_without_nans_db = sqnr_db_of(sums)};
+                  .reference_nans = sums.reference_nans};
   if (!found.is_measured()) return found;
-  found.sqnr_db = found.sqnr_without_nans_db;
+  found.sqnr_db = sqnr_db_of(sums);
   found.cosine = cosine_of(sums);
   found.largest_error = sums.largest_error;
   found.is_blank = sums.infinities == sums.elements;

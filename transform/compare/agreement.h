@@ -22,8 +22,6 @@ struct Agreement {
   std::int64_t differing = 0;  // elements, with the unmatched ones
   std::int64_t nans = 0;       // elements that are NaN in both
   std::int64_t reference_nans = 0;
-  // Leaves out those `nans`. -infinity if that leaves nothing.
-  double sqnr_without_nans_db = kInfinity;
   bool is_blank = false;  // they are equal, but only in being empty or infinite throughout
 
   bool is_exact() const { return sqnr_db == kInfinity; }

@@ -15,25 +15,16 @@
 #include "transform/fix/search.h"
 
 namespace opfit {
+namespace rewrites {
 namespace {
 
-using rewrites::Bench;
-using rewrites::Checkpoint;
-using rewrites::Improvement;
-using rewrites::Menu;
-using rewrites::Name;
-using rewrites::Recipe;
-using rewrites::Rewrite;
-using rewrites::Subject;
-using rewrites::Trial;
-using rewrites::TrialPtr;
 using Kind = Rewrite::Kind;
 using Why = Fix::Omission::Why;
 
 constexpr double kSpoiltDb = 30;
 
 void require_validity(const Layers& layers) {
-  const LayerId id = rewrites::first_invalid_layer(layers);
+  const LayerId id = first_invalid_layer(layers);
   if (id == kAbsent) return;
   const Rule& rule = *blocking_reason(layers, id)->rule;
   throw Error(fmt::format("the model is invalid, and no rewrite repairs it ({})", rule.id),
@@ -44,27 +35,27 @@ class Fixer {
  public:
   Fixer(const Graph& graph, const Target& target, const FixRequest& request)
       : original_(graph), request_(request) {
-    std::optional<Graph> sized = rewrites::with_sizes(graph, request.sizes);
+    std::optional<Graph> sized = with_sizes(graph, request.sizes);
     fix_.is_sized = sized.has_value();
     fix_.before =
         std::make_shared<const Trial>(std::move(sized).value_or(graph), target, request.strategy);
   }
 
   Fix run() && {
-    const rewrites::Outcome repaired = rewrites::repaired(cut(), request_.allowed);
-    require_validity(repaired.trial->layers);
-    start_ = defaults_.emplace(repaired.trial).hidden();
-    fix_.is_repaired = !repaired.recipe.empty();
+    const Outcome mended = repaired(cut(), request_.allowed);
+    require_validity(mended.trial->layers);
+    start_ = defaults_.emplace(mended.trial).hidden();
+    fix_.is_repaired = !mended.recipe.empty();
     if (fix_.is_repaired) bench().run(start_->graph);
     const Improvement found = search();
     fix_.after = defaults_->model();
     if (fix_.is_changed() || !found.outcome.recipe.empty()) finish(found.outcome.trial);
-    list_changes(repaired.recipe);
+    list_changes(mended.recipe);
     list_changes(found.outcome.recipe);
     list_the_unused(found);
     for (const ValueId value : defaults_->meant())
       fix_.kept_defaults.push_back(defaults_->model()->subject.name(value));
-    fix_.lost_defaults = rewrites::lost_defaults(original_, fix_.after->graph);
+    fix_.lost_defaults = lost_defaults(original_, fix_.after->graph);
     return std::move(fix_);
   }
 
@@ -95,9 +86,8 @@ class Fixer {
 
   TrialPtr cut() {
     fix_.is_cut = !request_.outputs.empty();
-    return fix_.is_cut
-               ? fix_.before->with(rewrites::cut_at(fix_.before->analysis, request_.outputs))
-               : fix_.before;
+    return fix_.is_cut ? fix_.before->with(cut_at(fix_.before->analysis, request_.outputs))
+                       : fix_.before;
   }
 
   Menu menu() const {
@@ -112,8 +102,8 @@ class Fixer {
 
   bool bar_the_inexact(const Recipe& recipe) {
     if (recipe.empty()) return false;
-    const std::vector<rewrites::Doubt> doubts = doubts_about(start_, recipe, bench());
-    for (const rewrites::Doubt& doubt : doubts) {
+    const std::vector<Doubt> doubts = doubts_about(start_, recipe, bench());
+    for (const Doubt& doubt : doubts) {
       barred_sites_.emplace(doubt.rewrite, doubt.site);
       const Why why = doubt.failure.empty() ? Why::kDisagrees : Why::kUnchecked;
       auto known = std::ranges::find_if(fix_.omissions, [&](const Fix::Omission& one) {
@@ -130,10 +120,8 @@ class Fixer {
 
   // The last guard: exact sites can still add up to another function. Rounding to integers
   // magnifies the smallest difference, so a quantized model is judged by its sites alone.
-  bool bar_what_spoils_the_outputs(const rewrites::Outcome& outcome) {
-    const auto is_exact = [](const rewrites::Step& step) {
-      return step.rewrite->kind == Kind::kExact;
-    };
+  bool bar_what_spoils_the_outputs(const Outcome& outcome) {
+    const auto is_exact = [](const Step& step) { return step.rewrite->kind == Kind::kExact; };
     if (outcome.recipe.empty() || start_->layers.is_quantized() ||
         !std::ranges::all_of(outcome.recipe, is_exact))
       return false;
@@ -142,8 +130,8 @@ class Fixer {
       return attempt([&] { return sqnr_of(trial); }).value;
     };
     if (measured(*outcome.trial).value_or(kSpoiltDb) >= kSpoiltDb) return false;
-    rewrites::Outcome partial{{}, start_};
-    for (const rewrites::Step& step : outcome.recipe) {
+    Outcome partial{{}, start_};
+    for (const Step& step : outcome.recipe) {
       extend(partial, step);
       const std::optional<double> sqnr_db = measured(*partial.trial);
       if (!sqnr_db) break;
@@ -172,12 +160,12 @@ class Fixer {
     return worst_sqnr_db(checkpoints);
   }
 
-  void measure_each_approximation(const rewrites::Outcome& outcome) {
+  void measure_each_approximation(const Outcome& outcome) {
     own_sqnr_db_.clear();
-    for (const rewrites::Step& own : outcome.recipe) {
+    for (const Step& own : outcome.recipe) {
       if (own.rewrite->kind != Kind::kApproximate || own_sqnr_db_.contains(own.rewrite)) continue;
       Recipe alone = outcome.recipe;
-      const auto others = std::erase_if(alone, [&](const rewrites::Step& step) {
+      const auto others = std::erase_if(alone, [&](const Step& step) {
         return step.rewrite->kind == Kind::kApproximate && step.rewrite != own.rewrite;
       });
       own_sqnr_db_[own.rewrite] =
@@ -185,10 +173,9 @@ class Fixer {
     }
   }
 
-  bool bar_the_worst_approximation(const rewrites::Outcome& outcome) {
-    const auto first =
-        std::ranges::find(outcome.recipe, Kind::kApproximate,
-                          [](const rewrites::Step& step) { return step.rewrite->kind; });
+  bool bar_the_worst_approximation(const Outcome& outcome) {
+    const auto first = std::ranges::find(outcome.recipe, Kind::kApproximate,
+                                         [](const Step& step) { return step.rewrite->kind; });
     if (first == outcome.recipe.end()) return false;
     bench();
     if (const auto refusal = refusal_of([&] { measure_each_approximation(outcome); }))
@@ -209,7 +196,7 @@ class Fixer {
   // Shape arithmetic would keep the nodes that it once measured in the file.
   void finish(const TrialPtr& found) {
     const bool is_rewritten = found != start_;
-    const TrialPtr folded = found->with(rewrites::with_constants_folded(found->layers));
+    const TrialPtr folded = found->with(with_constants_folded(found->layers));
     fix_.folded_nodes = found->graph.nodes().size() - folded->graph.nodes().size();
     fix_.after = defaults_->restored(folded);
     const std::optional<Error> refusal = refusal_of([&] { fix_.checkpoints = compared(*folded); });
@@ -223,7 +210,7 @@ class Fixer {
     const Layers& before = fix_.before->layers;
     std::map<OriginPtr, LayerId> layer_from;
     for (LayerId id = 0; id < before.size(); ++id) layer_from[before.node(id).origin] = id;
-    for (const rewrites::Step& step : recipe) {
+    for (const Step& step : recipe) {
       auto change = std::ranges::find(fix_.changes, step.rewrite, &Fix::Change::rewrite);
       if (change == fix_.changes.end()) change = fix_.changes.insert(change, {step.rewrite});
       if (step.rewrite->kind == Kind::kApproximate) change->sqnr_db = own_sqnr_db_.at(step.rewrite);
@@ -246,7 +233,7 @@ class Fixer {
     const auto is_refused = [&](LayerId id) { return !result.broken_rules(id).empty(); };
     for (const Rewrite* rewrite : request_.allowed) {
       if (rewrite->suits(result.assessment().target)) continue;
-      for (const rewrites::Site& site : rewrite->find(result)) {
+      for (const Site& site : rewrite->find(result)) {
         if (std::ranges::any_of(site.covered, is_refused))
           fix_.omissions.push_back({rewrite, Why::kOnlyIntegers});
       }
@@ -256,7 +243,7 @@ class Fixer {
   const Graph& original_;
   const FixRequest& request_;
   Fix fix_;
-  std::optional<rewrites::Defaults> defaults_;
+  std::optional<Defaults> defaults_;
   TrialPtr start_;  // sized, cut, repaired, and with its defaults hidden
   std::optional<Bench> bench_;
   std::set<const Rewrite*> barred_;
@@ -265,9 +252,10 @@ class Fixer {
 };
 
 }  // namespace
+}  // namespace rewrites
 
 Fix fix(const Graph& graph, const Target& target, const FixRequest& request) {
-  return Fixer(graph, target, request).run();
+  return rewrites::Fixer(graph, target, request).run();
 }
 
 }  // namespace opfit

@@ -13,7 +13,7 @@ namespace opfit::rewrites {
 namespace {
 
 // What the file declares stands, but for the extents that inference knows.
-Edit::Port output_port(const Analysis& analysis, ValueId value) {
+NamedType output_port(const Analysis& analysis, ValueId value) {
   const Value& output = analysis.graph().value(value);
   Type type = analysis.type(value);
   if (output.declared.element != DType::kUnknown) type.element = output.declared.element;
@@ -60,7 +60,7 @@ Graph cut_at(const Analysis& analysis, const std::vector<std::string>& outputs) 
           fmt::format("--outputs names '{}', and the model has no such tensor", name), "",
           did_you_mean(name, names) + " `opfit inspect --format json` lists each node's outputs.");
     }
-    if (std::ranges::count(edit.outputs, name, &Edit::Port::name) == 0)
+    if (std::ranges::count(edit.outputs, name, &NamedType::name) == 0)
       edit.outputs.push_back(output_port(analysis, value));
   }
   return edited(graph, edit);

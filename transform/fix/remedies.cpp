@@ -13,15 +13,9 @@
 #include "transform/fix/side_effects.h"
 
 namespace opfit {
+namespace rewrites {
 namespace {
 
-using rewrites::all_rewrites;
-using rewrites::Name;
-using rewrites::Rehearsal;
-using rewrites::Rewrite;
-using rewrites::Subject;
-using rewrites::Trial;
-using rewrites::TrialPtr;
 using Rewrites = std::vector<const Rewrite*>;
 
 // Up to these sizes, the whole search of `fix` is quick enough to be made for a report.
@@ -141,7 +135,7 @@ class RemedyFinder {
  private:
   // `fix` leaves out what it cannot check. It can check an exact site of a known size by itself.
   bool can_be_checked(const Rewrites& menu) {
-    if (!runs_) runs_ = rewrites::can_be_run(subject_.analysis());
+    if (!runs_) runs_ = can_be_run(subject_.analysis());
     return *runs_ ||
            (std::ranges::none_of(menu, is_approximate) && !subject_.analysis().has_open_inputs());
   }
@@ -181,15 +175,14 @@ class RemedyFinder {
 
   bool is_quick_to_confirm(const Rewrites& menu) const {
     return subject_.layers().size() <= kMostConfirmedLayers &&
-           rewrites::constant_bytes(subject_.layers()) <= kMostConfirmedBytes &&
+           constant_bytes(subject_.layers()) <= kMostConfirmedBytes &&
            std::ranges::count(menu, Rewrite::Scope::kWholeModel, &Rewrite::scope) == 0;
   }
 
   // Samples show nothing of the model as a whole.
   bool must_be_confirmed() const {
-    return rewrites::first_invalid_layer(subject_.layers()) != kAbsent ||
-           !rewrites::meant_defaults(subject_.layers()).empty() ||
-           !rewrites::has_room_to_spare(subject_.assessment());
+    return first_invalid_layer(subject_.layers()) != kAbsent ||
+           !meant_defaults(subject_.layers()).empty() || !has_room_to_spare(subject_.assessment());
   }
 
   // The cause's gain is that of its layers as they are, and their replacements may take longer.
@@ -263,7 +256,7 @@ class RemedyFinder {
   TrialPtr rewritten_sample(LayerId example, const Rewrites& menu) {
     TrialPtr modest = reach(sample_at(example), {menu}).trial;
     if (is_rid_of(*modest, example) || !may_grow_weights(*modest, {menu})) return modest;
-    return reach(modest, {.rewrites = menu, .most_growth = rewrites::kAnyGrowth}).trial;
+    return reach(modest, {.rewrites = menu, .most_growth = kAnyGrowth}).trial;
   }
 
   std::vector<LayerId> site_at(LayerId id) const {
@@ -288,9 +281,9 @@ class RemedyFinder {
   const TrialPtr& sample_at(LayerId id) {
     TrialPtr& sample = samples_[id];
     if (sample != nullptr) return sample;
-    return sample = std::make_shared<const Trial>(
-               rewrites::sample_of(subject_.layers(), site_at(id)), subject_.assessment().target,
-               Strategy::kVendor, rewrites::Extent::kSample);
+    return sample = std::make_shared<const Trial>(sample_of(subject_.layers(), site_at(id)),
+                                                  subject_.assessment().target, Strategy::kVendor,
+                                                  Extent::kSample);
   }
 
   Subject subject_;
@@ -303,12 +296,14 @@ class RemedyFinder {
 };
 
 }  // namespace
+}  // namespace rewrites
 
 void add_remedies(Assessment& assessment) {
+  using namespace rewrites;
   if (assessment.is_undecided()) return;
   assessment.cut = find_cut(assessment);
   const bool is_small = assessment.layers.size() <= kMostRehearsedLayers &&
-                        rewrites::constant_bytes(assessment.layers) <= kMostRehearsedBytes;
+                        constant_bytes(assessment.layers) <= kMostRehearsedBytes;
   std::optional<RemedyFinder> finder;
   for (Cause& cause : assessment.causes) {
     if (!is_small && !is_worth_removing(cause, assessment.target)) continue;

@@ -49,8 +49,8 @@ class Sampler {
            is_integer(layers_.analysis().type(operand.value).element);
   }
 
-  Edit::Port port(const Operand& operand) const {
-    Edit::Port port{name(operand.value), layers_.analysis().type(operand.value)};
+  NamedType port(const Operand& operand) const {
+    NamedType port{name(operand.value), layers_.analysis().type(operand.value)};
     if (!holds_integers(operand)) return port;
     return {port.name + "/as a float",
             {layers_.analysis().type(operand.quantization->scale).element, port.type.dims}};

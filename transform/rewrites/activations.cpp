@@ -68,14 +68,12 @@ Found sloped_relu(const Subject& subject, LayerId id) {
                                : subject.argument(node.input(1)).reals();
   const auto shape = is_leaky ? Shape{} : subject.type(node.input(1)).shape();
   if (!slopes || slopes->empty() || !shape) return {};
-  return Site{node.output(0),
-              {id},
-              1 + kSlopeForms,
-              [&node, slopes = *slopes, shape = *shape](Draft& draft, std::size_t variant) {
-                if (variant == 0) return write_one_slope(draft, node, slopes);
-                draft.define(node.output(0), sloped_from_relu(draft, node.input(0), shape, slopes,
-                                                              static_cast<SlopeForm>(variant - 1)));
-              }};
+  const auto write = [&node, slopes = *slopes, shape = *shape](Draft& draft, std::size_t variant) {
+    if (variant == 0) return write_one_slope(draft, node, slopes);
+    draft.define(node.output(0), sloped_from_relu(draft, node.input(0), shape, slopes,
+                                                  static_cast<SlopeForm>(variant - 1)));
+  };
+  return Site{node.output(0), {id}, 1 + kSlopeForms, write};
 }
 
 Found activation_after_concat(const Subject& subject, LayerId id) {
@@ -90,7 +88,7 @@ Found activation_after_concat(const Subject& subject, LayerId id) {
   if (ops::is_conversion(*epilogue.nodes[0])) drop_idle_rounding(subject, concat, epilogue);
   return Site{epilogue.result(), covered, 1,
               [&subject, &concat, epilogue](Draft& draft, std::size_t) {
-                const std::int64_t rank = std::ssize(*subject.type(concat.output(0)).dims);
+                const std::int64_t rank = subject.type(concat.output(0)).rank();
                 const std::int64_t axis = (concat.integer("axis", 1) + rank) % rank;
                 std::vector<Name> parts;
                 Range range;

@@ -41,8 +41,7 @@ std::optional<AffineStep> step_of(const Subject& subject, const Node* node) {
   const auto values = subject.argument(constant).numbers();
   if (!values || values->empty() || (node->is("Div") && constant_is_first)) return {};
   const Shape shape = *subject.type(constant).shape();
-  const std::int64_t axis =
-      std::ssize(*type.dims) - (shape.end() - std::ranges::max_element(shape));
+  const std::int64_t axis = type.rank() - (shape.end() - std::ranges::max_element(shape));
   if (node->is("Sub") && constant_is_first) return AffineStep{x, {{-1}, *values, axis}};
   if (node->is("Add") || node->is("Sub"))
     return AffineStep{x, {{1}, as_term_or_factor(*node, *values), axis}};
@@ -119,15 +118,13 @@ Found constant_arithmetic(const Subject& subject, LayerId id) {
     run = {earlier->x, *both};
   }
   const bool is_quantized = !subject.is_real(run->x) || !subject.is_real(last.output(0));
-  return Site{
-      last.output(0), covered, kAffineForms - 1,
-      [&last, run = *run, is_quantized](Draft& draft, std::size_t variant) {
-        const auto form = static_cast<AffineForm>(variant);
-        // These would leave a float tensor or float weights among quantized ones.
-        if (is_quantized && form != AffineForm::kOneOperator && form != AffineForm::kBatchNorm)
-          return;
-        draft.define(last.output(0), write_affine(draft, run.x, run.affine, form));
-      }};
+  const auto write = [&last, run = *run, is_quantized](Draft& draft, std::size_t variant) {
+    const auto form = static_cast<AffineForm>(variant);
+    // These would leave a float tensor or float weights among quantized ones.
+    if (is_quantized && form != AffineForm::kOneOperator && form != AffineForm::kBatchNorm) return;
+    draft.define(last.output(0), write_affine(draft, run.x, run.affine, form));
+  };
+  return Site{last.output(0), covered, kAffineForms - 1, write};
 }
 
 Found simpler_operator(const Subject& subject, LayerId id) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <unordered_map>
 
 #include "core/base/sort_unique.h"
@@ -71,14 +72,9 @@ Name Draft::node(std::string_view op, std::vector<Name> inputs, Attributes attri
 
 Name Draft::like(const Node& model, std::vector<Name> inputs, Attributes attributes,
                  std::vector<std::string> without) {
-  return add({{},
-              model.op,
-              model.domain,
-              std::move(inputs),
-              {},
-              std::move(attributes),
-              &model,
-              std::move(without)});
+  NewNode added{{}, model.op, model.domain, std::move(inputs), {}, std::move(attributes), &model};
+  added.without = std::move(without);
+  return add(std::move(added));
 }
 
 Name Draft::like_as(std::string_view op, const Node& model, std::vector<Name> inputs,
@@ -212,10 +208,8 @@ Name Draft::part_of(ValueId constant, std::int64_t axis, Range range,
 }
 
 std::vector<ValueId> Draft::defined() const {
-  std::vector<ValueId> values;
-  values.reserve(results_.size());
-  for (const auto& result : results_) values.push_back(result.first);
-  return values;
+  const auto values = std::views::keys(results_);
+  return {values.begin(), values.end()};
 }
 
 std::vector<ValueId> Draft::reads() const {

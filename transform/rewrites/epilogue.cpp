@@ -30,8 +30,7 @@ Name operand_for(Draft& draft, const Node& node, ValueId constant, std::int64_t 
   if (node.is("BatchNormalization"))
     return axis == 1 ? draft.part_of(constant, 0, range) : subject.name(constant);
   const Shape shape = *subject.type(constant).shape();
-  const std::int64_t own_axis =
-      axis - std::ssize(*subject.type(node.output(0)).dims) + std::ssize(shape);
+  const std::int64_t own_axis = axis - subject.type(node.output(0)).rank() + std::ssize(shape);
   return own_axis >= 0 && shape[own_axis] > 1 ? draft.part_of(constant, own_axis, range)
                                               : subject.name(constant);
 }

@@ -21,7 +21,7 @@ std::optional<NumberFormat> format_of(const Subject& subject, const Operand& ope
   if (!format) return {};
   format->zero_points.resize(format->scales.size(), format->zero_point());
   // A scale for each channel of a bias has no axis of its own.
-  if (subject.type(operand.value).dims.value_or(Dims{}).size() == 1) format->axis = 0;
+  if (subject.type(operand.value).rank() == 1) format->axis = 0;
   if (!format->is_per_tensor() &&
       subject.type(operand.value).extent(format->axis) != std::ssize(format->scales))
     return {};

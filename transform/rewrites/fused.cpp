@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/text.h"
+#include "core/ops/products.h"
 #include "transform/rewrites/finders.h"
 
 namespace opfit::rewrites {
@@ -61,29 +62,24 @@ Name with_activation(Draft& draft, const Node& node, const Name& x) {
 }
 
 // FusedConv's fourth input is added before the activation.
-Name activated_product(Draft& draft, const Node& node, std::string_view op) {
+Name activated_product(Draft& draft, const Node& node) {
   std::vector<Name> inputs = draft.inputs_of(node);
   inputs.resize(4);
   const Name term = std::exchange(inputs[3], {});
-  const Name product = draft.like_as(op, node, std::move(inputs),
+  const Name product = draft.like_as(ops::traits_of(node).like, node, std::move(inputs),
                                      {"activation", "activation_params", "activation_alpha",
                                       "activation_beta", "activation_gamma"});
   return with_activation(draft, node, term.empty() ? product : draft.node("Add", {product, term}));
 }
 
-Name turned_factor(Draft& draft, const Node& node, std::size_t index, const std::string& letter) {
+Name turned_factor(Draft& draft, const Node& node, std::size_t index) {
   const Name& x = draft.subject().name(node.input(index));
-  const bool moves_the_batch = node.integer("transBatch" + letter, 0) != 0;
-  const bool is_transposed = node.integer("trans" + letter, 0) != 0;
-  if (!moves_the_batch && !is_transposed) return x;
-  const std::optional<Dims>& dims = draft.subject().type(node.input(index)).dims;
-  if (!dims) draft.reject();
-  if (!dims || dims->size() < 2) return x;
-  Shape perm(dims->size());
-  std::iota(perm.begin(), perm.end(), 0);
-  if (moves_the_batch) std::rotate(perm.begin(), perm.begin() + 1, perm.end() - 1);
-  if (is_transposed) std::swap(perm[perm.size() - 2], perm.back());
-  return std::ranges::is_sorted(perm) ? x : draft.node("Transpose", {x}, {{"perm", perm}});
+  const std::int64_t rank = draft.subject().type(node.input(index)).rank();
+  // Three axes show whether any would move.
+  const Shape perm = ops::factor_axes(node, index, rank < 0 ? 3 : rank);
+  if (std::ranges::is_sorted(perm)) return x;
+  if (rank < 0) draft.reject();
+  return draft.node("Transpose", {x}, {{"perm", perm}});
 }
 
 Name scaled_product(Draft& draft, const Node& node) {
@@ -92,8 +88,8 @@ Name scaled_product(Draft& draft, const Node& node) {
   const auto scaled = [&](const Name& x) {
     return alpha == 1 ? x : draft.node("Mul", {x, draft.factors(type, {}, {alpha})});
   };
-  const Name a = turned_factor(draft, node, 0, "A");
-  const Name b = turned_factor(draft, node, 1, "B");
+  const Name a = turned_factor(draft, node, 0);
+  const Name b = turned_factor(draft, node, 1);
   // The product alone may be more than a float16 holds.
   if (type == DType::kFloat16 && std::abs(alpha) < 1) return draft.node("MatMul", {scaled(a), b});
   return scaled(draft.node("MatMul", {a, b}));
@@ -107,13 +103,11 @@ Found fused_operator(const Subject& subject, LayerId id) {
       !is_one_of(node.op, {"FusedConv", "FusedGemm", "FusedMatMul"}) ||
       opset_of(subject.graph()) == 0)
     return {};
-  return Site{node.output(0), {id}, 1, [&node](Draft& draft, std::size_t) {
-                draft.define(
-                    node.output(0),
-                    node.op == "FusedMatMul"
-                        ? scaled_product(draft, node)
-                        : activated_product(draft, node, node.op == "FusedConv" ? "Conv" : "Gemm"));
-              }};
+  const auto write = [&node](Draft& draft, std::size_t) {
+    draft.define(node.output(0), node.op == "FusedMatMul" ? scaled_product(draft, node)
+                                                          : activated_product(draft, node));
+  };
+  return Site{node.output(0), {id}, 1, write};
 }
 
 }  // namespace opfit::rewrites

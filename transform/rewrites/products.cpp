@@ -50,7 +50,7 @@ std::optional<Product> product_at(const Subject& subject, LayerId id) {
   product.weight_shape = *subject.type(weights).shape();
   const bool is_conv = layer.traits->is(ops::kConvolution);
   if (!is_conv && (product.weight_shape.size() != 2 || input.dims->empty())) return {};
-  product.channel_axis = is_conv ? 1 : std::ssize(*input.dims) - 1;
+  product.channel_axis = is_conv ? 1 : input.rank() - 1;
   product.out_axis = ops::output_channel_axis(layer.op, node) == 0 ? 0 : 1;
   product.in_channels = input.extent(product.channel_axis).value_or(0);
   product.out_channels = output.extent(product.channel_axis).value_or(0);
@@ -75,7 +75,7 @@ std::vector<Name> inputs_for(Draft& draft, const Product& product, Range outputs
     const Type& type = draft.subject().type(value);
     if (!type.dims) draft.reject();
     if (!type.dims || type.dims->empty() || type.extent(-1) == 1) continue;
-    inputs[slot] = draft.part_of(value, std::ssize(*type.dims) - 1, outputs);
+    inputs[slot] = draft.part_of(value, type.rank() - 1, outputs);
   }
   return inputs;
 }

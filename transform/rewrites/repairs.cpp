@@ -81,14 +81,10 @@ Found at_output(const Subject& subject, ValueId output, const Formats& formats) 
   if (node == nullptr || format == nullptr || node->outputs.size() != 1 ||
       subject.layer_of(*node) == kAbsent || !subject.layers().readers(output).empty())
     return {};
-  return Site{output,
-              {subject.layer_of(*node)},
-              1,
-              [node, output, format = *format](Draft& draft, std::size_t) {
-                draft.define(
-                    output,
-                    dequantized(draft, draft.copy(*node, draft.inputs_of(*node))[0], format));
-              }};
+  const auto write = [node, output, format = *format](Draft& draft, std::size_t) {
+    draft.define(output, dequantized(draft, draft.copy(*node, draft.inputs_of(*node))[0], format));
+  };
+  return Site{output, {subject.layer_of(*node)}, 1, write};
 }
 
 }  // namespace

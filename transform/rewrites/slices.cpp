@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/ops/rearrange.h"
 #include "transform/rewrites/finders.h"
 
 namespace opfit::rewrites {
@@ -10,13 +11,6 @@ namespace {
 constexpr std::int64_t kWidestBorder = 32;
 constexpr std::int64_t kMostIndices = std::int64_t{1} << 26;
 constexpr std::int64_t kMostStemChannels = 1024;
-
-// Where a Pad takes the element from that it puts at `at`, which lies outside [0, extent).
-std::int64_t source_of(std::string_view mode, std::int64_t at, std::int64_t extent) {
-  if (mode == "edge") return std::clamp<std::int64_t>(at, 0, extent - 1);
-  if (mode == "wrap") return (at + extent) % extent;
-  return at < 0 ? -at : (2 * (extent - 1)) - at;
-}
 
 Name bordered(Draft& draft, const Node& pad, const Name& x, std::int64_t axis, Range padded,
               bool slices_the_middle) {
@@ -30,7 +24,7 @@ Name bordered(Draft& draft, const Node& pad, const Name& x, std::int64_t axis, R
                                         : x);
       continue;
     }
-    const std::int64_t from = source_of(pad.text("mode", ""), at, extent);
+    const std::int64_t from = ops::padding_source(pad.text("mode", ""), at, extent);
     if (!rows.contains(from))
       rows[from] = draft.held_like(draft.slice(x, axis, {from, from + 1}), input);
     parts.push_back(rows[from]);
@@ -184,21 +178,19 @@ Found mirrored_pad(const Subject& subject, LayerId id) {
       return {};
   }
   // A target may join only tensors that it made itself, so the second variant slices them all.
-  return Site{
-      node.output(0),
-      {id},
-      2,
-      [&node, shape = *shape, begins = *begins, ends = *ends](Draft& draft, std::size_t variant) {
-        const Name& input = draft.subject().name(node.input(0));
-        Name x = input;
-        for (std::int64_t axis = 0; axis < std::ssize(shape); ++axis) {
-          if (begins[axis] + ends[axis] == 0) continue;
-          const bool is_first = x == input;
-          x = bordered(draft, node, is_first ? x : draft.held_like(x, node.input(0)), axis,
-                       {-begins[axis], shape[axis] + ends[axis]}, is_first && variant == 1);
-        }
-        draft.define(node.output(0), x);
-      }};
+  const auto write = [&node, shape = *shape, begins = *begins, ends = *ends](Draft& draft,
+                                                                             std::size_t variant) {
+    const Name& input = draft.subject().name(node.input(0));
+    Name x = input;
+    for (std::int64_t axis = 0; axis < std::ssize(shape); ++axis) {
+      if (begins[axis] + ends[axis] == 0) continue;
+      const bool is_first = x == input;
+      x = bordered(draft, node, is_first ? x : draft.held_like(x, node.input(0)), axis,
+                   {-begins[axis], shape[axis] + ends[axis]}, is_first && variant == 1);
+    }
+    draft.define(node.output(0), x);
+  };
+  return Site{node.output(0), {id}, 2, write};
 }
 
 Found slice_assignment(const Subject& subject, LayerId id) {
@@ -207,22 +199,20 @@ Found slice_assignment(const Subject& subject, LayerId id) {
       !subject.is_constant(node.input(1)) || !subject.type(node.input(0)).is_static() ||
       subject.converter_of(node.input(0)) != nullptr)
     return {};
-  return Site{node.output(0), {id}, 1, [&subject, &node](Draft& draft, std::size_t) {
-                const Shape shape = *subject.type(node.input(0)).shape();
-                const auto indices = subject.argument(node.input(1)).tensor(kMostIndices);
-                const auto box = indices && indices->size() > 0 && indices->rank() > 0
-                                     ? box_of(*indices, shape)
-                                     : std::nullopt;
-                if (!box) return;
-                Shape filled = shape;
-                for (std::size_t axis = 0; axis < box->size(); ++axis)
-                  filled[axis] = (*box)[axis].size();
-                Name updates = subject.name(node.input(2));
-                if (subject.type(node.input(2)).shape() != filled)
-                  updates = draft.reshape(updates, filled);
-                draft.define(node.output(0),
-                             assigned(draft, subject.name(node.input(0)), updates, shape, *box, 0));
-              }};
+  const auto write = [&subject, &node](Draft& draft, std::size_t) {
+    const Shape shape = *subject.type(node.input(0)).shape();
+    const auto indices = subject.argument(node.input(1)).tensor(kMostIndices);
+    const auto box = indices && indices->size() > 0 && indices->rank() > 0 ? box_of(*indices, shape)
+                                                                           : std::nullopt;
+    if (!box) return;
+    Shape filled = shape;
+    for (std::size_t axis = 0; axis < box->size(); ++axis) filled[axis] = (*box)[axis].size();
+    Name updates = subject.name(node.input(2));
+    if (subject.type(node.input(2)).shape() != filled) updates = draft.reshape(updates, filled);
+    draft.define(node.output(0),
+                 assigned(draft, subject.name(node.input(0)), updates, shape, *box, 0));
+  };
+  return Site{node.output(0), {id}, 1, write};
 }
 
 Found strided_slice_stem(const Subject& subject, LayerId id) {

@@ -225,8 +225,7 @@ Name write_norm(Draft& draft, const Spelled& found, std::size_t variant) {
 
 // Over the last axis, it means the same in every opset.
 Name write_softmax(Draft& draft, const Spelled& found, std::size_t) {
-  const std::int64_t last =
-      std::ssize(found.subject.type(found.value("x")).dims.value_or(Dims{})) - 1;
+  const std::int64_t last = found.subject.type(found.value("x")).rank() - 1;
   if (reduced_axes(found) != Shape{last}) draft.reject();
   return draft.node("Softmax", {found.name("x")}, {{"axis", last}});
 }

@@ -5,26 +5,14 @@
 #include "core/analysis/reach.h"
 
 namespace opfit::rewrites {
-namespace {
 
 using ops::Conversion;
-
-constexpr NodeId kSeveral = kAbsent - 1;
-
-}  // namespace
 
 Subject::Subject(const Assessment& assessment, Extent extent)
     : assessment_(assessment),
       extent_(extent),
-      sole_readers_(graph().values().size(), kAbsent),
       layer_of_(graph().nodes().size(), kAbsent),
       scope_{.layers = &assessment.layers} {
-  for (NodeId id = 0; id < graph().nodes().size(); ++id) {
-    if (analysis().role(id) != Role::kWork) continue;
-    for (const ValueId read : graph().node(id).reads())
-      sole_readers_[read] = sole_readers_[read] == kAbsent ? id : kSeveral;
-  }
-  for (const ValueId output : graph().outputs()) sole_readers_[output] = kSeveral;
   for (LayerId id = 0; id < layers().size(); ++id) {
     for (const NodeId node : layers()[id].nodes) layer_of_[node] = id;
   }
@@ -77,8 +65,9 @@ const Node* Subject::producer(ValueId value) const {
 }
 
 const Node* Subject::sole_reader(ValueId value) const {
-  const NodeId id = value == kAbsent ? kAbsent : sole_readers_[value];
-  return id >= kSeveral || analysis().fault(id) != nullptr ? nullptr : &graph().node(id);
+  if (value == kAbsent || layers().is_graph_output(value)) return nullptr;
+  const NodeId id = analysis().sole_reader(value);
+  return id == kAbsent || analysis().fault(id) != nullptr ? nullptr : &graph().node(id);
 }
 
 const Node* Subject::converter_of(ValueId real) const {

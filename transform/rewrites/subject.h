@@ -73,7 +73,6 @@ class Subject {
  private:
   const Assessment& assessment_;
   Extent extent_;
-  std::vector<NodeId> sole_readers_;
   std::vector<LayerId> layer_of_;
   mutable query::Scope scope_;
   mutable std::unordered_map<std::string_view, ValueId> values_;

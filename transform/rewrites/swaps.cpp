@@ -48,17 +48,16 @@ Found silu(const Subject& subject, LayerId id) {
   const ValueId gate = subject.layers().node(match->members.front()).output(0);
   const ValueId result = subject.layers().node(id).output(0);
   // As the operator where the opset has it; as two; as the operator in a newer opset.
-  return Site{result, match->members, 3, [x, gate, result](Draft& draft, std::size_t variant) {
-                const Name& input = draft.subject().name(x);
-                if (variant == 1)
-                  return draft.define(
-                      result,
-                      draft.node("Mul", {input, draft.held_like(draft.hard_sigmoid(input), gate)}));
-                if ((variant == 0) != (opset_of(draft.subject().graph()) >= kHardSwishOpset))
-                  return;
-                draft.need_opset(kHardSwishOpset);
-                draft.define(result, draft.node("HardSwish", {input}));
-              }};
+  const auto write = [x, gate, result](Draft& draft, std::size_t variant) {
+    const Name& input = draft.subject().name(x);
+    if (variant == 1)
+      return draft.define(
+          result, draft.node("Mul", {input, draft.held_like(draft.hard_sigmoid(input), gate)}));
+    if ((variant == 0) != (opset_of(draft.subject().graph()) >= kHardSwishOpset)) return;
+    draft.need_opset(kHardSwishOpset);
+    draft.define(result, draft.node("HardSwish", {input}));
+  };
+  return Site{result, match->members, 3, write};
 }
 
 // A model's final scores are left alone: they cost little on a CPU, and their values matter most.

@@ -198,40 +198,37 @@ Found large_stride(const Subject& subject, LayerId id) {
     if (!step->is("BatchNormalization") && std::ranges::any_of(step->reads(), varies_by_position))
       return {};
   }
+  const auto write = [&node, epilogue, window = *window](Draft& draft, std::size_t variant) {
+    Window first = window;
+    Shape rest = window.strides;
+    for (std::size_t axis = 0; axis < rest.size(); ++axis) {
+      first.strides[axis] = largest_divisor(rest[axis], kLargestStrides[variant / 2]);
+      rest[axis] /= first.strides[axis];
+    }
+    if (is_all(rest, 1)) return;
+    draft.work_on(node);
+    const Range channels{0, *draft.subject().type(node.output(0)).extent(1)};
+    const Name dense = apply_to_part(
+        draft, epilogue,
+        draft.like(node, draft.inputs_of(node), attributes_of(first), {"auto_pad", "ceil_mode"}), 1,
+        channels);
+    draft.define(epilogue.result(),
+                 subsampled(draft, dense, epilogue.result(), rest, variant % 2 == 1));
+  };
   return Site{epilogue.result(), layers_of(subject, id, epilogue), 2 * kLargestStrides.size(),
-              [&node, epilogue, window = *window](Draft& draft, std::size_t variant) {
-                Window first = window;
-                Shape rest = window.strides;
-                for (std::size_t axis = 0; axis < rest.size(); ++axis) {
-                  first.strides[axis] = largest_divisor(rest[axis], kLargestStrides[variant / 2]);
-                  rest[axis] /= first.strides[axis];
-                }
-                if (is_all(rest, 1)) return;
-                draft.work_on(node);
-                const Range channels{0, *draft.subject().type(node.output(0)).extent(1)};
-                const Name dense =
-                    apply_to_part(draft, epilogue,
-                                  draft.like(node, draft.inputs_of(node), attributes_of(first),
-                                             {"auto_pad", "ceil_mode"}),
-                                  1, channels);
-                draft.define(epilogue.result(),
-                             subsampled(draft, dense, epilogue.result(), rest, variant % 2 == 1));
-              }};
+              write};
 }
 
 Found large_pool(const Subject& subject, LayerId id) {
   const std::optional<Pool> pool = pool_at(subject, id);
   if (!pool || std::ranges::count(pool->window.kernel, 0) > 0) return {};
   constexpr std::size_t kCount = kShrinkings.size();
-  return Site{pool->node->output(0),
-              {id},
-              (2 * kCount) + kMostStackedPools - 1,
-              [pool = *pool](Draft& draft, std::size_t variant) {
-                if (variant < 2 * kCount)
-                  return write_shrunk(draft, pool, kShrinkings[variant % kCount],
-                                      variant >= kCount);
-                write_stacked(draft, pool, static_cast<std::int64_t>(variant - (2 * kCount)) + 2);
-              }};
+  const auto write = [pool = *pool](Draft& draft, std::size_t variant) {
+    if (variant < 2 * kCount)
+      return write_shrunk(draft, pool, kShrinkings[variant % kCount], variant >= kCount);
+    write_stacked(draft, pool, static_cast<std::int64_t>(variant - (2 * kCount)) + 2);
+  };
+  return Site{pool->node->output(0), {id}, (2 * kCount) + kMostStackedPools - 1, write};
 }
 
 }  // namespace opfit::rewrites

@@ -6,6 +6,7 @@
 
 #include "core/base/attempt.h"
 #include "core/model/type.h"
+#include "core/ops/call.h"
 
 namespace opfit {
 namespace {
@@ -20,17 +21,16 @@ Types input_types(const InputFacts& inputs, std::size_t first) {
   return types;
 }
 
-void require_count(std::string_view what, std::size_t count, std::size_t expected) {
-  if (count != expected) {
-    throw Error::refusal(
-        fmt::format("its body has {} {}, but should have {}", count, what, expected));
-  }
+void require_ends(const Graph& body, std::size_t inputs, std::size_t outputs) {
+  if (body.inputs().size() != inputs)
+    ops::fail("its body has {} inputs, but should have {}", body.inputs().size(), inputs);
+  if (body.outputs().size() != outputs)
+    ops::fail("its body has {} outputs, but should have {}", body.outputs().size(), outputs);
 }
 
 Types infer_if(const Node& node, const InputFacts& inputs, const BodyInference& infer) {
   const auto branch = [&](const Graph& body) {
-    require_count("inputs", body.inputs().size(), 0);
-    require_count("outputs", body.outputs().size(), node.outputs.size());
+    require_ends(body, 0, node.outputs.size());
     return infer(body, {});
   };
   Types then_types = branch(*node.body("then_branch"));
@@ -73,8 +73,7 @@ Types infer_rounds(const Graph& body, Types& given, std::size_t first_state_in,
 Type stacked(Type type, std::int64_t axis, const Dim& length) {
   if (!type.dims) return type;
   const std::int64_t rank = std::ssize(*type.dims) + 1;
-  if (axis < -rank || axis >= rank)
-    throw Error::refusal(fmt::format("it cannot stack along axis {}", axis));
+  if (axis < -rank || axis >= rank) ops::fail("it cannot stack along axis {}", axis);
   type.dims->insert(type.dims->begin() + (axis < 0 ? axis + rank : axis), length);
   return type;
 }
@@ -85,8 +84,7 @@ Types infer_loop(const Node& node, const InputFacts& inputs, const BodyInference
   Types given = input_types(inputs, 0);
   given.resize(std::max<std::size_t>(given.size(), 2));
   const std::size_t states = given.size() - 2;
-  require_count("inputs", body.inputs().size(), given.size());
-  require_count("outputs", body.outputs().size(), 1 + std::max(states, node.outputs.size()));
+  require_ends(body, given.size(), 1 + std::max(states, node.outputs.size()));
   for (const auto& [index, element] : {std::pair{0, DType::kInt64}, std::pair{1, DType::kBool}}) {
     given[index] = {element, body.value(body.inputs()[index]).declared.dims};
   }
@@ -108,7 +106,7 @@ void take_axis(Type& type, std::int64_t axis, Dim& extent) {
   if (!type.dims) return;
   Dims& dims = *type.dims;
   if (axis < -std::ssize(dims) || axis >= std::ssize(dims)) {
-    throw Error::refusal(fmt::format("it cannot scan axis {} of {}", axis, to_string(dims)));
+    ops::fail("it cannot scan axis {} of {}", axis, to_string(dims));
   }
   const auto at = dims.begin() + (axis < 0 ? axis + std::ssize(dims) : axis);
   if (!extent.size) extent = *at;
@@ -121,12 +119,9 @@ Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference
   const bool is_batched = node.opset < 9;
   Types given = input_types(inputs, is_batched ? 1 : 0);
   const std::int64_t scanned = node.integer("num_scan_inputs", 0);
-  if (scanned < 1 || scanned > std::ssize(given)) {
-    throw Error::refusal(fmt::format("num_scan_inputs is {}", scanned));
-  }
+  if (scanned < 1 || scanned > std::ssize(given)) ops::fail("num_scan_inputs is {}", scanned);
   const std::size_t states = given.size() - scanned;
-  require_count("inputs", body.inputs().size(), given.size());
-  require_count("outputs", body.outputs().size(), std::max(states, node.outputs.size()));
+  require_ends(body, given.size(), std::max(states, node.outputs.size()));
   Dim batch;
   Dim length;
   for (std::size_t index = 0; index < given.size(); ++index) {
@@ -149,8 +144,7 @@ Types infer_scan(const Node& node, const InputFacts& inputs, const BodyInference
 Types infer_sequence_map(const Node& node, const InputFacts& inputs, const BodyInference& infer) {
   const Graph& body = *node.body("body");
   Types given = input_types(inputs, 0);
-  require_count("inputs", body.inputs().size(), given.size());
-  require_count("outputs", body.outputs().size(), node.outputs.size());
+  require_ends(body, given.size(), node.outputs.size());
   std::ranges::transform(given, given.begin(), content_of);
   Types outputs = infer(body, given);
   std::ranges::transform(outputs, outputs.begin(), sequence_of);

@@ -16,15 +16,6 @@ bool may_hold_a_shape(const Type& type) {
          type.elements().value_or(kLongestShape + 1) <= kLongestShape;
 }
 
-Dims extents_taken(const Node& node, const Dims& dims) {
-  const auto clamped = [rank = std::ssize(dims)](std::int64_t at) {
-    return std::clamp<std::int64_t>(at < 0 ? at + rank : at, 0, rank);
-  };
-  const std::int64_t start = clamped(node.integer("start", 0));
-  const std::int64_t end = std::max(start, clamped(node.integer("end", std::ssize(dims))));
-  return {dims.begin() + start, dims.begin() + end};
-}
-
 Dims elements_of(const InputFacts& inputs, std::size_t index) {
   if (const Dims* partial = inputs.partial_value(index)) return *partial;
   if (const std::optional<Tensor> known = inputs.constant(index)) {
@@ -69,7 +60,9 @@ std::optional<Dims> partial_result(const ops::Signature& call, const Type& resul
   if (call.traits.is(ops::kMeasure)) {
     const Type& input = call.type(0);
     if (!input.dims) return std::nullopt;
-    return call.node.is("Size") ? Dims{{input.elements()}} : extents_taken(call.node, *input.dims);
+    if (call.node.is("Size")) return Dims{{input.elements()}};
+    const auto [begin, end] = ops::measured_axes(call.node, input.rank());
+    return Dims(input.dims->begin() + begin, input.dims->begin() + end);
   }
   if (call.traits.is(ops::kCast) || call.traits.has(ops::kIdentity)) {
     const Dims* partial = call.inputs.partial_value(0);

@@ -94,6 +94,11 @@ void to_proto(const Type& type, onnx::TypeProto& proto) {
   if (type.dims) to_proto(*type.dims, *tensor.mutable_shape());
 }
 
+void to_proto(const NamedType& value, onnx::ValueInfoProto& proto) {
+  proto.set_name(value.name);
+  if (value.type.is_known()) to_proto(value.type, *proto.mutable_type());
+}
+
 void to_proto(const std::string& name, const Attribute& value, onnx::AttributeProto& proto) {
   using Kind = onnx::AttributeProto;
   proto.set_name(name);

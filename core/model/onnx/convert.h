@@ -15,6 +15,8 @@ void to_proto(const Dims& dims, onnx::TensorShapeProto& proto);
 void to_proto(const Type& type, onnx::TypeProto& proto);
 void to_proto(const Tensor& tensor, onnx::TensorProto& proto);
 
+// An unknown type is left out.
+void to_proto(const NamedType& value, onnx::ValueInfoProto& proto);
 // Of a number, text or a list of numbers.
 void to_proto(const std::string& name, const Attribute& value, onnx::AttributeProto& proto);
 
@@ -26,6 +28,9 @@ void copy_heading(const onnx::GraphProto& from, onnx::GraphProto& to);
 // Empty for a tensor, a graph, and the kinds that no operator of ours reads.
 std::optional<Attribute> plain_attribute(const onnx::AttributeProto& proto);
 
+Error damaged(const std::string& what);
+// Throws unless a tensor can have that shape.
+std::int64_t checked_count(const Shape& shape);
 // In a file, where elements narrower than a byte share one.
 std::size_t packed_bytes(DType type, std::int64_t elements);
 

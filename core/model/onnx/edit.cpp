@@ -28,15 +28,6 @@ void fill_attributes(const NewNode& node, onnx::NodeProto& proto) {
   for (const auto& [name, value] : node.attributes) to_proto(name, value, *attributes.Add());
 }
 
-void describe_ports(const std::vector<Edit::Port>& ports,
-                    google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>& infos) {
-  for (const auto& [name, type] : ports) {
-    onnx::ValueInfoProto& info = *infos.Add();
-    info.set_name(name);
-    if (type.is_known()) to_proto(type, *info.mutable_type());
-  }
-}
-
 bool may_override_weights(const Graph& graph) {
   constexpr std::int64_t kFirstIrWithDefaults = 4;
   return graph.source().model->ir_version() >= kFirstIrWithDefaults;
@@ -56,7 +47,7 @@ class Editor {
       for (const std::string& output : edit.nodes[at].outputs) new_makers_.emplace(output, at);
     }
     for (const auto& [name, tensor] : edit.constants) new_constants_.emplace(name, &tensor);
-    for (const Edit::Port& input : edit.inputs) given_.insert(input.name);
+    for (const NamedType& input : edit.inputs) given_.insert(input.name);
     given_.insert(edit.required.begin(), edit.required.end());
     needed_ = given_;
   }
@@ -83,13 +74,13 @@ class Editor {
   onnx::GraphProto& proto() { return *source_->model->mutable_graph(); }
 
   void add_outputs() {
-    describe_ports(edit_.outputs, *proto().mutable_output());
+    for (const NamedType& output : edit_.outputs) to_proto(output, *proto().add_output());
     if (edit_.outputs.empty()) *proto().mutable_output() = old_.output();
   }
 
   // An input with a default stays one for as long as something reads it.
   void add_inputs() {
-    describe_ports(edit_.inputs, *proto().mutable_input());
+    for (const NamedType& input : edit_.inputs) to_proto(input, *proto().add_input());
     const Names unlisted(edit_.unlisted.begin(), edit_.unlisted.end());
     for (const onnx::ValueInfoProto& input : old_.input()) {
       const std::string_view name = input.name();

@@ -11,9 +11,6 @@
 namespace opfit {
 namespace {
 
-constexpr const char* kFetchWeightsAgain =
-    "Download the weights file again, and keep it beside the model.";
-
 std::string entry(const onnx::TensorProto& tensor, std::string_view key) {
   for (const auto& item : tensor.external_data()) {
     if (item.key() == key) return item.value();
@@ -25,10 +22,7 @@ std::optional<std::size_t> number(const onnx::TensorProto& tensor, std::string_v
   const std::string text = entry(tensor, key);
   if (text.empty()) return std::nullopt;
   const std::optional<std::size_t> value = parse_integer<std::size_t>(text);
-  if (!value) {
-    throw Error(fmt::format("its external data has the {} '{}'", key, text), "",
-                "The file is damaged: download or export it again.");
-  }
+  if (!value) throw damaged(fmt::format("its external data has the {} '{}'", key, text));
   return value;
 }
 
@@ -44,8 +38,7 @@ void open_external_data(const onnx::TensorProto& tensor, Source& source) {
   const std::string location = entry(tensor, "location");
   // What is left in the model's own file always has a length.
   if (location.empty() && (!source.files.contains(location) || !number(tensor, "length"))) {
-    throw Error("its external data names no file", "",
-                "The file is damaged: download or export it again.");
+    throw damaged("its external data names no file");
   }
   if (source.files.contains(location)) return;
   if (!stays_inside(location)) {
@@ -93,7 +86,7 @@ std::string_view external_bytes(const onnx::TensorProto& tensor, const Source& s
   if (offset > file.size() || length > file.size() - offset) {
     throw Error(fmt::format("its weights file '{}' is truncated: it ends after {} bytes", location,
                             file.size()),
-                "", kFetchWeightsAgain);
+                "", "Download the weights file again, and keep it beside the model.");
   }
   return file.substr(offset, length);
 }

@@ -105,10 +105,10 @@ void align(const Node& node, const InputFacts& inputs, std::int64_t axis,
   if (!first->dims || !second->dims) {
     refuse_old(fmt::format("the ranks at '{}' are unknown", node.proto->output(0)));
   }
-  const std::int64_t room = std::ssize(*first->dims) - std::ssize(*second->dims);
+  const std::int64_t room = first->rank() - second->rank();
   if (room <= axis) return;
   Shape axes(room - axis);
-  std::iota(axes.begin(), axes.end(), std::ssize(*second->dims));
+  std::iota(axes.begin(), axes.end(), second->rank());
   onnx::NodeProto aligned;
   aligned.set_op_type("Unsqueeze");
   aligned.add_input(node.proto->input(1));

@@ -77,7 +77,7 @@ class Converter {
 
   void keep_along_last_axis(const Node& node, const Type& input) {
     const std::int64_t axis = node.integer("axis", node.opset < kSoftmaxAlongOneAxis ? 1 : -1);
-    const std::int64_t last = input.dims ? std::ssize(*input.dims) - 1 : -1;
+    const std::int64_t last = input.dims ? input.rank() - 1 : -1;
     refuse_if(node, axis == -1 || axis == last ? "" : "its axis means something else there");
     set_attribute(replacements_.of(*node.proto).nodes.emplace_back(*node.proto), "axis", last);
   }

@@ -1,10 +1,10 @@
 
 #include "core/base/attempt.h"
 #include "core/base/text.h"
-#include "core/model/schema.h"
 #include "core/model/limits.h"
 #include "core/model/onnx/graph_builder.h"
 #include "core/model/onnx/rewriting.h"
+#include "core/model/schema.h"
 
 namespace opfit {
 namespace {
@@ -16,7 +16,7 @@ bool is_short_list(const Type& type) {
 
 Type in_outline(Type type) {
   if (!type.dims || (is_integer(type.element) && is_short_list(type))) return type;
-  if (std::ssize(*type.dims) > kHighestRank) return {type.element};
+  if (type.rank() > kHighestRank) return {type.element};
   return {type.element, Dims(type.dims->size())};
 }
 
@@ -75,7 +75,6 @@ class Outliner final : InputFacts {
   std::optional<Tensor> constant(std::size_t index) const override {
     return node_.input(index) == kAbsent ? std::nullopt : values_[node_.input(index)].value;
   }
-  const Dims* partial_value(std::size_t /*index*/) const override { return nullptr; }
 
   // Of as many outputs as can be told.
   std::vector<Type> inferred() const {

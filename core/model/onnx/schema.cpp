@@ -6,9 +6,9 @@
 #include <set>
 #include <unordered_map>
 
+#include "core/base/text.h"
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/schema_table.h"
-#include "core/base/text.h"
 
 namespace opfit {
 namespace {

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <ranges>
 
 #include "core/model/schema.h"
 
@@ -57,10 +58,8 @@ const onnx::OpSchema* find_schema(std::string_view op, int opset) {
 bool is_standard_operator(std::string_view op) { return table().contains(op); }
 
 std::vector<std::string_view> standard_operators() {
-  std::vector<std::string_view> names;
-  names.reserve(table().size());
-  for (const auto& entry : table()) names.push_back(entry.first);
-  return names;
+  const auto names = std::views::keys(table());
+  return {names.begin(), names.end()};
 }
 
 }  // namespace opfit

@@ -17,16 +17,12 @@ namespace {
 
 constexpr std::size_t kMostDenseBytes = std::size_t{1} << 30U;
 
-[[noreturn]] void refuse_sparse(const std::string& what) {
-  throw Error(what, "", "The file is damaged: download or export it again.");
-}
-
 // Indices count either through the whole tensor, or along each of its axes.
 Shape dense_positions(const Tensor& indices, std::int64_t count, const Shape& shape) {
   const bool is_flat = indices.shape() == Shape{count};
   if (!is_integer(indices.type()) ||
       (!is_flat && indices.shape() != Shape{count, std::ssize(shape)})) {
-    refuse_sparse(fmt::format("its indices are {}, for {} values",
+    throw damaged(fmt::format("its indices are {}, for {} values",
                               to_string(Type::of(indices.type(), indices.shape())), count));
   }
   const Shape extents = is_flat ? Shape{*element_count(shape)} : shape;
@@ -36,7 +32,7 @@ Shape dense_positions(const Tensor& indices, std::int64_t count, const Shape& sh
   for (std::int64_t& position : positions) {
     for (const std::int64_t extent : extents) {
       if (*index < 0 || *index >= extent) {
-        refuse_sparse(fmt::format("its index {} is outside {}", *index, to_string(shape)));
+        throw damaged(fmt::format("its index {} is outside {}", *index, to_string(shape)));
       }
       position = (position * extent) + *index++;
     }
@@ -111,10 +107,7 @@ class Densifier {
   }
 
   std::size_t reserve(DType type, const Shape& shape) {
-    if (const auto excess = excess_of(*Type::of(type, shape).dims)) refuse_sparse("it " + *excess);
-    const std::optional<std::int64_t> count = element_count(shape);
-    if (!count) refuse_sparse(fmt::format("its shape {} is impossible", to_string(shape)));
-    const std::size_t size = packed_bytes(type, *count);
+    const std::size_t size = packed_bytes(type, checked_count(shape));
     if (size > kMostDenseBytes - bytes_) {
       throw Error("written out, the model's sparse tensors take over 1 GiB", "",
                   "Save the model with dense weights.");

@@ -80,6 +80,16 @@ std::string packed(const Tensor& tensor) {
 
 }  // namespace
 
+Error damaged(const std::string& what) {
+  return Error(what, "", "The file is damaged: download or export it again.");
+}
+
+std::int64_t checked_count(const Shape& shape) {
+  if (const auto excess = excess_of(*Type::of({}, shape).dims)) throw damaged("it " + *excess);
+  if (const std::optional<std::int64_t> count = element_count(shape)) return *count;
+  throw damaged(fmt::format("its shape {} is impossible", to_string(shape)));
+}
+
 std::size_t packed_bytes(DType type, std::int64_t elements) {
   return ((elements * bit_width(type)) + 7) / 8;
 }
@@ -93,19 +103,12 @@ void to_proto(const Tensor& tensor, onnx::TensorProto& proto) {
 StoredTensor stored_tensor(const onnx::TensorProto& proto, std::string_view mapped) {
   StoredTensor tensor{dtype_from_onnx(proto.data_type()),
                       Shape(proto.dims().begin(), proto.dims().end()), &proto, mapped};
-  const auto damaged = [](const std::string& what) {
-    return Error(what, "", "The file is damaged: download or export it again.");
-  };
-  if (const auto excess = excess_of(*Type::of(tensor.type, tensor.shape).dims)) {
-    throw damaged("it " + *excess);
-  }
-  const std::optional<std::int64_t> count = element_count(tensor.shape);
-  if (!count) throw damaged(fmt::format("its shape {} is impossible", to_string(tensor.shape)));
+  const std::int64_t count = checked_count(tensor.shape);
   if (tensor.type == DType::kUnknown) {
     throw damaged(fmt::format("its type is {}, which opfit does not know", proto.data_type()));
   }
   const std::size_t held = payload_of(tensor).size();
-  const std::size_t needed = packed_bytes(tensor.type, *count);
+  const std::size_t needed = packed_bytes(tensor.type, count);
   if (held != needed) {
     throw damaged(fmt::format("it holds {} bytes, but {} {} needs {}", held, name_of(tensor.type),
                               to_string(tensor.shape), needed));

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/model/type.h"
 #include "core/model/onnx/convert.h"
+#include "core/model/type.h"
 
 namespace opfit {
 namespace {

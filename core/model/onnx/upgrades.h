@@ -22,7 +22,6 @@ inline constexpr int kOldestOpset = 7;
 // names, and any new node comes before the node that it serves.
 void restate_old_nodes(Source& source);
 
-
 // Converts each node that is marked with an opset of its own to the model's. This and the next
 // throw if an operator has no conversion. Tensors keep their names.
 void convert_marked_nodes(Source& source);

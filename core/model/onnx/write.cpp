@@ -99,11 +99,7 @@ onnx::GraphProto graph_without_initializers(const Graph& graph, const Excerpt& e
   proto.set_name(excerpt.name);
   add_nodes(proto, graph, excerpt);
   const auto describe_all = [&](const std::vector<TypedValue>& values, auto& infos) {
-    for (const auto& [id, type] : values) {
-      onnx::ValueInfoProto& info = *infos.Add();
-      info.set_name(graph.value(id).name);
-      if (type.is_known()) to_proto(type, *info.mutable_type());
-    }
+    for (const auto& [id, type] : values) to_proto({graph.value(id).name, type}, *infos.Add());
   };
   describe_all(excerpt.inputs, *proto.mutable_input());
   describe_all(excerpt.outputs, *proto.mutable_output());

@@ -118,7 +118,7 @@ Tensor bitwise_not(const Call& call) {
 Tensor bit_shift(const Call& call) {
   if (is_signed_integer(call.input(0).type())) fail("only unsigned integers can be shifted");
   if (call.node.attribute("direction") == nullptr) fail("the attribute 'direction' is missing");
-  const bool left = call.choice("direction", {"LEFT", "RIGHT"}) == "LEFT";
+  const bool left = choice(call.node, "direction", {"LEFT", "RIGHT"}) == "LEFT";
   return bitwise(call.input(0), call.input(1), [left](std::uint64_t x, std::uint64_t by) {
     if (by >= 64) return std::uint64_t{0};
     return left ? x << by : x >> by;

@@ -45,6 +45,8 @@ Outputs dropout(const Call& call) {
 
 void add_cast_operators(Table& table) {
   table.add("Identity", identity, {kMovement, kIdentity});
+  table.add("MemcpyFromHost", identity, {.types = typed_as_input});
+  table.add("MemcpyToHost", identity, {.types = typed_as_input});
   table.add("Cast", cast_to, {kCast});
   table.add("CastLike", cast_like, {kCast, kMindsType});
   table.add("BitCast", bit_cast, {kLogic, kMindsType});

@@ -64,19 +64,15 @@ Tensor fused_gemm(const Call& call) {
                    std::move(parameters));
 }
 
-Tensor turned_factor(const Call& call, std::size_t index, const std::string& name) {
-  Tensor x = widened_float(call.input(index));
-  if (x.rank() < 2) return x;
-  if (call.node.integer("transBatch" + name, 0) != 0) x = with_axis_moved(x, 0, x.rank() - 2);
-  if (call.node.integer("trans" + name, 0) != 0) x = with_axis_moved(x, x.rank() - 1, x.rank() - 2);
-  return x;
+Tensor turned_factor(const Call& call, std::size_t index) {
+  const Tensor x = widened_float(call.input(index));
+  return transposed(x, factor_axes(call.node, index, x.rank()));
 }
 
-Tensor times(const Tensor& x, float factor) { return multiply(x, cast(scalar(factor), x.type())); }
-
 Tensor fused_mat_mul(const Call& call) {
-  const Tensor y = matrix_product(turned_factor(call, 0, "A"), turned_factor(call, 1, "B"));
-  return cast(times(y, call.node.real("alpha", 1)), call.input(0).type());
+  const Tensor y = matrix_product(turned_factor(call, 0), turned_factor(call, 1));
+  return cast(multiply(y, cast(scalar(call.node.real("alpha", 1)), y.type())),
+              call.input(0).type());
 }
 
 Tensor nhwc_max_pool(const Call& call) {
@@ -200,13 +196,10 @@ Tensor mat_mul_n_bits(const Call& call) {
 
 Inference fused_mat_mul_types(const Signature& call) {
   std::vector<std::optional<Type>> operands = main_operands(call);
-  for (const auto& [index, name] : {std::pair{0, "A"}, std::pair{1, "B"}}) {
-    if (call.rank(index) < 2) continue;
-    Dims& dims = *operands[index]->dims;
-    if (call.node.integer(std::string("transBatch") + name, 0) != 0)
-      std::rotate(dims.begin(), dims.begin() + 1, dims.end() - 1);
-    if (call.node.integer(std::string("trans") + name, 0) != 0)
-      std::iter_swap(dims.end() - 1, dims.end() - 2);
+  for (const std::size_t index : {0, 1}) {
+    const Shape order = factor_axes(call.node, index, call.rank(index).value_or(0));
+    for (std::size_t axis = 0; axis < order.size(); ++axis)
+      (*operands[index]->dims)[axis] = call.dim(index, order[axis]);
   }
   return infer_like(call, std::move(operands), call.type(0).element);
 }

@@ -9,11 +9,6 @@
 namespace opfit::ops {
 namespace {
 
-template <class T>
-Tensor vector_of(const std::vector<T>& values) {
-  return Tensor::of<T>({std::ssize(values)}, values);
-}
-
 Tensor constant(const Call& call) {
   const Node& node = call.node;
   if (const auto* value = node.find<StoredTensor>("value")) return value->read();

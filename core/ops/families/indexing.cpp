@@ -84,9 +84,6 @@ T scattered_into(std::string_view reduction, T old, T update) {
 
 Tensor scatter_reducing(const Tensor& data, const Selection& selection, const Tensor& updates,
                         std::string_view reduction) {
-  if (!is_one_of(reduction, {"add", "mul", "max", "min"})) {
-    fail("reduction is '{}', which ONNX does not define", reduction);
-  }
   Tensor y = copy_of(widened(data));
   const Tensor wide = widened(updates);
   visit_wide(y.type(), [&]<class T>(std::type_identity<T>) {
@@ -106,7 +103,8 @@ Tensor scattered(const Call& call, const Selection& selection) {
   const Tensor& updates = call.input(2);
   require_same_type(data, updates);
   require_shape(updates, selection.shape, "updates");
-  const std::string_view reduction = call.node.text("reduction", "none");
+  const std::string_view reduction =
+      choice(call.node, "reduction", {"none", "add", "mul", "max", "min"});
   if (reduction != "none") return scatter_reducing(data, selection, updates, reduction);
   Tensor y = copy_of(data);
   const std::size_t bytes = selection.slice_size * y.element_bytes();
@@ -213,7 +211,7 @@ Tensor tensor_scatter(const Call& call) {
   Shape shape = cache.shape();
   shape[axis] = std::min(steps, capacity);
   require_shape(update, shape, "the update");
-  const bool wraps = call.choice("mode", {"linear", "circular"}) == "circular";
+  const bool wraps = choice(call.node, "mode", {"linear", "circular"}) == "circular";
   Tensor y = copy_of(cache);
   if (update.size() == 0) return y;
   const Integers starts = call.list("write_indices", 2).value_or(Integers(shape[0]));

@@ -7,8 +7,8 @@
 #include "core/ops/evaluate.h"
 #include "core/ops/products.h"
 #include "core/ops/rearrange.h"
-#include "core/ops/window.h"
 #include "core/ops/table.h"
+#include "core/ops/window.h"
 
 namespace opfit::ops {
 namespace {
@@ -83,7 +83,7 @@ Tensor determinant(const Call& call) {
 
 // Between each row of one matrix and each of another.
 Tensor distances(const Call& call) {
-  const bool takes_roots = call.choice("metric", {"sqeuclidean", "euclidean"}) == "euclidean";
+  const bool takes_roots = choice(call.node, "metric", {"sqeuclidean", "euclidean"}) == "euclidean";
   require_float(call.input(0));
   require_same_type(call.input(0), call.input(1));
   // In double, since the terms of close rows nearly cancel.

@@ -116,16 +116,6 @@ Tensor slice(const Call& call) {
   return strided_copy(x, shape, strides, first);
 }
 
-// Where a position before or after `extent` elements takes its value from.
-std::int64_t padding_source(std::string_view mode, std::int64_t position, std::int64_t extent) {
-  if (mode == "constant") return kOutside;
-  if (extent == 0) fail("an empty axis cannot be padded in {} mode", mode);
-  if (mode == "edge" || extent == 1) return position < 0 ? 0 : extent - 1;
-  const std::int64_t period = mode == "wrap" ? extent : 2 * (extent - 1);
-  const std::int64_t phase = ((position % period) + period) % period;
-  return phase < extent ? phase : period - phase;
-}
-
 // Negative padding crops first, and what is left is padded.
 Integers padded_indices(std::string_view mode, std::int64_t extent, std::int64_t before,
                         std::int64_t after) {
@@ -147,7 +137,7 @@ Integers padded_indices(std::string_view mode, std::int64_t extent, std::int64_t
 
 Tensor pad(const Call& call) {
   Tensor y = call.input(0);
-  const std::string_view mode = call.choice("mode", {"constant", "edge", "reflect", "wrap"});
+  const std::string_view mode = choice(call.node, "mode", {"constant", "edge", "reflect", "wrap"});
   const Integers pads = call.required_list("pads", 1);
   const Integers axes =
       checked_axes(call.list("axes", 3).value_or(first_integers(y.rank())), y.rank());
@@ -183,7 +173,7 @@ Tensor depth_to_space(const Call& call) {
   const std::int64_t block = block_size(call);
   const Shape& in = x.shape();
   const std::int64_t depth = whole_blocks(in[1], checked_product(block, block));
-  const std::string_view mode = call.choice("mode", {"DCR", "CRD"});
+  const std::string_view mode = choice(call.node, "mode", {"DCR", "CRD"});
   const Tensor y =
       mode == "DCR"
           ? transposed(x.reshaped({in[0], block, block, depth, in[2], in[3]}), {0, 3, 4, 1, 5, 2})

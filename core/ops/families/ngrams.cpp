@@ -66,7 +66,7 @@ Tensor tf_idf_vectorizer(const Call& call) {
   const Tensor& x = call.input(0);
   const Integers tokens = integers_of(x, "the tokens");
   if (x.rank() != 1) require_rank(x, 2, "a batch of tokens");
-  const std::string_view mode = call.choice("mode", {"TF", "IDF", "TFIDF"});
+  const std::string_view mode = choice(call.node, "mode", {"TF", "IDF", "TFIDF"});
   const Reach reach{.shortest = call.required_integer("min_gram_length"),
                     .longest = call.required_integer("max_gram_length"),
                     .most_skipped = call.required_integer("max_skip_count")};

@@ -11,8 +11,8 @@
 #include "core/ops/cast.h"
 #include "core/ops/fold.h"
 #include "core/ops/rearrange.h"
-#include "core/ops/window.h"
 #include "core/ops/table.h"
+#include "core/ops/window.h"
 
 namespace opfit::ops {
 namespace {

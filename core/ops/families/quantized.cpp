@@ -33,10 +33,6 @@ Quantized weights_of(const Call& call, const QuantizedForm& form) {
   return along(call, form.inputs[1], decode(call.node, form, form.inputs[1], format_inputs(call)));
 }
 
-NumberFormat result_format(const Call& call, const QuantizedForm& form) {
-  return format_at(call, form, form.output);
-}
-
 bool is_channels_last(const Call& call) { return call.node.integer("channels_last", 0) != 0; }
 
 // The first operand, channels first.
@@ -79,7 +75,7 @@ Tensor product(const Call& call) {
   if (bias != nullptr) require_type(*bias, DType::kInt32, "the bias");
   std::optional<NumberFormat> result;
   if (form.op != "Gemm" || call.optional(form.output.scale) != nullptr) {
-    result = result_format(call, form);
+    result = format_at(call, form, form.output);
   }
   return in_node_layout(
       call, integer_product(form.op, call.node, first_operand(call, form), weights_of(call, form),
@@ -89,13 +85,13 @@ Tensor product(const Call& call) {
 Tensor add_or_multiply(const Call& call) {
   const QuantizedForm form = *quantized_form(call.node);
   return combine_quantized(form.op, operand(call, form, form.inputs[0]),
-                           operand(call, form, form.inputs[1]), result_format(call, form));
+                           operand(call, form, form.inputs[1]), format_at(call, form, form.output));
 }
 
 Tensor global_average(const Call& call) {
   const QuantizedForm form = *quantized_form(call.node);
   return in_node_layout(
-      call, integer_global_average(first_operand(call, form), result_format(call, form)));
+      call, integer_global_average(first_operand(call, form), format_at(call, form, form.output)));
 }
 
 // The float operator's result for the real `operands`.
@@ -118,7 +114,7 @@ Tensor through_floats(const Call& call) {
     const bool is_plain = slots.scale == kAbsent;
     operands.push_back(is_plain ? call.input(slots.data) : dequantize(operand(call, form, slots)));
   }
-  return quantize(plain_result(call, form, operands), result_format(call, form));
+  return quantize(plain_result(call, form, operands), format_at(call, form, form.output));
 }
 
 Tensor quantized_average_pool(const Call& call) {
@@ -126,14 +122,14 @@ Tensor quantized_average_pool(const Call& call) {
   // At any opset, it counts the part of a window that overhangs the padding.
   const Tensor real = window_means(call.node, dequantize(first_operand(call, form)),
                                    kernels::Divisor::kWholeWindow);
-  return in_node_layout(call, quantize(real, result_format(call, form)));
+  return in_node_layout(call, quantize(real, format_at(call, form, form.output)));
 }
 
 Tensor softmax(const Call& call) {
   const QuantizedForm form = *quantized_form(call.node);
   const Tensor real = plain_result(call, form, {dequantize(operand(call, form, form.inputs[0]))});
   // Certainty is a whole number of steps: 254 for a scale of 1/255 in float32.
-  NumberFormat format = result_format(call, form);
+  NumberFormat format = format_at(call, form, form.output);
   const Tensor steps = scalar(std::floor(1 / static_cast<float>(format.scale())));
   format.scales = {1};
   return quantize(multiply(real, steps), format);

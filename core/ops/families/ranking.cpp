@@ -107,8 +107,6 @@ Outputs top_k(const Call& call) {
   return {with_axis_moved(values, last, axis), with_axis_moved(indices, last, axis)};
 }
 
-Tensor list_of(const Integers& values) { return Tensor::of({std::ssize(values)}, values); }
-
 // For each distinct slice along axis 0, in ascending order, the indices at which it lies.
 std::vector<Integers> equal_slices(const Tensor& x) {
   const Tensor wide = widened(x);
@@ -138,7 +136,7 @@ Outputs unique(const Call& call) {
     firsts.push_back(group.front());
     counts.push_back(std::ssize(group));
   }
-  return {taken(x, axis, firsts), list_of(firsts), list_of(inverse), list_of(counts)};
+  return {taken(x, axis, firsts), vector_of(firsts), vector_of(inverse), vector_of(counts)};
 }
 
 Ranks unique_ranks(const Signature& call) {

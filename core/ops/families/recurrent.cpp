@@ -250,7 +250,8 @@ Outputs run_direction(const Call& call, const Kind& kind, const Tensor& x, const
 
 Outputs recur(const Call& call, const Kind& kind, std::size_t output_count) {
   require_float(call.input(kSteps));
-  const std::string_view way = call.choice("direction", {"forward", "reverse", "bidirectional"});
+  const std::string_view way =
+      choice(call.node, "direction", {"forward", "reverse", "bidirectional"});
   const Tensor x = cast(batch_second(call, call.input(kSteps)), DType::kFloat64);
   require_rank(call.input(kInputWeights), 3, "W");
   require_rank(call.input(kRecurrence), 3, "R");

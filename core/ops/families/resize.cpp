@@ -39,11 +39,9 @@ void apply_sizes(const Node& node, const Integers& sizes, std::vector<ResizedAxi
     axis.exact_output = static_cast<float>(axis.output);
     axis.scale = axis.exact_output / static_cast<float>(axis.input);
   }
-  const std::string_view policy = node.text("keep_aspect_ratio_policy", "stretch");
+  const std::string_view policy =
+      choice(node, "keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"});
   if (policy == "stretch" || axes.empty()) return;
-  if (policy != "not_larger" && policy != "not_smaller") {
-    fail("keep_aspect_ratio_policy is '{}', which ONNX does not define", policy);
-  }
   const auto [least, most] = std::ranges::minmax(axes, {}, &ResizedAxis::scale);
   const float scale = policy == "not_larger" ? least.scale : most.scale;
   for (ResizedAxis& axis : axes) apply_scale(axis, scale, 0.5F);

@@ -7,8 +7,8 @@
 #include "core/ops/evaluate.h"
 #include "core/ops/infer.h"
 #include "core/ops/rearrange.h"
-#include "core/ops/window.h"
 #include "core/ops/table.h"
+#include "core/ops/window.h"
 
 namespace opfit::ops {
 namespace {
@@ -76,8 +76,6 @@ Tensor as_standard(const Call& call) {
   return result_of(traits_of(call.node).like, {call.inputs.begin(), call.inputs.end()},
                    call.node.attributes);
 }
-
-Tensor copy_between_devices(const Call& call) { return call.input(0); }
 
 Tensor contrib_range(const Call& call) {
   const Tensor one = cast(scalar(1), call.input(0).type());
@@ -157,8 +155,6 @@ void add_retired_operators(Table& table) {
   table.add("DynamicSlice", as_standard, {.like = "Slice", .types = dynamic_slice_types});
   table.add("MeanVarianceNormalization", mean_variance_normalization,
             {.properties = kMakesNegatives, .types = typed_as_input, .shape = shaped_as_input});
-  table.add("MemcpyFromHost", copy_between_devices, {.types = typed_as_input});
-  table.add("MemcpyToHost", copy_between_devices, {.types = typed_as_input});
   table.add(kMicrosoft, "Trilu", as_standard, {.like = "Trilu", .types = infer_namesake});
   table.add(kMicrosoft, "GridSample", as_standard,
             {.properties = kTakesMaps | kReordersAxes,

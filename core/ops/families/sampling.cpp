@@ -7,8 +7,8 @@
 #include "core/ops/products.h"
 #include "core/ops/rearrange.h"
 #include "core/ops/resampling.h"
-#include "core/ops/window.h"
 #include "core/ops/table.h"
+#include "core/ops/window.h"
 
 namespace opfit::ops {
 namespace {
@@ -80,8 +80,9 @@ class Stencil {
 
 Stencil grid_stencil(const Call& call, bool aligns_corners) {
   const std::string_view mode =
-      call.choice("mode", {"linear", "bilinear", "nearest", "cubic", "bicubic"});
-  const std::string_view padding = call.choice("padding_mode", {"zeros", "border", "reflection"});
+      choice(call.node, "mode", {"linear", "bilinear", "nearest", "cubic", "bicubic"});
+  const std::string_view padding =
+      choice(call.node, "padding_mode", {"zeros", "border", "reflection"});
   const Filter blend = mode.ends_with("cubic") ? Filter::kCubic : Filter::kLinear;
   const Border filled = padding == "border" ? Border::kRepeat : Border::kReflect;
   return {mode == "nearest" ? Filter::kNearest : blend,

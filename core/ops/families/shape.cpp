@@ -9,12 +9,7 @@ namespace {
 
 Tensor shape(const Call& call) {
   const Tensor& x = call.input(0);
-  const auto bound = [&](std::string_view name, std::int64_t otherwise) {
-    const std::int64_t axis = call.node.integer(name, otherwise);
-    return std::clamp<std::int64_t>(axis < 0 ? axis + x.rank() : axis, 0, x.rank());
-  };
-  const std::int64_t begin = bound("start", 0);
-  const std::int64_t end = std::max(begin, bound("end", x.rank()));
+  const auto [begin, end] = measured_axes(call.node, x.rank());
   return Tensor::of<std::int64_t>({end - begin}, extents(x.shape(), begin, end));
 }
 
