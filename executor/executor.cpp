@@ -1,6 +1,7 @@
 #include "executor/executor.h"
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/input_sizes.h"
 #include "executor/fit.h"
 #include "executor/program.h"
 #include "executor/refusal.h"

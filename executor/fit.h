@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/input_sizes.h"
+#include "core/base/tensor.h"
+#include "core/model/type.h"
 
 namespace opfit {
 

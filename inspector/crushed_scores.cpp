@@ -1,9 +1,7 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/analysis/macs.h"
-#include "inspector/builtin_rules.h"
 #include "inspector/quantization_findings.h"
 
 namespace opfit {

@@ -1,12 +1,9 @@
-#include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "core/base/text.h"
 #include "core/base/value_range.h"
-#include "inspector/builtin_rules.h"
 #include "inspector/quantization_findings.h"
 
 namespace opfit {

@@ -54,7 +54,7 @@ std::string to_string(const Dims& dims);
 // "float32[batch, 3, ?, ?]".
 std::string to_string(const Type& type);
 
-// What a value that is not a tensor is.
+// The kinds of value other than tensors.
 enum class Container : std::uint8_t {
   kNone,
   kSequence,

@@ -1,12 +1,7 @@
 #include "core/ops/window.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <utility>
 
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/ops/call.h"
 
@@ -20,8 +15,8 @@ void require_range(std::string_view name, std::span<const std::int64_t> values, 
                    std::int64_t least) {
   const auto in_range = [least](std::int64_t value) { return value >= least && value <= kLargest; };
   if (values.size() != count || !std::ranges::all_of(values, in_range)) {
-    fail("{} is [{}], but must be {} from {} to {}", name, fmt::join(values, ", "),
-         counted(count, "number"), least, kLargest);
+    fail("{} is {}, but must be {} from {} to {}", name, listed(values), counted(count, "number"),
+         least, kLargest);
   }
 }
 
@@ -93,9 +88,8 @@ Window sliding_window(const Node& node, const Shape& kernel, std::span<const std
     const std::int64_t room = before_end + window.pads_end[axis] - reach(window, axis);
     // Runtimes let a pool overhang an input that is smaller than it by less than one stride.
     if (room < 0 && (!traits_of(node).plain().is(kPool) || room <= -stride)) {
-      throw Error::refusal(fmt::format("a window of {} does not fit an input of {}",
-                                       to_string(kernel),
-                                       to_string(Shape(input.begin(), input.end()))));
+      fail("a window of {} does not fit an input of {}", to_string(kernel),
+           to_string(Shape(input.begin(), input.end())));
     }
     std::int64_t count = ((room + (ceil_mode ? stride - 1 : 0)) / stride) + 1;
     const bool last_starts_in_padding = (count - 1) * stride >= before_end;

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "core/analysis/layers.h"
 #include "executor/planning/schedule.h"

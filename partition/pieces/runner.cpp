@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/analysis/input_sizes.h"
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"

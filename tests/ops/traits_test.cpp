@@ -22,11 +22,11 @@ Node newest_node_of(const Traits& traits) {
 template <class Check>
 void for_all_traits(Check check) {
   for (const auto& [name, namesakes] : all_operators().by_name) {
-for (const Traits& traits : namesakes) {
-INFO(traits.domain, " ", name);
-check(traits);
-}
-}
+    for (const Traits& traits : namesakes) {
+      INFO(traits.domain, " ", name);
+      check(traits);
+    }
+  }
 }
 
 }  // namespace

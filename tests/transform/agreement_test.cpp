@@ -49,7 +49,7 @@ TEST_CASE("NaN equals nothing") {
   CHECK(found.sqnr_db == -kInfinity);
   CHECK(found.nans == 1);
   CHECK(agreement(floats({kNan}), floats({kNan})).sqnr_db == -kInfinity);
-CHECK(agreement(floats({kNan, 1}), floats({1, 1})).sqnr_db == -kInfinity);
+  CHECK(agreement(floats({kNan, 1}), floats({1, 1})).sqnr_db == -kInfinity);
 }
 
 TEST_CASE("what cannot be measured fails every floor") {

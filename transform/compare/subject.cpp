@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/input_sizes.h"
 #include "core/base/error.h"
 #include "core/ops/cast.h"
 #include "executor/fit.h"

@@ -1,7 +1,6 @@
 #include "transform/fix/defaults.h"
 
 #include <algorithm>
-#include <ranges>
 #include <unordered_set>
 
 namespace opfit::rewrites {

@@ -1,7 +1,6 @@
 // Running a model before and after, to see whether it computes the same.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "transform/compare/agreement.h"

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "core/ops/rearrange.h"
-#include "transform/rewrites/epilogue.h"
 #include "transform/rewrites/finders.h"
 #include "transform/rewrites/formats.h"
 

@@ -1,7 +1,5 @@
 #include "core/analysis/inference/control_flow.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/base/attempt.h"

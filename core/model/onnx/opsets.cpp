@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/onnx/conversion_batch.h"
 #include "core/model/onnx/rewriting.h"

@@ -7,7 +7,6 @@
 #include <unordered_set>
 
 #include "core/base/error.h"
-#include "core/model/limits.h"
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/external_data.h"
 #include "core/model/onnx/rewriting.h"

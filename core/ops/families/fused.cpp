@@ -1,7 +1,6 @@
 // What onnxruntime's optimizer and weight quantizers leave, as the standard operators that it
 // joins.
 
-#include <algorithm>
 #include <utility>
 
 #include "core/base/text.h"

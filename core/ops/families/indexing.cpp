@@ -3,7 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/base/text.h"
 #include "core/ops/cast.h"
 #include "core/ops/rearrange.h"
 #include "core/ops/table.h"
