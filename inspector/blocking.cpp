@@ -15,7 +15,7 @@ constexpr std::size_t kMostListedInputs = 4;
 
 Reason type_reason(std::string subject, ValueId tensor, DType seen,
                    std::span<const DType> expected) {
-  const auto names = expected | std::views::transform(name_of);
+  const auto names = expected | std::views::transform([](DType type) { return name_of(type); });
   const bool lacks_dequantize =
       is_integer(seen) && bit_width(seen) <= 16 && std::ranges::any_of(expected, is_float);
   return {

@@ -19,7 +19,8 @@ bool is_unstated(const Target& target, DType type) {
 
 Reason unstated_reason(std::string_view rule, const Target& target, const Layers& layers,
                        const Operand& operand) {
-  const auto names = target.compute_types | std::views::transform(name_of);
+  const auto names =
+      target.compute_types | std::views::transform([](DType type) { return name_of(type); });
   return {.rule = &builtin_rule(rule),
           .shortfall = {fmt::format("'{}'", layers.graph().value(operand.value).name),
                         std::string(name_of(type_held(layers, operand))),

@@ -33,6 +33,15 @@ TEST_CASE("four spellings of a convolution are one Conv layer") {
   }
 }
 
+TEST_CASE("a sole reader reads a value once, and dead nodes do not count") {
+  const Analysed model("(float[2] x) => (y) { a = Abs(x)  unread = Neg(x)  y = Add(a, a) }");
+  const auto value = [&](std::string_view name) { return model.graph.find_value(name); };
+  CHECK(model.analysis.sole_reader(value("x")) == model.graph.value(value("a")).producer);
+  CHECK(model.analysis.sole_reader(value("a")) == kAbsent);
+  CHECK(model.analysis.is_needed(value("y")));
+  CHECK_FALSE(model.analysis.is_needed(value("unread")));
+}
+
 TEST_CASE("a shared DequantizeLinear is in each reader, so that the integers are what they read") {
   const Analysed model(
       quantized("int8[2] x", "a, b", "d = DequantizeLinear(x, s, z)  a = Abs(d)  b = Neg(d)"));

@@ -19,9 +19,14 @@ Node newest_node_of(const Traits& traits) {
           .opset = newest_opset()};
 }
 
+const Table& table() {
+  static const Table kTable = all_operators();
+  return kTable;
+}
+
 template <class Check>
 void for_all_traits(Check check) {
-  for (const auto& [name, namesakes] : all_operators().by_name) {
+  for (const auto& [name, namesakes] : table().by_name) {
     for (const Traits& traits : namesakes) {
       INFO(traits.domain, " ", name);
       check(traits);
@@ -49,7 +54,8 @@ TEST_CASE("a name in another domain is another operator") {
 
 TEST_CASE("no operator has two entries") {
   for_all_traits([](const Traits& traits) {
-    CHECK(&traits_of(traits.name, traits.domain) == &traits);
+    CHECK(traits_of(traits.name, traits.domain).kernel == traits.kernel);
+    CHECK(std::ranges::count(table().by_name.at(traits.name), traits.domain, &Traits::domain) == 1);
     CHECK_FALSE(traits.is(kUnknown));
   });
 }
