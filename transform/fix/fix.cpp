@@ -18,7 +18,6 @@ namespace opfit {
 namespace rewrites {
 namespace {
 
-using Kind = Rewrite::Kind;
 using Why = Fix::Omission::Why;
 
 constexpr double kSpoiltDb = 30;
@@ -95,7 +94,7 @@ class Fixer {
                 return barred_sites_.contains({&rewrite, site});
               }};
     std::erase_if(menu.rewrites, [&](const Rewrite* rewrite) {
-      return rewrite->kind == Kind::kRepair || barred_.contains(rewrite);
+      return rewrite->kind == Rewrite::Kind::kRepair || barred_.contains(rewrite);
     });
     return menu;
   }
@@ -121,7 +120,9 @@ class Fixer {
   // The last guard: exact sites can still add up to another function. Rounding to integers
   // magnifies the smallest difference, so a quantized model is judged by its sites alone.
   bool bar_what_spoils_the_outputs(const Outcome& outcome) {
-    const auto is_exact = [](const Step& step) { return step.rewrite->kind == Kind::kExact; };
+    const auto is_exact = [](const Step& step) {
+      return step.rewrite->kind == Rewrite::Kind::kExact;
+    };
     if (outcome.recipe.empty() || start_->layers.is_quantized() ||
         !std::ranges::all_of(outcome.recipe, is_exact))
       return false;
@@ -163,10 +164,11 @@ class Fixer {
   void measure_each_approximation(const Outcome& outcome) {
     own_sqnr_db_.clear();
     for (const Step& own : outcome.recipe) {
-      if (own.rewrite->kind != Kind::kApproximate || own_sqnr_db_.contains(own.rewrite)) continue;
+      if (own.rewrite->kind != Rewrite::Kind::kApproximate || own_sqnr_db_.contains(own.rewrite))
+        continue;
       Recipe alone = outcome.recipe;
       const auto others = std::erase_if(alone, [&](const Step& step) {
-        return step.rewrite->kind == Kind::kApproximate && step.rewrite != own.rewrite;
+        return step.rewrite->kind == Rewrite::Kind::kApproximate && step.rewrite != own.rewrite;
       });
       own_sqnr_db_[own.rewrite] =
           sqnr_of(others == 0 ? *outcome.trial : *replay(start_, alone).trial);
@@ -174,7 +176,7 @@ class Fixer {
   }
 
   bool bar_the_worst_approximation(const Outcome& outcome) {
-    const auto first = std::ranges::find(outcome.recipe, Kind::kApproximate,
+    const auto first = std::ranges::find(outcome.recipe, Rewrite::Kind::kApproximate,
                                          [](const Step& step) { return step.rewrite->kind; });
     if (first == outcome.recipe.end()) return false;
     bench();
@@ -213,7 +215,8 @@ class Fixer {
     for (const Step& step : recipe) {
       auto change = std::ranges::find(fix_.changes, step.rewrite, &Fix::Change::rewrite);
       if (change == fix_.changes.end()) change = fix_.changes.insert(change, {step.rewrite});
-      if (step.rewrite->kind == Kind::kApproximate) change->sqnr_db = own_sqnr_db_.at(step.rewrite);
+      if (step.rewrite->kind == Rewrite::Kind::kApproximate)
+        change->sqnr_db = own_sqnr_db_.at(step.rewrite);
       change->sites += step.variants.size();
       for (const auto& [site, origin] : step.origins) {
         if (layer_from.contains(origin)) change->layers.push_back(layer_from[origin]);
