@@ -15,6 +15,7 @@
 #include "core/model/load.h"
 #include "core/model/write.h"
 #include "targets/catalog.h"
+#include "transform/fix/bench.h"
 #include "transform/fix/fix.h"
 #include "transform/fix/remedies.h"
 
@@ -74,6 +75,8 @@ std::vector<Tensor> data_for(const v1::Inputs& options, const Graph& graph,
                              std::vector<NamedType> inputs) {
   if (are_given(options)) return read_inputs(options, inputs);
   for (NamedType& input : inputs) {
+    // A stand-in, since each rewritten site can still be checked by itself.
+    if (rewrites::takes_no_data(input.type)) input.type = Type::of(DType::kFloat32, {});
     for (std::size_t axis = 0; input.type.dims && axis < input.type.dims->size(); ++axis) {
       Dim& dim = (*input.type.dims)[axis];
       if (!dim.size) dim = {axis == 0 ? 1 : kUsualExtent};

@@ -54,6 +54,18 @@ TEST_CASE("fix chooses among rewrites, and a dry run writes nothing") {
   CHECK(scratch.list("") == std::set<std::string>{"m.onnxtxt"});
 }
 
+TEST_CASE("an input of strings keeps the whole model from running, but no rewrite from applying") {
+  const Scratch scratch;
+  const std::string model = scratch.write(
+      "m.onnxtxt",
+      model_text(fmt::format("(float[1,2,4,4] x, string[1] s) => (y, t) <{}, float two = {{2}}>"
+                             "{{ c = Conv(x, w)  y = Sub(c, two)  t = Identity(s) }}",
+                             weights("w", {2, 2, 1, 1}))));
+  const std::string text = output_of({"fix", model, "-t", "kv260", "--dry-run"});
+  CHECK(text == Contains("constant-arithmetic"));
+  CHECK(text == Contains("no string tensors"));
+}
+
 TEST_CASE("fix names its side effects: findings, larger weights and defaults that are gone") {
   const Scratch scratch;
   const std::string model = scratch.write(

@@ -1,8 +1,11 @@
 #include "transform/fix/bench.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/error.h"
 #include "core/base/value_range.h"
 #include "core/ops/cast.h"
 
@@ -11,7 +14,13 @@ namespace opfit::rewrites {
 std::vector<Tensor> Bench::run(const Graph& graph) const {
   std::vector<Tensor> own;
   own.reserve(graph.inputs().size());
-  for (const ValueId input : graph.inputs()) own.push_back(inputs.at(graph.value(input).name));
+  for (const ValueId id : graph.inputs()) {
+    const Value& input = graph.value(id);
+    if (takes_no_data(input.declared))
+      throw Error::refusal(fmt::format("opfit has no {} tensors, which the input '{}' takes",
+                                       name_of(input.declared.element), input.name));
+    own.push_back(inputs.at(input.name));
+  }
   return Executor(graph, own, threads).run(own, on_step);
 }
 
@@ -24,6 +33,11 @@ Bench Bench::without_signs() const {
     tensor = ops::cast(Tensor::of<double>(tensor.shape(), values), tensor.type());
   }
   return positive;
+}
+
+bool takes_no_data(const Type& input) {
+  return input.container.empty() && input.element != DType::kUnknown &&
+         !is_computable(input.element);
 }
 
 bool has_nan(const Tensor& tensor) {

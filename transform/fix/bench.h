@@ -14,11 +14,14 @@ struct Bench {
   int threads = 1;
   StepObserver on_step;
 
-  // Throws if the graph does not run.
+  // Throws if the graph does not run, as when an input `takes_no_data`.
   std::vector<Tensor> run(const Graph& graph) const;
   // With the magnitude of each float in its place.
   Bench without_signs() const;
 };
+
+// Whether it is a tensor of elements that opfit cannot compute with, such as strings.
+bool takes_no_data(const Type& input);
 
 // A NaN equals nothing, so a reference that holds one shows nothing.
 bool has_nan(const Tensor& tensor);
