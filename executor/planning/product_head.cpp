@@ -3,9 +3,11 @@
 #include <cmath>
 #include <utility>
 
+#include "core/ops/call.h"
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/half_floats.h"
 #include "executor/planning/product_kernel.h"
+
 namespace opfit::executor {
 namespace {
 

@@ -146,7 +146,7 @@ class ThreadPool {
     } catch (const std::system_error&) {
       helpers_.clear();
       throw Error(fmt::format("the system cannot start {} threads", threads), "",
-                  "Ask for fewer threads with --threads.");
+                  "Ask for fewer with --threads, or allow opfit fewer cores with taskset.");
     }
   }
 

@@ -182,16 +182,16 @@ bool is_typed_by_an_input(const OpSchema& schema, const OpSchema::FormalParamete
 }
 
 // Some operators, as GreaterOrEqual, had only a body at first, and got their inference later.
-const OpSchema& with_inference(const OpSchema& schema) {
-  if (schema.has_type_and_shape_inference_function() || !schema.domain().empty()) return schema;
-  return *find_schema(schema.Name());
+const OpSchema* with_inference(const OpSchema& schema) {
+  if (schema.has_type_and_shape_inference_function() || !schema.domain().empty()) return &schema;
+  return find_schema(schema.Name());
 }
 
 Inference infer(const OpSchema& schema, const Node& node, const InputFacts& inputs) {
   Context context(schema, node, inputs);
   Inference result{.fault = context.bindings().fault()};
   const std::optional<std::string> objection =
-      objection_to([&] { with_inference(schema).GetTypeAndShapeInferenceFunction()(context); });
+      objection_to([&] { with_inference(schema)->GetTypeAndShapeInferenceFunction()(context); });
   if (objection && !result.fault && !context.has_stand_in()) result.fault = Fault{*objection};
   for (std::size_t index = 0; index < node.outputs.size(); ++index) {
     Type type = from_proto(*context.getOutputType(index));
