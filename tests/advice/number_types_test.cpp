@@ -1,3 +1,4 @@
+#include "core/base/error.h"
 #include "support/assessed.h"
 
 namespace opfit {

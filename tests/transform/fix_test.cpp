@@ -321,7 +321,9 @@ TEST_CASE("a cut goes unchecked for a refusal, but not for inputs that cannot be
   const Graph graph = parse_model(model_text("(float[4] x) => (y) { a = Abs(x)  y = Neg(a) }"));
   const Target chip = spec("ops: [Abs]");
   const auto cut_despite = [&](const Error& error) {
-    const auto fail = [&](const std::vector<NamedType>&) -> std::vector<Tensor> { throw error; };
+    const auto fail = [&](const std::vector<NamedType>&) -> std::vector<Tensor> {
+      throw Error(error);
+    };
     return fix(graph, chip, {.outputs = {"a"}, .inputs = fail}).failure;
   };
   CHECK(cut_despite(Error::refusal("no such data can be made up")) ==
@@ -335,7 +337,7 @@ TEST_CASE("a rewrite that is refused does not apply, and one that fails ends the
   const auto changes_despite = [&](const Error& error) {
     const auto find = [&](const rewrites::Subject& subject) {
       std::vector<rewrites::Site> sites = sin_as_abs(subject);
-      sites.at(0).write = [&](Draft&, std::size_t) { throw error; };
+      sites.at(0).write = [&](Draft&, std::size_t) { throw Error(error); };
       return sites;
     };
     const Rewrite broken{"broken", "", Rewrite::Kind::kExact, Rewrite::Scope::kRefused, find};
