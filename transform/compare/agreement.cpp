@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/value_range.h"
+
 namespace opfit {
 namespace {
 
@@ -150,6 +152,11 @@ Agreement agreement(const Tensor& reference, const Tensor& other) {
   found.largest_error = sums.largest_error;
   found.is_blank = sums.infinities == sums.elements;
   return found;
+}
+
+bool has_nan(const Tensor& tensor) {
+  if (tensor.is_sequence()) return std::ranges::any_of(tensor.items(), has_nan);
+  return is_float(tensor.type()) && range_of(tensor).nans > 0;
 }
 
 }  // namespace opfit

@@ -37,4 +37,7 @@ struct Agreement {
 // the cosine 0 and the largest error infinite.
 Agreement agreement(const Tensor& reference, const Tensor& other);
 
+// A NaN equals nothing, so a reference that holds one shows nothing.
+bool has_nan(const Tensor& tensor);
+
 }  // namespace opfit

@@ -74,9 +74,8 @@ void add_uses(std::vector<InputUse>& uses, const Graph& reference, const Graph& 
 }
 
 bool gives_numbers(const Graph& graph, const std::vector<Tensor>& inputs, int threads) {
-  const auto holds_nan = [](const Tensor& output) { return agreement(output, output).nans > 0; };
   const auto outputs = attempt([&] { return Executor(graph, inputs, threads).run(inputs); });
-  return outputs.value && std::ranges::none_of(*outputs.value, holds_nan);
+  return outputs.value && std::ranges::none_of(*outputs.value, has_nan);
 }
 
 // Sets as many of `spans` to `wanted` as `holds` allows. By halves, since each try runs a model.

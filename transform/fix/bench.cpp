@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/base/error.h"
-#include "core/base/value_range.h"
 #include "core/ops/cast.h"
 
 namespace opfit::rewrites {
@@ -38,11 +36,6 @@ Bench Bench::without_signs() const {
 bool takes_no_data(const Type& input) {
   return input.container.empty() && input.element != DType::kUnknown &&
          !is_computable(input.element);
-}
-
-bool has_nan(const Tensor& tensor) {
-  if (tensor.is_sequence()) return std::ranges::any_of(tensor.items(), has_nan);
-  return is_float(tensor.type()) && range_of(tensor).nans > 0;
 }
 
 }  // namespace opfit::rewrites

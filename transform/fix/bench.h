@@ -23,7 +23,4 @@ struct Bench {
 // Whether it is a tensor of elements that opfit cannot compute with, such as strings.
 bool takes_no_data(const Type& input);
 
-// A NaN equals nothing, so a reference that holds one shows nothing.
-bool has_nan(const Tensor& tensor);
-
 }  // namespace opfit::rewrites
