@@ -34,6 +34,8 @@ class Analysis {
   const Fault* fault(NodeId node) const;
   // Whether some input has a dimension that a flag could fix.
   bool has_open_inputs() const { return has_open_inputs_; }
+  // Whether a flag gave some input another size than the file does.
+  bool is_resized() const { return is_resized_; }
   // Whether an open shape might stay open even if the inputs' shapes were all fixed.
   bool is_sized_at_run_time(ValueId value) const { return sized_at_run_time_[value]; }
   // Whether the value depends on the inputs' values, and not only on their shapes.
@@ -58,6 +60,7 @@ class Analysis {
   std::vector<bool> needed_;
   std::vector<NodeId> sole_readers_;
   bool has_open_inputs_ = false;
+  bool is_resized_ = false;
   Constants constants_;
   std::unordered_map<NodeId, Fault> faults_;
   std::unordered_map<const Graph*, std::shared_ptr<const Analysis>> bodies_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/base/sort_unique.h"
+#include "core/ops/window.h"
 
 namespace opfit {
 namespace {
@@ -165,6 +166,18 @@ Layers::Layers(const Analysis& analysis)
     }
   }
   feature_maps_ = find_feature_maps(*this);
+}
+
+bool Layers::is_channels_last(LayerId id) const {
+  return node(id).is_tflite() || ops::is_channels_last(node(id));
+}
+
+std::int64_t Layers::output_channel_axis(LayerId id) const {
+  const Node& own = node(id);
+  if (!own.is_tflite()) return ops::output_channel_axis(layers_[id].op, own);
+  if (own.op == "BATCH_MATMUL") return own.integer("adj_y", 0) != 0 ? -2 : -1;
+  if (own.op == "CONV_3D_TRANSPOSE") return -2;
+  return own.op == "DEPTHWISE_CONV_2D" || own.op == "CONV_3D" ? -1 : 0;
 }
 
 std::string operators_of(const Layers& layers, std::span<const LayerId> members, std::size_t most) {

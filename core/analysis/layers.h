@@ -1,6 +1,6 @@
 // A Layer is one operator with its number formats, however the file spells them: a float Conv, a
-// DequantizeLinear-Conv-QuantizeLinear group, a QLinearConv and a FixNeuron-wrapped Conv are all
-// one Conv layer.
+// DequantizeLinear-Conv-QuantizeLinear group, a QLinearConv, a FixNeuron-wrapped Conv and TFLite's
+// CONV_2D are all one Conv layer.
 //
 // Invariants: layers are in dependency order. Each working node is in exactly one layer, except a
 // shared DequantizeLinear, which is in every layer that reads it. Layers refer to their Analysis,
@@ -8,6 +8,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,6 +46,9 @@ struct Layer {
   std::vector<Operand> inputs;  // in the float operator's order
   std::vector<Operand> outputs;
   std::vector<ValueId> reads;  // the run-time values that it needs from outside, each once
+  // Of a layer with state, the one with state before it, which must run first. Else kAbsent.
+  LayerId after = kAbsent;
+  std::shared_ptr<const Node> twin;  // see Layers::twin
 };
 
 // The operator of a node that is not one like QLinearConv, as a Layer would name it.
@@ -61,6 +66,13 @@ class Layers {
   auto begin() const { return layers_.begin(); }
   auto end() const { return layers_.end(); }
   const Node& node(LayerId id) const { return graph().node(layers_[id].node); }
+  // The node to ask for the attributes and the inputs of the layer's `op`, by ONNX's names and
+  // order: its own node, or for TFLite what ops::twin_of gives.
+  const Node& twin(LayerId id) const { return layers_[id].twin ? *layers_[id].twin : node(id); }
+  // Whether its feature maps are NHWC.
+  bool is_channels_last(LayerId id) const;
+  // Of the weights of a layer that has_weights; negative if counted from the back.
+  std::int64_t output_channel_axis(LayerId id) const;
 
   // kAbsent for a graph input or a constant.
   LayerId producer(ValueId value) const { return producers_[value]; }

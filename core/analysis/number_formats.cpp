@@ -107,6 +107,15 @@ NumberFormat StatedFormat::for_shape(const Analysis& analysis, const Shape& shap
   return ops::make_format(*this, &steps, zero_point == kAbsent ? nullptr : &zeros, shape);
 }
 
+std::optional<StatedFormat> stated_format(const Graph& graph, ValueId value) {
+  if (value == kAbsent || graph.value(value).quantization == nullptr) return std::nullopt;
+  const Value& stated = graph.value(value);
+  const Encoding encoding{.type = stated.declared.element,
+                          .axis = stated.quantization->axis,
+                          .block_size = stated.quantization->block_size};
+  return StatedFormat{encoding, stated.scale, stated.zero_point};
+}
+
 std::optional<StatedFormat> converted_format(const Analysis& analysis, NodeId id) {
   const Node& node = analysis.graph().node(id);
   if (!analysis.traits(id).is(ops::kConversion) || analysis.fault(id) != nullptr)

@@ -30,6 +30,9 @@ struct StatedFormat : Encoding {
   NumberFormat for_shape(const Analysis& analysis, const Shape& shape) const;
 };
 
+// The format that a TFLite file states on the value.
+std::optional<StatedFormat> stated_format(const Graph& graph, ValueId value);
+
 // The format that a sound node converts to or from. Empty for any other node, and where the scale,
 // the zero point or a setting is only known at run time.
 std::optional<StatedFormat> converted_format(const Analysis& analysis, NodeId id);

@@ -2,6 +2,9 @@
 //
 // Tensors go by name. What an edit defines takes the place of the old tensor of that name, and
 // whatever no output needs any more is left out.
+//
+// In a TFLite graph, new nodes are TFLite's, or an Identity that makes one tensor stand for
+// another, and nodes with state always stay.
 #pragma once
 
 #include <string>
@@ -29,6 +32,9 @@ struct NewNode {
 struct Edit {
   std::vector<NewNode> nodes;  // each before the nodes of the edit that read it
   std::vector<std::pair<std::string, Tensor>> constants;
+  // For TFLite: the `declared` type and the `quantization` of new results, inputs and constants.
+  // One that is not here has those of the old tensor of its name; a constant has its own type.
+  std::vector<Value> tensors;
   // Each of these replaces the model's own list, unless it is empty.
   std::vector<NamedType> inputs;
   std::vector<NamedType> outputs;
@@ -47,7 +53,7 @@ Graph edited(const Graph& graph, const Edit& edit);
 // before, every initializer had to be listed, and there are none.
 std::vector<ValueId> inputs_with_defaults(const Graph& graph);
 
-// Of the default domain.
+// Of the default domain; 0 for TFLite.
 int opset_of(const Graph& graph);
 
 }  // namespace opfit

@@ -1,4 +1,5 @@
-// A Graph is an ONNX graph with its names resolved to ids and its functions inlined.
+// A Graph is a model's graph with its names resolved to ids and its functions inlined.
+// tflite/operators.h says how a TFLite file is one.
 //
 // Invariants: a node's id is greater than those of the nodes whose results it reads, captured
 // values included; each value has at most one producer; nothing changes after construction.
@@ -18,6 +19,7 @@
 #include <vector>
 
 #include "core/model/origin.h"
+#include "core/model/quantization.h"
 #include "core/model/stored_tensor.h"
 #include "core/model/type.h"
 
@@ -29,6 +31,11 @@ namespace opfit {
 
 class Graph;
 struct Source;
+namespace tflite {
+struct Heading;
+}
+
+enum class FileFormat : std::uint8_t { kOnnx, kTflite };
 
 using NodeId = std::size_t;
 using ValueId = std::size_t;
@@ -51,7 +58,10 @@ struct Node {
   Attributes attributes;          // as written: no defaults
   OriginPtr origin;               // what it is, or was made from; null only outside a Graph
   const onnx::NodeProto* proto = nullptr;
+  std::shared_ptr<const StatedOperands> stated;  // of TFLite's nodes alone
+  bool has_state = false;                        // it reads or changes what outlasts a run
 
+  bool is_tflite() const { return stated != nullptr; }
   bool is(std::string_view onnx_op) const { return op == onnx_op && domain.empty(); }
   ValueId input(std::size_t index) const { return index < inputs.size() ? inputs[index] : kAbsent; }
   ValueId output(std::size_t index) const {
@@ -79,6 +89,14 @@ struct Value {
   NodeId producer = kAbsent;
   Type declared;                       // what the file says, which may be stale
   std::optional<StoredTensor> stored;  // an initializer, or the tensor of a Constant node
+
+  // The rest is TFLite's.
+  QuantizationPtr quantization;
+  Storage storage = Storage::kOrdinary;
+  std::uint64_t open_axes = 0;  // a bit for each axis whose declared size may be changed
+  // Constants that hold the numbers of `quantization`. An absent zero point is 0.
+  ValueId scale = kAbsent;
+  ValueId zero_point = kAbsent;
 };
 
 // A value that a body reads from the graph around it.
@@ -101,8 +119,9 @@ class Graph {
     std::vector<ValueId> inputs;  // without initializers
     std::vector<ValueId> outputs;
     std::vector<Capture> captures;
-    std::vector<FileNode> file_nodes;  // empty in a body and in an excerpt
-    std::shared_ptr<const Source> source;
+    std::vector<FileNode> file_nodes;                // empty in a body and in an excerpt
+    std::shared_ptr<const Source> source;            // of an ONNX model
+    std::shared_ptr<const tflite::Heading> heading;  // of a TFLite model or body
   };
 
   // Sorts the nodes, keeping their order where it is valid. Throws on a cycle.
@@ -116,7 +135,10 @@ class Graph {
   std::span<const ValueId> outputs() const { return parts_->outputs; }
   std::span<const Capture> captures() const { return parts_->captures; }
   std::span<const FileNode> file_nodes() const { return parts_->file_nodes; }
+  FileFormat format() const { return parts_->heading ? FileFormat::kTflite : FileFormat::kOnnx; }
+  // Each is for its own format's code.
   const Source& source() const { return *parts_->source; }
+  const tflite::Heading& heading() const { return *parts_->heading; }
 
   // A linear search, for names that users type. kAbsent if there is none.
   ValueId find_value(std::string_view name) const;

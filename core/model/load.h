@@ -8,8 +8,8 @@
 
 namespace opfit {
 
-// Reads a binary or text ONNX model, leaving its weights in the file. Throws, naming the cause,
-// on anything that is not a well-formed model.
+// Reads a TFLite model, or a binary or text ONNX model, leaving its weights in the file. Throws,
+// naming the cause, on anything that is not a well-formed model.
 Graph load_model(const std::filesystem::path& path);
 
 // The same for a model in ONNX's text format.

@@ -53,9 +53,15 @@ inline constexpr std::size_t kMostBytesInOneFile = 2'000'000'000;
 // Of the model's own file and its weights files together.
 std::size_t file_bytes(const Graph& graph);
 
-// Writes an ONNX model, streaming the weights from where they are stored. Nodes and the model keep
-// the fields that opfit does not model; node names are made unique. All but the smallest weights go
-// to `data`, if there is one.
+// ".onnx" or ".tflite".
+inline std::string_view file_ending(FileFormat format) {
+  return format == FileFormat::kTflite ? ".tflite" : ".onnx";
+}
+
+// Writes a model in the graph's own format, streaming the weights from where they are stored. Nodes
+// and the model keep the fields that opfit does not model; node names are made unique. All but the
+// smallest weights go to `data`, if there is one; a TFLite file holds any amount itself, and leaves
+// that empty.
 void write_model(std::ostream& out, const Graph& graph, const Excerpt& excerpt,
                  DataFile* data = nullptr);
 // The same for a whole graph, whose nodes keep their names.

@@ -52,5 +52,7 @@ void add_sequence_operators(Table& table);
 void add_shape_operators(Table& table);
 void add_signal_operators(Table& table);
 void add_unary_operators(Table& table);
+// After the others, whose entries it reads.
+void add_tflite_operators(Table& table);
 
 }  // namespace opfit::ops

@@ -33,6 +33,7 @@ Table all_operators() {
   add_shape_operators(table);
   add_signal_operators(table);
   add_unary_operators(table);
+  add_tflite_operators(table);
   return table;
 }
 
