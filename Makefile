@@ -7,19 +7,20 @@ CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-22
 CLANG ?= clang++-22
 FUZZ_SECONDS ?= 60
+TOOLS ?= $(patsubst oracles/%/ask.py,%,$(wildcard oracles/*/ask.py))
 MODELS ?= samples/mobilenet_qdq.onnxtxt
 
 PARTS := advice api cli core executor gate inspector partition report targets transform
 CPP_FILES = $(shell find $(PARTS) cmake examples tests -name node_modules -prune -o \
   \( -name '*.cpp' -o -name '*.h' \) -print)
-SCRIPTS = .ci/run $(shell find bench scripts tests -name '*.sh')
-PYTHON_FOLDERS := bench tests/docs tests/formats tests/fuzz
+SCRIPTS = .ci/run $(shell find bench oracles scripts tests -name '*.sh')
+PYTHON_FOLDERS := bench oracles tests/docs tests/formats tests/fuzz
 CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
 .PHONY: all setup bundled program package demo test test-formats test-threads
 .PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench bench-scale lint format docs clean
-.PHONY: test-docs setup-sanitizers test-sanitizers fuzz
+.PHONY: oracles test-docs setup-sanitizers test-sanitizers fuzz
 .NOTPARALLEL:
 
 all: setup
@@ -92,6 +93,9 @@ bench-scale: setup setup-bench
 	@$(BIN)/cmake --build build --target opfit >&2
 	@$(PYTHON_BIN)/python -B bench/scale.py $(SCALE_FLAGS)
 	@$(PYTHON_BIN)/python -B bench/large_weights.py
+
+oracles: program
+	@for tool in $(TOOLS); do oracles/ask.sh $$tool || exit; done
 
 lint: setup-aarch64 setup-bench
 	shellcheck $(SCRIPTS)

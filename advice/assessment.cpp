@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "advice/assumptions.h"
 #include "advice/gains.h"
 #include "advice/size_flags.h"
 #include "core/analysis/macs.h"
@@ -29,19 +30,9 @@ bool is_refused(const Assessment& assessment, LayerId id) {
          !awaits_input_sizes(assessment.layers, id, reasons);
 }
 
-bool rests_on_an_assumption(const Assessment& assessment, LayerId id) {
-  const OperatorSupport& support = assessment.target.support(assessment.layers[id].op);
-  if (support.refusal.citation.basis == Basis::kAssumed) return true;
-  const query::Fusion* fusion = assessment.verdicts.fusions.of(id);
-  if (fusion == nullptr || support.runs != Runs::kFused) return false;
-  const auto pattern =
-      std::ranges::find(assessment.target.fusions, fusion->name, &FusionPattern::name);
-  return pattern->citation.basis == Basis::kAssumed;
-}
-
 std::optional<Finding> finding_about_place(const Assessment& assessment, LayerId id) {
   if (assessment.placement.plan.is_on_target(id)) {
-    if (!rests_on_an_assumption(assessment, id)) return std::nullopt;
+    if (!is_assumed_to_run(assessment, id)) return std::nullopt;
     return Finding{
         Severity::kNote,
         id,
@@ -155,6 +146,7 @@ Assessment assess(std::string model, const Layers& layers, const Target& target,
   result.nodes = node_verdicts(layers, plan);
   result.causes = rank_by_gain(std::move(causes), result);
   result.findings = gather_findings(result);
+  result.assumed_rules = assumed_rules(result);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "advice/causes.h"
@@ -46,6 +47,7 @@ struct Assessment {
   std::vector<Finding> findings;  // the most severe first
   std::string size_flags;         // empty if the inputs' sizes are fixed
   TailCut cut;                    // this and the causes' remedies are left to add_remedies
+  std::vector<std::string_view> assumed_rules;  // as assumptions.h gives them
 
   std::span<const Reason> reasons(LayerId id) const { return reasons_for(id, verdicts, placement); }
   bool fails() const { return !findings.empty() && findings.front().severity == Severity::kError; }

@@ -26,14 +26,16 @@ opfit_folder(api USES report)
 
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.yaml)
 list(FILTER specs EXCLUDE REGEX "\\.tests\\.yaml$")
+file(GLOB_RECURSE records CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/target_specs/*.record.json)
 add_executable(opfit_spec_compiler
-  targets/spec_compiler/main.cpp targets/document.cpp targets/yaml_file.cpp)
+  targets/spec_compiler/main.cpp targets/document.cpp targets/yaml_file.cpp
+  targets/evidence.cpp targets/record.cpp)
 target_include_directories(opfit_spec_compiler PRIVATE ${PROJECT_BINARY_DIR}/folders/targets)
 target_link_libraries(opfit_spec_compiler PRIVATE opfit_base opfit_options bundled::yaml)
 add_custom_command(
   OUTPUT spec_table.cpp
   COMMAND opfit_spec_compiler spec_table.cpp ${specs}
-  DEPENDS opfit_spec_compiler ${specs}
+  DEPENDS opfit_spec_compiler ${specs} ${records}
   VERBATIM)
 target_sources(opfit_targets PRIVATE spec_table.cpp)
 set_source_files_properties(spec_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -4,15 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
-#include <regex>
 #include <set>
 
 #include "advice/assessment.h"
 #include "core/analysis/model.h"
-#include "core/base/text.h"
 #include "core/model/load.h"
+#include "gate/model_text.h"
 #include "targets/catalog.h"
 #include "targets/yaml_file.h"
 
@@ -22,61 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 using RuleIds = std::set<std::string>;
 
-std::string substituted(const Document& test, std::string_view key, std::string_view otherwise,
-                        const Document& values) {
-  std::string text = test.text_or(key, otherwise);
-  for (std::size_t at = 0; (at = text.find('$', at)) != std::string::npos;) {
-    const auto is_letter = [](unsigned char letter) {
-      return std::isalnum(letter) != 0 || letter == '_';
-    };
-    const auto start = text.begin() + static_cast<std::ptrdiff_t>(at);
-    const std::string name(start + 1, std::find_if_not(start + 1, text.end(), is_letter));
-    const std::string& value = values.require(name).as_text();
-    text.replace(at, name.size() + 1, value);
-    at += value.size();
-  }
-  return text;
-}
-
-// "int8[8,3,1,1] w = 127" becomes a ConstantOfShape, so that no test spells out its weights.
-std::string constant_nodes(const std::string& list, const Document& test) {
-  static const std::regex kEntry(
-      R"(^\s*(\w+)\s*\[([\d,\s]*)\]\s*(\w+)\s*(?:=\s*([^,\s]+))?\s*(?:,|$))");
-  constexpr std::size_t kLongestList = 2000;
-  std::string nodes;
-  std::smatch entry;
-  for (std::string rest = list; !rest.empty(); rest = entry.suffix()) {
-    if (rest.size() > kLongestList || !std::regex_search(rest, entry, kEntry)) {
-      test.require("constants")
-          .fail(fmt::format("'{}' is not a list of constants", rest),
-                "Write them as in: float[8,3,1,1] w, int8[8] b = 127");
-    }
-    const std::string dims(trimmed(entry.str(2)));
-    const std::size_t rank = dims.empty() ? 0 : 1 + std::ranges::count(dims, ',');
-    nodes += fmt::format(
-        "{0}_shape = Constant<value = int64[{1}] {{{2}}}>()\n"
-        "{0} = ConstantOfShape<value = {3}[1] {{{4}}}>({0}_shape)\n",
-        entry.str(3), rank, dims, entry.str(1), entry[4].matched ? entry.str(4) : "1");
-  }
-  return nodes;
-}
-
-// The ONNX text of a test's model, with each $name replaced by its entry in `values`.
-std::string test_model_text(const Document& test, const Document& values) {
-  test.require("inputs");
-  test.require("nodes");
-  return fmt::format(
-      R"(<ir_version: 10, opset_import: ["" : {}, "com.microsoft" : 1]> test ({}) => ({}) {{)"
-      "\n{}{}\n}}",
-      substituted(test, "opset", "17", values), substituted(test, "inputs", "", values),
-      substituted(test, "outputs", "y", values),
-      constant_nodes(substituted(test, "constants", "", values), test),
-      substituted(test, "nodes", "", values));
-}
-
 RuleIds fired_rules(const Document& test, const Document& values, const Target& target) {
-  const Model model(
-      values.placing_errors([&] { return parse_model(test_model_text(test, values)); }));
+  const Model model(values.placing_errors([&] { return parse_model(model_text(test, values)); }));
   const Layers& layers = model.layers;
   const Assessment assessment = assess("", layers, target);
   RuleIds fired;
@@ -131,7 +76,7 @@ std::vector<SpecTestResult> run_spec_tests(const fs::path& spec) {
   std::vector<SpecTestResult> results;
   for (const Document& test : tests.children) {
     test.allow_keys({"rule", "target", "inside", "outside", "also", "opset", "inputs", "constants",
-                     "nodes", "outputs"});
+                     "nodes", "outputs", "ir", "imports"});
     const std::string reference =
         test.text_or("target", file.text_or("target", spec.filename().string()));
     if (!targets.contains(reference)) {

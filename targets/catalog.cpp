@@ -11,6 +11,7 @@
 #include "core/base/json_file.h"
 #include "core/base/text.h"
 #include "targets/builtin_specs.h"
+#include "targets/evidence.h"
 #include "targets/fingerprint.h"
 #include "targets/inheritance.h"
 #include "targets/spec_reader.h"
@@ -82,6 +83,7 @@ class Resolver {
   // `file` is empty for a built-in spec.
   Document with_ancestors(Document spec, const fs::path& file = {}) {
     prepare_spec(spec, file.stem().string());
+    if (!file.empty()) check_evidence(spec);
     // A relative path means the same wherever the spec is extended from.
     if (Document* fallback = spec.find("fallback");
         fallback != nullptr && is_file(fallback->as_text())) {
@@ -90,6 +92,7 @@ class Resolver {
     const Document* extends = spec.find("extends");
     if (extends == nullptr) return spec;
     Document parents = merged_parents(*extends, file.parent_path());
+    narrow_evidence(parents, spec, file.empty());
     return derive(std::move(parents), std::move(spec));
   }
 
@@ -104,8 +107,9 @@ class Resolver {
             fmt::format("the spec extends itself, or has over {} ancestors", kMostAncestors),
             "Follow 'extends' from file to file, and remove a step.");
       }
-      merged = inherit(std::move(merged),
-                       extends.placing_errors([&] { return resolve(parent, folder); }));
+      Document next = extends.placing_errors([&] { return resolve(parent, folder); });
+      narrow_evidence(merged, next, !is_file(parent));
+      merged = inherit(std::move(merged), std::move(next));
     }
     return merged;
   }

@@ -9,6 +9,7 @@
 #include "core/base/sort_unique.h"
 #include "core/base/text.h"
 #include "targets/definitions.h"
+#include "targets/evidence.h"
 #include "targets/fingerprint.h"
 #include "targets/rule_reader.h"
 #include "targets/timing_reader.h"
@@ -187,7 +188,8 @@ Target read_heading(const Document& spec) {
                 .device = spec.text_or("device", "target"),
                 .fallback = "CPU",
                 .takes = spec.text_or("takes", ""),
-                .next_step = spec.text_or("next_step", "")};
+                .next_step = spec.text_or("next_step", ""),
+                .evidence = read_evidence(spec)};
   target.refusal_is_error = spec.choice<bool>("refusal", {"fallback", "error"});
   target.integer_type = read_element_type(spec.find("quantizes_to"));
   target.scales = spec.choice<Scales>("scales", {"affine", "power_of_two"});
@@ -209,7 +211,8 @@ void prepare_spec(Document& spec, const std::string& default_name) {
                    "fingerprint",  "decode",   "device",          "fallback",  "refusal",
                    "quantizes_to", "casts_to", "takes",           "next_step", "params",
                    "define",       "ops",      "unlisted",        "patterns",  "rules",
-                   "partition",    "time",     "fallback_shares", "scales",    "computes_in"});
+                   "partition",    "time",     "fallback_shares", "scales",    "computes_in",
+                   "follows",      "evidence"});
   if (spec.find("schema") == nullptr)
     spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "core/query/pattern.h"
+#include "targets/evidence.h"
 
 namespace opfit {
 
@@ -98,6 +99,12 @@ inline std::span<const Figure> figures_of(const std::optional<Timing>& timing) {
   return timing ? timing->figures : std::span<const Figure>();
 }
 
+// What a board has. Empty if the spec does not say.
+struct MemoryLimits {
+  std::optional<std::int64_t> ram_bytes;
+  std::optional<std::int64_t> flash_bytes;
+};
+
 // What a partition rule may ask about a segment, in the order of its variables.
 std::vector<query::Variable> segment_variables();
 
@@ -115,6 +122,8 @@ struct Target {
   DType casts_to = DType::kUnknown;  // set if it silently narrows float32
   std::string takes;                 // what the vendor's tools read
   std::string next_step;
+  Evidence evidence;
+  MemoryLimits memory;
   std::vector<std::pair<std::string, query::Datum>> params;
 
   std::map<std::string, OperatorSupport, std::less<>> ops;

@@ -6,6 +6,7 @@
 #include "core/base/input_file.h"
 #include "core/base/text.h"
 #include "core/base/text_file.h"
+#include "gate/record_check.h"
 #include "gate/spec_tests.h"
 #include "targets/catalog.h"
 #include "targets/operator_list.h"
@@ -44,7 +45,15 @@ v1::Result v1::validate_target(const std::string& file) {
     const Target target = load_spec(file);
     std::optional<std::vector<SpecTestResult>> tests;
     if (is_taken(tests_beside(file))) tests = run_spec_tests(file);
-    outcome.text = text_of(validation_view(file, target, tests));
+    const std::optional<RecordCheck> record =
+        target.evidence.record.empty() || !is_taken(file) ? std::nullopt : check_record(file);
+    outcome.text = text_of(validation_view(file, target, tests, record));
+    if (record && !record->failures.empty()) {
+      outcome.errors.push_back(translated(opfit::Error(
+          fmt::format("the spec is at odds with its record in {}",
+                      counted(record->failures.size(), "place")),
+          file, "Mend the rules, or name a probe and the reason under the evidence's 'differs'.")));
+    }
     const auto failed = tests ? std::ranges::count_if(*tests, &SpecTestResult::has_failed) : 0;
     if (failed == 0) return;
     outcome.errors.push_back(translated(

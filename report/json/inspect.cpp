@@ -5,6 +5,7 @@
 #include "report/formats.h"
 #include "report/json/values.h"
 #include "report/view/check_wording.h"
+#include "report/view/evidence.h"
 #include "report/view/figures.h"
 #include "report/view/time.h"
 #include "report/view/wording.h"
@@ -81,6 +82,14 @@ Json estimate_json(const Assessment& assessment) {
           {"fallback_figures", figures_json(target.fallback_timing)}};
 }
 
+Json evidence_json(const Evidence& evidence) {
+  const bool has_record = evidence.probes > 0;
+  return {{"message", evidence_words(evidence)},
+          {"follows", or_null(evidence.tool)},
+          {"probes", has_record ? Json(evidence.probes) : Json()},
+          {"agreeing", has_record ? Json(evidence.agreeing) : Json()}};
+}
+
 Json search_json(const Assessment& assessment) {
   if (!assessment.search || !assessment.has_times()) return {};
   return {{"moved_layers", assessment.search->moved},
@@ -104,13 +113,14 @@ Json node_json(const Assessment& assessment, std::size_t index) {
   const Graph& graph = assessment.layers.graph();
   const FileNode& node = graph.file_nodes()[index];
   const NodeVerdict& verdict = assessment.nodes[index];
-  Json json = object_of(9);
+  Json json = object_of(10);
   json["index"] = index;
   json["name"] = node.origin->name;
   json["op"] = node.origin->op;
   json["domain"] = node.origin->domain;
   json["placement"] = name_of(verdict.site);
   json["subgraph"] = or_null(verdict.subgraph);
+  json["assumed"] = is_assumed(assessment, verdict);
   json["estimated_ms"] = node_time_json(assessment, index);
   Json& reasons = json["reasons"] = Json::array();
   for (const LayerId id : verdict.layers) {
@@ -180,6 +190,7 @@ void write_result(std::ostream& out, const Assessment& assessment) {
   write_open_object(out, {{"model", assessment.model},
                           {"target", assessment.target.name},
                           {"summary", summary_json(assessment)},
+                          {"evidence", evidence_json(assessment.target.evidence)},
                           {"estimate", estimate_json(assessment)},
                           {"fastest", search_json(assessment)},
                           {"assumed_type", or_null(assessment.verdicts.assumed_type)},

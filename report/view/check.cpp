@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "report/view/causes.h"
 #include "report/view/check_wording.h"
+#include "report/view/evidence.h"
 #include "report/view/figures.h"
 
 namespace opfit {
@@ -36,6 +38,10 @@ Listing check_list(const Gate::Result& result, Extent extent) {
   return list;
 }
 
+void add_evidence(View& view, const Gate& gate) {
+  add_evidence(view, transformed(gate.results(), [](const auto& one) { return &one.assessment; }));
+}
+
 View check_as_a_comment(const Gate& gate) {
   // Failures go first, so that they are the last to be cut.
   std::vector<const Gate::Result*> results;
@@ -51,6 +57,7 @@ View check_as_a_comment(const Gate& gate) {
   }
   view.add(std::move(table));
   if (!results.empty()) view.line(kTableLegend);
+  add_evidence(view, gate);
   for (const Gate::Result* result : results) {
     Listing checks = check_list(*result, Extent::kComment);
     if (checks.rows.empty()) continue;
@@ -82,8 +89,8 @@ View check_view(const Gate& gate, Extent extent) {
     view.line(fmt::format("STALE {}; --update-baseline removes it", stale_message(key)));
   for (const ModelError& error : gate.errors()) view.line("ERROR " + error_message(error));
   const std::string sources = sources_sentence(gate);
-  view.section().line(
-      fmt::format("Check {}.{}{}", gate_sentence(gate), sources.empty() ? "" : " ", sources));
+  add_evidence(view.section(), gate);
+  view.line(fmt::format("Check {}.{}{}", gate_sentence(gate), sources.empty() ? "" : " ", sources));
   return view;
 }
 

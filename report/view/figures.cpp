@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "report/json/values.h"
 #include "report/view/amount.h"
+#include "report/view/evidence.h"
 #include "report/view/time.h"
 #include "report/view/wording.h"
 
@@ -149,6 +150,10 @@ constexpr auto kSummaryFigures = std::to_array<SummaryFigure>({
          },
      .only_if = [](const Assessment& one) { return one.search && one.search->moved > 0; },
      .is_about_time = true},
+    {.key = "assumed_layers",
+     .json = [](const Assessment& one) { return Json(assumed_layers(one)); },
+     .label = "evidence",
+     .read = evidence_reading},
     {"untimed_layers", [](const Assessment& one) { return Json(one.estimate.left_out.size()); }},
     {"layers", [](const Assessment& one) { return Json(one.price.layers); }},
     {"target_layers", [](const Assessment& one) { return Json(one.price.target_layers); }},

@@ -4,12 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 
 #include "core/base/text.h"
 #include "core/base/transformed.h"
 #include "report/view/causes.h"
+#include "report/view/evidence.h"
 #include "report/view/figures.h"
 #include "report/view/wording.h"
 #include "transform/fix/side_effects.h"
@@ -224,8 +226,9 @@ View fix_view(const FixReport& report) {
                     "that, take it off the model's list of inputs.",
                     quoted_names(fix.kept_defaults)));
   }
-  view.section().line(report.output.empty() ? "This was a dry run: nothing was written."
-                                            : fmt::format("Wrote {}.", report.output));
+  add_evidence(view.section(), std::array{&after});
+  view.line(report.output.empty() ? "This was a dry run: nothing was written."
+                                  : fmt::format("Wrote {}.", report.output));
   return view;
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/base/text.h"
 #include "report/view/causes.h"
+#include "report/view/evidence.h"
 #include "report/view/figures.h"
 #include "report/view/time.h"
 #include "report/view/wording.h"
@@ -69,7 +70,9 @@ Listing node_table(const Assessment& assessment) {
     Row& row = table.add(std::to_string(index),
                          fmt::format("{} {}", name_of(verdict.site),
                                      verdict.subgraph ? std::to_string(*verdict.subgraph) : ""),
-                         node.origin->op, fmt::format("{}  {}", node.origin->name, result));
+                         node.origin->op,
+                         fmt::format("{}  {}{}", node.origin->name, result,
+                                     is_assumed(assessment, verdict) ? "  (assumed)" : ""));
     for (const LayerId id : verdict.layers) {
       for (const Reason& reason : assessment.reasons(id))
         row.details.push_back({reason.rule->id + ": " + reason_message(assessment, reason)});
@@ -148,7 +151,7 @@ View inspection_view(std::span<const Assessment> assessments, Extent extent) {
     add_target_table(view, assessments);
   }
   if (extent == Extent::kScreen && assessments.size() > kShownReports) {
-    view.line("Name one target with -t to see its causes and findings.");
+    view.line("Name one target with -t to see its causes, findings and evidence.");
     return view;
   }
   for (const Assessment& one : assessments)

@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/text.h"
+#include "report/view/evidence.h"
 #include "report/view/figures.h"
 #include "report/view/views.h"
 #include "report/view/wording.h"
@@ -39,6 +41,7 @@ View partition_view(const Assessment& assessment, const PlanFile& plan, const st
                           counted(piece.outputs.size(), "output")));
   }
   if (pieces > kShownPieces) view.line(" " + and_more(pieces - kShownPieces));
+  add_evidence(view, std::array{&assessment});
   view.prose(fixed_defaults_sentence(assessment.layers));
   view.line(fmt::format("Wrote {} and {}. Run them with: opfit run {}", kPlanFileName,
                         counted(pieces, "piece"), shell_word(folder)));
@@ -54,13 +57,19 @@ View new_policy_view(const std::string& file, bool has_targets, bool is_found_by
 }
 
 View validation_view(const std::string& file, const Target& target,
-                     const std::optional<std::vector<SpecTestResult>>& tests) {
+                     const std::optional<std::vector<SpecTestResult>>& tests,
+                     const std::optional<RecordCheck>& record) {
   const auto runs = [](const auto& entry) { return entry.second.runs != Runs::kNever; };
   View view;
   view.line(fmt::format("{} is valid: {} has {}, {} and {}", file, target.name,
                         counted(std::ranges::count_if(target.ops, runs), "operator"),
                         counted(target.fusions.size(), "pattern"),
                         counted(target.all_rules().size(), "rule")));
+  if (record) {
+    for (const std::string& failure : record->failures) view.line(failure);
+    view.line(fmt::format("{} of {} agree with {}", record->agreeing,
+                          counted(record->probes, "probe"), record->tool));
+  }
   if (!tests) return view;
   for (const SpecTestResult& test : *tests) {
     if (test.has_failed())

@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/base/transformed.h"
 #include "core/query/explain.h"
+#include "report/view/evidence.h"
 #include "report/view/wording.h"
 
 namespace opfit {
@@ -53,6 +54,8 @@ std::vector<OperatorRow> operator_table(const Target& target) {
 Listing heading_of(const Target& target) {
   Listing lines = labelled_list(12);
   if (target.fingerprint) lines.add("fingerprint", fmt::format("{:#018x}", *target.fingerprint));
+  if (!target.evidence.tool.empty()) lines.add("follows", target.evidence.tool);
+  lines.add("evidence", evidence_words(target.evidence));
   if (!target.fallback_target.empty()) lines.add("fallback", target.fallback_target);
   if (target.refusal_is_error)
     lines.add("a refusal", "is an error: the vendor's tools have no fallback");

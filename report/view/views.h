@@ -10,6 +10,7 @@
 
 #include "core/base/embedded_file.h"
 #include "gate/gate.h"
+#include "gate/record_check.h"
 #include "gate/spec_tests.h"
 #include "partition/pieces/runner.h"
 #include "partition/pieces/timings.h"
@@ -74,7 +75,8 @@ View target_page_view(const Target& target);
 void describe_rule(std::vector<Detail>& details, const Rule& rule);
 // `tests` is empty if the spec has no file of them.
 View validation_view(const std::string& file, const Target& target,
-                     const std::optional<std::vector<SpecTestResult>>& tests);
+                     const std::optional<std::vector<SpecTestResult>>& tests,
+                     const std::optional<RecordCheck>& record);
 
 // The rule's section of docs/rules.md, then what each of `targets` makes of it. Throws, with the
 // nearest id, if there is neither.

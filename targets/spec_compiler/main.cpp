@@ -10,6 +10,7 @@
 
 #include "core/base/input_file.h"
 #include "core/base/job_files.h"
+#include "targets/evidence.h"
 #include "targets/yaml_file.h"
 
 namespace opfit {
@@ -28,7 +29,9 @@ void write_table(std::ostream& out, std::span<char*> files) {
   for (std::size_t index = 0; index < files.size(); ++index) {
     const std::filesystem::path path(files[index]);
     out << fmt::format("constexpr BuiltinSpec::Part kSpec{}[] = {{\n", index);
-    write_parts(out, parse_document(MappedFile(path).bytes(), path.filename().string()));
+    Document spec = parse_document(MappedFile(path).bytes(), path.filename().string());
+    tally_record(spec, path.parent_path());
+    write_parts(out, spec);
     out << "};\n";
     rows += fmt::format("    {{{:?}, kSpec{}}},\n", path.stem().string(), index);
   }

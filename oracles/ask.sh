@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Usage: oracles/ask.sh TOOL [ARGUMENT...]
+# Installs the tool that oracles/TOOL/requirements.txt pins into .deps/oracles/, and asks it again.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/environment.sh
+
+tool=${1:?usage: oracles/ask.sh TOOL}
+prefix=$PWD/.deps/oracles/$tool
+mapfile -t packages <"oracles/$tool/requirements.txt"
+
+if ! is_complete "$prefix" "${packages[@]}"; then
+  .deps/env/bin/python -m venv --clear "$prefix"
+  "$prefix/bin/pip" install --quiet --requirement "oracles/$tool/requirements.txt"
+  mark_complete "$prefix" "${packages[@]}"
+fi
+"$prefix/bin/python" -B -m "oracles.$tool.ask" "${@:2}"

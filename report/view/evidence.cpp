@@ -1,0 +1,97 @@
+#include "report/view/evidence.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "core/base/sort_unique.h"
+#include "core/base/text.h"
+#include "report/view/wording.h"
+
+namespace opfit {
+namespace {
+
+constexpr std::size_t kNamesInALine = 3;
+
+Reading reading_of_source(const Evidence& evidence) {
+  if (evidence.probes > 0) {
+    const std::string relatives = some_of(evidence.relatives, kNamesInALine);
+    return {.words = fmt::format("{} of {}", evidence.agreeing, counted(evidence.probes, "probe")),
+            .note = fmt::format("agree with {}{}{}", evidence.tool,
+                                relatives.empty() ? "" : ", asked about " + relatives,
+                                evidence.says.empty() ? "" : "; " + evidence.says)};
+  }
+  const std::string tool = evidence.tool.empty() ? "a vendor's tool" : evidence.tool;
+  if (!evidence.record.empty()) {
+    return {
+        .words = "a record",
+        .note = fmt::format("of {}, which `opfit targets validate` compares with the spec", tool)};
+  }
+  if (evidence.says.empty())
+    return {
+        .words = "none", .joint = ": ", .note = "the verdicts were not checked against " + tool};
+  return {.words = "second-hand",
+          .joint = ": ",
+          .note = fmt::format("{}{}", evidence.says,
+                              evidence.tool.empty() ? "" : fmt::format("; {} was not run", tool))};
+}
+
+std::string assumption_words(const Assessment& assessment) {
+  std::vector<std::string_view> rules = assessment.assumed_rules;
+  std::erase(rules, "");
+  if (rules.empty()) return {};
+  const std::size_t layers = rules.size();
+  sort_unique(rules);
+  return fmt::format("the verdict on {} ({})", counted(layers, "layer"),
+                     some_of(rules, kNamesInALine));
+}
+
+}  // namespace
+
+Reading evidence_reading(const Evidence& evidence) {
+  Reading reading = reading_of_source(evidence);
+  if (evidence.is_changed) reading.note += "; this spec's own changes are not checked";
+  return reading;
+}
+
+Reading evidence_reading(const Assessment& assessment) {
+  Reading reading = evidence_reading(assessment.target.evidence);
+  if (std::string assumed = assumption_words(assessment); !assumed.empty())
+    reading.details.push_back({std::move(assumed), "assumed"});
+  return reading;
+}
+
+std::string evidence_words(const Evidence& evidence) {
+  const Reading reading = evidence_reading(evidence);
+  return fmt::format("{}{}{}", reading.words, reading.joint, reading.note);
+}
+
+void add_evidence(View& view, std::span<const Assessment* const> assessments) {
+  std::map<std::string, std::vector<std::string_view>> targets_by_words;
+  std::size_t assumed = 0;
+  for (const Assessment* one : assessments) {
+    targets_by_words[evidence_words(one->target.evidence)].emplace_back(one->target.name);
+    assumed += assumed_layers(*one);
+  }
+  for (auto& [words, targets] : targets_by_words) {
+    sort_unique(targets);
+    view.prose(fmt::format("Evidence for {}: {}.", some_of(targets, kNamesInALine), words));
+  }
+  if (assumed > 0) {
+    view.prose(fmt::format("The verdict on {} rests on an assumed rule, which `inspect` names.",
+                           counted(assumed, "layer")));
+  }
+}
+
+std::size_t assumed_layers(const Assessment& assessment) {
+  return assessment.assumed_rules.size() - std::ranges::count(assessment.assumed_rules, "");
+}
+
+bool is_assumed(const Assessment& assessment, const NodeVerdict& node) {
+  return std::ranges::any_of(node.layers,
+                             [&](LayerId id) { return !assessment.assumed_rules[id].empty(); });
+}
+
+}  // namespace opfit

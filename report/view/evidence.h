@@ -1,0 +1,24 @@
+// How sure a verdict is.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "advice/assessment.h"
+#include "report/view/figures.h"
+
+namespace opfit {
+
+// "598 of 600 probes" and "agree with Vela 5.2.0".
+Reading evidence_reading(const Evidence& evidence);
+// The same, and the layers whose verdicts rest on an assumed rule.
+Reading evidence_reading(const Assessment& assessment);
+
+std::string evidence_words(const Evidence& evidence);
+// For a report with no list of figures: a line for the targets that were checked alike.
+void add_evidence(View& view, std::span<const Assessment* const> assessments);
+
+std::size_t assumed_layers(const Assessment& assessment);
+bool is_assumed(const Assessment& assessment, const NodeVerdict& node);
+
+}  // namespace opfit
