@@ -15,7 +15,8 @@ struct Executor::State {
 
 std::string_view kernel_set_name() { return kernels::chosen_set().name; }
 
-Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int threads) {
+Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int threads,
+                   std::shared_ptr<executor::Variables> variables) {
   std::vector<NamedType> inputs = declared_inputs(graph);
   require_inputs(inputs, examples);
   InputSizes sizes;
@@ -27,6 +28,7 @@ Executor::Executor(const Graph& graph, const std::vector<Tensor>& examples, int 
   const Analysis analysis = analyse(graph, sizes, Purpose::kRunning);
   executor::require_kernels(analysis);
   const auto workspace = std::make_shared<executor::Workspace>(threads);
+  if (variables) workspace->variables = std::move(variables);
   state_ = std::make_unique<const State>(
       State{std::move(inputs), executor::Program(analysis, workspace)});
 }

@@ -11,6 +11,10 @@
 
 namespace opfit {
 
+namespace executor {
+struct Variables;
+}
+
 // One finished step of a run: a layer, several fused layers, or a change of layout.
 struct StepReport {
   const Node& node;        // the first that it computes
@@ -33,7 +37,9 @@ class Executor {
   // `examples` holds one tensor for each input of `graph`.
   // Throws, before anything runs, if they are not what the model expects, or if a node that an
   // output needs is invalid or has no kernel.
-  Executor(const Graph& graph, const std::vector<Tensor>& examples, int threads = 1);
+  // The graph's variables last from run to run: in `variables`, or else in the executor.
+  Executor(const Graph& graph, const std::vector<Tensor>& examples, int threads = 1,
+           std::shared_ptr<executor::Variables> variables = nullptr);
   Executor(Executor&&) noexcept;
   Executor& operator=(Executor&&) noexcept;
   ~Executor();

@@ -6,6 +6,7 @@
 
 #include "core/base/tensor.h"
 #include "core/kernels/layers/machine.h"
+#include "executor/variables.h"
 
 namespace opfit::executor {
 
@@ -19,6 +20,8 @@ class Workspace {
   // Not filled. It takes the memory of a tensor whose life has ended, so that after the first runs
   // nothing is allocated.
   Tensor tensor(DType type, Shape shape);
+
+  std::shared_ptr<Variables> variables = std::make_shared<Variables>();
 
  private:
   kernels::Machine machine_;

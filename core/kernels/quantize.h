@@ -28,6 +28,7 @@ enum class Rounding : std::uint8_t {
   // To the nearest, and ties to even. The two differ on ties when the zero point is odd.
   kBeforeZeroPoint,  // as QuantizeLinear
   kAfterZeroPoint,   // as QLinearAdd, QLinearMul and QLinearAveragePool
+  kTiesAway,         // to the nearest, and ties away from zero, as TFLite
   // Kernel sets have none of these.
   kTiesUpward,  // as fixed-point hardware
   kDownward,
@@ -40,6 +41,8 @@ double whole_steps(Real steps, double zero_point, Rounding rounding) {
   switch (rounding) {
     case Rounding::kAfterZeroPoint:
       return std::rint(steps + static_cast<Real>(zero_point));
+    case Rounding::kTiesAway:
+      return std::round(steps) + zero_point;
     case Rounding::kTiesUpward:
       return std::floor(steps + Real{0.5}) + zero_point;
     case Rounding::kDownward:

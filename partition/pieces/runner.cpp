@@ -13,6 +13,7 @@
 #include "core/model/load.h"
 #include "executor/fit.h"
 #include "executor/refusal.h"
+#include "executor/variables.h"
 
 namespace opfit {
 namespace {
@@ -61,7 +62,8 @@ struct Runner::Stage {
   std::vector<std::string> last_reads;  // tensors that nothing needs after this stage
 };
 
-Runner::Runner(const fs::path& path, RunnerOptions options) : options_(std::move(options)) {
+Runner::Runner(const fs::path& path, RunnerOptions options)
+    : options_(std::move(options)), variables_(std::make_shared<executor::Variables>()) {
   kernel_set_name();  // refuses a wrong OPFIT_ISA before any loading, and blames no file for it
   std::error_code ignored;
   const bool is_folder = fs::is_directory(path, ignored);
@@ -158,7 +160,7 @@ std::vector<Tensor> Runner::run_on_cpu(std::size_t piece, const std::vector<Tens
     if (std::vector<Type> types = types_of(inputs);
         !stage.executor || types != stage.prepared_for) {
       const Stopwatch preparing;
-      stage.executor.emplace(*stage.graph, inputs, options_.threads);
+      stage.executor.emplace(*stage.graph, inputs, options_.threads, variables_);
       stage.prepared_for = std::move(types);
       if (observer.on_prepared) observer.on_prepared(piece, preparing.seconds());
     }

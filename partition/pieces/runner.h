@@ -67,7 +67,8 @@ class Runner {
   std::vector<std::string> outputs_;
   std::unordered_map<std::string, PlanFile::Port> ports_;
   std::vector<PlanFile::Subgraph> pieces_;
-  std::vector<std::unique_ptr<Stage>> stages_;  // one for each piece
+  std::vector<std::unique_ptr<Stage>> stages_;      // one for each piece
+  std::shared_ptr<executor::Variables> variables_;  // which the pieces share
 };
 
 }  // namespace opfit
