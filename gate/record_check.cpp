@@ -76,7 +76,7 @@ Prediction predict(const Layers& layers, const Target& target) {
 
 class RecordChecker {
  public:
-  RecordChecker(const Record& record, std::vector<Target> targets, const Document* differs)
+  RecordChecker(const ToolRecord& record, std::vector<Target> targets, const Document* differs)
       : record_(record), targets_(std::move(targets)), result_{record.tool} {
     for (const Document& target : entries_of(differs)) {
       for (const Document& probe : target.entries())
@@ -137,7 +137,7 @@ class RecordChecker {
     }
   }
 
-  const Record& record_;
+  const ToolRecord& record_;
   std::vector<Target> targets_;
   std::map<std::pair<std::string, std::string>, std::string> admitted_;  // by target and probe
   Names shown_;
@@ -159,7 +159,7 @@ std::optional<RecordCheck> check_record(const std::filesystem::path& spec) {
   const Document* evidence = file.find("evidence");
   const Document* name = evidence != nullptr ? evidence->find("record") : nullptr;
   if (name == nullptr) return std::nullopt;
-  const Record record = read_record(spec.parent_path() / name->as_text());
+  const ToolRecord record = read_record(spec.parent_path() / name->as_text());
   std::vector<Target> targets;
   for (const std::string& asked : record.targets) {
     targets.push_back(name->placing_errors([&] { return asked_target(asked, spec); }));

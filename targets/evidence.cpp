@@ -15,7 +15,7 @@ Document text_entry(std::string key, std::string text) {
   return {.form = Document::Form::kText, .key = std::move(key), .text = std::move(text)};
 }
 
-std::size_t counted_answers(const Record& record, std::size_t target) {
+std::size_t counted_answers(const ToolRecord& record, std::size_t target) {
   std::size_t count = 0;
   for (const Probe& probe : record.probes) {
     count += std::ranges::count_if(probe.cases, [&](const Probe::Case& one) {
@@ -45,7 +45,7 @@ void tally_record(Document& spec, const std::filesystem::path& folder) {
   check_evidence(spec);
   Document* evidence = spec.find("evidence");
   if (evidence == nullptr || evidence->find("record") == nullptr) return;
-  const Record record = read_record(folder / evidence->require("record").as_text());
+  const ToolRecord record = read_record(folder / evidence->require("record").as_text());
   const Document* differs = evidence->find("differs");
   Document tally{.form = Document::Form::kMap, .key = "tally"};
   for (std::size_t index = 0; index < record.targets.size(); ++index) {

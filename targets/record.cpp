@@ -62,13 +62,13 @@ Probe read_probe(const JsonPart& entry, std::size_t targets, const std::string& 
 
 }  // namespace
 
-Record read_record(const std::filesystem::path& path) {
+ToolRecord read_record(const std::filesystem::path& path) {
   constexpr JsonKind kRecord{.name = "a record",
                              .hint = "Ask the tool again; docs/evidence.md has the format.",
                              .most_bytes = 16 << 20};
   const JsonPart root = JsonPart::read(path, kRecord);
   root.require_schema("record");
-  Record record{root.at("tool").text(), root.at("targets").texts()};
+  ToolRecord record{root.at("tool").text(), root.at("targets").texts()};
   for (const JsonPart& entry : root.at("probes").items())
     record.probes.push_back(read_probe(entry, record.targets.size(), path.string()));
   return record;

@@ -1,5 +1,5 @@
-// A Record holds what a vendor's tool answered to probes, so that a spec can be held against the
-// tool where that is not installed. docs/evidence.md has the format.
+// A ToolRecord holds what a vendor's tool answered to probes, so that a spec can be held against
+// the tool where that is not installed. docs/evidence.md has the format.
 #pragma once
 
 #include <cstdint>
@@ -36,12 +36,12 @@ struct Probe {
   std::vector<Case> cases;
 };
 
-struct Record {
+struct ToolRecord {
   std::string tool;  // with its version
   std::vector<std::string> targets;
   std::vector<Probe> probes;
 };
 
-Record read_record(const std::filesystem::path& path);
+ToolRecord read_record(const std::filesystem::path& path);
 
 }  // namespace opfit
