@@ -97,8 +97,8 @@ void make_fastest(Assessment& assessment) {
   assessment.placement =
       place_fastest(assessment.layers, assessment.target, assessment.verdicts, costs, vendor);
   assessment.search = {assessment.estimate.total_ms(),
-                       lower_bound_ms(assessment.verdicts, costs, vendor.plan),
-                       assessment.placement.demotions.size() - vendor.demotions.size()};
+                       lower_bound_ms(assessment.verdicts, costs, vendor.plan)};
+  assessment.moved = assessment.placement.demotions.size() - vendor.demotions.size();
   assessment.estimate = estimate(costs, assessment.placement.plan);
 }
 
@@ -138,6 +138,7 @@ Assessment assess(std::string model, const Layers& layers, const Target& target,
   std::vector<Cause> causes = find_causes(layers, verdicts, vendor);
   Assessment result{std::move(model),    layers,           target,
                     std::move(verdicts), std::move(costs), std::move(vendor)};
+  result.strategy = strategy;
   result.size_flags = size_flags(layers.analysis());
   result.estimate = estimate(result.costs, result.placement.plan);
   if (strategy == Strategy::kFastest) make_fastest(result);

@@ -17,19 +17,18 @@
 
 namespace opfit {
 
-enum class Strategy : std::uint8_t { kVendor, kFastest };
+enum class Strategy : std::uint8_t { kVendor, kFastest, kSingle };
 
 // How the fastest placement compares.
 struct Search {
   double vendor_ms = 0;
   double lower_bound_ms = 0;
-  std::size_t moved = 0;  // layers that the vendor's placement has on the target
 };
 
 // Where to end a model whose post-processing troubles the target.
 struct TailCut {
   std::vector<ValueId> tensors;  // empty if there is no such place
-  std::size_t layers = 0;        // that would go
+  std::vector<LayerId> layers;   // that would go, sorted
 };
 
 struct Assessment {
@@ -39,6 +38,8 @@ struct Assessment {
   Verdicts verdicts;
   Costs costs;
   Placement placement;
+  Strategy strategy = Strategy::kVendor;
+  std::size_t moved = 0;         // layers that only the vendor's placement has on the target
   std::optional<Search> search;  // set if the placement is the fastest
   Price price;
   Estimate estimate;
@@ -47,6 +48,7 @@ struct Assessment {
   std::vector<Finding> findings;  // the most severe first
   std::string size_flags;         // empty if the inputs' sizes are fixed
   TailCut cut;                    // this and the causes' remedies are left to add_remedies
+  std::optional<Price> single;    // and so is this: what one of several subgraphs would keep
   std::vector<std::string_view> assumed_rules;  // as assumptions.h gives them
 
   std::span<const Reason> reasons(LayerId id) const { return reasons_for(id, verdicts, placement); }
@@ -56,8 +58,10 @@ struct Assessment {
     return !causes.empty() && causes.front().kind == Cause::Kind::kOpenInputSizes;
   }
   // Layers that are off the target by its rules, and not by choice.
-  std::size_t refused_layers() const {
-    return price.layers - price.target_layers - (search ? search->moved : 0);
+  std::size_t refused_layers() const { return price.layers - price.target_layers - moved; }
+  // Whether the target's usual runtime would not load this many subgraphs.
+  bool needs_one_subgraph() const {
+    return !target.one_subgraph.empty() && price.target_subgraphs > 1 && !is_undecided();
   }
   // Whether the estimate is worth showing: open input sizes leave only scraps to add up.
   bool has_times() const {

@@ -121,7 +121,10 @@ class JobPlanner {
   std::vector<std::string_view> rule_ids() const {
     std::vector<std::string_view> ids = check_ids();
     for (const Rule& rule : builtin_rules()) ids.emplace_back(rule.id);
-    for (const auto& [reference, target] : jobs_.targets) add_rule_ids(target, ids);
+    for (const auto& [reference, target] : jobs_.targets) {
+      add_rule_ids(target, ids);
+      ids.insert(ids.end(), target.retired_rules.begin(), target.retired_rules.end());
+    }
     return ids;
   }
 

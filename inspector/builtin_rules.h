@@ -12,4 +12,9 @@ std::span<const Rule> builtin_rules();
 // `id` must be one of them.
 const Rule& builtin_rule(std::string_view id);
 
+// Whether it is the reason of a layer that the target can run, and that --placement has moved.
+inline bool is_a_choice(const Rule& rule) {
+  return rule.id == "placement.fastest" || rule.id == "placement.single";
+}
+
 }  // namespace opfit

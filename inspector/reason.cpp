@@ -28,8 +28,10 @@ std::optional<Reason> check(const Rule& rule, const query::Scope& scope) {
 
 std::optional<Finding> as_finding(LayerId layer, Reason reason) {
   if (reason.kind == Reason::Kind::kUnknown) return std::nullopt;
-  const Severity severity =
-      reason.rule->effect == Effect::kError ? Severity::kError : Severity::kWarning;
+  const Effect effect = reason.rule->effect;
+  const Severity severity = effect == Effect::kError  ? Severity::kError
+                            : effect == Effect::kNote ? Severity::kNote
+                                                      : Severity::kWarning;
   return Finding{severity, layer, std::move(reason)};
 }
 

@@ -55,7 +55,7 @@ Rule read_rule(const Document& entry, Vocabulary vocabulary) {
             .ops = read_operators(entry.find("ops")),
             .except = read_operators(entry.find("except"))};
   if (rule.says.ends_with('.')) rule.says.pop_back();
-  rule.effect = entry.choice<Effect>("effect", {"refuse", "warn", "error"});
+  rule.effect = entry.choice<Effect>("effect", {"refuse", "warn", "error", "note"});
   rule.holds_anywhere = entry.choice<bool>("anywhere", {"false", "true"});
   if (rule.holds_anywhere && rule.effect == Effect::kRefuse)
     entry.require("anywhere").fail("'anywhere' is for findings", "Add 'effect: warn'.");

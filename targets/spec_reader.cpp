@@ -190,6 +190,10 @@ Target read_heading(const Document& spec) {
                 .takes = spec.text_or("takes", ""),
                 .next_step = spec.text_or("next_step", ""),
                 .evidence = read_evidence(spec)};
+  const Document* one_subgraph = spec.find("one_subgraph");
+  if (one_subgraph != nullptr && !is_switched_off(*one_subgraph))
+    target.one_subgraph = one_subgraph->as_text();
+  if (const Document* retired = spec.find("retired")) target.retired_rules = retired->as_words();
   target.refusal_is_error = spec.choice<bool>("refusal", {"fallback", "error"});
   target.integer_type = read_element_type(spec.find("quantizes_to"));
   target.scales = spec.choice<Scales>("scales", {"affine", "power_of_two"});
@@ -212,7 +216,7 @@ void prepare_spec(Document& spec, const std::string& default_name) {
                    "quantizes_to", "casts_to", "takes",           "next_step", "params",
                    "define",       "ops",      "unlisted",        "patterns",  "rules",
                    "partition",    "time",     "fallback_shares", "scales",    "computes_in",
-                   "follows",      "evidence"});
+                   "follows",      "evidence", "one_subgraph",    "retired"});
   if (spec.find("schema") == nullptr)
     spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)

@@ -9,7 +9,7 @@ std::string_view name_of(Basis basis) {
 }
 
 std::string_view name_of(Effect effect) {
-  return std::array{"refuse", "warn", "error"}[static_cast<std::size_t>(effect)];
+  return std::array{"refuse", "warn", "error", "note"}[static_cast<std::size_t>(effect)];
 }
 
 std::string_view name_of(Runs runs) {

@@ -19,7 +19,7 @@
 namespace opfit {
 
 enum class Basis : std::uint8_t { kDocumented, kObserved, kAssumed };
-enum class Effect : std::uint8_t { kRefuse, kWarn, kError };
+enum class Effect : std::uint8_t { kRefuse, kWarn, kError, kNote };
 enum class Runs : std::uint8_t { kAlone, kFused, kNever };
 
 // How the scales of a float model are chosen, for a chip that has only integers.
@@ -48,6 +48,8 @@ struct Rule {
   query::Expression when;                 // null for always
   query::Expression check;                // null for never
   query::Stage stage = query::Stage::kModel;  // the latest that `when` and `check` depend on
+  // The float attributes that the vendor's tools give a layer at which a finding is made.
+  std::vector<std::pair<std::string, double>> sets;
 };
 
 struct OperatorSupport {
@@ -124,6 +126,9 @@ struct Target {
   std::string next_step;
   Evidence evidence;
   MemoryLimits memory;
+  std::string one_subgraph;  // what loads only one target subgraph; empty if the runtime takes more
+  std::string given_as;      // the name, fingerprint or file that it was loaded by
+  std::vector<std::string> retired_rules;  // that it once had, and that a policy may still name
   std::vector<std::pair<std::string, query::Datum>> params;
 
   std::map<std::string, OperatorSupport, std::less<>> ops;

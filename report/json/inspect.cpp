@@ -92,7 +92,7 @@ Json evidence_json(const Evidence& evidence) {
 
 Json search_json(const Assessment& assessment) {
   if (!assessment.search || !assessment.has_times()) return {};
-  return {{"moved_layers", assessment.search->moved},
+  return {{"moved_layers", assessment.moved},
           {"vendor_ms", to_six_digits(assessment.search->vendor_ms)},
           {"lower_bound_ms", to_six_digits(assessment.search->lower_bound_ms)}};
 }

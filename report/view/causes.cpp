@@ -142,7 +142,7 @@ std::string cut_sentence(const Assessment& assessment) {
   });
   if (names.empty()) return {};
   return fmt::format("`opfit fix {}` cuts off {} of post-processing, to be done in your own code",
-                     outputs_flags(names), counted(assessment.cut.layers, "layer"));
+                     outputs_flags(names), counted(assessment.cut.layers.size(), "layer"));
 }
 
 void add_causes(View& view, const Assessment& assessment, Extent extent) {

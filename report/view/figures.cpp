@@ -148,7 +148,7 @@ constexpr auto kSummaryFigures = std::to_array<SummaryFigure>({
            return reading_of({Amount::Unit::kMilliseconds, ms_saved_by_search(one)}, " ",
                              "against the vendor's placement");
          },
-     .only_if = [](const Assessment& one) { return one.search && one.search->moved > 0; },
+     .only_if = [](const Assessment& one) { return one.search && one.moved > 0; },
      .is_about_time = true},
     {.key = "assumed_layers",
      .json = [](const Assessment& one) { return Json(assumed_layers(one)); },

@@ -73,12 +73,12 @@ std::vector<std::string> left_out_sentences(const Assessment& assessment) {
 
 std::string search_sentence(const Assessment& assessment) {
   const Search& search = *assessment.search;
-  std::string choice = search.moved == 0
+  std::string choice = assessment.moved == 0
                            ? "the same as the vendor's"
-                           : fmt::format("moves {} to the {}", counted(search.moved, "layer"),
+                           : fmt::format("moves {} to the {}", counted(assessment.moved, "layer"),
                                          assessment.target.fallback);
   if (!assessment.has_times()) return choice;
-  if (search.moved > 0)
+  if (assessment.moved > 0)
     choice += fmt::format(" (the vendor's takes {})",
                           worded(time_of_a_run(assessment, search.vendor_ms), Phrasing::kWords));
   const double distance = saving(assessment.estimate.total_ms(), search.lower_bound_ms);

@@ -313,7 +313,7 @@ TEST_CASE("inspect names the tensors before post-processing that is off the targ
                        dpu());
   const TailCut cut = with_remedies(model).cut;
   CHECK(cut.tensors == std::vector{model.graph.find_value("other"), model.graph.find_value("r")});
-  CHECK(cut.layers == 2);
+  CHECK(cut.layers.size() == 2);
   CHECK(with_remedies(Assessed(between_convs("z = Erf(a)"), dpu())).cut.tensors.empty());
 }
 

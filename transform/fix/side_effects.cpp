@@ -84,7 +84,7 @@ bool has_room_to_spare(const Assessment& assessment) {
   query::Scope scope = assessment.verdicts.scope(layers);
   scope.variables = variables;
   return std::ranges::none_of(assessment.target.partition_rules, [&](const Rule& rule) {
-    return rule.effect != Effect::kWarn &&
+    return (rule.effect == Effect::kRefuse || rule.effect == Effect::kError) &&
            (is_about_bytes(rule.when) || is_about_bytes(rule.check)) &&
            (rule.check == nullptr || truth_of(rule.check, scope) != query::Truth::kTrue);
   });

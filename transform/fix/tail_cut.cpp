@@ -34,13 +34,14 @@ std::vector<bool> troubled_tail(const Assessment& assessment) {
 TailCut find_cut(const Assessment& assessment) {
   const Layers& layers = assessment.layers;
   const std::vector<bool> troubled = troubled_tail(assessment);
-  TailCut cut{.layers = static_cast<std::size_t>(std::ranges::count(troubled, true))};
+  TailCut cut;
   const auto stays = [&](ValueId value) {
     return layers.producer(value) != kAbsent && !troubled[layers.producer(value)];
   };
   for (LayerId id = 0; id < layers.size(); ++id) {
-    if (troubled[id])
-      std::ranges::copy_if(layers[id].reads, std::back_inserter(cut.tensors), stays);
+    if (!troubled[id]) continue;
+    cut.layers.push_back(id);
+    std::ranges::copy_if(layers[id].reads, std::back_inserter(cut.tensors), stays);
   }
   const auto is_from_target = [&](ValueId value) {
     return assessment.placement.plan.is_on_target(layers.producer(value));

@@ -26,7 +26,7 @@ class Options {
   std::unique_ptr<Fields> fields_;
 };
 
-enum class Placement : std::uint8_t { kVendor, kFastest };
+enum class Placement : std::uint8_t { kVendor, kFastest, kSingle };
 enum class Format : std::uint8_t { kText, kJson, kMarkdown, kHtml, kDot, kSarif, kJunit };
 
 struct Sizes {
