@@ -1,6 +1,6 @@
 # From the ground up: a folder uses only those before it in this list.
 opfit_folder(core/base LINKS opfit_boost)
-opfit_folder(core/model USES base LINKS bundled::onnx opfit_boost)
+opfit_folder(core/model USES base LINKS bundled::onnx bundled::tflite opfit_boost)
 opfit_folder(core/kernels USES base LINKS Threads::Threads)
 opfit_folder(core/ops USES model kernels)
 opfit_folder(core/analysis USES ops LINKS opfit_boost)

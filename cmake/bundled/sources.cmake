@@ -1,5 +1,5 @@
 set(OPFIT_SOURCES ${PROJECT_BINARY_DIR}/sources CACHE PATH
-  "Where the sources of onnx, protobuf, yaml-cpp and fmt are kept, or fetched to")
+  "Where the sources of onnx, protobuf, yaml-cpp, fmt and FlatBuffers are kept, or fetched to")
 
 # Sets `folder` to the unpacked source distribution of a Python package, which it fetches once.
 # pip would run the package's build to do so. unearth only downloads.

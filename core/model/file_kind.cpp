@@ -23,20 +23,18 @@ constexpr std::string_view kExportFromPyTorch =
     "Load it in PyTorch and export it with torch.onnx.export.";
 constexpr std::string_view kExportFromKeras =
     "Convert it: python -m tf2onnx.convert --keras FILE --output model.onnx";
-constexpr std::string_view kUnpack = "Unpack it, and pass the .onnx file inside.";
+constexpr std::string_view kUnpack = "Unpack it, and pass the .onnx or .tflite file inside.";
 
 constexpr auto kSignatures = std::to_array<Signature>({
     {0, "version https://git-lfs", "a Git LFS pointer",
      "Fetch the model itself: git lfs install && git lfs pull"},
     {0, "\x80\x02", "a pickle, probably a PyTorch checkpoint", kExportFromPyTorch},
     {0, "\x80\x04", "a pickle, probably a PyTorch checkpoint", kExportFromPyTorch},
-    {4, "TFL3", "a TFLite model",
-     "Convert it: python -m tf2onnx.convert --tflite FILE --output model.onnx"},
     {4, "ORTM", "an onnxruntime .ort model", "Pass the .onnx file that it was made from."},
     {0, "\x89HDF", "an HDF5 file, probably a Keras model", kExportFromKeras},
     {8, "{\"", "a safetensors file, which holds weights alone", kExportFromPyTorch},
     {0, "GGUF", "a GGUF model", "Export the original model to ONNX."},
-    {0, "\x93NUMPY", "a NumPy array", "Pass the model's .onnx file."},
+    {0, "\x93NUMPY", "a NumPy array", "Pass the model's .onnx or .tflite file."},
     {0, "PK\x03\x04", "a zip archive", kUnpack},
     {0, "\x1f\x8b", "a gzip archive", kUnpack},
     {0, "\xff\xfe", "UTF-16 text", "Save it as UTF-8."},
@@ -44,7 +42,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
 });
 
 [[noreturn]] void reject(std::string_view kind, std::string_view next_step) {
-  throw Error("this is " + std::string(kind) + ", not an ONNX model", "", std::string(next_step));
+  throw Error("this is " + std::string(kind) + ", not an ONNX or TFLite model", "", std::string(next_step));
 }
 
 std::string_view first_words(std::string_view bytes) {
@@ -74,6 +72,10 @@ void reject_other_kinds(std::string_view bytes) {
 // Every writer puts ir_version first: field 1, a small number. No field has the tag 0.
 bool starts_like_binary_model(std::string_view bytes) {
   return bytes.size() >= 2 && bytes[0] == '\x08' && !bytes.substr(2).starts_with("\0"sv);
+}
+
+bool starts_like_tflite_model(std::string_view bytes) {
+  return bytes.size() >= 8 && bytes.substr(4, 4) == "TFL3";
 }
 
 bool starts_like_text_model(std::string_view bytes) {

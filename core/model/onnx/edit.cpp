@@ -6,6 +6,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "core/model/formats.h"
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/external_data.h"
 #include "core/model/onnx/graph_builder.h"
@@ -223,7 +224,7 @@ class Editor {
 
 }  // namespace
 
-Graph edited(const Graph& graph, const Edit& edit) {
+Graph edited_onnx(const Graph& graph, const Edit& edit) {
   if (edit.opset <= opset_of(graph)) {
     return rebuild_graph(Editor(graph, edit).run(), graph,
                          edit.is_excerpt ? std::span<const FileNode>() : graph.file_nodes());
@@ -237,6 +238,7 @@ Graph edited(const Graph& graph, const Edit& edit) {
 }
 
 std::vector<ValueId> inputs_with_defaults(const Graph& graph) {
+  if (graph.format() != FileFormat::kOnnx) return {};
   const auto& listed = graph.source().model->graph().input();
   if (!may_override_weights(graph) || std::cmp_equal(listed.size(), graph.inputs().size()))
     return {};
@@ -251,6 +253,6 @@ std::vector<ValueId> inputs_with_defaults(const Graph& graph) {
   return values;
 }
 
-int opset_of(const Graph& graph) { return imported_opset(*graph.source().model).value_or(0); }
+int opset_of(const Graph& graph) { return graph.format() == FileFormat::kOnnx ? imported_opset(*graph.source().model).value_or(0) : 0; }
 
 }  // namespace opfit

@@ -9,6 +9,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/file_kind.h"
+#include "core/model/formats.h"
 #include "core/model/limits.h"
 #include "core/model/onnx/graph_builder.h"
 #include "core/model/onnx/wire.h"
@@ -58,7 +59,7 @@ void parse_binary(std::string_view bytes, onnx::ModelProto& model) {
     throw Error("the model is truncated or damaged, or is another kind of protobuf file", "",
                 kFetchAgain);
   }
-  throw Error("this is not an ONNX model", "", "Export the model to ONNX, and pass that file.");
+  throw Error("this is not an ONNX or TFLite model", "", "Export the model to one of those, and pass that file.");
 }
 
 void check_opsets(onnx::ModelProto& model) {
@@ -87,19 +88,16 @@ Graph finish(const std::shared_ptr<Source>& source) {
 
 }  // namespace
 
-Graph load_model(const std::filesystem::path& path) {
+Graph read_onnx(const std::filesystem::path& path, const SharedBytes& file) {
   const auto source = std::make_shared<Source>();
   source->path = path;
-  const std::string_view bytes = (source->files[""] = map_file(path)).bytes;
-  return naming(path, [&] {
-    reject_other_kinds(bytes);
-    if (starts_like_text_model(bytes)) {
-      parse_text(bytes, *source->model);
-    } else {
-      parse_binary(bytes, *source->model);
-    }
-    return finish(source);
-  });
+  source->files[""] = file;
+  if (starts_like_text_model(file.bytes)) {
+    parse_text(file.bytes, *source->model);
+  } else {
+    parse_binary(file.bytes, *source->model);
+  }
+  return finish(source);
 }
 
 Graph parse_model(std::string_view text) {
@@ -110,6 +108,7 @@ Graph parse_model(std::string_view text) {
 
 std::vector<std::filesystem::path> weight_files(const Graph& graph) {
   std::vector<std::filesystem::path> files;
+  if (graph.format() != FileFormat::kOnnx) return files;
   for (const auto& [location, bytes] : graph.source().files) {
     const bool is_file = !location.empty() && stays_inside(location);
     if (is_file) files.push_back(graph.source().path.parent_path() / location);

@@ -18,24 +18,9 @@
 #include "core/base/error.h"
 #include "core/base/input_file.h"
 #include "core/model/origin.h"
+#include "core/model/shared_bytes.h"
 
 namespace opfit {
-
-// Bytes that several graphs may read: a mapped file, or weights that an edit made.
-struct SharedBytes {
-  std::shared_ptr<const void> owner;
-  std::string_view bytes;
-};
-
-// A process may hold only some 65,000 mappings, and a plan may have more pieces: small ones are
-// copied.
-inline SharedBytes map_file(const std::filesystem::path& path) {
-  constexpr std::size_t kMostCopiedBytes = 1 << 16;
-  const auto file = std::make_shared<const MappedFile>(path);
-  if (file->bytes().size() > kMostCopiedBytes) return {file, file->bytes()};
-  const auto copy = std::make_shared<const std::string>(file->bytes());
-  return {copy, *copy};
-}
 
 // A parsed model and the files that hold its weights.
 struct Source {

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "core/base/error.h"
+#include "core/model/formats.h"
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/external_data.h"
 #include "core/model/onnx/wire.h"
@@ -139,17 +140,17 @@ std::size_t padding_after(std::size_t size) {
 
 }  // namespace
 
-std::size_t file_bytes(const Graph& graph) {
+std::size_t onnx_file_bytes(const Graph& graph) {
   std::size_t size = 0;
   for (const auto& [location, file] : graph.source().files) size += file.bytes.size();
   return size;
 }
 
-void write_model(std::ostream& out, const Graph& graph, const Excerpt& excerpt, DataFile* data) {
+void write_onnx(std::ostream& out, const Graph& graph, const Excerpt& excerpt, DataFile* data) {
   write_parts(out, graph, graph_without_initializers(graph, excerpt), excerpt, data);
 }
 
-void write_model(std::ostream& out, const Graph& graph, DataFile* data) {
+void write_onnx(std::ostream& out, const Graph& graph, DataFile* data) {
   const onnx::GraphProto& original = graph.source().model->graph();
   onnx::GraphProto proto;
   copy_heading(original, proto);
