@@ -12,7 +12,7 @@ namespace opfit {
 
 bool shape_fits(const Shape& shape, const Type& expected) {
   const auto is_allowed = [](std::int64_t extent, const Dim& dim) {
-    return dim.size.value_or(extent) == extent;
+    return !dim.symbol.empty() || dim.size.value_or(extent) == extent;
   };
   return !expected.dims || std::ranges::equal(shape, *expected.dims, is_allowed);
 }

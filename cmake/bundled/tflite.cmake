@@ -5,3 +5,5 @@ opfit_fetch(vela ethos-u-vela 5.2.0
 add_library(bundled::tflite INTERFACE IMPORTED)
 target_include_directories(bundled::tflite SYSTEM INTERFACE
   ${vela}/ethosu/regor/tflite ${vela}/ethosu/regor/dependencies/thirdparty/flatbuffers/include)
+# Otherwise its parser of numbers in text, which opfit never calls, would need a compiled part.
+target_compile_definitions(bundled::tflite INTERFACE FLATBUFFERS_LOCALE_INDEPENDENT=0)

@@ -8,9 +8,11 @@
 #include "core/analysis/constants.h"
 #include "core/analysis/inference/control_flow.h"
 #include "core/analysis/inference/shape_arithmetic.h"
+#include "core/analysis/inference/tflite.h"
 #include "core/base/allowance.h"
 #include "core/base/attempt.h"
 #include "core/model/limits.h"
+#include "core/model/tflite/operators.h"
 #include "core/ops/cast.h"
 #include "core/ops/evaluate.h"
 #include "core/ops/infer.h"
@@ -57,6 +59,8 @@ class Analyser final : InputFacts {
     for (std::size_t index = 0; index < inputs.size(); ++index) {
       result_.types_[graph_.inputs()[index]] = inputs[index];
       result_.varies_[graph_.inputs()[index]] = true;
+      result_.is_resized_ |=
+          inputs[index].dims != graph_.value(graph_.inputs()[index]).declared.dims;
       result_.has_open_inputs_ |= !inputs[index].is_static() && inputs[index].container.empty();
     }
     for (std::size_t index = 0; index < captures.size(); ++index) {
@@ -90,9 +94,10 @@ class Analyser final : InputFacts {
       result_.roles_[id] = Role::kFolded;
       return;
     }
-    infer_outputs(id);
+    node_->is_tflite() ? infer_tflite_outputs(id) : infer_outputs(id);
     trace_dependence(id);
-    if (result_.fault(id) == nullptr && fold()) result_.roles_[id] = Role::kFolded;
+    const bool must_run = node_->has_state || node_->domain == tflite::kCustom;
+    if (result_.fault(id) == nullptr && !must_run && fold()) result_.roles_[id] = Role::kFolded;
   }
 
   void infer_outputs(NodeId id) {
@@ -118,6 +123,31 @@ class Analyser final : InputFacts {
       if (!type.is_known()) take_declared(type, graph_.value(output).declared, has_no_rule);
       refuse_excess(id, type);
     }
+  }
+
+  void infer_tflite_outputs(NodeId id) {
+    Inference inference = infer_tflite(graph_, {*traits_, *node_, *this}, result_.is_resized_,
+                                       shared_body_inference(), survey_.reshaping);
+    if (inference.fault) {
+      result_.faults_[id] = std::move(*inference.fault);
+    } else {
+      inherit_faults(id);
+    }
+    for (std::size_t index = 0; index < node_->outputs.size(); ++index)
+      refuse_excess(id,
+                    result_.types_[node_->outputs[index]] = std::move(inference.outputs[index]));
+  }
+
+  // TFLite's nodes may share a body, whose one analysis must then hold for all of them.
+  BodyInference shared_body_inference() {
+    return [this](const Graph& body, std::vector<Type> inputs) {
+      const Analysis* earlier = result_.body(body);
+      for (std::size_t index = 0; earlier != nullptr && index < inputs.size(); ++index) {
+        const Type& other = earlier->type(body.inputs()[index]);
+        if (other != inputs[index]) inputs[index] = either(other, inputs[index]);
+      }
+      return body_inference()(body, inputs);
+    };
   }
 
   void refuse_excess(NodeId id, Type& result) {
@@ -169,7 +199,7 @@ class Analyser final : InputFacts {
   }
 
   void trace_dependence(NodeId id) {
-    bool varies = false;
+    bool varies = node_->has_state;
     bool open = traits_->has(ops::kSizedByValues) || result_.fault(id) != nullptr;
     for (const ValueId read : node_->reads()) {
       varies = varies || result_.varies_[read];
@@ -284,7 +314,7 @@ class Analyser final : InputFacts {
     const auto is_needed = [&](ValueId value) { return result_.is_needed(value); };
     for (NodeId id = graph_.nodes().size(); id-- > 0;) {
       if (result_.roles_[id] == Role::kFolded) continue;
-      if (std::ranges::none_of(graph_.node(id).outputs, is_needed)) {
+      if (!graph_.node(id).has_state && std::ranges::none_of(graph_.node(id).outputs, is_needed)) {
         result_.roles_[id] = Role::kDead;
         continue;
       }
@@ -316,6 +346,9 @@ Analysis::Analysis(const Graph& graph)
   for (ValueId id = 0; id < types_.size(); ++id) {
     if (const auto& stored = graph.value(id).stored)
       types_[id] = Type::of(stored->type, stored->shape);
+    if (graph.value(id).storage == Storage::kOrdinary) continue;
+    types_[id] = graph.value(id).declared;
+    varies_[id] = true;
   }
 }
 

@@ -58,6 +58,8 @@ class LayoutTracer {
 }  // namespace
 
 std::vector<bool> find_feature_maps(const Layers& layers) {
+  if (layers.graph().format() == FileFormat::kTflite)
+    return std::vector<bool>(layers.graph().values().size());
   LayoutTracer tracer(layers);
   for (LayerId id = 0; id < layers.size(); ++id) {
     if (!takes_feature_maps(*layers[id].traits) || layers[id].outputs.empty()) continue;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <set>
 
@@ -73,12 +74,24 @@ void require_dims_hold(const NamedType& input, const Shape& shape, const InputSi
   }
 }
 
+// TFLite gives an open axis a usual size, and no name.
+Type with_open_axes_named(const Value& input) {
+  constexpr std::array kOfImages{"batch", "height", "width", "channels"};
+  Type type = input.declared;
+  for (std::int64_t axis = 0; input.open_axes != 0 && axis < type.rank(); ++axis) {
+    if (((input.open_axes >> axis) & 1U) == 0) continue;
+    (*type.dims)[axis].symbol =
+        axis == 0 || type.rank() == 4 ? kOfImages[axis] : fmt::format("axis{}", axis);
+  }
+  return type;
+}
+
 }  // namespace
 
 std::vector<NamedType> declared_inputs(const Graph& graph) {
   Inputs inputs;
   for (const ValueId id : graph.inputs())
-    inputs.push_back({graph.value(id).name, graph.value(id).declared});
+    inputs.push_back({graph.value(id).name, with_open_axes_named(graph.value(id))});
   return inputs;
 }
 
@@ -86,6 +99,7 @@ Type SizedInputs::with_symbols_fixed(Type type) const {
   if (!type.dims) return type;
   for (Dim& dim : *type.dims) {
     if (const auto found = symbols.find(dim.symbol); found != symbols.end()) dim = {found->second};
+    if (dim.size) dim.symbol.clear();
   }
   return type;
 }
@@ -105,7 +119,7 @@ SizedInputs size_inputs(const Inputs& inputs, const InputSizes& sizes) {
     for (std::size_t axis = 0; type.dims && axis < shape.size(); ++axis) {
       const Dim& declared = (*type.dims)[axis];
       const std::int64_t earlier =
-          declared.symbol.empty()
+          declared.symbol.empty() || declared.size
               ? declared.size.value_or(shape[axis])
               : sized.symbols.emplace(declared.symbol, shape[axis]).first->second;
       sized.overrides_the_file |= earlier != shape[axis];

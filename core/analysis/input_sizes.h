@@ -18,6 +18,8 @@ struct InputSizes {
   std::map<std::string, std::int64_t> dims;  // by symbol
 };
 
+// A Dim that has both a symbol and a size may take any size, and has that one unless it is given
+// one.
 std::vector<NamedType> declared_inputs(const Graph& graph);
 
 struct SizedInputs {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/tflite_layers.h"
 #include "core/base/sort_unique.h"
 #include "core/ops/window.h"
 
@@ -153,7 +154,8 @@ Layers::Layers(const Analysis& analysis)
       readers_(graph().values().size()),
       graph_outputs_(graph().values().size()) {
   for (const ValueId output : graph().outputs()) graph_outputs_[output] = true;
-  layers_ = Grouper(analysis, graph_outputs_).group();
+  layers_ = graph().format() == FileFormat::kTflite ? tflite_layers(analysis)
+                                                    : Grouper(analysis, graph_outputs_).group();
   for (LayerId id = 0; id < layers_.size(); ++id) {
     for (const ValueId read : layers_[id].reads) readers_[read].push_back(id);
     for (const Operand& output : layers_[id].outputs) {

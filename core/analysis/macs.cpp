@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/analysis/known_inputs.h"
+#include "core/base/text.h"
+#include "core/base/transformed.h"
 #include "core/ops/signature.h"
 
 namespace opfit {
@@ -28,27 +31,10 @@ Count control_flow_macs(const Analysis& analysis, const Node& node) {
     if (!own) return std::nullopt;
     most = std::max(most, *own);
   }
-  return node.is("If") || most == 0 ? Count(most) : std::nullopt;
+  const bool runs_one_once =
+      node.is("If") || (node.is_tflite() && is_one_of(node.op, {"IF", "STABLEHLO_COMPOSITE"}));
+  return runs_one_once || most == 0 ? Count(most) : std::nullopt;
 }
-
-// A layer's inputs, in its float operator's order.
-class LayerInputs final : public InputFacts {
- public:
-  LayerInputs(const Analysis& analysis, const Layer& layer)
-      : analysis_(analysis), inputs_(layer.inputs) {}
-
-  std::size_t size() const override { return inputs_.size(); }
-  const Type* type(std::size_t index) const override {
-    return inputs_[index].value == kAbsent ? nullptr : &analysis_.type(inputs_[index].value);
-  }
-  std::optional<Tensor> constant(std::size_t index) const override {
-    return analysis_.constants().find(inputs_[index].value, kMostFoldedElements);
-  }
-
- private:
-  const Analysis& analysis_;
-  const std::vector<Operand>& inputs_;
-};
 
 }  // namespace
 
@@ -69,11 +55,17 @@ std::optional<double> count_macs(const Layers& layers, LayerId id) {
   const Node& node = layers.node(id);
   if (!node.bodies().empty()) return control_flow_macs(layers.analysis(), node);
   const Layer& layer = layers[id];
-  if (layer.traits->is(ops::kUnknown)) return std::nullopt;
-  if (layer.traits->macs == nullptr) return 0;
+  const Analysis& analysis = layers.analysis();
+  // A TFLite operator counts by its own rule, since its weights lie otherwise than its twin's.
+  const ops::Traits& traits = node.is_tflite() ? analysis.traits(layer.node) : *layer.traits;
+  if (traits.is(ops::kUnknown)) return std::nullopt;
+  if (traits.macs == nullptr) return 0;
+  if (node.is_tflite() && analysis.fault(layer.node) != nullptr) return std::nullopt;
+  const std::vector<ValueId> inputs =
+      node.is_tflite() ? node.inputs : transformed(layer.inputs, &Operand::value);
   const bool has_result = !layer.outputs.empty() && layer.outputs[0].value != kAbsent;
-  return layer.traits->macs({*layer.traits, node, LayerInputs(layers.analysis(), layer)},
-                            has_result ? layers.analysis().type(layer.outputs[0].value) : Type{});
+  return traits.macs({traits, node, KnownInputs(analysis, inputs)},
+                     has_result ? analysis.type(layer.outputs[0].value) : Type{});
 }
 
 }  // namespace opfit

@@ -111,6 +111,7 @@ std::optional<StatedFormat> stated_format(const Graph& graph, ValueId value) {
   if (value == kAbsent || graph.value(value).quantization == nullptr) return std::nullopt;
   const Value& stated = graph.value(value);
   const Encoding encoding{.type = stated.declared.element,
+                          .rounding = kernels::Rounding::kTiesAway,
                           .axis = stated.quantization->axis,
                           .block_size = stated.quantization->block_size};
   return StatedFormat{encoding, stated.scale, stated.zero_point};
@@ -121,6 +122,10 @@ std::optional<StatedFormat> converted_format(const Analysis& analysis, NodeId id
   if (!analysis.traits(id).is(ops::kConversion) || analysis.fault(id) != nullptr)
     return std::nullopt;
   if (node.input(0) == kAbsent || node.output(0) == kAbsent) return std::nullopt;
+  if (node.is_tflite()) {
+    const bool quantizes = analysis.traits(id).conversion == Conversion::kQuantize;
+    return stated_format(analysis.graph(), quantizes ? node.output(0) : node.input(0));
+  }
   // Evaluating the node tells why it is refused, unless a setting just comes at run time.
   const auto decoded = attempt([&] { return ops::decode(node, known_inputs(analysis, node)); });
   if (decoded.refusal) return std::nullopt;
@@ -137,6 +142,12 @@ std::optional<StatedFormat> operand_format(const Analysis& analysis, const Node&
 
 Formats implied_formats(const Analysis& analysis) {
   Formats formats;
+  if (analysis.graph().format() == FileFormat::kTflite) {
+    for (ValueId id = 0; id < analysis.graph().values().size(); ++id) {
+      if (const auto format = stated_format(analysis.graph(), id)) formats.emplace(id, *format);
+    }
+    return formats;
+  }
   for (NodeId id = 0; id < analysis.graph().nodes().size(); ++id) {
     if (analysis.role(id) != Role::kDead) add_stated_formats(analysis, id, formats);
   }

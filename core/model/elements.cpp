@@ -59,7 +59,8 @@ StoredTensor StoredTensor::of(const Tensor& tensor) {
     const SharedBytes held = shared(packed(tensor));
     return {tensor.type(), tensor.shape(), nullptr, held.bytes, held.owner};
   }
-  const std::string_view bytes(reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size());
+  const std::string_view bytes(reinterpret_cast<const char*>(tensor.bytes().data()),
+                               tensor.bytes().size());
   return {tensor.type(), tensor.shape(), nullptr, bytes, std::make_shared<const Tensor>(tensor)};
 }
 

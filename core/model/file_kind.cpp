@@ -42,7 +42,8 @@ constexpr auto kSignatures = std::to_array<Signature>({
 });
 
 [[noreturn]] void reject(std::string_view kind, std::string_view next_step) {
-  throw Error("this is " + std::string(kind) + ", not an ONNX or TFLite model", "", std::string(next_step));
+  throw Error("this is " + std::string(kind) + ", not an ONNX or TFLite model", "",
+              std::string(next_step));
 }
 
 std::string_view first_words(std::string_view bytes) {

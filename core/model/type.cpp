@@ -38,7 +38,7 @@ std::string to_string(const Dims& dims) {
   for (const Dim& dim : dims) {
     if (!text.empty()) text += ", ";
     if (dim.size) {
-      text += std::to_string(*dim.size);
+      text += (dim.symbol.empty() ? "" : dim.symbol + "=") + std::to_string(*dim.size);
     } else {
       text += dim.symbol.empty() ? "?" : dim.symbol;
     }

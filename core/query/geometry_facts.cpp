@@ -25,14 +25,15 @@ const ops::Window* window_at(const Scope& scope, LayerId id) {
     scope.window_owner = id;
     scope.window.reset();
     const Layer& layer = (*scope.layers)[id];
-    const Node& node = scope.layers->node(id);
+    const Node& node = scope.layers->twin(id);
     const Dims* input = input_dims(scope, id);
     if (input == nullptr || scope.layers->analysis().fault(layer.node) != nullptr) return nullptr;
-    const Dims* weights =
-        layer.traits->is(ops::kConvolution) ? dims_of(scope, layer.inputs, 1) : nullptr;
+    const Dims* weights = layer.traits->is(ops::kConvolution) && !layer.twin
+                              ? dims_of(scope, layer.inputs, 1)
+                              : nullptr;
     scope.window = ops::window_of(
-        *layer.traits, node, ops::is_channels_last(node) ? ops::to_channels_first(*input) : *input,
-        weights);
+        *layer.traits, node,
+        scope.layers->is_channels_last(id) ? ops::to_channels_first(*input) : *input, weights);
   }
   return scope.window ? &*scope.window : nullptr;
 }
@@ -41,7 +42,8 @@ const ops::Window* window_at(const Scope& scope, LayerId id) {
 // known at run time.
 std::optional<Shape> integer_list(const Scope& scope, LayerId id, std::string_view attribute,
                                   std::size_t input) {
-  const Node& node = scope.layers->node(id);
+  const Node& node = scope.layers->twin(id);
+  if (node.find<StoredTensor>(attribute) != nullptr) return std::nullopt;
   if (node.attribute(attribute) != nullptr) return node.integers(attribute);
   return Argument(scope.layers->analysis(), node.input(input)).integers_or({});
 }
@@ -70,7 +72,7 @@ Shape spatial_axes(const Scope& scope, LayerId id, std::size_t rank) {
 std::optional<Shape> reduced_axes(const Scope& scope, LayerId id, std::size_t rank) {
   if ((*scope.layers)[id].traits->is(ops::kGlobalPool)) return spatial_axes(scope, id, rank);
   std::optional<Shape> axes = integer_list(scope, id, "axes", 1);
-  if (axes && axes->empty() && scope.layers->node(id).integer("noop_with_empty_axes", 0) == 0) {
+  if (axes && axes->empty() && scope.layers->twin(id).integer("noop_with_empty_axes", 0) == 0) {
     return ops::first_integers(rank);
   }
   return from_the_front(std::move(axes), static_cast<std::int64_t>(rank));
@@ -106,7 +108,7 @@ Datum pads_of(const Scope& scope, LayerId id, bool at_end) {
   const Dims* input = input_dims(scope, id);
   if ((*scope.layers)[id].op != "Pad") {
     Datum pads = window_fact(scope, id, at_end ? &ops::Window::pads_end : &ops::Window::pads_begin);
-    const bool is_automatic = scope.layers->node(id).text("auto_pad", "").starts_with("SAME");
+    const bool is_automatic = scope.layers->twin(id).text("auto_pad", "").starts_with("SAME");
     if (!is_automatic || !pads.is<List>()) return pads;
     const auto is_sized = [](const Dim& dim) { return dim.size.has_value(); };
     return std::ranges::all_of(*input | std::views::drop(1), is_sized) ? pads : Datum{Unknown{}};
@@ -175,7 +177,8 @@ Datum spatial_axes_of(const Scope& scope, LayerId id) {
 
 Datum perm_of(const Scope& scope, LayerId id) {
   if ((*scope.layers)[id].op != "Transpose") return {};
-  Shape perm = scope.layers->node(id).integers("perm");
+  if (scope.layers->twin(id).find<StoredTensor>("perm") != nullptr) return {Unknown{}};
+  Shape perm = scope.layers->twin(id).integers("perm");
   if (!perm.empty()) return numbers(perm);
   const Dims* input = input_dims(scope, id);
   if (input == nullptr) return {Unknown{}};
@@ -200,7 +203,7 @@ Datum scales_of(const Scope& scope, LayerId id) {
   const Dims* output = dims_of(scope, layer.outputs, 0);
   if (input == nullptr || output == nullptr || input->size() != output->size()) return {Unknown{}};
   // A stated scale also moves the sampling points, so it counts even where the size rounds down.
-  const Node& node = scope.layers->node(id);
+  const Node& node = scope.layers->twin(id);
   Datum stated = attribute_of(scope, id, "scales");
   const ValueId scales = node.input(ops::scales_input(node));
   if (scales != kAbsent) stated = constant_of(scope, scales);

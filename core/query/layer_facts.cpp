@@ -5,9 +5,12 @@
 
 #include "core/analysis/macs.h"
 #include "core/analysis/reach.h"
+#include "core/base/text.h"
 #include "core/base/transformed.h"
 #include "core/model/schema.h"
+#include "core/model/tflite/operators.h"
 #include "core/ops/products.h"
+#include "core/ops/twin.h"
 #include "core/query/facts.h"
 
 namespace opfit::query {
@@ -68,7 +71,10 @@ Datum output_rank(const Scope& scope, LayerId id) {
 Datum in_channels(const Scope& scope, LayerId id) {
   const ValueId input = value_at(layer_at(scope, id).inputs, 0);
   if (is_matrix_product(layer_at(scope, id))) {
-    return extent_at(scope, input, ops::depth_axis(scope.layers->node(id)));
+    // It reads its input as rows as long as its weights', whatever its shape.
+    if (tflite::is_builtin(scope.layers->node(id), "FULLY_CONNECTED"))
+      return extent_at(scope, value_at(layer_at(scope, id).inputs, 1), -1);
+    return extent_at(scope, input, ops::depth_axis(scope.layers->twin(id)));
   }
   return input == kAbsent ? Datum{} : channels_of(scope, input);
 }
@@ -82,7 +88,7 @@ Datum out_channels(const Scope& scope, LayerId id) {
 // A number that older opsets keep in an attribute and newer ones in an input.
 Datum setting(const Scope& scope, LayerId id, std::string_view attribute, std::size_t input,
               double otherwise) {
-  const Node& node = scope.layers->node(id);
+  const Node& node = scope.layers->twin(id);
   if (const auto* written = node.find<float>(attribute)) return number(*written);
   if (node.input(input) == kAbsent) return number(otherwise);
   return constant_of(scope, node.input(input));
@@ -102,6 +108,20 @@ Datum coordinates(const Scope& scope, LayerId id) {
   if (layer_at(scope, id).op != "Resize") return {};
   Datum stated = attribute_of(scope, id, "coordinate_transformation_mode");
   return stated.is<Absent>() ? Datum{std::string("asymmetric")} : stated;
+}
+
+Datum file_format(const Scope& scope, LayerId id) {
+  return {std::string(scope.layers->node(id).is_tflite() ? "tflite" : "onnx")};
+}
+
+Datum tflite_version(const Scope& scope, LayerId id) {
+  const Node& node = scope.layers->node(id);
+  return node.is_tflite() ? number(node.opset) : Datum{};
+}
+
+Datum opset(const Scope& scope, LayerId id) {
+  const Node& node = scope.layers->node(id);
+  return number(node.is_tflite() ? ops::kTwinOpset : node.opset);
 }
 
 Datum form(const Scope& scope, LayerId id) {
@@ -126,8 +146,7 @@ Datum weight_sum(const Scope& scope, LayerId id) {
   if (!tensor || tensor->size() == 0 || tensor->rank() < 2 || !zeros || zeros->empty())
     return {Unknown{}};
   const std::int64_t axis =
-      (ops::output_channel_axis(layer_at(scope, id).op, scope.layers->node(id)) + tensor->rank()) %
-      tensor->rank();
+      (scope.layers->output_channel_axis(id) + tensor->rank()) % tensor->rank();
   const std::int64_t run = *element_count(std::span(tensor->shape()).subspan(axis + 1));
   std::vector<double> sums(tensor->shape()[axis]);
   visit_type(tensor->type(), [&]<class T>(std::type_identity<T>) {
@@ -197,9 +216,18 @@ constexpr auto kLayerFacts = std::to_array<Fact<LayerId>>({
     {"op", kText, [](S s, LayerId id) { return Datum{layer_at(s, id).op}; }},
     {"written_as", kText, [](S s, LayerId id) { return Datum{s.layers->node(id).op}; }},
     {"form", kText, form},
-    {"opset", kNumber, [](S s, LayerId id) { return number(s.layers->node(id).opset); }},
+    {"format", kText, file_format},
+    {"layout", kText,
+     [](S s, LayerId id) {
+       return Datum{std::string(s.layers->is_channels_last(id) ? "NHWC" : "NCHW")};
+     }},
+    {"activation", kText,
+     [](S s, LayerId id) { return Datum{to_lower(tflite::fused_activation(s.layers->node(id)))}; }},
+    {"has_state", kTruth, [](S s, LayerId id) { return Datum{s.layers->node(id).has_state}; }},
+    {"version", kNumber, tflite_version},
+    {"opset", kNumber, opset},
     {"since_version", kNumber,
-     [](S s, LayerId id) { return number(since_version(s.layers->node(id))); }},
+     [](S s, LayerId id) { return number(since_version(s.layers->twin(id))); }},
     {"input", kOperand, [](S s, LayerId id) { return operand(s, id, 0, false); }},
     {"output", kOperand, [](S s, LayerId id) { return operand(s, id, 0, true); }},
     {"inputs", kOperand, [](S s, LayerId id) { return operands(s, id, false); }},
@@ -260,9 +288,11 @@ struct AttributeDatum {
 std::span<const Fact<LayerId>> layer_facts() { return kLayerFacts; }
 
 Datum attribute_of(const Scope& scope, LayerId id, std::string_view name) {
-  const Node& node = scope.layers->node(id);
-  if (const Attribute* written = node.attribute(name))
-    return std::visit(AttributeDatum{}, *written);
+  const Node& node = scope.layers->twin(id);
+  for (const Node* holder : {&node, &scope.layers->node(id)}) {
+    if (const Attribute* written = holder->attribute(name))
+      return std::visit(AttributeDatum{}, *written);
+  }
   const std::optional<Attribute> usual = default_attribute(node, layer_at(scope, id).op, name);
   return usual ? std::visit(AttributeDatum{}, *usual) : Datum{};
 }

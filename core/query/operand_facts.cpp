@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "core/analysis/bytes.h"
@@ -116,6 +117,18 @@ Datum consumers(const Scope& scope, OperandRef ref) {
   return {transformed(readers, [](LayerId id) { return Datum{LayerRef{id}}; })};
 }
 
+Datum open_axes(const Scope& scope, OperandRef ref) {
+  const Value& value = scope.layers->graph().value(value_at(scope, ref));
+  List axes;
+  for (std::uint64_t left = value.open_axes; left != 0; left &= left - 1)
+    axes.push_back(number(std::countr_zero(left)));
+  return {std::move(axes)};
+}
+
+Datum is_stored(const Scope& scope, OperandRef ref) {
+  return {scope.layers->graph().value(value_at(scope, ref)).stored.has_value()};
+}
+
 Datum is_constant(const Scope& scope, OperandRef ref) {
   return {scope.layers->analysis().constants().contains(value_at(scope, ref))};
 }
@@ -160,6 +173,8 @@ constexpr auto kOperandFacts = std::to_array<Fact<OperandRef>>({
     {"feature_map", kTruth,
      [](S s, OperandRef r) { return Datum{s.layers->is_feature_map(value_at(s, r))}; }},
     {"constant", kTruth, is_constant},
+    {"stored", kTruth, is_stored},
+    {"open_axes", kNumber, open_axes},
     {"value", kNumber, [](S s, OperandRef r) { return constant_of(s, value_at(s, r)); }},
     {"reach", kNumber, reach},
     {"quantized", kTruth, [](S s, OperandRef r) { return Datum{format_at(s, r).has_value()}; }},

@@ -21,7 +21,7 @@ TEST_CASE("files that are no model are told apart") {
   CHECK(load_error("PK\x03\x04 model.onnx") == Contains("Unpack"));
   CHECK(load_error("\x1c\0\0\0TFL3"s) == Contains("TFLite"));
   CHECK(load_error("\n<!DOCTYPE html>") == Contains("HTML"));
-  CHECK(load_error("hello") == Contains("not an ONNX model"));
+  CHECK(load_error("hello") == Contains("not an ONNX or TFLite model"));
   CHECK(load_error("<ir_version: 8> g (") == Contains("not valid ONNX text"));
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/base/attempt.h"
+#include "core/base/transformed.h"
+#include "core/model/tflite/operators.h"
 #include "core/model/type.h"
 #include "core/ops/call.h"
 
@@ -41,11 +43,14 @@ Types infer_if(const Node& node, const InputFacts& inputs, const BodyInference& 
 }
 
 bool covers(const Type& claimed, const Type& seen) {
+  if (claimed == seen) return true;
   return claimed.element == seen.element && either(claimed, seen) == claimed;
 }
 
 Type loosened(const Type& state, StateShapes known) {
-  if (known == StateShapes::kWhole) return state;
+  if (known == StateShapes::kWhole || state.container == tflite::kResource ||
+      state.container == tflite::kVariant)
+    return state;
   if (known == StateShapes::kRanks && state.dims) return {state.element, Dims(state.dims->size())};
   return either(state, Type{});
 }
@@ -149,7 +154,55 @@ Types infer_sequence_map(const Node& node, const InputFacts& inputs, const BodyI
   return outputs;
 }
 
+void require_elements(const Graph& body, std::span<const ValueId> ends, const Types& types) {
+  for (std::size_t index = 0; index < ends.size(); ++index) {
+    const Value& end = body.value(ends[index]);
+    if (end.declared.element == types[index].element &&
+        end.declared.container == types[index].container)
+      continue;
+    ops::fail("its body's '{}' is {}, but should be {}", end.name, to_string(end.declared),
+              to_string(types[index]));
+  }
+}
+
+const Graph& fitting_body(const Node& node, std::string_view name, const Types& inputs,
+                          const Types& outputs) {
+  const Graph* body = node.body(name);
+  if (body == nullptr) ops::fail("it has no {}", name);
+  require_ends(*body, inputs.size(), outputs.size());
+  require_elements(*body, body->inputs(), inputs);
+  require_elements(*body, body->outputs(), outputs);
+  return *body;
+}
+
 }  // namespace
+
+Types infer_tflite_bodies(const Node& node, const InputFacts& inputs, const BodyInference& infer,
+                          ReshapingBodies& reshaping) {
+  const Types results = transformed(node.stated->outputs, &StatedTensor::type);
+  Types given = input_types(inputs, node.op == "IF" ? 1 : 0);
+  if (node.op == "IF") {
+    if (node.input(0) == kAbsent) ops::fail("it lacks a condition");
+    Types types = infer(fitting_body(node, "then_subgraph_index", given, results), given);
+    const Types others = infer(fitting_body(node, "else_subgraph_index", given, results), given);
+    std::ranges::transform(types, others, types.begin(), either);
+    return types;
+  }
+  if (node.op == "WHILE") {
+    const Graph& body = fitting_body(node, "body_subgraph_index", given, results);
+    fitting_body(node, "body_subgraph_index", given, given);
+    const Graph& condition = fitting_body(node, "cond_subgraph_index", given, {{DType::kBool}});
+    infer_rounds(body, given, 0, 0, given.size(), infer, reshaping);
+    infer(condition, given);
+    return given;
+  }
+  if (node.op == "STABLEHLO_COMPOSITE")
+    return infer(fitting_body(node, "decomposition_subgraph_index", given, results), given);
+  if (node.op == "CALL_ONCE") fitting_body(node, "init_subgraph_index", {}, {});
+  for (const Graph* body : node.bodies())
+    infer(*body, transformed(body->inputs(), [&](ValueId id) { return body->value(id).declared; }));
+  return {};
+}
 
 const Graph* taken_branch(const Node& node, const InputFacts& inputs) {
   const std::optional<Tensor> condition = node.is("If") ? inputs.constant(0) : std::nullopt;

@@ -22,6 +22,11 @@ using ReshapingBodies = std::unordered_map<const Graph*, StateShapes>;
 // The branch that an If always takes; null if that depends on an input, or for another operator.
 const Graph* taken_branch(const Node& node, const InputFacts& inputs);
 
+// Analyses each body of a TFLite node. Gives the types of its results, or none if the bodies do not
+// settle them. Throws a refusal if a body does not fit the node.
+std::vector<Type> infer_tflite_bodies(const Node& node, const InputFacts& inputs,
+                                      const BodyInference& infer, ReshapingBodies& reshaping);
+
 // For a node that has a schema and bodies.
 Inference infer_control_flow(const Node& node, const InputFacts& inputs, const BodyInference& infer,
                              ReshapingBodies& reshaping);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "core/model/elements.h"
 #include "core/model/graph.h"
 #include "core/model/onnx/source.h"
 #include "core/model/origin.h"
@@ -27,12 +28,6 @@ void copy_heading(const onnx::GraphProto& from, onnx::GraphProto& to);
 
 // Empty for a tensor, a graph, and the kinds that no operator of ours reads.
 std::optional<Attribute> plain_attribute(const onnx::AttributeProto& proto);
-
-Error damaged(const std::string& what);
-// Throws unless a tensor can have that shape.
-std::int64_t checked_count(const Shape& shape);
-// In a file, where elements narrower than a byte share one.
-std::size_t packed_bytes(DType type, std::int64_t elements);
 
 // `mapped` holds the elements of an external tensor. Throws if they do not fill the shape.
 StoredTensor stored_tensor(const onnx::TensorProto& proto, std::string_view mapped);

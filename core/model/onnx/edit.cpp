@@ -253,6 +253,9 @@ std::vector<ValueId> inputs_with_defaults(const Graph& graph) {
   return values;
 }
 
-int opset_of(const Graph& graph) { return graph.format() == FileFormat::kOnnx ? imported_opset(*graph.source().model).value_or(0) : 0; }
+int opset_of(const Graph& graph) {
+  return graph.format() == FileFormat::kOnnx ? imported_opset(*graph.source().model).value_or(0)
+                                             : 0;
+}
 
 }  // namespace opfit

@@ -59,7 +59,8 @@ void parse_binary(std::string_view bytes, onnx::ModelProto& model) {
     throw Error("the model is truncated or damaged, or is another kind of protobuf file", "",
                 kFetchAgain);
   }
-  throw Error("this is not an ONNX or TFLite model", "", "Export the model to one of those, and pass that file.");
+  throw Error("this is not an ONNX or TFLite model", "",
+              "Export the model to one of those, and pass that file.");
 }
 
 void check_opsets(onnx::ModelProto& model) {

@@ -187,7 +187,8 @@ class Assembler {
     const QuantizationPtr numbers = value(id).quantization;
     if (numbers == nullptr) return;
     const std::optional<Shape> shape = shape_of_scales(value(id));
-    if (!shape || numbers->scales.empty() || numbers->zero_points.size() != numbers->scales.size()) {
+    if (!shape || numbers->scales.empty() ||
+        numbers->zero_points.size() != numbers->scales.size()) {
       refuse_graph(fmt::format("its {} scales and {} zero points do not fit axis {} of {}",
                                numbers->scales.size(), numbers->zero_points.size(), numbers->axis,
                                to_string(value(id).declared)),

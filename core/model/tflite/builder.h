@@ -19,10 +19,10 @@ class Builder {
   // To read or change until finish().
   Value& value(ValueId id) { return parts_.values[id]; }
 
-  // A builtin operator, after those whose results it reads. Options that are left out get the
-  // schema's defaults; a wrong name or kind throws. Without an origin, it is its own. The result
-  // may be changed until the next is added: a custom operator's `domain`, say, or the
-  // intermediates in `stated`. The writer works out the version.
+  // After those whose results it reads; a custom operator, unless the schema has that name.
+  // Options that are left out get the schema's defaults; a wrong name or kind throws. Without an
+  // origin, it is its own. The result may be changed until the next is added: to give it
+  // intermediates in `stated`, say. Its version is worked out.
   Node& add_node(std::string op, std::vector<ValueId> inputs, std::vector<ValueId> outputs,
                  Attributes options = {}, OriginPtr origin = nullptr);
 

@@ -42,7 +42,10 @@ Attributes options_of_new(const NewNode& node) {
 class GraphEditor {
  public:
   GraphEditor(const Graph& graph, const Edit& edit)
-      : graph_(graph), edit_(edit), keeps_old_(graph.nodes().size()), keeps_new_(edit.nodes.size()) {
+      : graph_(graph),
+        edit_(edit),
+        keeps_old_(graph.nodes().size()),
+        keeps_new_(edit.nodes.size()) {
     for (ValueId id = 0; id < graph.values().size(); ++id) old_.emplace(graph.value(id).name, id);
     for (std::size_t at = 0; at < edit.nodes.size(); ++at) {
       for (const std::string& output : edit.nodes[at].outputs) makers_.emplace(output, at);
@@ -92,7 +95,8 @@ class GraphEditor {
   }
 
   std::string_view source_of(std::string_view name) const {
-    for (auto maker = makers_.find(name); maker != makers_.end() && is_alias(edit_.nodes[maker->second]);
+    for (auto maker = makers_.find(name);
+         maker != makers_.end() && is_alias(edit_.nodes[maker->second]);
          maker = makers_.find(name)) {
       name = edit_.nodes[maker->second].inputs.at(0);
     }
@@ -111,7 +115,8 @@ class GraphEditor {
       value.declared = stated->second->declared;
       value.quantization = stated->second->quantization;
     }
-    if (const auto given = given_.find(name); given != given_.end()) value.declared = *given->second;
+    if (const auto given = given_.find(name); given != given_.end())
+      value.declared = *given->second;
     if (const auto constant = constants_.find(name); constant != constants_.end())
       value.stored = StoredTensor::of(*constant->second);
     if (!value.stored && !value.declared.is_known())
@@ -198,7 +203,8 @@ class GraphEditor {
     NodeId place = keeps_old_.size();
     for (std::size_t at = edit_.nodes.size(); at-- > 0;) {
       const auto old = old_.find(edit_.nodes[at].outputs.at(0));
-      if (old != old_.end()) place = std::min(graph_.value(old->second).producer, keeps_old_.size());
+      if (old != old_.end())
+        place = std::min(graph_.value(old->second).producer, keeps_old_.size());
       if (keeps_new_[at]) before[place].push_back(at);
     }
     for (NodeId id = 0; id < before.size(); ++id) {

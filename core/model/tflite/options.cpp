@@ -24,12 +24,23 @@ constexpr std::string_view kNewerOptions = "newer_options";
 // Most operators' options are named after them. These are not.
 constexpr auto kSharedOptions = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"AVERAGE_POOL_2D", "Pool2D"},
-    {"CONV_3D_TRANSPOSE", "Conv3D"}, {"L2_NORMALIZATION", "L2Norm"}, {"L2_POOL_2D", "Pool2D"},
-    {"MAXIMUM", "MaximumMinimum"}, {"MAX_POOL_2D", "Pool2D"}, {"MEAN", "Reducer"},
-    {"MINIMUM", "MaximumMinimum"}, {"MULTINOMIAL", "Random"}, {"RANDOM_STANDARD_NORMAL", "Random"},
-    {"RANDOM_UNIFORM", "Random"}, {"REDUCE_ALL", "Reducer"}, {"REDUCE_ANY", "Reducer"},
-    {"REDUCE_MAX", "Reducer"}, {"REDUCE_MIN", "Reducer"}, {"REDUCE_PROD", "Reducer"},
-    {"SUM", "Reducer"}, {"UNIDIRECTIONAL_SEQUENCE_RNN", "SequenceRNN"},
+    {"CONV_3D_TRANSPOSE", "Conv3D"},
+    {"L2_NORMALIZATION", "L2Norm"},
+    {"L2_POOL_2D", "Pool2D"},
+    {"MAXIMUM", "MaximumMinimum"},
+    {"MAX_POOL_2D", "Pool2D"},
+    {"MEAN", "Reducer"},
+    {"MINIMUM", "MaximumMinimum"},
+    {"MULTINOMIAL", "Random"},
+    {"RANDOM_STANDARD_NORMAL", "Random"},
+    {"RANDOM_UNIFORM", "Random"},
+    {"REDUCE_ALL", "Reducer"},
+    {"REDUCE_ANY", "Reducer"},
+    {"REDUCE_MAX", "Reducer"},
+    {"REDUCE_MIN", "Reducer"},
+    {"REDUCE_PROD", "Reducer"},
+    {"SUM", "Reducer"},
+    {"UNIDIRECTIONAL_SEQUENCE_RNN", "SequenceRNN"},
 });
 
 std::string options_key(std::string_view name) {
@@ -85,7 +96,8 @@ const OptionsKind* options_of(std::string_view op) {
   static const std::map<std::string, OptionsKind> kKinds = [] {
     std::map<std::string, OptionsKind> kinds;
     for (const bool is_second : {false, true}) {
-      const TypeTable& all = *(is_second ? fb::BuiltinOptions2TypeTable() : fb::BuiltinOptionsTypeTable());
+      const TypeTable& all =
+          *(is_second ? fb::BuiltinOptions2TypeTable() : fb::BuiltinOptionsTypeTable());
       for (std::size_t number = 1; number < all.num_elems; ++number)
         kinds[options_key(all.names[number])] = options_kind(all, number, is_second);
     }
@@ -162,7 +174,8 @@ const Attribute* option_named(const Attributes& options, std::string_view name) 
 }
 
 bool suits(const OptionField& field, const Attribute& given) {
-  if (names_subgraphs(field.name)) return std::holds_alternative<std::shared_ptr<const Graph>>(given);
+  if (names_subgraphs(field.name))
+    return std::holds_alternative<std::shared_ptr<const Graph>>(given);
   const auto* text = std::get_if<std::string>(&given);
   if (field.type == flatbuffers::ET_STRING) return text != nullptr;
   if (field.type == flatbuffers::ET_FLOAT) {
@@ -193,7 +206,8 @@ void write_scalar(flatbuffers::FlatBufferBuilder& out, const OptionField& field,
                   const Attribute& given) {
   if (const auto* real = std::get_if<float>(&given)) return out.AddElement(field.slot, *real, 0.0F);
   const auto* text = std::get_if<std::string>(&given);
-  const std::int64_t number = text != nullptr ? *enum_number(field, *text) : std::get<std::int64_t>(given);
+  const std::int64_t number =
+      text != nullptr ? *enum_number(field, *text) : std::get<std::int64_t>(given);
   visit_field_type(field, [&]<class T>(T) {
     out.AddElement(field.slot, static_cast<T>(number), static_cast<T>(field.usual));
   });
@@ -221,7 +235,8 @@ Attributes completed_options(std::string_view op, const Attributes& given) {
     }
   }
   for (const auto& option : given) {
-    if (std::ranges::count(fields, option.first, &OptionField::name) == 0) options.push_back(option);
+    if (std::ranges::count(fields, option.first, &OptionField::name) == 0)
+      options.push_back(option);
   }
   return options;
 }
@@ -252,8 +267,9 @@ Attributes read_options(std::string_view op, const fb::Operator& stored, CopyBud
 WrittenOptions write_options(flatbuffers::FlatBufferBuilder& out, std::string_view op,
                              const Attributes& options) {
   if (option_named(options, kNewerOptions) != nullptr) {
-    throw Error("it has options that are newer than this build's TFLite schema, and would lose them",
-                "", "Use a newer opfit, or convert the model with an older converter.");
+    throw Error(
+        "it has options that are newer than this build's TFLite schema, and would lose them", "",
+        "Use a newer opfit, or convert the model with an older converter.");
   }
   const OptionsKind* kind = options_of(op);
   if (kind == nullptr) return {};

@@ -34,16 +34,19 @@ const fb::Model& verified(std::string_view bytes) {
   }
   const fb::Model& model = *fb::GetModel(start);
   if (model.version() != kSchemaVersion) {
-    throw Error(fmt::format("the model has version {} of TFLite's schema, and runtimes take only {}",
-                            model.version(), kSchemaVersion),
-                "", "Convert it again.");
+    throw Error(
+        fmt::format("the model has version {} of TFLite's schema, and runtimes take only {}",
+                    model.version(), kSchemaVersion),
+        "", "Convert it again.");
   }
   if (length(model.subgraphs()) == 0) throw damaged("the model has no subgraph");
   return model;
 }
 
+bool is_for_its_effect(const Node& node) { return node.outputs.empty(); }
+
 struct Subgraph {
-  std::shared_ptr<const Graph> graph;  // null while it is being read
+  std::shared_ptr<const Graph> graph;   // null while it is being read
   std::map<std::int64_t, ValueId> ids;  // by the file's index
   // With those of its bodies, at each call.
   std::size_t weight = 0;
@@ -58,7 +61,7 @@ class FileReader {
   Graph read() {
     read_metadata();
     Graph::Parts parts = read_parts(0);
-    if (parts.outputs.empty())
+    if (parts.outputs.empty() && std::ranges::none_of(parts.nodes, is_for_its_effect))
       throw Error("the model has no outputs", "", "Convert it again, with its outputs named.");
     for (std::size_t index = 1; index < length(file_.model.subgraphs()); ++index) {
       if (!subgraphs_.contains(index)) heading_.others.push_back(body(index).graph);
@@ -135,11 +138,12 @@ class FileReader {
     Attributes attributes;
     if (node.domain == kBuiltin)
       return with_bodies(read_options(node.op, op, file_.budget), caller);
-    const std::string_view bytes = file_.bytes(op.custom_options(), op.large_custom_options_offset(),
-                                               op.large_custom_options_size());
+    const std::string_view bytes = file_.bytes(
+        op.custom_options(), op.large_custom_options_offset(), op.large_custom_options_size());
     if (!bytes.empty()) {
-      attributes.emplace_back(kCustomOptions, StoredTensor{DType::kUint8, {std::ssize(bytes)}, nullptr,
-                                                           bytes, file_.whole.owner});
+      attributes.emplace_back(
+          kCustomOptions,
+          StoredTensor{DType::kUint8, {std::ssize(bytes)}, nullptr, bytes, file_.whole.owner});
     }
     return attributes;
   }
@@ -163,7 +167,8 @@ class FileReader {
     return ids;
   }
 
-  void read_operands(Node& node, const fb::Operator& op, std::int64_t subgraph, Graph::Parts& parts) {
+  void read_operands(Node& node, const fb::Operator& op, std::int64_t subgraph,
+                     Graph::Parts& parts) {
     node.outputs = values_at(op.outputs(), subgraph, parts, false);
     if (!node.outputs.empty()) node.name = parts.values[node.outputs[0]].name;
     file_.budget.spend(node.name.size());
@@ -210,7 +215,8 @@ class FileReader {
       for (const ValueId output : node.outputs) {
         if (!is_read[output]) continue;
         const Origin place{static_cast<NodeId>(&node - parts.nodes.data()), node.name, node.op};
-        throw damaged(fmt::format("its result '{}' is read before it is made", parts.values[output].name))
+        throw damaged(
+            fmt::format("its result '{}' is read before it is made", parts.values[output].name))
             .within(describe(place));
       }
     }
@@ -219,14 +225,17 @@ class FileReader {
   Graph::Parts read_parts(std::int64_t index) {
     const fb::SubGraph& graph = stored(index);
     file_.budget.spend(kTableCost);
-    subgraphs_[index].weight = 1 + ((length(graph.inputs()) + length(graph.outputs())) / kOperandsToANode);
+    subgraphs_[index].weight =
+        1 + ((length(graph.inputs()) + length(graph.outputs())) / kOperandsToANode);
     Graph::Parts parts;
-    parts.inputs = naming("its inputs", [&] { return values_at(graph.inputs(), index, parts, false); });
+    parts.inputs =
+        naming("its inputs", [&] { return values_at(graph.inputs(), index, parts, false); });
     while (parts.nodes.size() < length(graph.operators())) {
       Node node = read_node(index, parts);
       parts.nodes.push_back(std::move(node));
     }
-    parts.outputs = naming("its outputs", [&] { return values_at(graph.outputs(), index, parts, false); });
+    parts.outputs =
+        naming("its outputs", [&] { return values_at(graph.outputs(), index, parts, false); });
     require_order(parts);
     require_node_count(nodes_ += parts.nodes.size());
     return parts;
@@ -237,7 +246,8 @@ class FileReader {
     heading_.description = file_.budget.text(file_.model.description());
     heading_.associated_files = AssociatedFiles(file_.whole.bytes);
     for (const auto index : file_.budget.list<std::int64_t>(file_.model.metadata_buffer()))
-      heading_.unnamed_metadata.push_back(naming("its metadata", [&] { return file_.buffer(index); }));
+      heading_.unnamed_metadata.push_back(
+          naming("its metadata", [&] { return file_.buffer(index); }));
     for (std::size_t at = 0; at < length(file_.model.metadata()); ++at) {
       const fb::Metadata& item = *file_.model.metadata()->Get(at);
       std::string name = file_.budget.text(item.name());
@@ -289,7 +299,8 @@ class FileReader {
       std::string key = file_.budget.text(signature.signature_key());
       naming("the signature '" + key + "'", [&] { stored(signature.subgraph_index()); });
       const Subgraph& subgraph = subgraphs_[signature.subgraph_index()];
-      const auto values = subgraph.graph != nullptr ? subgraph.graph->values() : std::span(own.values);
+      const auto values =
+          subgraph.graph != nullptr ? subgraph.graph->values() : std::span(own.values);
       heading_.signatures.push_back({std::move(key), subgraph.graph,
                                      read_ends(signature.inputs(), subgraph, values),
                                      read_ends(signature.outputs(), subgraph, values)});

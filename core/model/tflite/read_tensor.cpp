@@ -71,7 +71,8 @@ std::optional<StoredTensor> read_elements(OpenFile& file, const fb::Tensor& tens
 std::vector<double> block_numbers(OpenFile& file, const fb::SubGraph& graph, std::int64_t index) {
   const fb::Tensor& tensor = entry(graph.tensors(), index, "tensor");
   const DType type = type_of(tensor.type()).value_or(Type{}).element;
-  const auto stored = read_elements(file, tensor, type, file.budget.list<std::int64_t>(tensor.shape()));
+  const auto stored =
+      read_elements(file, tensor, type, file.budget.list<std::int64_t>(tensor.shape()));
   if (!stored || stored->sparsity != nullptr || !is_computable(type))
     throw damaged("the scales or zero points of its blocks are not stored numbers");
   file.budget.spend(stored->mapped.size());
@@ -96,7 +97,8 @@ QuantizationPtr read_quantization(OpenFile& file, const fb::SubGraph& graph,
   if (const auto* blocks = stored->details_as_BlockwiseQuantization()) {
     numbers = read_blocks(file, graph, *blocks, rank);
   } else if (stored->details_type() != fb::QuantizationDetails::NONE) {
-    throw too_new(fmt::format("its quantization is of kind {}", static_cast<int>(stored->details_type())));
+    throw too_new(
+        fmt::format("its quantization is of kind {}", static_cast<int>(stored->details_type())));
   } else {
     numbers = {file.budget.list<float>(stored->scale()),
                file.budget.list<std::int64_t>(stored->zero_point())};
@@ -140,7 +142,9 @@ std::string_view OpenFile::bytes(const flatbuffers::Vector<std::uint8_t>* inside
                                  std::uint64_t offset, std::uint64_t size) const {
   // An offset of 1 is the converter's placeholder.
   if (length(inside) > 0 || offset <= 1)
-    return inside == nullptr ? "" : std::string_view(reinterpret_cast<const char*>(inside->data()), inside->size());
+    return inside == nullptr
+               ? ""
+               : std::string_view(reinterpret_cast<const char*>(inside->data()), inside->size());
   if (offset > whole.bytes.size() || size > whole.bytes.size() - offset)
     throw damaged("its data lies past the end of the file, which is probably truncated");
   return whole.bytes.substr(offset, size);

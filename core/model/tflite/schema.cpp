@@ -22,14 +22,28 @@ struct TensorKind {
 
 // By code. The last four are newer than the schema.
 constexpr auto kTensorKinds = std::to_array<TensorKind>({
-    {"FLOAT32", DType::kFloat32}, {"FLOAT16", DType::kFloat16}, {"INT32", DType::kInt32},
-    {"UINT8", DType::kUint8}, {"INT64", DType::kInt64}, {"STRING", DType::kString},
-    {"BOOL", DType::kBool}, {"INT16", DType::kInt16}, {"COMPLEX64", DType::kComplex64},
-    {"INT8", DType::kInt8}, {"FLOAT64", DType::kFloat64}, {"COMPLEX128", DType::kComplex128},
-    {"UINT64", DType::kUint64}, {"RESOURCE", DType::kUnknown, kResource},
-    {"VARIANT", DType::kUnknown, kVariant}, {"UINT32", DType::kUint32}, {"UINT16", DType::kUint16},
-    {"INT4", DType::kInt4}, {"BFLOAT16", DType::kBfloat16}, {"INT2", DType::kInt2},
-    {"UINT4", DType::kUint4}, {"FLOAT8_E4M3FN", DType::kFloat8E4M3Fn},
+    {"FLOAT32", DType::kFloat32},
+    {"FLOAT16", DType::kFloat16},
+    {"INT32", DType::kInt32},
+    {"UINT8", DType::kUint8},
+    {"INT64", DType::kInt64},
+    {"STRING", DType::kString},
+    {"BOOL", DType::kBool},
+    {"INT16", DType::kInt16},
+    {"COMPLEX64", DType::kComplex64},
+    {"INT8", DType::kInt8},
+    {"FLOAT64", DType::kFloat64},
+    {"COMPLEX128", DType::kComplex128},
+    {"UINT64", DType::kUint64},
+    {"RESOURCE", DType::kUnknown, kResource},
+    {"VARIANT", DType::kUnknown, kVariant},
+    {"UINT32", DType::kUint32},
+    {"UINT16", DType::kUint16},
+    {"INT4", DType::kInt4},
+    {"BFLOAT16", DType::kBfloat16},
+    {"INT2", DType::kInt2},
+    {"UINT4", DType::kUint4},
+    {"FLOAT8_E4M3FN", DType::kFloat8E4M3Fn},
     {"FLOAT8_E5M2", DType::kFloat8E5M2},
 });
 
@@ -60,7 +74,8 @@ bool has_builtin(std::string_view op) {
 std::optional<Type> type_of(fb::TensorType code) {
   const auto index = static_cast<std::uint8_t>(code);
   if (index >= kTensorKinds.size()) return std::nullopt;
-  return Type{kTensorKinds[index].element, std::nullopt, std::string(kTensorKinds[index].container)};
+  return Type{kTensorKinds[index].element, std::nullopt,
+              std::string(kTensorKinds[index].container)};
 }
 
 std::optional<fb::TensorType> type_code(const Type& type) {
@@ -82,13 +97,15 @@ DType type_named(std::string_view name) {
   return found == kTensorKinds.end() ? DType::kUnknown : found->element;
 }
 
-CopyBudget::CopyBudget(std::size_t file_bytes) : left_((4 * file_bytes) + (std::size_t{4} << 20U)) {}
+CopyBudget::CopyBudget(std::size_t file_bytes)
+    : left_((4 * file_bytes) + (std::size_t{4} << 20U)) {}
 
 void CopyBudget::spend(std::size_t bytes) {
   if (bytes > left_) {
-    throw Error("it refers to the same names, lists and tables so often that they would take over "
-                "four times the file's size",
-                "", "Convert the model again.");
+    throw Error(
+        "it refers to the same names, lists and tables so often that they would take over "
+        "four times the file's size",
+        "", "Convert the model again.");
   }
   left_ -= bytes;
 }

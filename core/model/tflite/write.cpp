@@ -91,8 +91,8 @@ class FileWriter {
     const auto signatures = write_signatures();
     const auto codes = write_codes();
     fb::FinishModelBuffer(
-        out_, fb::CreateModelDirect(out_, 3, &codes, &graphs, heading_.description.c_str(), &buffers,
-                                    unless_empty(unnamed), unless_empty(metadata),
+        out_, fb::CreateModelDirect(out_, 3, &codes, &graphs, heading_.description.c_str(),
+                                    &buffers, unless_empty(unnamed), unless_empty(metadata),
                                     unless_empty(signatures)));
   }
 
@@ -166,18 +166,17 @@ class FileWriter {
             : add("/zero_points", DType::kInt32,
                   buffer_with(Indices(numbers.zero_points.begin(), numbers.zero_points.end())));
     const auto blocks = fb::CreateBlockwiseQuantization(out_, scales, zeros, numbers.block_size);
-    return fb::CreateQuantizationParameters(out_, 0, 0, 0, 0,
-                                            fb::QuantizationDetails::BlockwiseQuantization,
-                                            blocks.Union());
+    return fb::CreateQuantizationParameters(
+        out_, 0, 0, 0, 0, fb::QuantizationDetails::BlockwiseQuantization, blocks.Union());
   }
 
   Offset<fb::QuantizationParameters> write_quantization(const Value& value) {
     const Quantization* numbers = value.quantization.get();
     if (numbers == nullptr) return 0;
     if (numbers->block_size != 0 && value.scale != kAbsent) return write_blocks(value);
-    return fb::CreateQuantizationParametersDirect(
-        out_, nullptr, nullptr, &numbers->scales, &numbers->zero_points,
-        fb::QuantizationDetails::NONE, 0, numbers->axis);
+    return fb::CreateQuantizationParametersDirect(out_, nullptr, nullptr, &numbers->scales,
+                                                  &numbers->zero_points,
+                                                  fb::QuantizationDetails::NONE, 0, numbers->axis);
   }
 
   std::int32_t write_tensor(const Value& value, std::int32_t buffer) {
@@ -185,7 +184,8 @@ class FileWriter {
     Indices signature;
     for (const Dim& dim : value.declared.dims.value_or(Dims())) {
       if (dim.size > INT32_MAX) {
-        throw Error(fmt::format("it is {}, and TFLite counts an axis in 32 bits", to_string(value.declared)),
+        throw Error(fmt::format("it is {}, and TFLite counts an axis in 32 bits",
+                                to_string(value.declared)),
                     fmt::format("tensor '{}'", value.name), "Give the model smaller inputs.");
       }
       const bool is_open = !dim.size || ((value.open_axes >> shape.size()) & 1U) != 0;
@@ -251,11 +251,12 @@ class FileWriter {
     }
     const auto intermediates = inner.empty() ? 0 : out_.CreateVector(inner);
     const WrittenOptions options =
-        is_custom ? WrittenOptions() : write_options(out_, node.op, with_subgraph_indices(node.attributes));
+        is_custom ? WrittenOptions()
+                  : write_options(out_, node.op, with_subgraph_indices(node.attributes));
     const auto* bytes = node.find<StoredTensor>(kCustomOptions);
     const auto custom = bytes != nullptr ? write_bytes(bytes->mapped) : 0;
-    return fb::CreateOperator(out_, code_index, inputs, outputs, options.kind, options.table, custom,
-                              fb::CustomOptionsFormat::FLEXBUFFERS, 0, intermediates, 0, 0,
+    return fb::CreateOperator(out_, code_index, inputs, outputs, options.kind, options.table,
+                              custom, fb::CustomOptionsFormat::FLEXBUFFERS, 0, intermediates, 0, 0,
                               options.second_kind, options.second_table);
   }
 
@@ -279,9 +280,9 @@ class FileWriter {
       const auto& [is_custom, op, version] = code;
       const auto number =
           is_custom ? fb::BuiltinOperator::CUSTOM : fb::BuiltinOperator{operator_code(op).value()};
-      written[index] = fb::CreateOperatorCode(
-          out_, static_cast<std::int8_t>(std::min(number, kLastShortCode)),
-          is_custom ? out_.CreateString(op) : 0, version, number);
+      written[index] =
+          fb::CreateOperatorCode(out_, static_cast<std::int8_t>(std::min(number, kLastShortCode)),
+                                 is_custom ? out_.CreateString(op) : 0, version, number);
     }
     return written;
   }
