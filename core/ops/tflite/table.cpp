@@ -1,129 +1,69 @@
 // TFLite's operators. core/model/tflite/operators.h says what their nodes hold.
-#include "core/ops/table.h"
-#include "core/model/tflite/operators.h"
+#include "core/ops/tflite/entries.h"
 
 namespace opfit::ops {
 namespace {
 
-struct Twinned {
-  std::string_view name;
-  std::string_view twin;
-};
+Count uncounted_macs(const Signature& /*call*/, const Type& /*result*/) { return std::nullopt; }
 
-constexpr auto kTwinned = std::to_array<Twinned>({
-    {"ABS", "Abs"},
-    {"ADD", "Add"},
-    {"ADD_N", "Sum"},
-    {"ARG_MAX", "ArgMax"},
-    {"ARG_MIN", "ArgMin"},
-    {"AVERAGE_POOL_2D", "AveragePool"},
-    {"BATCH_MATMUL", "MatMul"},
-    {"BITWISE_XOR", "BitwiseXor"},
-    {"BROADCAST_TO", "Expand"},
-    {"CAST", "Cast"},
-    {"CEIL", "Ceil"},
-    {"CONCATENATION", "Concat"},
-    {"CONV_2D", "Conv"},
-    {"CONV_3D", "Conv"},
-    {"CONV_3D_TRANSPOSE", "ConvTranspose"},
-    {"COS", "Cos"},
-    {"CUMSUM", "CumSum"},
-    {"DENSIFY", "Identity"},
-    {"DEPTHWISE_CONV_2D", "Conv"},
-    {"DEPTH_TO_SPACE", "DepthToSpace"},
-    {"DEQUANTIZE", "DequantizeLinear"},
-    {"DIV", "Div"},
-    {"ELU", "Elu"},
-    {"EMBEDDING_LOOKUP", "Gather"},
-    {"EQUAL", "Equal"},
-    {"EXP", "Exp"},
-    {"EXPAND_DIMS", "Unsqueeze"},
-    {"FLOOR", "Floor"},
-    {"FLOOR_MOD", "Mod"},
-    {"FULLY_CONNECTED", "Gemm"},
-    {"GATHER", "Gather"},
-    {"GATHER_ND", "GatherND"},
-    {"GELU", "Gelu"},
-    {"GREATER", "Greater"},
-    {"GREATER_EQUAL", "GreaterOrEqual"},
-    {"HARD_SWISH", "HardSwish"},
-    {"IF", "If"},
-    {"L2_NORMALIZATION", "LpNormalization"},
-    {"L2_POOL_2D", "LpPool"},
-    {"LEAKY_RELU", "LeakyRelu"},
-    {"LESS", "Less"},
-    {"LESS_EQUAL", "LessOrEqual"},
-    {"LOCAL_RESPONSE_NORMALIZATION", "LRN"},
-    {"LOG", "Log"},
-    {"LOGICAL_AND", "And"},
-    {"LOGICAL_NOT", "Not"},
-    {"LOGICAL_OR", "Or"},
-    {"LOGISTIC", "Sigmoid"},
-    {"LOG_SOFTMAX", "LogSoftmax"},
-    {"MAXIMUM", "Max"},
-    {"MAX_POOL_2D", "MaxPool"},
-    {"MEAN", "ReduceMean"},
-    {"MINIMUM", "Min"},
-    {"MIRROR_PAD", "Pad"},
-    {"MUL", "Mul"},
-    {"NEG", "Neg"},
-    {"ONE_HOT", "OneHot"},
-    {"PAD", "Pad"},
-    {"PADV2", "Pad"},
-    {"POW", "Pow"},
-    {"PRELU", "PRelu"},
-    {"QUANTIZE", "QuantizeLinear"},
-    {"RANGE", "Range"},
-    {"REDUCE_MAX", "ReduceMax"},
-    {"REDUCE_MIN", "ReduceMin"},
-    {"REDUCE_PROD", "ReduceProd"},
-    {"RELU", "Relu"},
-    {"RELU6", "Clip"},
-    {"RELU_0_TO_1", "Clip"},
-    {"RELU_N1_TO_1", "Clip"},
-    {"RESHAPE", "Reshape"},
-    {"RESIZE_BILINEAR", "Resize"},
-    {"RESIZE_NEAREST_NEIGHBOR", "Resize"},
-    {"ROUND", "Round"},
-    {"SELECT", "Where"},
-    {"SELECT_V2", "Where"},
-    {"SHAPE", "Shape"},
-    {"SIGN", "Sign"},
-    {"SIN", "Sin"},
-    {"SLICE", "Slice"},
-    {"SOFTMAX", "Softmax"},
-    {"SPACE_TO_DEPTH", "SpaceToDepth"},
-    {"SPLIT", "Split"},
-    {"SPLIT_V", "Split"},
-    {"SQRT", "Sqrt"},
-    {"SQUEEZE", "Squeeze"},
-    {"STRIDED_SLICE", "Slice"},
-    {"SUB", "Sub"},
-    {"SUM", "ReduceSum"},
-    {"TANH", "Tanh"},
-    {"TILE", "Tile"},
-    {"TOPK_V2", "TopK"},
-    {"TRANSPOSE", "Transpose"},
-    {"TRANSPOSE_CONV", "ConvTranspose"},
-    {"PACK", "Concat"},
-    {"UNPACK", "Split"},
-    {"REVERSE_V2", "Slice"},
-    {"WHILE", "Loop"},
-});
+// Those that run a graph or keep a variable are the executor's.
+void add_executed_operators(lite::Entries& entries) {
+  entries.add_without_kernel("IF", "If");
+  entries.add_without_kernel("WHILE", "Loop").roles = {kData};
+  for (const std::string_view name : {"CALL_ONCE", "STABLEHLO_COMPOSITE"})
+    entries.add_without_kernel(name, Traits{kControlFlow, {}, {kData}});
+  for (const std::string_view name : {"VAR_HANDLE", "READ_VARIABLE", "ASSIGN_VARIABLE"})
+    entries.add_without_kernel(name, Traits{.roles = {kSetting, kData}});
+}
+
+void add_refused_operators(lite::Entries& entries) {
+  for (const std::string_view name :
+       {"RANDOM_STANDARD_NORMAL", "RANDOM_UNIFORM", "MULTINOMIAL", "STABLEHLO_RNG_BIT_GENERATOR"})
+    entries.add_without_kernel(name, Traits{kRandom});
+  for (const std::string_view name :
+       {"STABLEHLO_CONVOLUTION", "STABLEHLO_DOT_GENERAL", "STABLEHLO_CUSTOM_CALL"})
+    entries.add_without_kernel(name, Traits{.macs = uncounted_macs});
+  // clang-format off
+  for (const std::string_view name : {
+      "CONCAT_EMBEDDINGS", "DILATE", "EMBEDDING_LOOKUP_SPARSE", "HASHTABLE", "HASHTABLE_FIND",
+      "HASHTABLE_IMPORT", "HASHTABLE_LOOKUP", "HASHTABLE_SIZE", "LSH_PROJECTION", "REDUCE_WINDOW",
+      "SKIP_GRAM", "STABLEHLO_ABS", "STABLEHLO_ADD", "STABLEHLO_AND", "STABLEHLO_BROADCAST_IN_DIM",
+      "STABLEHLO_CASE", "STABLEHLO_CBRT", "STABLEHLO_CLAMP", "STABLEHLO_COMPARE",
+      "STABLEHLO_CONCATENATE", "STABLEHLO_CONVERT", "STABLEHLO_COSINE", "STABLEHLO_DIVIDE",
+      "STABLEHLO_DYNAMIC_SLICE", "STABLEHLO_DYNAMIC_UPDATE_SLICE", "STABLEHLO_EXPONENTIAL",
+      "STABLEHLO_FLOOR", "STABLEHLO_GATHER", "STABLEHLO_IOTA", "STABLEHLO_LOG",
+      "STABLEHLO_LOGISTIC", "STABLEHLO_MAXIMUM", "STABLEHLO_MINIMUM", "STABLEHLO_MULTIPLY",
+      "STABLEHLO_NEGATE", "STABLEHLO_OR", "STABLEHLO_PAD", "STABLEHLO_POWER", "STABLEHLO_REDUCE",
+      "STABLEHLO_REDUCE_WINDOW", "STABLEHLO_REMAINDER", "STABLEHLO_RESHAPE", "STABLEHLO_RSQRT",
+      "STABLEHLO_SCATTER", "STABLEHLO_SELECT", "STABLEHLO_SHIFT_LEFT", "STABLEHLO_SLICE",
+      "STABLEHLO_SORT", "STABLEHLO_SUBTRACT", "STABLEHLO_TANH", "STABLEHLO_TRANSPOSE",
+      "STABLEHLO_WHILE"})
+    entries.add_without_kernel(name);
+  // clang-format on
+}
 
 }  // namespace
 
 void add_tflite_operators(Table& table) {
-  for (const auto& [name, twin] : kTwinned) {
-    const Traits plain = *std::ranges::find(table.by_name.at(twin), "", &Traits::domain);
-    table.add(tflite::kBuiltin, name, kNoKernel,
-              {.family = plain.family,
-               .properties = plain.properties | kStandsIn,
-               .roles = plain.roles,
-               .like = twin,
-               .conversion = plain.conversion,
-               .bounds = plain.bounds});
-  }
+  lite::Entries entries(table);
+  lite::add_arithmetic(entries);
+  lite::add_conversions(entries);
+  lite::add_detection(entries);
+  lite::add_functions(entries);
+  lite::add_generators(entries);
+  lite::add_indexing(entries);
+  lite::add_lstms(entries);
+  lite::add_movement(entries);
+  lite::add_normalizations(entries);
+  lite::add_pools(entries);
+  lite::add_products(entries);
+  lite::add_recurrences(entries);
+  lite::add_reductions(entries);
+  lite::add_resizing(entries);
+  lite::add_signals(entries);
+  lite::add_views(entries);
+  add_executed_operators(entries);
+  add_refused_operators(entries);
 }
 
 }  // namespace opfit::ops
