@@ -1,5 +1,7 @@
 #include "executor/control_flow.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <memory>
 #include <optional>
@@ -258,6 +260,54 @@ Tensors run_repeatedly(const Call& call, const Body& body) {
   return call.node.opset < 9 ? run_batched_scan(call, body) : run_scan(call, body);
 }
 
+bool have_same_elements(const Tensor& a, const Tensor& b) {
+  return a.shape() == b.shape() &&
+         (a.bytes().data() == b.bytes().data() || std::ranges::equal(a.bytes(), b.bytes()));
+}
+
+Tensors run_while(const Call& call, const Body& condition, const Body& body) {
+  Tensors state = inputs_of(call, 0, call.inputs.size());
+  while (is_true(condition.run(call, state, 1)[0])) {
+    Tensors next = body.run(call, state, call.node.outputs.size());
+    if (!call.node.has_state && std::ranges::equal(next, state, have_same_elements))
+      fail("its body changes nothing, so the loop would never end");
+    state = std::move(next);
+  }
+  return state;
+}
+
+// TFLite's bodies capture nothing, and are given the node's inputs.
+Compute tflite_bodies(const Analysis& analysis, const Node& node,
+                      const std::shared_ptr<Workspace>& workspace) {
+  const auto body_of = [&](std::string_view role) {
+    return Body(analysis, node, fmt::format("{}_subgraph_index", role), workspace);
+  };
+  if (node.op == "WHILE") {
+    return [&node, condition = body_of("cond"), body = body_of("body")](ops::Inputs inputs) {
+      return run_while({node, inputs}, condition, body);
+    };
+  }
+  if (node.op == "IF") {
+    return [&node, then = body_of("then"), otherwise = body_of("else")](ops::Inputs inputs) {
+      const Call call{node, inputs};
+      return (is_true(call.input(0)) ? then : otherwise)
+          .run(call, inputs_of(call, 1, inputs.size()), node.outputs.size());
+    };
+  }
+  if (node.op == "CALL_ONCE") {
+    return [&node, body = body_of("init"), variables = workspace->variables](ops::Inputs inputs) {
+      const Graph* graph = node.body("init_subgraph_index");
+      if (!variables->initialised.contains(graph)) body.run({node, inputs}, {}, 0);
+      variables->initialised.insert(graph);
+      return Tensors(node.outputs.size());
+    };
+  }
+  return [&node, body = body_of("decomposition")](ops::Inputs inputs) {
+    const Call call{node, inputs};
+    return body.run(call, inputs_of(call, 0, inputs.size()), node.outputs.size());
+  };
+}
+
 bool is_control_flow(const Node& node) { return ops::traits_of(node).is(ops::kControlFlow); }
 
 Step function_step(const Analysis& analysis, const Node& node,
@@ -280,7 +330,8 @@ Step function_step(const Analysis& analysis, const Node& node,
 }  // namespace
 
 bool runs_as_function(const Node& node) {
-  return !ops::implements(node) && !is_control_flow(node) && has_function_body(node);
+  return !node.is_tflite() && !ops::implements(node) && !is_control_flow(node) &&
+         has_function_body(node);
 }
 
 Graph function_of(const Analysis& analysis, const Node& node) {
@@ -300,7 +351,9 @@ Step body_step(const Analysis& analysis, const Node& node,
   Step step{
       .node = &node, .reads = node.inputs, .writes = node.outputs, .halves = Halves::kRounded};
   step.reads.insert(step.reads.end(), node.captures.begin(), node.captures.end());
-  if (node.is("If")) {
+  if (node.is_tflite()) {
+    step.compute = tflite_bodies(analysis, node, workspace);
+  } else if (node.is("If")) {
     step.compute = [&node, then = Body(analysis, node, "then_branch", workspace),
                     otherwise =
                         Body(analysis, node, "else_branch", workspace)](ops::Inputs inputs) {

@@ -1,4 +1,5 @@
-// Nodes that run a graph: If, Loop, Scan, SequenceMap, and operators that ONNX defines by others.
+// Nodes that run a graph: If, Loop, Scan, SequenceMap, operators that ONNX defines by others, and
+// TFLite's IF, WHILE, CALL_ONCE and STABLEHLO_COMPOSITE.
 #pragma once
 
 #include "core/analysis/analysis.h"

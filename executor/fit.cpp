@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/tflite/operators.h"
 #include "core/model/type.h"
 
 namespace opfit {
@@ -25,6 +26,7 @@ bool fits(const Tensor& tensor, const Type& expected) {
     const auto is_item = [item = content_of(expected)](const Tensor& x) { return fits(x, item); };
     return tensor.is_sequence() && std::ranges::all_of(tensor.items(), is_item);
   }
+  if (expected.container == tflite::kResource) return tensor.type() == DType::kUint8;
   return expected.container.empty() &&
          (expected.element == DType::kUnknown || expected.element == tensor.type()) &&
          shape_fits(tensor.shape(), expected);

@@ -6,7 +6,7 @@
 namespace opfit::executor {
 
 // Every operator that an output needs, in bodies and behind constants too, must have a kernel
-// for its types.
+// for its types. Of a TFLite model, all that have none are named at once.
 void require_kernels(const Analysis& analysis);
 
 // No working node of this graph may have a Fault. Bodies are not looked into.

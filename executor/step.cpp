@@ -40,9 +40,14 @@ void require_as_inferred(const Step& step, const Values& values) {
         expected[index].element == DType::kFloat16 && result.type() == DType::kFloat32;
     if (is_widened ? shape_fits(result.shape(), expected[index]) : fits(result, expected[index]))
       continue;
+    const std::string made = to_string(Type::of(result.type(), result.shape()));
+    if (step.node->is_tflite()) {
+      throw Error::refusal(
+          fmt::format("the result is {}, but the file says {}", made, to_string(expected[index])),
+          describe(*step.node), "Convert the model again, so that the file states its shapes.");
+    }
     throw Error(
-        fmt::format("the result is {}, but {} was inferred",
-                    to_string(Type::of(result.type(), result.shape())), to_string(expected[index])),
+        fmt::format("the result is {}, but {} was inferred", made, to_string(expected[index])),
         describe(*step.node),
         "If ONNX's checker accepts the model, report this as a fault in opfit.");
   }

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/ops/call.h"
+#include "core/ops/running.h"
 #include "core/ops/table.h"
 
 namespace opfit::ops {
@@ -23,13 +24,13 @@ void require_modest_if_empty(const Tensor& tensor) {
   }
 }
 
-void require_usable(const Traits& traits, const Tensor& input) {
+void require_usable(const Node& node, const Traits& traits, const Tensor& input) {
   if (input.is_sequence() || input.is_nothing()) {
     if (!traits.is(kContainer) && traits.name != "Identity")
       fail("an input is a sequence or an empty optional, not a tensor");
     return;
   }
-  if (!is_computable(input.type())) throw_not_computable(input.type());
+  if (!may_take(node, input.type())) throw_not_computable(input.type());
   require_modest_if_empty(input);
 }
 
@@ -49,17 +50,26 @@ Outputs run(const Kernel& kernel, const Call& call) {
 
 bool implements(const Node& node) { return traits_of(node).kernel != kNoKernel; }
 
-std::vector<Tensor> evaluate(const Node& node, Inputs inputs) {
+bool may_take(const Node& node, DType type) {
+  return is_computable(type) || (node.is_tflite() && type == DType::kComplex64);
+}
+
+std::vector<Tensor> results_and_states(const Node& node, Inputs inputs) {
   const Traits& traits = traits_of(node);
   if (traits.kernel == kNoKernel) fail("opfit has no kernel for {}", node.op);
   for (const Tensor* input : inputs) {
-    if (input != nullptr) require_usable(traits, *input);
+    if (input != nullptr) require_usable(node, traits, *input);
   }
   const Call call{node, inputs};
   Outputs outputs = run(traits.kernel, call);
   for (std::size_t index = outputs.size(); index < node.outputs.size(); ++index) {
     if (call.wants_output(index)) fail("opfit does not compute output {} of {}", index, node.op);
   }
+  return outputs;
+}
+
+std::vector<Tensor> evaluate(const Node& node, Inputs inputs) {
+  Outputs outputs = results_and_states(node, inputs);
   outputs.resize(node.outputs.size());
   return outputs;
 }

@@ -7,6 +7,7 @@
 
 #include "executor/planning/byte_formats.h"
 #include "executor/planning/half_floats.h"
+#include "executor/planning/tflite.h"
 
 namespace opfit::executor {
 namespace {
@@ -113,6 +114,7 @@ std::optional<float> ChainBuilder::number(ValueId value) const {
 
 std::optional<Term> ChainBuilder::term_of(NodeId id) {
   const Node& node = analysis_->graph().node(id);
+  if (node.is_tflite()) return tflite_term(*this, node);
   if (ops::is_conversion(node)) return conversion(id);
   if (const auto form = ops::quantized_form(node)) return quantized_arithmetic(node, *form);
   if (!node.domain.empty()) return {};

@@ -75,7 +75,8 @@ std::optional<Head> chain_head(const Schedule& schedule, std::span<const NodeId>
   if (frame == kAbsent || !element_of(computed_type(schedule.analysis().type(frame).element)))
     return {};
   std::vector layouts{schedule.layout_of(frame)};
-  if (schedule.analysis().type(frame).rank() >= 3) {
+  if (schedule.analysis().type(frame).rank() >= 3 &&
+      schedule.analysis().graph().format() == FileFormat::kOnnx) {
     layouts.push_back(layouts[0] == Layout::kPlain ? Layout::kChannelsLast : Layout::kPlain);
   }
   for (const Layout layout : layouts) {

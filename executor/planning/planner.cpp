@@ -8,6 +8,8 @@
 #include "executor/planning/fusion.h"
 #include "executor/planning/selection.h"
 #include "executor/planning/tables.h"
+#include "executor/planning/tflite.h"
+#include "executor/state.h"
 
 namespace opfit::executor {
 namespace {
@@ -38,12 +40,36 @@ class Planner {
  private:
   void add_layer(LayerId id) {
     const Layer& layer = layers_[id];
+    if (layers_.node(id).is_tflite()) return add_tflite_layer(id);
     const bool has_operands = !layer.inputs.empty() && layer.inputs[0].value != kAbsent &&
                               !layer.outputs.empty() && layer.outputs[0].value != kAbsent;
     if (has_operands &&
         (add_table(schedule_, layer) || add_byte_selection(schedule_, layer) || add_on_kernels(id)))
       return;
     add_nodes(layer.nodes);
+  }
+
+  void add_tflite_layer(LayerId id) {
+    const Node& node = layers_.node(id);
+    const std::shared_ptr<Variables>& variables = schedule_.workspace()->variables;
+    std::optional<Step> step;
+    if (runs_a_body(node)) {
+      step = body_step(analysis_, node, schedule_.workspace());
+    } else if (node.has_state) {
+      step = state_step(node, variables);
+    } else if (node.outputs.size() == 1 && node.input(0) != kAbsent) {
+      step = tflite_step(schedule_, node);
+      if (std::optional<Head> head = step ? std::nullopt : tflite_head(id))
+        return add_with_readers(id, std::move(*head));
+    }
+    schedule_.add_in(Layout::kPlain,
+                     with_variable_tensors(graph_, step.value_or(operator_step(node)), variables));
+  }
+
+  std::optional<Head> tflite_head(LayerId id) const {
+    if (is_chainable(layers_[id])) return chain_head(schedule_, layers_[id].nodes);
+    std::optional<Head> head = tflite_product_head(schedule_, layers_.node(id));
+    return head ? std::move(head) : tflite_mean_head(schedule_, layers_.node(id));
   }
 
   bool add_on_kernels(LayerId id) {

@@ -76,11 +76,7 @@ std::optional<Compute> largest_in_windows(const Schedule& schedule, const Node& 
   const std::optional<ops::Window> window = pool_window(node, *extents);
   if (!window) return {};
   return [window = *window, workspace = schedule.workspace()](ops::Inputs in) {
-    Tensor y =
-        workspace->tensor(in[0]->type(), result_shape(*in[0], window, in[0]->shape().back()));
-    kernels::pool_largest(workspace->machine(), images_of(*in[0], window),
-                          y.mutable_bytes().data());
-    return std::vector{std::move(y)};
+    return std::vector{largest_of(*in[0], window, *workspace)};
   };
 }
 

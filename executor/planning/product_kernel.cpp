@@ -68,6 +68,39 @@ std::int64_t ProductForm::parts() const {
   return is_convolution() ? 1 : ops::volume(weights, 0, std::ssize(weights) - 2);
 }
 
+void ProductForm::set_strides(const ops::Strides& strides) {
+  if (!is_convolution()) {
+    filters.outputs.stride = strides[output_axis];
+    filters.inputs.stride = strides[output_axis - 1];
+    return;
+  }
+  filters.outputs.stride = strides[output_axis];
+  filters.inputs.stride = strides[1 - output_axis];
+  filters.groups.stride = filters.outputs.size * strides[0];
+  filters.height.stride = strides[2];
+  filters.width.stride = strides[3];
+}
+
+bool is_mostly_padding(const ProductForm& form, const Type& input) {
+  const Shape pads = form.node->integers("pads");
+  const Shape dilations = form.node->integers("dilations");
+  const auto at = [](const Shape& values, std::size_t index, double otherwise) {
+    return index < values.size() ? static_cast<double>(values[index]) : otherwise;
+  };
+  const std::size_t axes = form.weights.size() - 2;
+  double pixels = 1;
+  double padded = 1;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    const auto extent = static_cast<double>(input.extent(2 + axis).value_or(1));
+    const double reach = (at(form.weights, 2 + axis, 1) - 1) * at(dilations, axis, 1);
+    pixels *= extent;
+    padded *= extent + std::max(reach, at(pads, axis, 0) + at(pads, axes + axis, 0));
+  }
+  constexpr double kFewPixels = 1 << 18;
+  constexpr double kMostGrowth = 16;
+  return padded > std::max(kFewPixels, kMostGrowth * pixels);
+}
+
 ProductKernel::ProductKernel(ProductForm form, Integers integers)
     : form_(std::move(form)), integers_(std::move(integers)) {}
 

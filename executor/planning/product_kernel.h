@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/kernels/layers/convolve.h"
+#include "core/ops/walk.h"
 #include "executor/planning/fusion.h"
 #include "executor/planning/phases.h"
 
@@ -31,6 +32,9 @@ struct ProductForm {
 
   // A part of the weights is one matrix of a stack, or the taps of one phase.
   std::int64_t parts() const;
+  // For weights whose axes lie in another order: of a MatMul, a Conv over two axes, or a
+  // ConvTranspose over two with one group.
+  void set_strides(const ops::Strides& strides);
 
   ProductKind kind;
   const Node* node;
@@ -39,6 +43,9 @@ struct ProductForm {
   kernels::Filters filters;    // without data
   std::vector<Phases> phases;  // if it is transposed: along the height and the width
 };
+
+// The kernels write an image's padding out, and a huge dilation or stride allows a vast one.
+bool is_mostly_padding(const ProductForm& form, const Type& input);
 
 // Its reads are x, the weights unless they are packed, and any zero point of x that is not known.
 class ProductKernel {

@@ -10,10 +10,7 @@ namespace {
 
 // The layer's own nodes are run once on all 256 inputs, so the table cannot disagree with them.
 ByteTable table_of(const Analysis& analysis, const Layer& layer) {
-  Tensor bytes(layer.inputs[0].quantization->type, {256});
-  const std::span<std::uint8_t> patterns = bytes.mutable_values<std::uint8_t>();
-  std::iota(patterns.begin(), patterns.end(), 0);
-  Values values{{layer.inputs[0].value, bytes}};
+  Values values{{layer.inputs[0].value, ByteTable::all_bytes(layer.inputs[0].quantization->type)}};
   for (const NodeId id : layer.nodes) {
     const Node& node = analysis.graph().node(id);
     for (const ValueId read : node.reads()) {
@@ -21,13 +18,23 @@ ByteTable table_of(const Analysis& analysis, const Layer& layer) {
     }
     run_step(operator_step(node), values);
   }
-  const Tensor& results = values.at(layer.outputs[0].value);
+  return ByteTable::of(values.at(layer.outputs[0].value));
+}
+
+}  // namespace
+
+Tensor ByteTable::all_bytes(DType type) {
+  Tensor bytes(type, {256});
+  const std::span<std::uint8_t> patterns = bytes.mutable_values<std::uint8_t>();
+  std::iota(patterns.begin(), patterns.end(), 0);
+  return bytes;
+}
+
+ByteTable ByteTable::of(const Tensor& results) {
   ByteTable table{.type = results.type()};
   std::ranges::copy(results.values<std::uint8_t>(), table.entries.begin());
   return table;
 }
-
-}  // namespace
 
 ByteTable ByteTable::between(const kernels::ByteFormat& from, const kernels::ByteFormat& to) {
   ByteTable table{.type = type_of(to)};

@@ -10,6 +10,9 @@
 namespace opfit::executor {
 
 struct ByteTable {
+  static Tensor all_bytes(DType type);
+  // From what a function gives for all_bytes.
+  static ByteTable of(const Tensor& results);
   // From one format to another.
   static ByteTable between(const kernels::ByteFormat& from, const kernels::ByteFormat& to);
 

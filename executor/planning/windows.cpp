@@ -1,5 +1,6 @@
 #include "executor/planning/windows.h"
 
+#include "core/kernels/layers/pool.h"
 #include "core/ops/call.h"
 #include "core/ops/window.h"
 #include "executor/planning/byte_formats.h"
@@ -20,6 +21,12 @@ kernels::Images images_of(const Tensor& x, const ops::Window& window) {
           .height = geometry[x.rank() == 3 ? 2 : 1],
           .width = geometry[x.rank() == 3 ? 1 : 2],
           .channels = x.shape().back()};
+}
+
+Tensor largest_of(const Tensor& x, const ops::Window& window, Workspace& workspace) {
+  Tensor y = workspace.tensor(x.type(), result_shape(x, window, x.shape().back()));
+  kernels::pool_largest(workspace.machine(), images_of(x, window), y.mutable_bytes().data());
+  return y;
 }
 
 }  // namespace opfit::executor

@@ -10,8 +10,9 @@ namespace {
 constexpr std::int64_t kRowBytes = kStrip * 4;
 constexpr std::int64_t kBlockBytes = kBlockRows * kRowBytes;
 
-std::vector<float> with_slack(std::span<const float> values) {
-  std::vector<float> padded(values.begin(), values.end());
+template <class T>
+std::vector<T> with_slack(std::span<const T> values) {
+  std::vector<T> padded(values.begin(), values.end());
   padded.resize(values.size() + (kSlack / sizeof(float)));
   return padded;
 }
@@ -52,7 +53,9 @@ Chain::Term Chain::clamp(Term a, float lowest, float highest) {
 }
 
 Chain::Term Chain::quantize(Term a, const ByteFormat& format) {
-  return add_call({.operation = Operation::kQuantize, .y_format = format}, a, a, 1);
+  const Operation operation =
+      format.rounding == Rounding::kTiesAway ? Operation::kQuantizeAway : Operation::kQuantize;
+  return add_call({.operation = operation, .y_format = format}, a, a, 1);
 }
 
 Chain::Term Chain::dequantize(Term a, const ByteFormat& format) {
@@ -63,6 +66,22 @@ Chain::Term Chain::rescale(std::span<const float> multipliers, std::span<const f
   multipliers_ = with_slack(multipliers);
   offsets_ = with_slack(offsets);
   return apply(Operation::kRescale, head());
+}
+
+Chain::Term Chain::scale(Operation operation, std::span<const double> factors,
+                         const ByteFormat& format) {
+  factors_ = with_slack(factors);
+  for (const double factor : factors_) {
+    const Multiplier by = Multiplier::of(factor);
+    mantissas_.push_back(by.mantissa);
+    exponents_.push_back(by.exponent);
+  }
+  const Term sums = head();
+  return add_call({.operation = operation, .y_format = format}, sums, sums, 1);
+}
+
+Chain::Term Chain::fixed(const Pointwise& call, const FixedSum& by, Term a, Term b) {
+  return add({.element_bytes = 1, .call = call, .a = a, .b = b, .fixed = by});
 }
 
 bool Chain::is(Term term, Operation operation) const {
@@ -167,6 +186,12 @@ void Chain::run(const KernelSet& set, const ChainData& data, const Block& block)
                                    : Target{scratch + (definition.index * kBlockBytes), kRowBytes};
     if (!multipliers_.empty()) call.multipliers = &multipliers_[block.columns.first];
     if (!offsets_.empty()) call.offsets = &offsets_[block.columns.first];
+    if (!factors_.empty()) {
+      call.factors = &factors_[block.columns.first];
+      call.mantissas = &mantissas_[block.columns.first];
+      call.exponents = &exponents_[block.columns.first];
+    }
+    call.fixed = &definition.fixed;
     set.pointwise(call);
   }
 }

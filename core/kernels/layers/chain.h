@@ -56,6 +56,10 @@ class Chain {
   Term dequantize(Term a, const ByteFormat& format);
   // Of the head's integer sums. There is a multiplier and an offset for each column.
   Term rescale(std::span<const float> multipliers, std::span<const float> offsets);
+  // Those sums as bytes, by kScaleFixed or kScaleReal. There is a factor for each column.
+  Term scale(Operation operation, std::span<const double> factors, const ByteFormat& format);
+  // `call` has kAddFixed or kMultiplyFixed, and the formats.
+  Term fixed(const Pointwise& call, const FixedSum& by, Term a, Term b);
 
   // Call it once, after the last term.
   void finish();
@@ -76,6 +80,7 @@ class Chain {
     Pointwise call;
     Term a = 0;
     Term b = 0;
+    FixedSum fixed;
   };
 
   Term add(Definition definition);
@@ -89,6 +94,9 @@ class Chain {
   std::size_t scratch_blocks_ = 0;
   std::vector<float> multipliers_;
   std::vector<float> offsets_;
+  std::vector<double> factors_;
+  std::vector<std::int32_t> mantissas_;
+  std::vector<std::int32_t> exponents_;
   bool has_rows_ = false;
 };
 

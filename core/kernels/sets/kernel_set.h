@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/kernels/fixed_point.h"
 #include "core/kernels/quantize.h"
 
 namespace opfit::kernels {
@@ -52,6 +53,12 @@ enum class Operation : std::uint8_t {
   // From int32 sums.
   kRescale,
   kRequantize,
+  // To bytes, as TFLite rounds.
+  kQuantizeAway,   // from floats, with Rounding::kTiesAway
+  kAddFixed,       // from bytes, by a FixedSum
+  kMultiplyFixed,  // from bytes, by its `result` alone
+  kScaleFixed,     // from int32 sums, by a Multiplier for each column
+  kScaleReal,      // from int32 sums, by a float64 for each column, with ties away from zero
 };
 
 // One operation on every element of a block.
@@ -69,6 +76,10 @@ struct Pointwise {
   float highest = 0;
   const float* multipliers = nullptr;  // of each column, as in Rescale
   const float* offsets = nullptr;      // may be null if all are 0, and no multiplier reaches 1
+  const FixedSum* fixed = nullptr;
+  const std::int32_t* mantissas = nullptr;  // these three are of each column
+  const std::int32_t* exponents = nullptr;
+  const double* factors = nullptr;
 };
 
 // Weights that are needed next. A product fetches a few lines of them for each segment of a tile,

@@ -51,11 +51,18 @@ struct Scalar {
     return __builtin_convertvector((near + generic::kRounder) - generic::kRounder, Ints);
   }
 
+  // As in fixed_point.h.
+  static Ints high_product(Ints a, Ints b) {
+    for (int lane = 0; lane < kLanes; ++lane)
+      a[lane] = static_cast<std::int32_t>(((std::int64_t{a[lane]} * b[lane]) + (1 << 30)) >> 31);
+    return a;
+  }
+
   // Each number plus the zero point, which is the same in each lane, as the nearest uint8.
   static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
     Bytes bytes{};
     for (int lane = 0; lane < 4 * kLanes; ++lane) {
-      const std::int32_t sum = numbers[lane / kLanes][lane % kLanes] + zero_point[0];
+      const auto sum = std::int64_t{numbers[lane / kLanes][lane % kLanes]} + zero_point[0];
       bytes[lane] = sum < 0 ? 0 : generic::at_most(sum, UINT8_MAX);
     }
     return bytes;

@@ -1,7 +1,4 @@
 // What TFLite's recurrent operators share.
-//
-// After its outputs, such a kernel gives one tensor for each input: what the input now holds if it
-// is a state, and else nothing.
 #pragma once
 
 #include <cstddef>
@@ -51,7 +48,8 @@ Shapes sequence_shapes(const Call& call, const Integers& widths);
 using SequenceStep = std::function<Tensor(const Tensor&, const Tensor&)>;
 Tensor run_steps(const Call& call, const Direction& direction, const SequenceStep& step);
 
-// `results` has one tensor for each direction, and `states` one for each input.
+// As results_and_states gives them. `results` has one tensor for each direction, and `states` one
+// for each input.
 Outputs with_states(const Call& call, Outputs results, const Outputs& states);
 
 // Each step multiplies by all the matrices among the weights.

@@ -38,6 +38,8 @@ struct Common {
 
   static Ints rounded(Floats x) { return vcvtnq_s32_f32(x); }
 
+  static Ints high_product(Ints a, Ints b) { return vqrdmulhq_s32(a, b); }
+
   static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
     const auto words = [&](Ints low, Ints high) {
       return vqaddq_s16(vqmovn_high_s32(vqmovn_s32(low), high), zero_point);

@@ -1,4 +1,5 @@
-// Operations on each element of a block. quantize.h defines what those on bytes must give.
+// Operations on each element of a block. quantize.h and fixed_point.h define what those on bytes
+// must give.
 #pragma once
 
 #include <array>
@@ -39,6 +40,11 @@ class PointwiseKernels {
       case kCentre: centre(call); break;
       case kFlip: flip(call); break;
       case kRescale: case kRequantize: call.offsets == nullptr ? rescale<false>(call) : rescale<true>(call); break;
+      case kQuantizeAway: quantize_away(call); break;
+      case kAddFixed: add_fixed(call); break;
+      case kMultiplyFixed: multiply_fixed(call); break;
+      case kScaleFixed: scale_fixed(call); break;
+      case kScaleReal: scale_real(call); break;
     }
     // clang-format on
   }
@@ -124,15 +130,20 @@ class PointwiseKernels {
           zero_point(sign + format.zero_point),
           scale(all<Floats>(format.scale)) {}
 
+    Ints centred(const std::byte* row, At at) const {
+      return (Isa::ints_of(row + at.column) ^ sign) - zero_point;
+    }
     Floats operator()(const std::byte* row, At at) const {
-      const Ints centred = (Isa::ints_of(row + at.column) ^ sign) - zero_point;
-      return __builtin_convertvector(centred, Floats) * scale;
+      return __builtin_convertvector(centred(row, at), Floats) * scale;
     }
 
     Ints sign;
     Ints zero_point;
     Floats scale;
   };
+
+  static Ints nearest(Floats steps) { return Isa::rounded(steps); }
+  static Ints nearest(Ints steps) { return steps; }
 
   // Fills the result with the bytes for the `steps` of each vector, four vectors at a time. The
   // steps are no NaN, and round to an int32.
@@ -151,7 +162,7 @@ class PointwiseKernels {
 #pragma GCC unroll 4
       for (std::int64_t v = 0; v < 4; ++v) {
         const At part{at.a, at.b, at.column + (v * Isa::kLanes)};
-        whole[v] = v == 0 || v * Isa::kLanes < count ? Isa::rounded(steps(part)) : Ints{};
+        whole[v] = v == 0 || v * Isa::kLanes < count ? nearest(steps(part)) : Ints{};
       }
       return clamped(Isa::saturated_bytes(whole, to_add), lowest, highest) ^ sign;
     };
@@ -226,6 +237,78 @@ class PointwiseKernels {
       fill_bytes(call, call.y_format.zero_point,
                  [real](At at) { return kHasOffsets ? bounded(real(at)) : real(at); });
     }
+  }
+
+  // A half would carry the number just below a half up to 1.
+  static void quantize_away(const Pointwise& call) {
+    fill_bytes(call, call.y_format.zero_point, [scale = all<Floats>(call.y_format.scale)](At at) {
+      const auto nearly_half = all<Floats>(0x1.fffffep-2F);
+      const Floats steps = bounded(floats(at.a, at) / scale);
+      return __builtin_convertvector(steps + (steps < 0 ? -nearly_half : nearly_half), Ints);
+    });
+  }
+
+  // A Multiplier in each lane. A comparison that holds is -1.
+  struct Multipliers {
+    Multipliers(Ints mantissas, Ints exponents)
+        : mantissa(mantissas), left(exponents > 0 ? exponents : Ints{}), right(left - exponents) {}
+    explicit Multipliers(const Multiplier& by)
+        : Multipliers(all<Ints>(by.mantissa), all<Ints>(by.exponent)) {}
+
+    Ints times(Ints x) const {
+      const Ints high = Isa::high_product(x << left, mantissa);
+      const Ints lost = ~(all<Ints>(-1) << right);
+      return (high >> right) - ((high & lost) > (lost >> 1) - (high < 0));
+    }
+
+    Ints mantissa;
+    Ints left;
+    Ints right;
+  };
+
+  static void add_fixed(const Pointwise& call) {
+    const FixedSum& sum = *call.fixed;
+    Multipliers first(sum.a);
+    Multipliers second(sum.b);
+    first.left = second.left = all<Ints>(sum.headroom);
+    fill_bytes(call, call.y_format.zero_point,
+               [first, second, result = Multipliers(sum.result), a = Dequantizer(call.a_format),
+                b = Dequantizer(call.b_format), flip = all<Ints>(sum.subtracts ? -1 : 0)](At at) {
+                 const Ints term = (second.times(b.centred(at.b, at)) ^ flip) - flip;
+                 return result.times(first.times(a.centred(at.a, at)) + term);
+               });
+  }
+
+  static void multiply_fixed(const Pointwise& call) {
+    fill_bytes(call, call.y_format.zero_point,
+               [result = Multipliers(call.fixed->result), a = Dequantizer(call.a_format),
+                b = Dequantizer(call.b_format)](At at) {
+                 return result.times(a.centred(at.a, at) * b.centred(at.b, at));
+               });
+  }
+
+  static void scale_fixed(const Pointwise& call) {
+    fill_bytes(call, call.y_format.zero_point,
+               [mantissas = call.mantissas, exponents = call.exponents](At at) {
+                 return Multipliers(load<Ints>(mantissas + at.column),
+                                    load<Ints>(exponents + at.column))
+                     .times(load<Ints>(at.a + (at.column * 4)));
+               });
+  }
+
+  // Twice the steps, cut to a whole number, tell the nearest one.
+  static void scale_real(const Pointwise& call) {
+    fill_bytes(call, call.y_format.zero_point, [factors = call.factors](At at) {
+      constexpr double kFar = 2000;
+      const Ints sums = load<Ints>(at.a + (at.column * 4));
+      Ints halves{};
+      for (std::int64_t lane = 0; lane < Isa::kLanes; ++lane) {
+        const double twice = 2 * (sums[lane] * factors[at.column + lane]);
+        const double raised = twice > -kFar ? twice : -kFar;
+        halves[lane] = static_cast<std::int32_t>(raised < kFar ? raised : kFar);
+      }
+      return (halves - (halves > 0)) >> 1;
+    });
   }
 };
 

@@ -36,6 +36,17 @@ struct Avx2 {
 
   static Ints rounded(Floats x) { return bits_as<Ints>(_mm256_cvtps_epi32(x)); }
 
+  // The even lanes' results are shifted down to their places, and the odd ones' up.
+  static Ints high_product(Ints a, Ints b) {
+    const auto rounded_product = [](__m256i x, __m256i y) {
+      return _mm256_mul_epi32(x, y) + (1 << 30);
+    };
+    const auto odd = [](Ints x) { return _mm256_srli_epi64(bits_as<__m256i>(x), 32); };
+    return bits_as<Ints>(_mm256_blend_epi32(
+        _mm256_srli_epi64(rounded_product(bits_as<__m256i>(a), bits_as<__m256i>(b)), 31),
+        _mm256_slli_epi64(rounded_product(odd(a), odd(b)), 1), 0xAA));
+  }
+
   static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
     const auto words = [&](Ints low, Ints high) {
       return _mm256_adds_epi16(_mm256_packs_epi32(bits_as<__m256i>(low), bits_as<__m256i>(high)),

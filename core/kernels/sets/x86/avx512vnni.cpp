@@ -35,6 +35,17 @@ struct Avx512Vnni {
 
   static Ints rounded(Floats x) { return bits_as<Ints>(_mm512_cvtps_epi32(x)); }
 
+  // The even lanes' results are shifted down to their places, and the odd ones' up.
+  static Ints high_product(Ints a, Ints b) {
+    const auto rounded_product = [](__m512i x, __m512i y) {
+      return _mm512_mul_epi32(x, y) + (1 << 30);
+    };
+    const auto odd = [](Ints x) { return _mm512_srli_epi64(bits_as<__m512i>(x), 32); };
+    return bits_as<Ints>(_mm512_mask_blend_epi32(
+        0xAAAA, _mm512_srli_epi64(rounded_product(bits_as<__m512i>(a), bits_as<__m512i>(b)), 31),
+        _mm512_slli_epi64(rounded_product(odd(a), odd(b)), 1)));
+  }
+
   static Bytes saturated_bytes(const std::array<Ints, 4>& numbers, Words zero_point) {
     const auto words = [&](Ints low, Ints high) {
       return _mm512_adds_epi16(_mm512_packs_epi32(bits_as<__m512i>(low), bits_as<__m512i>(high)),
