@@ -9,7 +9,9 @@
 #include "core/base/text.h"
 #include "inspector/blocking.h"
 #include "inspector/builtin_rules.h"
+#include "inspector/open_sizes.h"
 #include "inspector/quantization_findings.h"
+#include "partition/single.h"
 #include "partition/time/fastest.h"
 
 namespace opfit {
@@ -24,10 +26,15 @@ bool is_slower_than_the_fallback(const Assessment& assessment) {
          *alone < kClearlyFaster * assessment.estimate.total_ms();
 }
 
-bool is_refused(const Assessment& assessment, LayerId id) {
+// Why a layer that is off the target is refused; null if it may not be. While sizes are open, only
+// a rule that it is shown to break counts.
+const Reason* sure_refusal(const Assessment& assessment, LayerId id) {
   const std::span<const Reason> reasons = assessment.reasons(id);
-  return reasons.front().rule->id != "placement.fastest" &&
-         !awaits_input_sizes(assessment.layers, id, reasons);
+  if (is_a_choice(*reasons.front().rule) || awaits_input_sizes(assessment.layers, id, reasons))
+    return nullptr;
+  if (!assessment.is_undecided()) return &reasons.front();
+  const auto broken = std::ranges::find(reasons, Reason::Kind::kViolated, &Reason::kind);
+  return broken == reasons.end() ? nullptr : &*broken;
 }
 
 std::optional<Finding> finding_about_place(const Assessment& assessment, LayerId id) {
@@ -40,8 +47,9 @@ std::optional<Finding> finding_about_place(const Assessment& assessment, LayerId
   }
   if (std::optional<Reason> blocked = blocking_reason(assessment.layers, id))
     return Finding{Severity::kError, id, std::move(*blocked), true};
-  if (assessment.target.refusal_is_error && is_refused(assessment, id))
-    return Finding{Severity::kError, id, assessment.reasons(id).front(), true};
+  const Reason* refusal =
+      assessment.target.refusal_is_error ? sure_refusal(assessment, id) : nullptr;
+  if (refusal != nullptr) return Finding{Severity::kError, id, *refusal, true};
   return std::nullopt;
 }
 
@@ -52,12 +60,13 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
   for (const auto find :
        {scale_findings, clipped_biases, crushed_scores, wide_masks, output_mismatches})
     std::ranges::copy(find(layers), std::back_inserter(findings));
-  // What an integer-only target has taken does not run in float.
-  std::ranges::copy_if(float_islands(layers), std::back_inserter(findings),
-                       [&](const Finding& island) {
-                         return assessment.target.integer_type == DType::kUnknown ||
-                                !plan.is_on_target(island.layer);
-                       });
+  // What an integer-only target has taken, or may take, does not run in float.
+  std::ranges::copy_if(
+      float_islands(layers), std::back_inserter(findings), [&](const Finding& island) {
+        return assessment.target.integer_type == DType::kUnknown ||
+               (!plan.is_on_target(island.layer) &&
+                !awaits_input_sizes(layers, island.layer, assessment.reasons(island.layer)));
+      });
   if (assessment.is_undecided()) {
     const std::vector<LayerId>& waiting = assessment.causes.front().layers;
     findings.push_back({Severity::kWarning,
@@ -89,17 +98,21 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
   return findings;
 }
 
+void replace_vendors(Assessment& assessment, Placement chosen) {
+  assessment.moved = chosen.demotions.size() - assessment.placement.demotions.size();
+  assessment.placement = std::move(chosen);
+  assessment.estimate = estimate(assessment.costs, assessment.placement.plan);
+}
+
 void make_fastest(Assessment& assessment) {
   assessment.search.emplace();
   if (!assessment.has_times()) return;
-  const Placement vendor = std::move(assessment.placement);
+  const Placement& vendor = assessment.placement;
   const Costs& costs = assessment.costs;
-  assessment.placement =
-      place_fastest(assessment.layers, assessment.target, assessment.verdicts, costs, vendor);
   assessment.search = {assessment.estimate.total_ms(),
                        lower_bound_ms(assessment.verdicts, costs, vendor.plan)};
-  assessment.moved = assessment.placement.demotions.size() - vendor.demotions.size();
-  assessment.estimate = estimate(costs, assessment.placement.plan);
+  replace_vendors(assessment, place_fastest(assessment.layers, assessment.target,
+                                            assessment.verdicts, costs, vendor));
 }
 
 }  // namespace
@@ -134,7 +147,7 @@ Assessment assess(std::string model, const Layers& layers, const Target& target,
   Verdicts verdicts = judge(layers, target);
   Costs costs = costs_of(layers, target, verdicts);
   Placement vendor = place(layers, target, verdicts);
-  // What `fastest` leaves on the fallback by choice is nothing to change in the model.
+  // What a strategy leaves on the fallback by choice is nothing to change in the model.
   std::vector<Cause> causes = find_causes(layers, verdicts, vendor);
   Assessment result{std::move(model),    layers,           target,
                     std::move(verdicts), std::move(costs), std::move(vendor)};
@@ -142,6 +155,8 @@ Assessment assess(std::string model, const Layers& layers, const Target& target,
   result.size_flags = size_flags(layers.analysis());
   result.estimate = estimate(result.costs, result.placement.plan);
   if (strategy == Strategy::kFastest) make_fastest(result);
+  if (strategy == Strategy::kSingle)
+    replace_vendors(result, place_single(layers, target, result.verdicts, result.placement));
   const Plan& plan = result.placement.plan;
   result.price = price(layers, plan, result.verdicts.assumed_type);
   result.nodes = node_verdicts(layers, plan);

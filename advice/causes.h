@@ -15,9 +15,6 @@ namespace opfit {
 std::span<const Reason> reasons_for(LayerId id, const Verdicts& verdicts,
                                     const Placement& placement);
 
-// Whether a layer is off the target only for want of the inputs' sizes.
-bool awaits_input_sizes(const Layers& layers, LayerId id, std::span<const Reason> reasons);
-
 // What removing a cause would save.
 struct Gain {
   std::size_t subgraphs = 0;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "advice/assessment.h"
+#include "partition/single.h"
 #include "partition/time/fastest.h"
 
 namespace opfit {
@@ -75,6 +76,8 @@ class Ranker {
     // Followers by neighbour rules come back by themselves, if nothing else holds them.
     for (const LayerId id : cause.followers) granted[id] = !verdicts.refusals[id].empty();
     Placement vendor = place(layers, assessment_.target, verdicts, {.granted = granted});
+    if (assessment_.strategy == Strategy::kSingle)
+      return place_single(layers, assessment_.target, verdicts, vendor, granted).plan;
     if (!assessment_.search || !has_times_) return std::move(vendor.plan);
     return place_fastest(layers, assessment_.target, verdicts, costs_, vendor, granted).plan;
   }

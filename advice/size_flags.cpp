@@ -21,6 +21,19 @@ Dims dims_to_fix(const Type& type) {
   return type.dims.value_or(Dims(4));
 }
 
+// Returns whether those alone turn `declared` into `sized`.
+bool add_symbols(InputSizes& sizes, const Type& declared, const Type& sized) {
+  if (!declared.dims || declared.rank() != sized.rank()) return false;
+  for (std::int64_t axis = 0; axis < sized.rank(); ++axis) {
+    const Dim& dim = (*declared.dims)[axis];
+    const std::optional<std::int64_t> size = sized.extent(axis);
+    if (!size || size == dim.size) continue;
+    if (dim.symbol.empty() || sizes.dims.emplace(dim.symbol, *size).first->second != size)
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string flag_text(std::string_view flag, std::string_view value) {
@@ -44,6 +57,29 @@ std::string size_flags(const Analysis& analysis) {
     const std::string& name = analysis.graph().value(input).name;
     flags.push_back(flag_text("--shape", fmt::format("{}={}", name, fmt::join(extents, "x"))));
   }
+  return fmt::format("{}", fmt::join(flags, " "));
+}
+
+InputSizes given_sizes(const Analysis& analysis) {
+  InputSizes by_shape;
+  InputSizes by_symbol;
+  bool symbols_will_do = true;
+  for (const ValueId input : analysis.graph().inputs()) {
+    const Value& value = analysis.graph().value(input);
+    const Type& type = analysis.type(input);
+    if (type.dims == value.declared.dims) continue;
+    if (const std::optional<Shape> shape = type.shape()) by_shape.shapes[value.name] = *shape;
+    symbols_will_do = add_symbols(by_symbol, value.declared, type) && symbols_will_do;
+  }
+  return symbols_will_do ? by_symbol : by_shape;
+}
+
+std::string flags_for(const InputSizes& sizes) {
+  std::vector<std::string> flags;
+  for (const auto& [symbol, size] : sizes.dims)
+    flags.push_back(flag_text("--dim", fmt::format("{}={}", symbol, size)));
+  for (const auto& [name, shape] : sizes.shapes)
+    flags.push_back(flag_text("--shape", fmt::format("{}={}", name, fmt::join(shape, "x"))));
   return fmt::format("{}", fmt::join(flags, " "));
 }
 

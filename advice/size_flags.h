@@ -18,4 +18,8 @@ std::string size_flags(const Analysis& analysis);
 // Whether those flags hold an N.
 bool leaves_blanks(const Analysis& analysis);
 
+// The sizes that the analysis has beyond the file's own.
+InputSizes given_sizes(const Analysis& analysis);
+std::string flags_for(const InputSizes& sizes);
+
 }  // namespace opfit

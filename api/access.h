@@ -42,6 +42,7 @@ int thread_count(int asked);
 InputSizes input_sizes(const v1::Sizes& sizes);
 std::optional<double> usable_sqnr(std::optional<double> decibels);
 inline Strategy strategy_of(v1::Placement placement) {
+  if (placement == v1::Placement::kSingle) return Strategy::kSingle;
   return placement == v1::Placement::kFastest ? Strategy::kFastest : Strategy::kVendor;
 }
 

@@ -86,11 +86,14 @@ void add_input_options(CLI::App& command, Inputs& options, Arguments& arguments)
 }
 
 void add_placement_option(CLI::App& command, auto& placement) {
-  add_choice(command, "--placement", {"vendor", "fastest"},
+  add_choice(command, "--placement", {"vendor", "fastest", "single"},
              "vendor (the default): all that the vendor's compiler would take; "
-             "fastest: only what is estimated to pay",
+             "fastest: only what is estimated to pay; "
+             "single: only the one subgraph with the most compute",
              [&](const std::string& word) {
-               placement = word == "fastest" ? Placement::kFastest : Placement::kVendor;
+               placement = word == "fastest"  ? Placement::kFastest
+                           : word == "single" ? Placement::kSingle
+                                              : Placement::kVendor;
              });
 }
 

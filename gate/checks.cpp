@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "core/analysis/macs.h"
-#include "core/analysis/reach.h"
 #include "core/ops/quantized_form.h"
 #include "gate/patterns.h"
 #include "gate/recognition.h"
@@ -62,8 +61,6 @@ class Gatekeeper {
         troubles_(troubles_of(assessment)),
         marks_(troubles_.size()),
         cause_of_(causes_by_layer(assessment)),
-        is_cut_off_(assessment.cut.tensors.empty() ? std::vector<bool>(layers_.size())
-                                                   : find_tail(layers_)),
         is_known_off_(layers_.size()) {}
 
   Judgement run(bool is_renamed) && {
@@ -98,7 +95,7 @@ class Gatekeeper {
     }
     if (before_ != nullptr) check.is_new = !is_known;
     check.is_cut_off =
-        check.reason != nullptr && check.layer != kAbsent && is_cut_off_[check.layer];
+        check.reason != nullptr && std::ranges::binary_search(assessment_.cut.layers, check.layer);
     check.status = is_known || level == Level::kWaived ? Status::kWaived
                    : level == Level::kError            ? Status::kFailed
                                                        : Status::kWarned;
@@ -312,7 +309,6 @@ class Gatekeeper {
   std::vector<Trouble> troubles_;
   std::vector<const Mark*> marks_;  // by trouble, and the rest by layer
   std::vector<const Cause*> cause_of_;
-  std::vector<bool> is_cut_off_;
   std::vector<bool> is_known_off_;
   Judgement result_;
 };

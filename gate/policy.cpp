@@ -151,7 +151,7 @@ Settings read_settings(const Document& map, const fs::path& folder) {
                     .dims = read_dims(map.find("dims")),
                     .overrides = read_overrides(map.find("rules"))};
   if (const Document* field = map.find("placement"))
-    settings.placement = static_cast<Strategy>(field->as_choice({"vendor", "fastest"}));
+    settings.placement = static_cast<Strategy>(field->as_choice({"vendor", "fastest", "single"}));
   for (const MetricNames& names : kMetrics) {
     if (const Document* field = map.find(names.key)) {
       settings.limits[names.metric] =

@@ -94,8 +94,10 @@ std::string policy_template(const fs::path& file, const Request& request) {
       "# target fail in any case.\nschema: 1\n";
   text += setting("targets", targets.empty() ? "" : fmt::format("[{}]", fmt::join(targets, ", ")),
                   "[NAME]", "`opfit targets list` shows them");
-  text += setting("placement", settings.placement == Strategy::kFastest ? "fastest" : "", "fastest",
-                  "by default, vendor");
+  const char* placement = settings.placement == Strategy::kFastest  ? "fastest"
+                          : settings.placement == Strategy::kSingle ? "single"
+                                                                    : "";
+  text += setting("placement", placement, "fastest", "or single; by default, vendor");
   text += size_lines(settings) + "\n" + limit_lines(settings) + std::string(kRest);
   for (const std::string& model : request.models)
     text += fmt::format("  - {}\n", yaml_text(from_folder(folder, model)));

@@ -8,6 +8,7 @@
 
 #include "core/base/sort_unique.h"
 #include "core/base/text.h"
+#include "inspector/builtin_rules.h"
 
 namespace opfit {
 namespace {
@@ -105,7 +106,7 @@ std::vector<Trouble> troubles_of(const Assessment& assessment) {
   }
   for (LayerId id = 0; id < layers.size(); ++id) {
     const std::span<const Reason> reasons = assessment.reasons(id);
-    if (reasons.empty() || is_covered[id] || reasons[0].rule->id == "placement.fastest") continue;
+    if (reasons.empty() || is_covered[id] || is_a_choice(*reasons[0].rule)) continue;
     const auto violated = std::ranges::find(reasons, Reason::Kind::kViolated, &Reason::kind);
     troubles.push_back(
         make_trouble(layers, id, violated == reasons.end() ? reasons[0] : *violated, {}));

@@ -87,9 +87,14 @@ class Judge {
                                 support.runs != Runs::kNever && support.is_listed &&
                                 !layers_.node(id).domain.empty();
     if (fault != nullptr && !is_targets_own) return record(id, *blocking_reason(layers_, id));
-    if (support.runs == Runs::kNever) {
+    // Some operators are only part of how another is spelled.
+    const bool is_stray_part = support.runs == Runs::kFused &&
+                               support.refusal.id == "op.unsupported" &&
+                               scope_.fusions->of(id) == nullptr;
+    if (support.runs == Runs::kNever || is_stray_part) {
       record(id, {.rule = &support.refusal, .shortfall = {"op", layers_[id].op, ""}});
     }
+    if (is_stray_part) return;
     scope_.self = id;
     for (const std::size_t index : support.rules) {
       const Rule& rule = target_.rules[index];

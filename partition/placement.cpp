@@ -1,8 +1,12 @@
 #include "partition/placement.h"
 
+#include <algorithm>
 #include <deque>
+#include <map>
+#include <utility>
 
 #include "inspector/builtin_rules.h"
+#include "inspector/open_sizes.h"
 #include "partition/segments.h"
 
 namespace opfit {
@@ -146,11 +150,71 @@ class Settler {
   std::vector<Finding> findings_;
 };
 
+// The layers that only open input sizes keep off the target, with those that were fused to them.
+std::vector<bool> waiting_for_sizes(const Layers& layers, const Verdicts& verdicts) {
+  std::vector<bool> waits(layers.size());
+  for (LayerId id = 0; id < layers.size(); ++id)
+    waits[id] = awaits_input_sizes(layers, id, verdicts.refusals[id]);
+  const auto only_follows = [&](const Reason& reason) {
+    return reason.kind == Reason::Kind::kFollows && waits[reason.cause];
+  };
+  for (LayerId id = 0; id < layers.size(); ++id) {
+    const std::vector<Reason>& refusals = verdicts.refusals[id];
+    if (!refusals.empty() && std::ranges::all_of(refusals, only_follows)) waits[id] = true;
+  }
+  return waits;
+}
+
+// The findings that both placements have, as the hopeful one words them unless it is less sure.
+std::vector<Finding> common_findings(const Placement& placement, const Placement& hopeful) {
+  const auto key = [](const Finding& finding) {
+    const Rule* rule = finding.reason.rule;
+    return std::pair{rule, rule->stage == query::Stage::kPlacement ? finding.layer : kAbsent};
+  };
+  std::map<std::pair<const Rule*, LayerId>, const Finding*> hoped;
+  for (const Finding& finding : hopeful.findings) hoped.emplace(key(finding), &finding);
+  std::vector<Finding> common;
+  for (const Finding& finding : placement.findings) {
+    const auto twin = hoped.find(key(finding));
+    if (twin != hoped.end())
+      common.push_back(twin->second->severity == finding.severity ? *twin->second : finding);
+  }
+  return common;
+}
+
+// Layers that wait for sizes leave holes in a plan, and a rule may fire on those alone. So what it
+// says only stands if it also does with them on the target.
+void discount_open_sizes(Placement& placement, const Layers& layers, const Target& target,
+                         const Verdicts& verdicts, Exceptions exceptions) {
+  const std::vector<bool> waits = waiting_for_sizes(layers, verdicts);
+  LayerId first = kAbsent;
+  exceptions.granted.resize(layers.size());
+  for (LayerId id = layers.size(); id-- > 0;) {
+    if (!waits[id]) continue;
+    exceptions.granted[id] = true;
+    if (awaits_input_sizes(layers, id, verdicts.refusals[id])) first = id;
+  }
+  if (first == kAbsent) return;
+  const Placement hopeful = Settler(layers, target, verdicts, exceptions).run();
+  placement.findings = common_findings(placement, hopeful);
+  for (auto& [id, reasons] : placement.demotions) {
+    for (Reason& reason : reasons) {
+      if (reason.kind != Reason::Kind::kViolated || !hopeful.plan.is_on_target(id)) continue;
+      reason.kind = Reason::Kind::kFollows;
+      reason.cause = first;
+    }
+  }
+}
+
 }  // namespace
 
 Placement place(const Layers& layers, const Target& target, const Verdicts& verdicts,
                 const Exceptions& exceptions) {
-  return Settler(layers, target, verdicts, exceptions).run();
+  Placement placement = Settler(layers, target, verdicts, exceptions).run();
+  const bool has_fired = !placement.findings.empty() || !placement.demotions.empty();
+  if (has_fired && layers.analysis().has_open_inputs())
+    discount_open_sizes(placement, layers, target, verdicts, exceptions);
+  return placement;
 }
 
 }  // namespace opfit

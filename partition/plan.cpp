@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "partition/order.h"
+
 namespace opfit {
 namespace {
 
@@ -17,10 +19,8 @@ std::vector<Piece> stages(const Layers& layers, const std::vector<bool>& on_targ
     if (members.back() != id) continue;
     std::size_t stage = 0;
     for (const LayerId member : members) {
-      for (const ValueId read : layers[member].reads) {
-        if (layers.producer(read) != kAbsent)
-          stage = std::max(stage, stage_of[layers.producer(read)]);
-      }
+      for_each_predecessor(layers, member,
+                           [&](LayerId earlier) { stage = std::max(stage, stage_of[earlier]); });
     }
     if ((stage % 2 == 0) != (on_target[id] == starts_on_target)) ++stage;
     for (const LayerId member : members) stage_of[member] = stage;

@@ -12,18 +12,22 @@ constexpr std::string_view kPeak = "peak_bytes";
 // More than any chip holds.
 constexpr double kMostBytes = 0x1p64;
 
-bool asks_for_the_peak(const query::Expression& expression) {
+bool reads_variable(const query::Expression& expression, std::string_view name) {
   if (expression == nullptr) return false;
   if (expression->form == query::Term::Form::kVariable)
-    return segment_variables()[expression->variable].name == kPeak;
-  return std::ranges::any_of(expression->operands, asks_for_the_peak);
+    return segment_variables()[expression->variable].name == name;
+  return std::ranges::any_of(expression->operands, [&](const query::Expression& operand) {
+    return reads_variable(operand, name);
+  });
 }
 
-bool is_about_the_peak(const Rule& rule) {
-  return asks_for_the_peak(rule.when) || asks_for_the_peak(rule.check);
-}
+bool is_about_the_peak(const Rule& rule) { return asks_for(rule, kPeak); }
 
 }  // namespace
+
+bool asks_for(const Rule& rule, std::string_view variable) {
+  return reads_variable(rule.when, variable) || reads_variable(rule.check, variable);
+}
 
 Segments::Segments(const Layers& layers, const Plan& plan, const Footprint& footprint)
     : members_(connected_layers(

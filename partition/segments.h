@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/query/datum.h"
@@ -9,6 +10,9 @@
 #include "partition/plan.h"
 
 namespace opfit {
+
+// Whether a rule without a pattern reads one of segment_variables().
+bool asks_for(const Rule& rule, std::string_view variable);
 
 // What partition rules are about: the connected parts of a plan's target pieces.
 class Segments {

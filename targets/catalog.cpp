@@ -169,7 +169,9 @@ Target load_target(const std::string& reference) {
     throw Error(fmt::format("'{}' is a family for other specs to extend, not a target", reference),
                 "", "`opfit targets list` shows its members.");
   }
-  return with_fallback(spec);
+  Target target = with_fallback(spec);
+  target.given_as = reference;
+  return target;
 }
 
 Target load_spec(const std::string& reference, const fs::path& folder) {

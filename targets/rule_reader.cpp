@@ -19,9 +19,8 @@ bool is_never_true(const query::Expression& condition) {
          query::applies(condition, {}) == query::Truth::kFalse;
 }
 
-// A misspelt attribute would be absent from every layer, and its check would always hold.
-void check_attributes(const query::Expression& expression, const std::vector<std::string>& ops) {
-  const std::vector<std::string> used = query::own_attributes(expression);
+void check_attribute_names(const std::vector<std::string>& used,
+                           const std::vector<std::string>& ops) {
   if (used.empty() || ops.empty() || !std::ranges::all_of(ops, is_standard_operator)) return;
   std::vector<std::string_view> known;
   for (const std::string& op : ops)
@@ -32,6 +31,11 @@ void check_attributes(const query::Expression& expression, const std::vector<std
                   did_you_mean(name, known));
     }
   }
+}
+
+// A misspelt attribute would be absent from every layer, and its check would always hold.
+void check_attributes(const query::Expression& expression, const std::vector<std::string>& ops) {
+  check_attribute_names(query::own_attributes(expression), ops);
 }
 
 void check_attributes(const query::Step& step) {
@@ -45,6 +49,21 @@ query::Pattern read_pattern(const Document& field, const Vocabulary& vocabulary)
     check_attributes(pattern.root);
     return pattern;
   });
+}
+
+void read_sets(const Document& field, Vocabulary vocabulary, Rule& rule) {
+  if (rule.effect == Effect::kRefuse || rule.ops.empty())
+    field.fail("'sets' is for a finding on certain operators", "Add 'effect: note' and 'ops'.");
+  vocabulary.has_layer = false;
+  for (const Document& entry : field.entries()) {
+    const query::Datum value = entry.placing_errors([&] {
+      check_attribute_names({entry.key}, rule.ops);
+      const query::Expression expression = query::parse_expression(entry.as_text(), vocabulary);
+      return expression->stage == query::Stage::kSpec ? evaluate(expression, {}) : query::Datum{};
+    });
+    if (!value.is<double>()) entry.fail(fmt::format("'{}' must be set to a number", entry.key));
+    rule.sets.emplace_back(entry.key, *value.as<double>());
+  }
 }
 
 Rule read_rule(const Document& entry, Vocabulary vocabulary) {
@@ -66,6 +85,7 @@ Rule read_rule(const Document& entry, Vocabulary vocabulary) {
     vocabulary.variables = rule.pattern->variables;
     vocabulary.latest_stage = query::Stage::kModel;
   }
+  if (const Document* sets = entry.find("sets")) read_sets(*sets, vocabulary, rule);
   rule.when = read_condition(entry.find("when"), vocabulary, rule.ops);
   rule.check = read_condition(entry.find("check"), vocabulary, rule.ops);
   for (const query::Expression& part : {rule.when, rule.check}) {
@@ -122,7 +142,7 @@ std::vector<std::string> read_operators(const Document* field) {
 std::vector<Rule> read_rules(const Document* section, const Vocabulary& vocabulary) {
   return read_section(section, vocabulary,
                       {"ops", "except", "match", "when", "check", "says", "effect", "anywhere",
-                       "source", "basis", "hint"});
+                       "sets", "source", "basis", "hint"});
 }
 
 std::vector<Rule> read_partition_rules(const Document* section, Vocabulary vocabulary) {

@@ -87,11 +87,11 @@ class ReachTracer {
 
 std::vector<double> find_reach(const Layers& layers) { return ReachTracer(layers).run(); }
 
-std::vector<bool> find_tail(const Layers& layers) {
+std::vector<bool> find_tail(const Layers& layers, const std::vector<bool>& uncounted) {
   std::vector<bool> computes(layers.size());
   std::vector<bool> tail(layers.size());
   for (LayerId id = 0; id < layers.size(); ++id) {
-    computes[id] = count_macs(layers, id) != 0.0;
+    computes[id] = (uncounted.empty() || !uncounted[id]) && count_macs(layers, id) != 0.0;
     tail[id] = std::ranges::any_of(layers[id].reads, [&](ValueId read) {
       const LayerId producer = layers.producer(read);
       return producer != kAbsent && (computes[producer] || tail[producer]);

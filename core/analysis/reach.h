@@ -11,7 +11,8 @@ namespace opfit {
 // larger, but a large figure is never an artefact of a loose bound.
 std::vector<double> find_reach(const Layers& layers);
 
-// For each layer, whether it is post-processing: compute lies before it, and none after.
-std::vector<bool> find_tail(const Layers& layers);
+// For each layer, whether it is post-processing: compute lies before it, and none after. That of
+// the layers in `uncounted`, which may be empty, does not count.
+std::vector<bool> find_tail(const Layers& layers, const std::vector<bool>& uncounted = {});
 
 }  // namespace opfit

@@ -24,11 +24,12 @@ using ArcRef = Arcs::edge_descriptor;
 
 Arcs arcs_of(const FlowNetwork& network) {
   double total = 0;
-  for (const FlowNetwork::Edge& edge : network.edges) total += edge.weight;
+  for (const FlowNetwork::Edge& edge : network.edges)
+    total += std::isinf(edge.weight) ? 0 : edge.weight;
   std::vector<std::pair<std::size_t, std::size_t>> ends;
   std::vector<Arc> arcs;
   for (const auto& [from, to, weight] : network.edges) {
-    const double share = weight > 0 ? weight / total : 0;
+    const double share = std::isinf(weight) ? 2 : weight > 0 ? weight / total : 0;
     ends.emplace_back(from, to);
     arcs.push_back({arcs.size(), std::llround(share * kUnits)});
     ends.emplace_back(to, from);

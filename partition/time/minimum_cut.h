@@ -13,7 +13,7 @@ struct FlowNetwork {
   struct Edge {
     std::size_t from;
     std::size_t to;
-    double weight;
+    double weight;  // an infinite one is never cut, and must not leave the source
   };
 
   std::size_t vertices = 2;

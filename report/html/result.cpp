@@ -13,6 +13,7 @@
 #include "report/view/amount.h"
 #include "report/view/causes.h"
 #include "report/view/figures.h"
+#include "report/view/one_subgraph.h"
 #include "report/view/time.h"
 #include "report/view/wording.h"
 
@@ -242,7 +243,7 @@ Json result_data(const Assessment& assessment, std::size_t model) {
           {"operators", operators_data(assessment)},
           {"placements", std::move(placements)},
           {"reasons", std::move(reasons.list)},
-          {"remarks", verdict_remarks(assessment)},
+          {"remarks", one_subgraph_remarks(assessment) + verdict_remarks(assessment)},
           {"next", next_step(target)}};
 }
 

@@ -7,6 +7,7 @@
 #include "report/view/check_wording.h"
 #include "report/view/evidence.h"
 #include "report/view/figures.h"
+#include "report/view/one_subgraph.h"
 #include "report/view/time.h"
 #include "report/view/wording.h"
 
@@ -155,6 +156,13 @@ Json cut_json(const Assessment& assessment) {
   return names;
 }
 
+Json one_subgraph_json(const Assessment& assessment) {
+  Json commands;
+  for (const WayToOneSubgraph& way : ways_to_one_subgraph(assessment))
+    commands.push_back(way.command);
+  return commands;
+}
+
 Json cause_json(const Assessment& assessment, const Cause& cause) {
   Json reasons = Json::array();
   for (const Cause::Broken& broken : cause.broken)
@@ -197,6 +205,7 @@ void write_result(std::ostream& out, const Assessment& assessment) {
                           {"casts_to", or_null(assessment.target.casts_to)},
                           {"size_flags", or_null(assessment.size_flags)},
                           {"cut_at", cut_json(assessment)},
+                          {"to_one_subgraph", one_subgraph_json(assessment)},
                           {"next_step", or_null(assessment.target.next_step)}});
   write_array_member(out, "causes", assessment.causes,
                      [&](const Cause& cause) { return cause_json(assessment, cause); });

@@ -136,13 +136,17 @@ std::string remedy_sentence(const Remedy& remedy) {
                      fmt::join(remedy.rewrites, ", "));
 }
 
-std::string cut_sentence(const Assessment& assessment) {
+std::string cut_flags(const Assessment& assessment) {
   const auto names = transformed(assessment.cut.tensors, [&](ValueId tensor) {
     return std::string_view(assessment.layers.graph().value(tensor).name);
   });
-  if (names.empty()) return {};
+  return outputs_flags(names);
+}
+
+std::string cut_sentence(const Assessment& assessment) {
+  if (assessment.cut.tensors.empty()) return {};
   return fmt::format("`opfit fix {}` cuts off {} of post-processing, to be done in your own code",
-                     outputs_flags(names), counted(assessment.cut.layers.size(), "layer"));
+                     cut_flags(assessment), counted(assessment.cut.layers.size(), "layer"));
 }
 
 void add_causes(View& view, const Assessment& assessment, Extent extent) {

@@ -29,4 +29,7 @@ void add_causes(View& view, const Assessment& assessment, Extent extent);
 std::string remedy_sentence(const Remedy& remedy);
 std::string cut_sentence(const Assessment& assessment);
 
+// The flags of `fix` that make the assessment's cut.
+std::string cut_flags(const Assessment& assessment);
+
 }  // namespace opfit

@@ -4,6 +4,7 @@
 
 #include "report/view/causes.h"
 #include "report/view/check_wording.h"
+#include "report/view/one_subgraph.h"
 #include "report/view/wording.h"
 
 namespace opfit {
@@ -66,7 +67,10 @@ std::string figure_hint(const Gate::Result& result, const Check& check) {
   const Cause::Broken* cause = largest_cause(assessment);
   const std::string advice =
       cause == nullptr || has_news ? "" : reason_hint(assessment, cause->layer, cause->example);
-  return followed_by(followed_by(advice, first_remedy(assessment)), cut_sentence(assessment));
+  const std::string hint =
+      followed_by(followed_by(advice, first_remedy(assessment)), cut_sentence(assessment));
+  return check.metric == Metric::kSubgraphs ? followed_by(hint, one_subgraph_hint(assessment))
+                                            : hint;
 }
 
 }  // namespace

@@ -154,6 +154,17 @@ constexpr auto kSummaryFigures = std::to_array<SummaryFigure>({
      .json = [](const Assessment& one) { return Json(assumed_layers(one)); },
      .label = "evidence",
      .read = evidence_reading},
+    {.key = "placement_moved_layers",
+     .json = [](const Assessment& one) { return Json(one.moved); },
+     .label = "single subgraph",
+     .read =
+         [](const Assessment& one) {
+           return Reading{.words = fmt::format("moves {} that the {} can run to the {}",
+                                               counted(one.moved, "layer"), one.target.device,
+                                               one.target.fallback)};
+         },
+     .only_if =
+         [](const Assessment& one) { return one.strategy == Strategy::kSingle && one.moved > 0; }},
     {"untimed_layers", [](const Assessment& one) { return Json(one.estimate.left_out.size()); }},
     {"layers", [](const Assessment& one) { return Json(one.price.layers); }},
     {"target_layers", [](const Assessment& one) { return Json(one.price.target_layers); }},

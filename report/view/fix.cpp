@@ -13,6 +13,7 @@
 #include "report/view/causes.h"
 #include "report/view/evidence.h"
 #include "report/view/figures.h"
+#include "report/view/one_subgraph.h"
 #include "report/view/wording.h"
 #include "transform/fix/side_effects.h"
 
@@ -196,6 +197,7 @@ void add_what_remains(View& view, const Assessment& after) {
   list.count_the_rest(after.causes.size(), "smaller cause");
   view.section("What remains").add(std::move(list));
   view.prose(cut_sentence(after));
+  view.prose(one_subgraph_hint(after));
 }
 
 }  // namespace

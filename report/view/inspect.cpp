@@ -11,6 +11,7 @@
 #include "report/view/causes.h"
 #include "report/view/evidence.h"
 #include "report/view/figures.h"
+#include "report/view/one_subgraph.h"
 #include "report/view/time.h"
 #include "report/view/wording.h"
 
@@ -132,6 +133,7 @@ void add_inspection(View& view, std::string headline, const Assessment& assessme
   view.section("Findings").add(finding_list(assessment, extent));
   if (in_full) view.section("Nodes").add(node_table(assessment));
   if (in_full) add_spec_figures(view, assessment.target);
+  add_ways_to_one_subgraph(view.section(), assessment, extent);
   std::string remarks = verdict_remarks(assessment);
   if (traces_time) remarks += time_remarks(assessment);
   if (extent == Extent::kScreen) remarks += "--nodes lists every node, reason and figure.";

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "report/view/evidence.h"
 #include "report/view/figures.h"
+#include "report/view/one_subgraph.h"
 #include "report/view/views.h"
 #include "report/view/wording.h"
 #include "transform/fix/defaults.h"
@@ -42,6 +43,7 @@ View partition_view(const Assessment& assessment, const PlanFile& plan, const st
   }
   if (pieces > kShownPieces) view.line(" " + and_more(pieces - kShownPieces));
   add_evidence(view, std::array{&assessment});
+  view.prose(one_subgraph_hint(assessment));
   view.prose(fixed_defaults_sentence(assessment.layers));
   view.line(fmt::format("Wrote {} and {}. Run them with: opfit run {}", kPlanFileName,
                         counted(pieces, "piece"), shell_word(folder)));

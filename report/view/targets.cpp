@@ -68,6 +68,7 @@ Listing heading_of(const Target& target) {
     lines.add("computes in", fmt::format("{}", fmt::join(names, ", ")));
   }
   if (target.casts_to != DType::kUnknown) lines.add("casts to", name_of(target.casts_to));
+  if (!target.one_subgraph.empty()) lines.add("runtime", target.one_subgraph);
   if (!target.takes.empty()) lines.add("takes", target.takes);
   if (!target.next_step.empty()) lines.add("next step", target.next_step);
   return lines;
@@ -82,6 +83,8 @@ std::vector<Detail> terms_of(const Rule& rule) {
   if (rule.when != nullptr && rule.when->stage != query::Stage::kSpec)
     terms.push_back({with_values(rule.when), "when"});
   if (rule.check != nullptr) terms.push_back({with_values(rule.check), "check"});
+  for (const auto& [name, value] : rule.sets)
+    terms.push_back({fmt::format("{} to {}", name, value), "sets"});
   return terms;
 }
 

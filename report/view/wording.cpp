@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "core/base/text.h"
+#include "inspector/open_sizes.h"
 #include "report/view/amount.h"
 #include "report/view/causes.h"
 
@@ -50,7 +51,7 @@ std::string placement_sentence(const Assessment& assessment) {
   }
   if (assessment.layers.size() == 0) return "computes nothing, so it has no target subgraph";
   if (price.fallback_subgraphs == 0) return "fits whole, in 1 target subgraph";
-  if (price.target_subgraphs == 0 && assessment.refused_layers() < price.layers) {
+  if (price.target_subgraphs == 0 && assessment.search && assessment.moved > 0) {
     return fmt::format("is fastest without the {}; all is in 1 fallback subgraph",
                        assessment.target.device);
   }
@@ -128,7 +129,7 @@ std::string_view verdict_word(const Assessment& assessment) {
 
 std::string verdict_remarks(const Assessment& assessment) {
   const Target& target = assessment.target;
-  std::string remarks = cut_sentence(assessment);
+  std::string remarks = assessment.needs_one_subgraph() ? "" : cut_sentence(assessment);
   if (!remarks.empty()) remarks += ". ";
   if (assessment.verdicts.assumed_type != DType::kUnknown) {
     remarks +=

@@ -206,16 +206,72 @@ tests:
     inputs: *int8-map
     constants: float[] si = $in, float[] so = $out, int8[] z = 0
     nodes: *unary
-  - rule: numbers.shared-position
-    inside: {out: 1, second: 1}
-    outside: {out: 1, second: 0.5}
+  # A Concat and an average pool rescale.
+  - rule: numbers.scale
+    inside: {out: 1, second: 0.5}
+    outside: {out: 0.3, second: 0.5}
     inputs: int8[1,4,8,8] x, int8[1,4,8,8] x2
     constants: *add-constants
-    nodes: &add |
+    nodes: |
       a = DequantizeLinear(x, s, z)
       b = DequantizeLinear(x2, s2, z)
       c = Concat<axis = 1>(a, b)
       y = QuantizeLinear(c, so, z)
+  - rule: numbers.shared-position
+    inside: {op: "AveragePool<kernel_shape = [2, 2]>", in: 0.5, out: 0.25}
+    outside: {op: "MaxPool<kernel_shape = [2, 2]>", in: 0.5, out: 0.25}
+    inputs: *int8-map
+    constants: float[] si = $in, float[] so = $out, int8[] z = 0
+    nodes: *unary
+  # TF2's quantizer corrects an average after the exporter has made it NHWC, or flat.
+  - rule: numbers.float-input
+    inside: {op: GlobalAveragePool, then: Flatten}
+    outside: {op: GlobalLpPool, then: Flatten}
+    also: [op.unsupported]
+    inputs: *int8-map
+    constants: *correction
+    nodes: |
+      a = DequantizeLinear(x, s, z)
+      b = $op(a)
+      t = $then(b)
+      c = Mul(t, factor)
+      y = QuantizeLinear(c, s, z)
+  # HardSigmoid as the quantizers for PyTorch and TensorFlow write it.
+  - rule: hard-sigmoid.spelled-out
+    inside: {factor: 0.16668701171875, out: 0.0078125, positive: Relu}
+    outside: {factor: 0.16666667, out: 0.0078125, positive: Relu}
+    also: [add.constant, numbers.float-input, op.unfused]
+    inputs: *int8-map
+    constants: &gate-constants float[] s = 0.0625, float[] so = $out, int8[] z = 0, float[] three = 3,
+      float[] low = 0, float[] six = 6, float[] factor = $factor
+    nodes: &gate |
+      a = DequantizeLinear(x, s, z)
+      b = Add(a, three)
+      r = $positive(b)
+      c = Clip(r, low, six)
+      m = Mul(c, factor)
+      y = QuantizeLinear(m, so, z)
+  - rule: numbers.hard-sigmoid-shift
+    inside: {factor: 0.16668701171875, out: 0.0078125, positive: Identity}
+    outside: {factor: 0.16668701171875, out: 0.015625, positive: Identity}
+    also: [numbers.float-input, op.unfused]
+    inputs: *int8-map
+    constants: *gate-constants
+    nodes: *gate
+  - rule: op.unsupported
+    inside: {divisor: 16384}
+    outside: {divisor: 16000}
+    also: [add.constant, numbers.float-input, op.unfused]
+    inputs: *int8-map
+    constants: float[] s = 0.0625, float[] so = 0.0078125, int8[] z = 0, float[] three = 3,
+      float[] low = 0, float[] six = 6, float[] factor = 2731, float[] divisor = $divisor
+    nodes: |
+      a = DequantizeLinear(x, s, z)
+      b = Add(a, three)
+      c = Clip(b, low, six)
+      m = Mul(c, factor)
+      d = Div(m, divisor)
+      y = QuantizeLinear(d, so, z)
 
   # Shapes.
   - rule: shape.static
@@ -347,6 +403,18 @@ tests:
     inputs: float[1,4,8,8] x
     constants: float[4,1,3,3] w
     nodes: y = Conv<group = 4, pads = [$pads]>(x, w)
+  - rule: depthwise.square-dilation
+    inside: {d: "2,2", group: 4, depth: 1}
+    outside: {d: "3,2", group: 4, depth: 1}
+    inputs: float[1,4,16,16] x
+    constants: float[4,$depth,3,3] w
+    nodes: y = Conv<group = $group, dilations = [$d]>(x, w)
+  - rule: depthwise.square-dilation
+    inside: {d: "1,2", group: 1, depth: 4}
+    outside: {d: "1,2", group: 4, depth: 1}
+    inputs: float[1,4,16,16] x
+    constants: float[4,$depth,3,3] w
+    nodes: y = Conv<group = $group, dilations = [$d]>(x, w)
   - rule: depthwise.dilated-channels
     inside: {c: 1024}
     outside: {c: 1025}
@@ -625,13 +693,55 @@ tests:
       c = Conv(x, w)
       y = Clip(c, low, high)
   - rule: leaky-relu.alpha
+    inside: {alpha: 0.1}
+    outside: {alpha: 0.2}
+    inputs: float[1,4,8,8] x
+    constants: float[4,4,1,1] w
+    nodes: &leaky |
+      c = Conv(x, w)
+      y = LeakyRelu<alpha = $alpha>(c)
+  - rule: leaky-relu.adjusted
     inside: {alpha: 0.1015625}
     outside: {alpha: 0.1}
     inputs: float[1,4,8,8] x
     constants: float[4,4,1,1] w
+    nodes: *leaky
+  # No quantizer comes after this one.
+  - rule: leaky-relu.alpha
+    inside: {alpha: 0.1015625}
+    outside: {alpha: 0.1}
+    also: [numbers.float-output]
+    inputs: *int8-map
+    constants: float[] s = 0.5, int8[] z = 0, int8[4,4,1,1] w
     nodes: |
-      c = Conv(x, w)
-      y = LeakyRelu<alpha = $alpha>(c)
+      a = DequantizeLinear(x, s, z)
+      k = DequantizeLinear(w, s)
+      c = Conv(a, k)
+      l = LeakyRelu<alpha = $alpha>(c)
+      y = QuantizeLinear(l, s, z)
+  - rule: max-pool.activation
+    inside: {pool: AveragePool, then: Identity}
+    outside: {pool: MaxPool, then: Identity}
+    inputs: float[1,4,8,8] x
+    nodes: &pooled |
+      p = $pool<kernel_shape = [2, 2]>(x)
+      t = $then(p)
+      y = Relu(t)
+  - rule: max-pool.activation
+    inside: {pool: AveragePool, then: "Transpose<perm = [0, 2, 3, 1]>"}
+    outside: {pool: MaxPool, then: "Transpose<perm = [0, 2, 3, 1]>"}
+    inputs: float[1,4,8,8] x
+    nodes: *pooled
+  # ReLU6 as PyTorch exports it.
+  - rule: op.unfused
+    inside: {layer: "Conv(x, w)"}
+    outside: {layer: "Add(x, x)"}
+    inputs: float[1,4,8,8] x
+    constants: float[4,4,1,1] w, float[] low = 0, float[] high = 6
+    nodes: |
+      a = $layer
+      r = Relu(a)
+      y = Clip(r, low, high)
   - rule: hard-sigmoid.shape
     inside: {alpha: 0.16666667, beta: 0.5}
     outside: {alpha: 0.2, beta: 0.5}

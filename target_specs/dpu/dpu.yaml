@@ -20,6 +20,8 @@ computes_in: off  # the numbers.* rules say it
 scales: power_of_two
 takes: PyTorch, TensorFlow and ONNX models
 next_step: Quantize with Vitis AI, then compile with vai_c_xir and this DPU's arch.json.
+one_subgraph: DPU-PYNQ and most of AMD's samples load exactly one DPU subgraph
+follows: Vitis AI 3.5
 
 params:
   # Those of a B4096; each family and size states its own.
@@ -92,6 +94,11 @@ define:
   # AMD's quantizers put a Mul by a scalar between an average or a HardSigmoid and its
   # QuantizeLinear, to imitate the hardware's inexact division. It is no layer of its own.
   is_correction: exists(constant_inputs) and constant_inputs.elements == 1 and live_inputs.float
+  # They write HardSigmoid as relu6(x + 3) * 2731 / 16384, with nothing quantized in between.
+  adds_three: exists(constant_inputs) and constant_inputs.elements == 1 and constant_inputs.value == 3
+  feeds_amds_sixth: input.float and output.float and len(consumers) == 1 and reader.op == 'Mul'
+    and exists(reader.constant_inputs) and reader.constant_inputs.value in [2731 / 16384, 2731]
+  before: if(input.producer.op == 'Transpose', input.producer.input.producer.op, input.producer.op)
   traffic_ms: (activation_bytes + constant_bytes) / (bandwidth_gb_per_s * 1e6)
   row_pixels: if(len(output.spatial) > 0, output.spatial[-1], 1)
   step_depth: if(op == 'Conv' and channel_augmentation and in_channels < channel_parallel,
@@ -149,10 +156,17 @@ ops:
     source: published .xmodel files
     basis: assumed
     hint: Use an activation that the DPU has and fine-tune, or leave it to post-processing.
-  Sub, Div:
+  Sub:
     runs: never
     source: target_factory
-    hint: With a constant operand, fold it into a convolution or write it as a BatchNormalization.
+    hint: &fold-it With a constant operand, fold it into a convolution or write it as a
+      BatchNormalization.
+  Div:
+    runs: fused  # only in a quantizer's spelling of HardSigmoid
+    rule: op.unsupported
+    says: The DPU has no such operator
+    source: target_factory
+    hint: *fold-it
   PRelu:
     runs: never
     says: The vendor's sources disagree on it, so it is taken to run on the CPU
@@ -166,18 +180,29 @@ unlisted:
     post-processing.
 
 # A change of layout between two steps is the exporter's: the vendor's graph is NHWC throughout.
+# PyTorch's exporter writes ReLU6 as a Relu and a Clip.
 patterns:
+  spelled_hard_sigmoid:
+    match: >-
+      Any[op in ['Conv', 'ConvTranspose', 'Gemm', 'MatMul'] and output.float
+      and if(op in ['Gemm', 'MatMul'] or dense, conv_hard_activations, alu_hard_activations)]?
+      -> Add[adds_three and output.float] -> Relu[output.float]? -> Clip[feeds_amds_sixth]
+      -> (Mul[constant_inputs.value == 2731 / 16384]
+      | Mul[constant_inputs.value == 2731 and output.float]
+      -> (Div[inputs[1].constant and inputs[1].value == 16384]
+      | Mul[is_correction and constant_inputs.value == 1 / 16384]))
+    source: hardsigmoid.py and hardswish.py of vai_q_pytorch; VitisSigmoid of vai_q_tensorflow2.x
   conv:
     match: >-
       (Pad[attr.mode == 'constant'] -> Transpose[to_nchw]?)? -> (Conv[dense] | ConvTranspose[dense])
       -> Transpose[to_nhwc]? -> Add[is_bias]? -> BatchNormalization?
-      -> (Relu | Clip | LeakyRelu[conv_leaky_relu] | HardSwish[conv_hard_activations]
+      -> (Relu | Relu? -> Clip | LeakyRelu[conv_leaky_relu] | HardSwish[conv_hard_activations]
       | HardSigmoid[conv_hard_activations] -> Mul[is_correction]?)?
     source: target_factory
   dense:
     match: >-
       (Gemm | MatMul) -> Add[is_bias]?
-      -> (Relu | Clip | LeakyRelu[conv_leaky_relu] | HardSwish[conv_hard_activations]
+      -> (Relu | Relu? -> Clip | LeakyRelu[conv_leaky_relu] | HardSwish[conv_hard_activations]
       | HardSigmoid[conv_hard_activations] -> Mul[is_correction]?)?
     source: target_factory
   # A lone BatchNormalization and a Mul by a constant become depthwise convolutions.
@@ -188,15 +213,17 @@ patterns:
       -> BatchNormalization?
       | (BatchNormalization | Mul[exists(constant_inputs)]) -> Transpose[to_nhwc]? -> Add[is_bias]?
       | (MaxPool | GlobalMaxPool | ReduceMax[not over_channels]) -> Transpose[to_nhwc]?
-      | (AveragePool | GlobalAveragePool | ReduceMean) -> Mul[is_correction]?
+      | (AveragePool | GlobalAveragePool | ReduceMean)
+      -> ((Transpose[to_nhwc] | Squeeze | Flatten | Reshape)? -> Mul[is_correction])?
       -> Transpose[to_nhwc]?)
-      -> (Relu | Clip | LeakyRelu[alu_leaky_relu] | HardSwish[alu_hard_activations]
+      -> (Relu | Relu? -> Clip | LeakyRelu[alu_leaky_relu] | HardSwish[alu_hard_activations]
       | HardSigmoid[alu_hard_activations] -> Mul[is_correction]?)?
     source: target_factory
   eltwise:
     match: >-
       (Add[not exists(constant_inputs)] | Sum | Mul)
-      -> (Relu | Any[eltwise_all_activations and op in ['Clip', 'LeakyRelu', 'HardSwish']]
+      -> (Relu | Relu? -> Clip[eltwise_all_activations]
+      | Any[eltwise_all_activations and op in ['LeakyRelu', 'HardSwish']]
       | HardSigmoid[eltwise_all_activations] -> Mul[is_correction]?)
     source: target_factory
   hard_sigmoid:
@@ -277,15 +304,16 @@ rules:
     hint: *adjust
   numbers.add-write-shift:
     ops: [Add, Sum]
-    when: model_quantized
+    when: model_quantized and fusion != 'spelled_hard_sigmoid'
     check: -15 <= min(live_inputs.pos) - result.pos <= 15
     says: The position of an Add's result must be close to its inputs'
     source: vai_q_onnx
     hint: *adjust
   numbers.hard-sigmoid-shift:
-    ops: [HardSigmoid]
-    when: model_quantized
-    check: 0 <= input.pos <= 15 and result.pos >= 7 and 0 <= 14 + input.pos - result.pos <= 31
+    ops: [HardSigmoid, Add]
+    when: model_quantized and (op == 'HardSigmoid' or fusion == 'spelled_hard_sigmoid')
+    check: 0 <= max(live_inputs.pos) <= 15 and result.pos >= 7
+      and 0 <= 14 + max(live_inputs.pos) - result.pos <= 31
     says: HardSigmoid's positions are limited
     source: vai_q_onnx
     hint: *adjust
@@ -296,12 +324,15 @@ rules:
     says: HardSwish's positions are limited
     source: vai_q_onnx
     hint: *adjust
+  # Compiled models show a Concat and an average pool that rescale, though vai_q_onnx aligns both.
   numbers.shared-position:
-    ops: [Concat, MaxPool, AveragePool, GlobalMaxPool, GlobalAveragePool]
+    ops: [MaxPool, GlobalMaxPool]
     when: model_quantized
     check: same(live_inputs.pos, output.pos)
-    says: Concat and the pools do not rescale
-    source: vai_q_onnx
+    effect: note
+    says: A MaxPool is taken to rescale as the average pools do, which no compiled model confirms
+    source: published .xmodel files
+    basis: assumed
     hint: *adjust
 
   # Shapes.
@@ -412,6 +443,14 @@ rules:
     says: The ALU's padding is limited
     source: target_factory
     hint: Pad less at the top and the left.
+  depthwise.square-dilation:
+    ops: [Conv]
+    when: depthwise
+    check: same(dilation)
+    says: A depthwise convolution needs the same dilation in height and width
+    source: Vitis-AI issue 813
+    basis: observed
+    hint: Use one dilation, or write the gaps into the kernel as zeros.
   depthwise.dilated-channels:
     ops: [Conv]
     when: depthwise and max(dilation) > 1
@@ -459,8 +498,7 @@ rules:
     ops: [Gemm, MatMul]
     check: weights.constant and bias.constant and weights.rank == 2
     says: A matrix product needs one constant matrix as its second operand
-    source: UG1414
-    basis: assumed
+    source: UG1414; Vitis-AI issue 1276
     hint: Products of two activations, as in attention, stay on the CPU.
   dense.transposed-input:
     ops: [Gemm]
@@ -532,7 +570,7 @@ rules:
     check: input.rank == 4 and axes in spatial_axes
     says: A maximum runs over the channels alone, or as a pool over height and width
     source: published .xmodel files
-    basis: observed
+    basis: assumed
     hint: Write it as a MaxPool.
   max.engine:
     ops: [ReduceMax, ArgMax]
@@ -629,10 +667,27 @@ rules:
     hint: Use Relu or ReLU6, and fine-tune.
   leaky-relu.alpha:
     ops: [LeakyRelu]
+    when: model_quantized or not attr.alpha ~= 0.1
     check: attr.alpha == 26 / 256
     says: The DPU's LeakyRelu has one slope, 26/256
     source: PG338
-    hint: Set alpha to 0.1015625. The PyTorch quantizer does so by default, and TF2's for 0.1.
+    hint: Set alpha to 0.1015625, and fine-tune. The PyTorch quantizer gives every LeakyRelu that
+      slope by default, whatever it was trained with.
+  leaky-relu.adjusted:
+    ops: [LeakyRelu]
+    when: not model_quantized and attr.alpha ~= 0.1
+    effect: note
+    sets: {alpha: 26 / 256}
+    says: AMD's quantizers turn a slope of 0.1 into the DPU's 26/256, which is 0.1015625
+    source: vai_q_pytorch; vai_q_tensorflow2.x
+    hint: Train with that slope to keep the results as they are.
+  max-pool.activation:
+    ops: [Relu, Clip, LeakyRelu]
+    when: fused and before in ['MaxPool', 'GlobalMaxPool']
+    says: AMD's inspector leaves an activation behind a MaxPool to the CPU, though the ALU has it
+    source: Vitis-AI issue 1501
+    basis: observed
+    hint: Put it before the pool, which gives the same results.
   hard-sigmoid.shape:
     ops: [HardSigmoid]
     check: attr.alpha ~= 1 / 6 and attr.beta ~= 0.5
@@ -640,8 +695,7 @@ rules:
     source: vai_q_tensorflow2.x
     hint: Set alpha to 1/6, or scale the layer before to make up the difference.
   hard-sigmoid.spelled-out:
-    match: Add[exists(constant_inputs) and constant_inputs.elements == 1
-      and constant_inputs.value == 3 and not is_bias] -> Clip[bounds == [0, 6]]
+    match: Add[adds_three and not is_bias] -> Relu? -> Clip[bounds == [0, 6] and not feeds_amds_sixth]
     says: The DPU has HardSigmoid and HardSwish, but does not recognise them in relu6(x + 3)
     source: published inspector reports
     basis: observed
@@ -823,7 +877,6 @@ rules:
     check: input.from_target or input.graph_input and any(consumers.on_target)
     says: A change of layout or number format goes with the layers next to it
     source: vai_q_pytorch's inspector
-    basis: observed
     hint: Bring the layer next to it onto the DPU.
 
 partition:
@@ -846,8 +899,8 @@ time:
       when: (op in free_ops or op in ['Concat', 'Split', 'Slice']) and not fused
       compute: 0
     alu_pointwise:
-      ops: [BatchNormalization, Mul, HardSigmoid, HardSwish]
-      when: not any(live_inputs.internal)
+      ops: [BatchNormalization, Mul, HardSigmoid, HardSwish, Add]
+      when: if(op == 'Add', fusion == 'spelled_hard_sigmoid', not any(live_inputs.internal))
       compute: output.elements / alu_steps_per_ms
       fill: alu_fill
       memory: traffic_ms

@@ -80,3 +80,25 @@ tests:
     outside: {op: ArgMax<axis = 1>}
     inputs: float[1,4,8,8] x
     nodes: y = $op(x)
+  # One and two cores have 16 input lanes, and four have 32.
+  - rule: shape.channels
+    target: "0x0901400044000120"
+    inside: {in: 4096}
+    outside: {in: 4097}
+    inputs: &deep float[1,$in,2,2] x
+    constants: &deep-weights float[1,$in,1,1] w
+    nodes: y = Conv(x, w)
+  - rule: shape.channels
+    target: "0x0901400044000121"
+    inside: {in: 4096}
+    outside: {in: 4097}
+    inputs: *deep
+    constants: *deep-weights
+    nodes: y = Conv(x, w)
+  - rule: shape.channels
+    target: "0x0901400044000142"
+    inside: {in: 8192}
+    outside: {in: 8193}
+    inputs: *deep
+    constants: *deep-weights
+    nodes: y = Conv(x, w)

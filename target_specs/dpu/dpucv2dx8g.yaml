@@ -5,6 +5,9 @@ description: AMD Vitis AI DPU for Versal AI Edge
 extends: dpu
 abstract: true
 fallback: versal-host
+follows: Vitis AI 3.5
+evidence:
+  says: one compiled model that others published agrees, node by node
 
 params:
   clock_mhz: {value: 1250, source: that of the VEK280's AI Engines, basis: assumed}
@@ -51,8 +54,12 @@ rules:
 decode:
   bits: {family: [63, 56], isa: [55, 48], max_bit: 30, batch_engines: [15, 8], alu_cores: [7, 4],
          augmentation_bit: 26, conv_cores_log2: [3, 0]}
-  when: family == 9 and isa == 1
+  when: family == 9 and isa == 1 and conv_cores_log2 <= 4
   params:
+    pixel_parallel: "[1, 1, 1, 2, 4][conv_cores_log2]"
+    channel_parallel: "[16, 16, 32, 32, 32][conv_cores_log2]"
+    output_parallel: "[16, 32, 32, 32, 32][conv_cores_log2]"
+    alu_parallel: max(floor(alu_cores / 2), 1)
     engines: batch_engines
     channel_max: max_bit == 1
     channel_augmentation: augmentation_bit == 1

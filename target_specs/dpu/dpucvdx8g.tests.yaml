@@ -130,3 +130,19 @@ tests:
     inputs: float[1,4,8,8] x
     constants: *activated-constants
     nodes: *activated
+  # A dense convolution takes the quantizers' HardSigmoid with no rounding before it.
+  - rule: numbers.float-input
+    inside: {group: 1, depth: 4}
+    outside: {group: 4, depth: 1}
+    also: [numbers.float-output, op.unfused]
+    inputs: int8[1,4,8,8] x
+    constants: float[] s = 0.0078125, int8[] z = 0, int8[4,$depth,1,1] w, float[] three = 3,
+      float[] low = 0, float[] six = 6, float[] sixth = 0.16668701171875
+    nodes: |
+      a = DequantizeLinear(x, s, z)
+      k = DequantizeLinear(w, s)
+      c = Conv<group = $group>(a, k)
+      b = Add(c, three)
+      g = Clip(b, low, six)
+      m = Mul(g, sixth)
+      y = QuantizeLinear(m, s, z)

@@ -5,6 +5,9 @@ description: AMD Vitis AI DPU for Zynq UltraScale+ and Kria
 extends: dpu
 abstract: true
 fallback: cortex-a53
+follows: Vitis AI 3.5
+evidence:
+  says: eight compiled models and inspector reports that others published agree, node by node
 
 params:
   pixel_parallel: 8

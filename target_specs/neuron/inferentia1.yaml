@@ -6,6 +6,9 @@ description: AWS Inferentia (inf1), compiled by neuron-cc
 extends: neuron
 casts_to: bfloat16
 next_step: Trace the PyTorch model with torch.neuron.trace, and compare its results with the CPU's.
+follows: neuron-cc 1.21
+evidence:
+  says: the subgraph counts of ResNet-50 and BERT agree with logs that AWS published
 
 params:
   device_gib: 8

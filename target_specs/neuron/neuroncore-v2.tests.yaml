@@ -1,18 +1,30 @@
 schema: 1
 target: inferentia2
 tests:
-  - rule: pow.exponent
-    inside: {e: two}
-    outside: {e: half}
-    inputs: float[1,4,8,8] x
-    constants: float[] two = 2, float[] half = 0.5
-    nodes: y = Pow(x, $e)
-  - rule: pow.exponent
-    inside: {e: two}
-    outside: {e: x}
-    inputs: float[1,4,8,8] x
-    constants: float[] two = 2, float[] half = 0.5
-    nodes: y = Pow(x, $e)
+  - rule: pow.int64
+    inside: {type: int32}
+    outside: {type: int64}
+    inputs: $type[8] x
+    constants: $type[] three = 3
+    nodes: y = Pow(x, three)
+  # A float takes any exponent, even one that is computed.
+  - rule: op.unsupported
+    inside: {last: "Pow(p, x)"}
+    outside: {last: Elu(p)}
+    also: [partition.opt-in]
+    inputs: float[8] x
+    constants: float[] half = -0.5, int64[] two = 2
+    nodes: |
+      r = Pow(x, half)
+      p = Pow(r, two)
+      y = $last
+
+  - rule: numbers.float8
+    inside: {type: float8e5m2}
+    outside: {type: float8e5m2fnuz}
+    opset: 19
+    inputs: $type[8] x
+    nodes: y = Cast<to = 1>(x)
 
   - rule: pool.dilation
     target: trainium1
@@ -136,3 +148,16 @@ tests:
       d = Relu(c)
       e = Relu(d)
       y = $op(e)
+
+  # Layers that wait for sizes are no lack of support.
+  - rule: partition.supported-share
+    inside: {op: Relu}
+    outside: {op: Elu}
+    also: [op.unsupported, partition.opt-in]
+    inputs: float[batch,8] x, float[1,8] prompt
+    nodes: |
+      shift = Tanh(prompt)
+      a = $op(x)
+      b = $op(a)
+      c = $op(b)
+      y = Add(c, shift)

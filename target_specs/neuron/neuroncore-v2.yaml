@@ -11,6 +11,8 @@ extends: neuron
 abstract: true
 next_step: Check the PyTorch model with torch_neuronx.analyze, then trace it. Before Neuron 2.27, pass
   --auto-cast none to keep matrix products out of bfloat16.
+follows: neuronx-cc 2.27 (Neuron 2.32)
+retired: [pow.exponent]
 
 params:
   device_gib: 32
@@ -47,13 +49,19 @@ ops:
 
 rules:
   numbers.quantized: {says: *no_route, source: pytorch-neuron-supported-operators.rst, basis: assumed}
-  pow.exponent:
+  numbers.float8:
+    check: "[inputs, outputs].type not in ['float8e4m3fnuz', 'float8e5m2fnuz']"
+    says: The compiler has no 8-bit floats without a negative zero
+    source: neuronx-cc error EVRF005
+    hint: Use float16 or bfloat16.
+  pow.int64:
     ops: [Pow]
-    check: inputs[1].constant and is_integer(inputs[1].value)
-    says: A table that may be out of date allows only a constant whole exponent
-    source: the neuronx-cc release notes
-    basis: assumed
-    hint: Use Sqrt, or Exp and Log, or confirm it with torch_neuronx.analyze.
+    check: input.type not in ['int64', 'uint64']
+    effect: warn
+    says: A power of 64-bit integers is computed in 32 bits, or with --implicit-integer-downcast=none
+      is refused
+    source: neuronx-cc error EVRF062; the neuronx-cc release notes
+    hint: Cast to int32 or float32 first, or pass --implicit-integer-downcast=pow.
   pool.dilation:
     ops: [MaxPool, AveragePool]
     check: dilation <= 1
@@ -84,8 +92,10 @@ rules:
   dense.int64:
     ops: [MatMul, Gemm]
     check: input.type not in ['int64', 'uint64']
-    says: A matrix product takes no 64-bit integers
-    source: neuronx-cc error EVRF035
+    effect: warn
+    says: A product of 64-bit integers goes through float32, or with --implicit-integer-downcast=none
+      is refused
+    source: neuronx-cc error EVRF035; the neuronx-cc release notes
     hint: Cast to float32 first, or pass --implicit-integer-downcast=dot; either is exact up to 2^24.
   index.run-time:
     ops: [ScatterND, GatherND, GatherElements]
@@ -106,7 +116,7 @@ rules:
     hint: Do this arithmetic on the CPU.
   precision.integer-product:
     ops: [MatMul, Gemm]
-    when: form == 'plain' and input.type in integer_types
+    when: form == 'plain' and input.type in integer_types and input.type not in ['int64', 'uint64']
     effect: warn
     says: A product of integers goes through float32, which is exact only up to 2^24
     source: the Neuron data-types page

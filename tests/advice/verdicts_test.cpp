@@ -31,7 +31,7 @@ TEST_CASE("a rule on an open size is not shown to hold") {
 
 TEST_CASE("a refused activation leaves the rest of its fusion on the target") {
   const Assessed model(
-      image_model("c = Conv(x, w)  b = Add(c, bias)  y = LeakyRelu<alpha = 0.1>(b)"), dpu());
+      image_model("c = Conv(x, w)  b = Add(c, bias)  y = LeakyRelu<alpha = 0.2>(b)"), dpu());
   CHECK(model.reasons("b").empty());
   CHECK(model.reasons("y") == "leaky-relu.alpha");
 }

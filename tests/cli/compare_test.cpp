@@ -217,4 +217,21 @@ TEST_CASE("compare says why it cannot, and loses nothing") {
 }
 
 }  // namespace
+TEST_CASE("a target's arithmetic has the attributes that its tools set") {
+  const Scratch scratch;
+  const auto leaky = [&](const std::string& alpha) {
+    return scratch.write(
+        alpha + ".onnxtxt",
+        model_text("(float[64] x) => (y) { y = LeakyRelu<alpha = " + alpha + ">(x) }"));
+  };
+  const std::string chip = scratch.write(
+      "chip.yaml",
+      "schema: 1\nname: chip\nops: [LeakyRelu]\n"
+      "rules: {r: {ops: [LeakyRelu], effect: note, says: Adjusted, sets: {alpha: 1 / 4}}}");
+  CHECK(
+      opfit_with({"compare", leaky("0.25"), leaky("0.5"), "-t", chip, "--min-sqnr", "100"}).code ==
+      0);
+  CHECK(opfit_with({"compare", leaky("0.5"), "-t", chip, "--min-sqnr", "100"}).code == 1);
+}
+
 }  // namespace opfit

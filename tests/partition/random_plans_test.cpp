@@ -7,6 +7,7 @@
 
 #include "partition/pieces/runner.h"
 #include "partition/pieces/write_pieces.h"
+#include "partition/single.h"
 #include "partition/time/fastest.h"
 #include "support/analysed.h"
 #include "support/timed.h"
@@ -171,10 +172,12 @@ TEST_CASE("plans of random graphs on random specs are acyclic, complete and comp
     const Placement vendor = place(model.layers, target, verdicts);
     const Placement fastest = place_fastest(model.layers, target, verdicts,
                                             costs_of(model.layers, target, verdicts), vendor);
+    const Placement single = place_single(model.layers, target, verdicts, vendor);
+    CHECK(single.plan.count(true) <= 1);
     const Scratch scratch;
     const bool flag = dice.below(2) == 0;
     const auto expected = results_of(scratch.write("whole.onnxtxt", model_text(text)), flag);
-    for (const Plan* plan : {&vendor.plan, &fastest.plan}) {
+    for (const Plan* plan : {&vendor.plan, seed % 2 == 0 ? &fastest.plan : &single.plan}) {
       JobFiles files;
       const PlanFile file = write_pieces(files, scratch.path(""), model.layers, *plan, {});
       check_acyclic(file);

@@ -84,6 +84,15 @@ TEST_CASE("a LeakyRelu gets the nearest slope that this target takes") {
   CHECK(model.result.after->layers.node(1).real("alpha", 0) == 0.25F);
 }
 
+TEST_CASE("a slope that the quantizer adjusts is left alone, and is not what another becomes") {
+  const auto fixed = [](std::string_view alpha) {
+    return between_convs(fmt::format("z = LeakyRelu<alpha = {}>(a)", alpha));
+  };
+  CHECK_FALSE(Fixed(fixed("0.1"), dpu(), request_for(true)).result.is_changed());
+  const Fixed model(fixed("0.01"), dpu(), request_for(true));
+  CHECK(model.result.after->layers.node(1).real("alpha", 0) == 26.0F / 256);
+}
+
 TEST_CASE("a model's final Sigmoid is left alone") {
   const std::string text = fmt::format(
       "(float[1,4,8,8] x) => (y) <{}> {{ a = Conv(x, w)  s = Sigmoid(a)  y = Mul(s, s) }}",
@@ -93,7 +102,7 @@ TEST_CASE("a model's final Sigmoid is left alone") {
 
 TEST_CASE("the least SQNR leaves out the worst approximation, and keeps the others") {
   const std::string text =
-      between_convs("l = LeakyRelu<alpha = 0.1>(a)  c = Conv(l, first)  z = Sigmoid(c)");
+      between_convs("l = LeakyRelu<alpha = 0.105>(a)  c = Conv(l, first)  z = Sigmoid(c)");
   FixRequest request = request_for(true);
   const Fixed all(text, dpu(), request);
   REQUIRE(all.changes() == "sigmoid leaky-slope");

@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "executor/layer_run.h"
+#include "transform/compare/adjusted.h"
 #include "transform/compare/arithmetic.h"
 #include "transform/compare/subject.h"
 
@@ -219,14 +220,21 @@ Comparison compare(const NamedGraph& reference, const NamedGraph& model,
                    const std::vector<Tensor>& inputs, const ComparisonSettings& settings) {
   const Subject first(reference, inputs);
   const std::vector<Tensor> ordered = inputs_in_order(model, reference, inputs);
-  const Subject second(model, ordered);
+  const Subject as_written(model, ordered);
+  std::optional<Subject> adjusted;
   std::optional<Assessment> assessment;
   std::optional<Arithmetic> arithmetic;
   RoundingHook rounding;
   if (settings.target != nullptr) {
-    assessment.emplace(assess(model.name, second.layers, *settings.target, settings.strategy));
+    const auto judge_on_target = [&](const Subject& subject) {
+      assessment.emplace(assess(model.name, subject.layers, *settings.target, settings.strategy));
+    };
+    judge_on_target(as_written);
+    if (const std::optional<Graph> graph = as_adjusted(*assessment))
+      judge_on_target(adjusted.emplace(NamedGraph{model.name, *graph}, ordered));
     rounding = arithmetic.emplace(*assessment);
   }
+  const Subject& second = adjusted ? *adjusted : as_written;
   const std::vector<Tensor> converted = inputs_in_types(second, ordered);
   ReferenceRun expected(first, inputs, settings.threads);
   LayerRun run = naming(

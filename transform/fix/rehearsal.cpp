@@ -4,6 +4,7 @@
 
 #include "core/base/attempt.h"
 #include "executor/refusal.h"
+#include "inspector/builtin_rules.h"
 #include "transform/fix/defaults.h"
 #include "transform/fix/interface.h"
 #include "transform/fix/reach.h"
@@ -14,9 +15,8 @@ namespace opfit::rewrites {
 Rehearsal::Rehearsal(const Assessment& assessment, const std::vector<const Rewrite*>& allowed)
     : assessment_(assessment) {
   const Analysis& analysis = assessment.layers.analysis();
-  before_ = std::make_shared<const Trial>(
-      with_sizes_of(analysis).value_or(analysis.graph()), assessment.target,
-      assessment.search ? Strategy::kFastest : Strategy::kVendor);
+  before_ = std::make_shared<const Trial>(with_sizes_of(analysis).value_or(analysis.graph()),
+                                          assessment.target, assessment.strategy);
   Outcome outcome = repaired(before_, allowed);
   if (first_invalid_layer(outcome.trial->layers) != kAbsent ||
       (!outcome.recipe.empty() && !can_be_run(outcome.trial->analysis)))
@@ -50,7 +50,7 @@ bool Rehearsal::removes(const Cause& cause) const {
     });
   };
   const auto is_refusal = [](const Reason& reason) {
-    return reason.kind != Reason::Kind::kFollows && reason.rule->id != "placement.fastest";
+    return reason.kind != Reason::Kind::kFollows && !is_a_choice(*reason.rule);
   };
   const bool is_blocked = cause.kind == Cause::Kind::kBlocked;
   for (LayerId id = 0; id < after_->layers.size(); ++id) {

@@ -301,7 +301,7 @@ class RemedyFinder {
 void add_remedies(Assessment& assessment) {
   using namespace rewrites;
   if (assessment.is_undecided()) return;
-  assessment.cut = find_cut(assessment);
+  add_cut(assessment);
   const bool is_small = assessment.layers.size() <= kMostRehearsedLayers &&
                         constant_bytes(assessment.layers) <= kMostRehearsedBytes;
   std::optional<RemedyFinder> finder;

@@ -9,7 +9,8 @@ namespace opfit {
 // Gives each cause the rewrites with which `fix` removes it, and finds where to cut.
 void add_remedies(Assessment& assessment);
 
-// Where to cut off the post-processing. Empty unless the target makes one of the tensors there.
-TailCut find_cut(const Assessment& assessment);
+// Finds where to cut off the post-processing, if the target makes one of the tensors there. For a
+// runtime that loads one subgraph, only a cut that leaves one will do.
+void add_cut(Assessment& assessment);
 
 }  // namespace opfit

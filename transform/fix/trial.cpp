@@ -8,6 +8,7 @@ namespace opfit::rewrites {
 namespace {
 
 constexpr double kShareWorthAChange = 0.005;
+constexpr double kNearlyAll = 0.95;
 
 // Layers on a fallback without figures would seem to take no time.
 bool is_timed(const Assessment& assessment) {
@@ -31,7 +32,15 @@ bool leaves_the_target(const Price& after, const Price& before) {
          after.macs - after.target_macs > before.macs - before.target_macs;
 }
 
+// Whatever a second subgraph would gain, such a runtime does not load it.
+bool breaks_the_one_subgraph(const Assessment& after, const Price& before) {
+  return after.needs_one_subgraph() && before.target_subgraphs == 1 &&
+         is_nearly_all(before.target_macs, before.macs);
+}
+
 }  // namespace
+
+bool is_nearly_all(double macs, double all) { return macs >= kNearlyAll * all; }
 
 Trial::Trial(Graph version, const Target& target, Strategy strategy, Extent extent)
     : Model(std::move(version)),
@@ -39,8 +48,7 @@ Trial::Trial(Graph version, const Target& target, Strategy strategy, Extent exte
       subject(assessment, extent) {}
 
 TrialPtr Trial::with(Graph version) const {
-  return std::make_shared<const Trial>(std::move(version), assessment.target,
-                                       assessment.search ? Strategy::kFastest : Strategy::kVendor,
+  return std::make_shared<const Trial>(std::move(version), assessment.target, assessment.strategy,
                                        subject.extent());
 }
 
@@ -59,6 +67,7 @@ bool is_better(const Trial& one, const Trial& other) {
   const Assessment& theirs = other.assessment;
   if (errors_of(ours) != errors_of(theirs)) return errors_of(ours) < errors_of(theirs);
   if (!ours.search && leaves_the_target(ours.price, theirs.price)) return false;
+  if (breaks_the_one_subgraph(ours, theirs.price)) return false;
   if (is_timed(ours) && is_timed(theirs)) {
     const double gain = saving(theirs.estimate.total_ms(), ours.estimate.total_ms());
     if (gain < 0 || gain > kShareWorthAChange * theirs.estimate.total_ms()) return gain > 0;

@@ -29,4 +29,7 @@ bool fits_better(const Trial& one, const Trial& other);
 // Fewer errors; then clearly less time; then, in no more time, a better fit.
 bool is_better(const Trial& one, const Trial& other);
 
+// Whether a subgraph with this much of a model's compute can stand for the model.
+bool is_nearly_all(double macs, double all);
+
 }  // namespace opfit::rewrites

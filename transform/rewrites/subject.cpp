@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/reach.h"
+#include "inspector/builtin_rules.h"
 
 namespace opfit::rewrites {
 
@@ -45,7 +46,7 @@ std::vector<const Rule*> Subject::broken_rules(LayerId id) const {
   std::vector<const Rule*> rules;
   for (const Reason& reason : assessment_.reasons(id)) {
     const auto is_this = [&](const Rule& rule) { return &rule == reason.rule; };
-    if (reason.kind == Reason::Kind::kViolated && reason.rule->id != "placement.fastest" &&
+    if (reason.kind == Reason::Kind::kViolated && !is_a_choice(*reason.rule) &&
         std::ranges::none_of(of_segments, is_this))
       rules.push_back(reason.rule);
   }

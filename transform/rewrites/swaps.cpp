@@ -17,7 +17,7 @@ const query::Pattern& silu_pattern() {
   return kPattern;
 }
 
-// The usual slopes that the target takes behind a convolution.
+// The usual slopes that the target takes as they are, behind a convolution.
 std::vector<float> accepted_slopes(const Target& target) {
   std::vector<float> slopes{0.01F, 0.05F, 0.1F, 0.2F, 0.3F};
   for (int steps = 1; steps <= 128; ++steps) slopes.push_back(static_cast<float>(steps) / 256);
@@ -32,9 +32,14 @@ std::vector<float> accepted_slopes(const Target& target) {
       R"(<ir_version: 8, opset_import: ["" : 17]> g (float[1,2,8,8] x) => ({}) <float[2,2,1,1] w = {{1, 0, 0, 1}}> {{ {} }})",
       outputs, nodes)));
   const Verdicts verdicts = judge(probe.layers, target);
+  std::vector<bool> is_changed(probe.layers.size());
+  for (const Finding& finding : verdicts.findings) {
+    if (!finding.reason.rule->sets.empty()) is_changed[finding.layer] = true;
+  }
   std::vector<float> accepted;
   for (std::size_t at = 0; at < slopes.size(); ++at) {
-    if (verdicts.refusals[(2 * at) + 1].empty()) accepted.push_back(slopes[at]);
+    const LayerId id = (2 * at) + 1;
+    if (verdicts.refusals[id].empty() && !is_changed[id]) accepted.push_back(slopes[at]);
   }
   return accepted;
 }
