@@ -24,6 +24,7 @@ struct Arguments {
   PartitionOptions partition;
   RunOptions run;
   FixOptions fix;
+  ConvertOptions convert;
   CompareOptions compare;
   std::vector<std::string> shapes;
   std::vector<std::string> dims;
@@ -261,6 +262,25 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   });
 }
 
+void add_convert(CLI::App& app, Arguments& arguments) {
+  ConvertOptions& options = arguments.convert;
+  CLI::App& command = *app.add_subcommand("convert", "Turn ONNX into TFLite, or TFLite into ONNX");
+  command.add_option("MODEL", options->model, kModelHelp)->required();
+  command.add_option("-o,--output", options->output, "The new model: FILE.tflite or FILE.onnx")
+      ->required()
+      ->type_name("FILE");
+  add_list(command, "--outputs", "End the model at these tensors", options->outputs)
+      ->type_name("A,B");
+  add_input_options(command, options->inputs, arguments);
+  add_choice(command, "--format", {"text", "json"}, "Print the report as text or json",
+             [&](const std::string& word) { arguments.console.printed = format_named(word); });
+  command.callback([&] {
+    options->inputs->sizes = arguments.sizes();
+    options->on_progress = arguments.console.show_progress();
+    arguments.console.print(convert(options));
+  });
+}
+
 void add_compare(CLI::App& app, Arguments& arguments) {
   CompareOptions& options = arguments.compare;
   CLI::App& command = *app.add_subcommand(
@@ -365,6 +385,7 @@ void run_command(std::vector<std::string> words, Console& console) {
   add_partition(app, arguments);
   add_run(app, arguments);
   add_fix(app, arguments);
+  add_convert(app, arguments);
   add_compare(app, arguments);
   add_targets(app, arguments);
   add_explain(app, arguments);

@@ -27,6 +27,7 @@ void write_html_report(std::ostream& out, std::span<const Assessment> assessment
 void write_json_report(std::ostream& out, std::span<const Assessment> assessments,
                        const Gate* gate = nullptr);
 void write_comparison_json(std::ostream& out, const ComparisonReport& report);
+void write_conversion_json(std::ostream& out, const ConversionReport& report);
 void write_run_json(std::ostream& out, const FinishedRun& run, bool profiles);
 
 // One Graphviz graph of the layers, with a cluster for each result and for each of its subgraphs.

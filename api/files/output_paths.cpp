@@ -116,6 +116,16 @@ std::string_view kind_of_kept_text(const std::string& head) {
               "Choose another file with -o.");
 }
 
+void require_place_for_tflite(const std::string& file) {
+  if (ends_with_any(real_path_of(file), {".tflite"})) return;
+  const std::string head = head_of(file);
+  if (!head.empty() && !starts_like_tflite_model(head))
+    throw_other_kind(file, "a file that is no TFLite model");
+  if (!ends_with_any(file, {".tflite"}) &&
+      (ends_with_any(file, {".txt", ".json", ".html"}) || is_named_as_no_report(file)))
+    throw Error("the result is a TFLite model", file, "End the file in .tflite.");
+}
+
 }  // namespace
 
 void require_place_for_report(const std::string& file) {
@@ -130,7 +140,8 @@ void require_place_for_report(const std::string& file) {
   }
 }
 
-void require_place_for_model(const std::string& file) {
+void require_place_for_model(const std::string& file, FileFormat format) {
+  if (format == FileFormat::kTflite) return require_place_for_tflite(file);
   if (ends_with_any(real_path_of(file), {".onnx"})) return;
   const std::string head = head_of(file);
   if (!head.empty() && (!starts_like_binary_model(head) || holds_value(file)))

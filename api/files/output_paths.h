@@ -4,10 +4,12 @@
 
 #include <string>
 
+#include "core/model/graph.h"
+
 namespace opfit {
 
 void require_place_for_report(const std::string& file);
-void require_place_for_model(const std::string& file);
+void require_place_for_model(const std::string& file, FileFormat format);
 void require_place_for_tensor(const std::string& file);
 // Throws if `output` is to be made as a folder, but was plainly meant as a file.
 void require_folder_name(const std::string& output, const std::string& hint);

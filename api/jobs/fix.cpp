@@ -2,32 +2,24 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <ranges>
 
 #include "api/files/output_paths.h"
 #include "api/files/run_inputs.h"
 #include "api/job.h"
+#include "api/new_model.h"
 #include "core/analysis/input_sizes.h"
-#include "core/base/output_file.h"
 #include "core/base/text.h"
 #include "core/base/transformed.h"
 #include "core/model/load.h"
-#include "core/model/write.h"
 #include "targets/catalog.h"
-#include "transform/fix/bench.h"
 #include "transform/fix/fix.h"
 #include "transform/fix/remedies.h"
 
 namespace opfit {
 namespace {
 
-namespace fs = std::filesystem;
 using rewrites::all_rewrites;
 using rewrites::Rewrite;
-
-// For a check, any size that the model takes will do. Most strides divide this one.
-constexpr std::int64_t kUsualExtent = 64;
 
 const Rewrite& rewrite_named(const std::string& name) {
   const auto found = std::ranges::find(all_rewrites(), to_lower(trimmed(name)), &Rewrite::id);
@@ -58,47 +50,6 @@ std::vector<const Rewrite*> allowed_rewrites(const v1::FixOptions& options) {
   return allowed;
 }
 
-void add_model(JobFiles& files, const fs::path& path, const Graph& graph) {
-  if (file_bytes(graph) <= kMostBytesInOneFile) {
-    files.add(path, [&](std::ostream& out) { write_model(out, graph); });
-  } else {
-    files.claim_folder(fs::absolute(path).parent_path());
-    DataFile data(path.filename());
-    files.add_to_folder(path.filename(),
-                        [&](std::ostream& out) { write_model(out, graph, &data); });
-    if (!data.empty())
-      files.add_to_folder(data.name(), [&](std::ostream& out) { data.write(out); });
-  }
-}
-
-std::vector<Tensor> data_for(const v1::Inputs& options, const Graph& graph,
-                             std::vector<NamedType> inputs) {
-  if (are_given(options)) return read_inputs(options, inputs);
-  for (NamedType& input : inputs) {
-    // A stand-in, since each rewritten site can still be checked by itself.
-    if (rewrites::takes_no_data(input.type)) input.type = Type::of(DType::kFloat32, {});
-    for (std::size_t axis = 0; input.type.dims && axis < input.type.dims->size(); ++axis) {
-      Dim& dim = (*input.type.dims)[axis];
-      if (!dim.size) dim = {axis == 0 ? 1 : kUsualExtent};
-    }
-  }
-  return random_inputs(inputs, {}, options->seed.value_or(0), input_spans(graph, graph));
-}
-
-// A tensor's own name may hold a comma.
-std::vector<std::string> output_names(const std::vector<std::string>& typed, const Graph& graph) {
-  std::vector<std::string> names;
-  for (const std::string& text : typed) {
-    if (graph.find_value(text) != kAbsent) {
-      names.push_back(text);
-      continue;
-    }
-    for (const auto part : std::views::split(text, ','))
-      names.emplace_back(trimmed({part.begin(), part.end()}));
-  }
-  return names;
-}
-
 // All but what depends on the model.
 FixRequest request_for(const v1::FixOptions& options) {
   FixRequest request{.sizes = input_sizes(options->inputs->sizes),
@@ -106,11 +57,7 @@ FixRequest request_for(const v1::FixOptions& options) {
                      .min_sqnr_db = usable_sqnr(options->min_sqnr_db),
                      .strategy = strategy_of(options->placement),
                      .threads = thread_count(options->threads)};
-  if (options->on_progress) {
-    request.on_step = [&](const StepReport& step) {
-      options->on_progress({.runs = 1, .steps_done = step.index + 1, .steps = step.steps});
-    };
-  }
+  request.on_step = step_observer(options->on_progress);
   return request;
 }
 
@@ -119,6 +66,7 @@ struct Rewritten : Outcome {
       : target(load_target(options->target)) {
     const Graph graph = load_model(options->model);
     files.require_unread(options->output);
+    require_place_for_model(options->output, graph.format());
     require_no_conflict(declared_inputs(graph), request.sizes);
     request.outputs = output_names(options->outputs, graph);
     request.inputs = [&](const auto& inputs) { return data_for(options->inputs, graph, inputs); };
@@ -127,8 +75,7 @@ struct Rewritten : Outcome {
     if (!output.empty()) add_model(files, output, done.after->graph);
     before.emplace(done.before->assessment).model = options->model;
     add_remedies(after.emplace(done.after->assessment));
-    text = text_of(fix_view({done, *after, options->model, output,
-                             are_given(options->inputs) ? "the given inputs" : "random inputs"}));
+    text = text_of(fix_view({done, *after, options->model, output, data_name(options->inputs)}));
     after->model = output.empty() ? options->model : output;
     assessments = {&*after, 1};
   }
@@ -147,11 +94,7 @@ struct Rewritten : Outcome {
 
 v1::FixResult v1::fix(const FixOptions& options) {
   return FixResult{carry_out([&](JobFiles& files) {
-    if (means_standard_output(options->output)) {
-      throw opfit::Error("the result and the report cannot share standard output", options->output,
-                         "Name a file with -o.");
-    }
-    require_place_for_model(options->output);
+    require_file_for_model(options->output);
     return std::make_shared<Rewritten>(files, options, request_for(options));
   })};
 }
@@ -168,10 +111,7 @@ std::vector<std::string> v1::FixResult::rewrites() const {
 }
 
 std::optional<double> v1::FixResult::sqnr_db() const {
-  const auto& points = Rewritten::of(*state_).done.checkpoints;
-  if (points.empty() || std::ranges::any_of(points, &rewrites::Checkpoint::is_nan_before))
-    return {};
-  return worst_sqnr_db(points);
+  return measured_sqnr_db(Rewritten::of(*state_).done.checkpoints);
 }
 
 }  // namespace opfit

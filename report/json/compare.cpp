@@ -5,12 +5,6 @@
 namespace opfit {
 namespace {
 
-std::string_view status_of(const Agreement& found) {
-  if (!found.same_shape) return "other_shape";
-  if (!found.is_measured()) return "not_finite";
-  return found.is_exact() ? "exact" : "differs";
-}
-
 Json place_json(const TensorPlace& place) {
   return {{"name", place.name},
           {"op", or_null(place.op)},

@@ -13,6 +13,7 @@
 #include "core/base/sort_unique.h"
 #include "core/base/transformed.h"
 #include "partition/json.h"
+#include "transform/compare/agreement.h"
 
 namespace opfit {
 
@@ -37,6 +38,12 @@ inline Json to_six_digits(std::optional<double> value) {
   const std::string text = fmt::format("{:.6g}", *value);
   std::from_chars(text.data(), text.data() + text.size(), *value);
   return *value;
+}
+
+inline std::string_view status_of(const Agreement& found) {
+  if (!found.same_shape) return "other_shape";
+  if (!found.is_measured()) return "not_finite";
+  return found.is_exact() ? "exact" : "differs";
 }
 
 inline Json node_index(const Assessment& assessment, LayerId id) {

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <filesystem>
 
 #include "core/base/text.h"
 #include "core/base/transformed.h"
 #include "report/view/causes.h"
+#include "report/view/checkpoints.h"
 #include "report/view/evidence.h"
 #include "report/view/figures.h"
 #include "report/view/one_subgraph.h"
@@ -20,21 +20,14 @@
 namespace opfit {
 namespace {
 
-using rewrites::Checkpoint;
 using rewrites::Rewrite;
 using Why = Fix::Omission::Why;
 
 constexpr std::size_t kShownModules = 12;
-constexpr std::size_t kShownCheckpoints = 6;
 constexpr std::size_t kRemainingCauses = 3;
 // Below this, an error of over 3% of the signal, a model cannot be expected to keep its accuracy.
 constexpr double kUsableDb = 30;
 constexpr double kNotableGrowth = 1.25;
-
-std::string error_left(double sqnr_db) {
-  return std::isinf(sqnr_db) ? (sqnr_db > 0 ? "no error" : "no agreement")
-                             : fmt::format("{:.1f} dB", sqnr_db);
-}
 
 bool is_approximate(const Fix& fix) {
   return std::ranges::any_of(fix.changes,
@@ -141,27 +134,6 @@ std::string why_omitted(const Fix::Omission& omission) {
   }
 }
 
-Listing checkpoint_list(std::vector<Checkpoint> worst) {
-  std::ranges::stable_sort(worst, {},
-                           [](const Checkpoint& one) { return rewrites::worst_sqnr_db({one}); });
-  Listing list{.columns = {{"", 12, true}}};
-  for (const Checkpoint& one : first_few(worst, kShownCheckpoints)) {
-    if (one.is_nan_before) {
-      list.add("not compared",
-               one.tensor + "; the original gives NaN there. Give it real data with --inputs");
-      continue;
-    }
-    const Agreement& found = one.agreement;
-    list.add(
-        error_left(found.sqnr_db),
-        one.tensor + (one.is_output ? "" : ", which is then ranked") +
-            (found.is_exact() ? "" : fmt::format("; largest error {:.3g}", found.largest_error)));
-  }
-  if (worst.size() > kShownCheckpoints)
-    list.rest = fmt::format("and {} closer", worst.size() - kShownCheckpoints);
-  return list;
-}
-
 void add_agreement(View& view, const FixReport& report) {
   const Fix& fix = report.fix;
   if (fix.is_repaired) {
@@ -173,10 +145,8 @@ void add_agreement(View& view, const FixReport& report) {
   }
   if (!fix.failure.empty())
     return view.prose("The two models could not be compared: " + fix.failure);
-  view.prose(fmt::format(
-      "Against the {}, on {}{}", fix.is_repaired ? "model with the repair alone" : "original",
-      report.data, fix.has_dropped_signs ? " made positive, since signed ones give NaN" : ""));
-  view.add(checkpoint_list(fix.checkpoints));
+  add_checkpoints(view, fix.is_repaired ? "model with the repair alone" : "original", report.data,
+                  fix.has_dropped_signs, fix.checkpoints);
   if (!is_approximate(fix)) return;
   view.prose(worst_sqnr_db(fix.checkpoints) < kUsableDb
                  ? "This is only a starting point for fine-tuning: do not deploy it as it is. "

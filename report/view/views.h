@@ -16,6 +16,7 @@
 #include "partition/pieces/timings.h"
 #include "report/view/view.h"
 #include "transform/compare/comparison.h"
+#include "transform/convert/conversion.h"
 #include "transform/fix/fix.h"
 
 namespace opfit {
@@ -39,6 +40,15 @@ struct FixReport {
 };
 
 View fix_view(const FixReport& report);
+
+struct ConversionReport {
+  const Conversion& conversion;
+  std::string model;
+  std::string output;
+  std::string data;  // what the models ran on
+};
+
+View conversion_view(const ConversionReport& report);
 
 struct ComparisonReport {
   const Comparison& comparison;

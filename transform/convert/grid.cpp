@@ -10,7 +10,8 @@ std::string_view Grid::name() const {
   return has_half_pixels ? "half_pixel" : "asymmetric";
 }
 
-double Grid::source(bool is_nearest, std::int64_t cell, std::int64_t input, std::int64_t output) const {
+double Grid::source(bool is_nearest, std::int64_t cell, std::int64_t input,
+                    std::int64_t output) const {
   const std::int64_t corner = aligns_corners && output > 1 ? 1 : 0;
   const float step = static_cast<float>(input - corner) / static_cast<float>(output - corner);
   const float half = has_half_pixels ? 0.5F : 0;

@@ -14,8 +14,7 @@ namespace {
 
 Rules all_rules() {
   Rules rules;
-  for (const auto add : {add_functions, add_movements, add_reductions, add_windows})
-    add(rules);
+  for (const auto add : {add_functions, add_movements, add_reductions, add_windows}) add(rules);
   return rules;
 }
 
@@ -23,7 +22,8 @@ Rule rule_for(const Node& node) {
   static const Rules kRules = all_rules();
   const auto found = kRules.find(node.op);
   if (node.domain == tflite::kBuiltin && found != kRules.end()) return found->second;
-  if (node.op == "ethos-u") refuse("ethos-u, a compiled subgraph", "Convert the file that Vela was given.");
+  if (node.op == "ethos-u")
+    refuse("ethos-u, a compiled subgraph", "Convert the file that Vela was given.");
   refuse(node.has_state ? node.op + ", which keeps its state from run to run" : node.op);
 }
 
@@ -67,7 +67,8 @@ Translation to_onnx(const Analysis& analysis, NodeId node) {
   const Node& own = analysis.graph().node(node);
   std::vector<ValueId> inputs;
   for (const ValueId read : own.reads()) {
-    if (!analysis.constants().contains(read) && std::ranges::count(inputs, read) == 0) inputs.push_back(read);
+    if (!analysis.constants().contains(read) && std::ranges::count(inputs, read) == 0)
+      inputs.push_back(read);
   }
   return from_tflite::translated(analysis, {node}, inputs, own.outputs);
 }

@@ -89,7 +89,8 @@ Translation translated(const Graph& graph) {
     const Type& type = model.analysis.type(id);
     const std::string& name = model.graph.value(id).name;
     if (type.container.empty() && !type.is_static())
-      throw Error::refusal(fmt::format("the size of '{}' is open", name), "", "Fix it with --shape.");
+      throw Error::refusal(fmt::format("the size of '{}' is open", name), "",
+                           "Fix it with --shape.");
     inputs.push_back(is_taken(id, type)
                          ? out.input(name, *type.shape(), format_of_input(model.layers, id))
                          : Held{});

@@ -235,7 +235,7 @@ class Fixer {
     const Subject& result = fix_.after->subject;
     const auto is_refused = [&](LayerId id) { return !result.broken_rules(id).empty(); };
     for (const Rewrite* rewrite : request_.allowed) {
-      if (rewrite->suits(result.assessment().target)) continue;
+      if (result.is_tflite() || rewrite->suits(result.assessment().target)) continue;
       for (const Site& site : rewrite->find(result)) {
         if (std::ranges::any_of(site.covered, is_refused))
           fix_.omissions.push_back({rewrite, Why::kOnlyIntegers});

@@ -43,6 +43,13 @@ std::optional<Graph> with_sizes_of(const Analysis& analysis) {
     edit.inputs.push_back({graph.value(input).name, analysis.type(input)});
   for (const ValueId output : graph.outputs())
     edit.outputs.push_back(output_port(analysis, output));
+  // A TFLite file states the shape of every tensor.
+  for (ValueId id = 0; id < graph.values().size() && graph.format() == FileFormat::kTflite; ++id) {
+    const Value& value = graph.value(id);
+    if (value.producer != kAbsent && analysis.type(id).is_static())
+      edit.tensors.push_back(
+          {.name = value.name, .declared = analysis.type(id), .quantization = value.quantization});
+  }
   return edited(graph, edit);
 }
 
@@ -68,6 +75,8 @@ Graph cut_at(const Analysis& analysis, const std::vector<std::string>& outputs) 
 
 Graph with_constants_folded(const Layers& layers) {
   const Graph& graph = layers.graph();
+  // Its runtimes do that as they load it, and float16 weights would double in size.
+  if (graph.format() == FileFormat::kTflite) return graph;
   Piece whole;
   for (LayerId id = 0; id < layers.size(); ++id) whole.layers.push_back(id);
   Excerpt excerpt = Excerpter(layers).excerpt(

@@ -42,8 +42,10 @@ bool is_worth_removing(const Cause& cause, const Target& target) {
 // there.
 std::vector<bool> surroundings(const Layers& layers, std::vector<LayerId> rim, int depth) {
   std::vector<bool> chosen(layers.size());
+  for (const LayerId id : rim) chosen[id] = true;
+  // Its sites are single layers.
+  if (layers.graph().format() == FileFormat::kTflite) return chosen;
   for (const LayerId id : rim) {
-    chosen[id] = true;
     for (const ValueId read : layers[id].reads) {
       if (layers.producer(read) != kAbsent) chosen[layers.producer(read)] = true;
     }

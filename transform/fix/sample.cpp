@@ -44,8 +44,10 @@ class Sampler {
     return value == kAbsent ? "" : layers_.graph().value(value).name;
   }
 
+  // Whose format only a node can state.
   bool holds_integers(const Operand& operand) const {
-    return operand.quantization && operand.quantization->scale != kAbsent &&
+    return layers_.graph().format() == FileFormat::kOnnx && operand.quantization &&
+           operand.quantization->scale != kAbsent &&
            is_integer(layers_.analysis().type(operand.value).element);
   }
 

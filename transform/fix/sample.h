@@ -6,7 +6,8 @@
 
 namespace opfit::rewrites {
 
-// The layers of `site` and those that feed them, as a small model with floats at its ends.
+// The layers of `site` and those that feed them, as a small model.
+// An ONNX one has floats at its ends.
 Graph sample_of(const Layers& layers, const std::vector<LayerId>& site);
 
 }  // namespace opfit::rewrites

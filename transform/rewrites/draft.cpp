@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "core/base/sort_unique.h"
+#include "core/base/transformed.h"
 #include "core/ops/cast.h"
 #include "core/ops/rearrange.h"
 #include "transform/rewrites/formats.h"
@@ -207,6 +208,29 @@ Name Draft::part_of(ValueId constant, std::int64_t axis, Range range,
   return like(*converter, std::move(inputs));
 }
 
+void Draft::splice(const Graph& graph) {
+  std::vector<Name> names(graph.values().size());
+  for (const ValueId input : graph.inputs()) names[input] = graph.value(input).name;
+  const auto name_of = [&](ValueId id) {
+    if (id == kAbsent || !names[id].empty()) return id == kAbsent ? Name() : names[id];
+    const Value& value = graph.value(id);
+    names[id] = value.stored ? constant(value.stored->read()) : fresh_name();
+    edit_.tensors.push_back(
+        {.name = names[id], .declared = value.declared, .quantization = value.quantization});
+    return names[id];
+  };
+  for (const Node& node : graph.nodes()) {
+    edit_.nodes.push_back({.op = node.op,
+                           .domain = node.domain,
+                           .inputs = transformed(node.inputs, name_of),
+                           .outputs = transformed(node.outputs, name_of),
+                           .attributes = node.attributes,
+                           .origin = origin_});
+  }
+  for (const ValueId output : graph.outputs())
+    define(subject_.value_named(graph.value(output).name), names[output]);
+}
+
 std::vector<ValueId> Draft::defined() const {
   const auto values = std::views::keys(results_);
   return {values.begin(), values.end()};
@@ -227,6 +251,7 @@ std::vector<ValueId> Draft::reads() const {
 void Draft::move_into(Edit& edit) {
   std::ranges::move(edit_.nodes, std::back_inserter(edit.nodes));
   std::ranges::move(edit_.constants, std::back_inserter(edit.constants));
+  std::ranges::move(edit_.tensors, std::back_inserter(edit.tensors));
   edit.opset = std::max(edit.opset, edit_.opset);
 }
 
@@ -259,8 +284,11 @@ std::vector<Name> Draft::replace_in(Edit& edit) && {
 
 void Draft::add_beside(Edit& edit) && {
   for (const auto& [value, result] : results_) {
-    for (const Name& twin : {subject_.name(value), result})
-      edit.outputs.push_back({node("Identity", {held_like(twin, value)}), subject_.type(value)});
+    for (const Name& twin : {subject_.name(value), result}) {
+      edit.outputs.push_back(
+          {subject_.is_tflite() ? twin : node("Identity", {held_like(twin, value)}),
+           subject_.type(value)});
+    }
   }
   move_into(edit);
 }

@@ -64,6 +64,9 @@ class Draft {
   Name part_of(ValueId constant, std::int64_t axis, Range range,
                const std::function<Tensor(const Tensor&)>& then = {});
 
+  // All of a TFLite graph, whose inputs and outputs are tensors of the model's.
+  void splice(const Graph& graph);
+
   void define(ValueId value, Name result) { results_.emplace_back(value, std::move(result)); }
   void need_opset(int opset) { edit_.opset = opset; }
   // For a variant that turns out not to apply.

@@ -4,6 +4,7 @@
 
 #include "core/base/attempt.h"
 #include "transform/rewrites/finders.h"
+#include "transform/rewrites/twins.h"
 
 namespace opfit::rewrites {
 namespace {
@@ -101,7 +102,8 @@ std::vector<Site> sites_of(const Rewrite& rewrite, const Subject& subject) {
   if (!rewrite.suits(subject.assessment().target)) return {};
   std::vector<Site> sites;
   std::vector<bool> is_covered(subject.layers().size());
-  for (Site& site : rewrite.find(subject)) {
+  for (Site& site :
+       subject.is_tflite() ? sites_through_twins(rewrite, subject) : rewrite.find(subject)) {
     if (std::ranges::any_of(site.covered, [&](LayerId id) { return is_covered[id]; }) ||
         !is_worth_trying(site, rewrite, subject))
       continue;

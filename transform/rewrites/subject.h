@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
@@ -12,6 +13,8 @@
 #include "core/query/matcher.h"
 
 namespace opfit::rewrites {
+
+struct Twin;
 
 // A sample is a few layers from the middle of a model.
 enum class Extent : std::uint8_t { kWhole, kSample };
@@ -25,6 +28,7 @@ class Subject {
   const Assessment& assessment() const { return assessment_; }
   const Layers& layers() const { return assessment_.layers; }
   const Graph& graph() const { return layers().graph(); }
+  bool is_tflite() const { return graph().format() == FileFormat::kTflite; }
   const Analysis& analysis() const { return layers().analysis(); }
   const Type& type(ValueId value) const { return analysis().type(value); }
   const std::string& name(ValueId value) const;      // empty for kAbsent
@@ -68,6 +72,8 @@ class Subject {
   std::vector<bool> focus;
   // Those that the target takes, once a rewrite has tried them.
   mutable std::optional<std::vector<float>> leaky_slopes;
+  // Of the layers of a TFLite model, as twins.h makes them.
+  mutable std::unordered_map<LayerId, std::shared_ptr<const Twin>> twins;
 
  private:
   const Assessment& assessment_;

@@ -79,6 +79,13 @@ class FixResult : public Result {
   std::optional<double> sqnr_db() const;
 };
 
+class ConvertResult : public Result {
+ public:
+  using Result::Result;
+  // Of the new model against the old, at its worst. Empty if they were not compared.
+  std::optional<double> sqnr_db() const;
+};
+
 class RunResult : public Result {
  public:
   using Result::Result;
@@ -99,6 +106,7 @@ CheckResult check(const CheckOptions& options);
 // Writes a new policy that checks what `options` do.
 Result write_policy(const CheckOptions& options);
 FixResult fix(const FixOptions& options);
+ConvertResult convert(const ConvertOptions& options);
 Result partition(const PartitionOptions& options);
 RunResult run(const RunOptions& options);
 CompareResult compare(const CompareOptions& options);

@@ -113,6 +113,16 @@ struct FixFields {
 };
 using FixOptions = Options<FixFields>;
 
+struct ConvertFields {
+  std::string model;
+  std::string output;                // ends in .tflite for an ONNX model, and in .onnx for TFLite
+  Inputs inputs;                     // its sizes also become the new model's
+  std::vector<std::string> outputs;  // the tensors to end at
+  int threads = 0;
+  ProgressCallback on_progress;
+};
+using ConvertOptions = Options<ConvertFields>;
+
 struct PartitionFields {
   std::string model;
   std::string target;

@@ -95,8 +95,9 @@ Held LiteAssembly::fitted(const Held& constant, DType type) {
     most = std::max(most, value);
   }
   const auto [lowest, highest] = integer_range(type);
-  const double scale = type == DType::kInt16 ? std::max(most, -least) / static_cast<double>(highest)
-                                             : (most - least) / static_cast<double>(highest - lowest);
+  const double scale = type == DType::kInt16
+                           ? std::max(most, -least) / static_cast<double>(highest)
+                           : (most - least) / static_cast<double>(highest - lowest);
   if (!std::isnormal(static_cast<float>(scale))) return as(constant, Format::of(type, 1, 0));
   const double zero = type == DType::kInt16 ? 0 : static_cast<double>(lowest) - (least / scale);
   return as(constant, Format::of(type, scale, std::round(zero)));
@@ -128,7 +129,8 @@ bool LiteAssembly::is_fine_enough(std::string_view op, const Helds& inputs, cons
   return true;
 }
 
-Format LiteAssembly::working_format(std::string_view op, const Helds& inputs, const Format& wanted) {
+Format LiteAssembly::working_format(std::string_view op, const Helds& inputs,
+                                    const Format& wanted) {
   if (!inputs[0].format.is_real()) {
     const DType type = inputs[0].format.type;
     if (takes_plain(op, type)) return {type};
@@ -191,7 +193,9 @@ Held LiteAssembly::compared(std::string_view op, const Held& a, const Held& b) {
 }
 
 Helds LiteAssembly::alike(Helds inputs, const Format& wanted) {
-  const auto is_as_first = [&](const Held& x) { return usual(x.format) == usual(inputs[0].format); };
+  const auto is_as_first = [&](const Held& x) {
+    return usual(x.format) == usual(inputs[0].format);
+  };
   Format format = inputs[0].format;
   if (format.is_per_axis() || !std::ranges::all_of(inputs, is_as_first) ||
       (!format.is_quantized() && format.is_real()))

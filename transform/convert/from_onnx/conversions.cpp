@@ -8,11 +8,13 @@
 namespace opfit::conversion::from_onnx {
 namespace {
 
-Held whole_steps(LiteAssembly& out, const Held& x, const Held& scale, const Held& zero, DType type) {
+Held whole_steps(LiteAssembly& out, const Held& x, const Held& scale, const Held& zero,
+                 DType type) {
   Held steps = out.unary("ROUND", out.binary("DIV", x, scale));
   if (!zero.is_absent()) steps = out.binary("ADD", steps, out.as_floats(zero));
   const auto [lowest, highest] = integer_range(type);
-  return out.as(out.clamped(steps, static_cast<double>(lowest), static_cast<double>(highest)), {type});
+  return out.as(out.clamped(steps, static_cast<double>(lowest), static_cast<double>(highest)),
+                {type});
 }
 
 }  // namespace
@@ -24,8 +26,10 @@ Held converted(Translator& from) {
     refuse(from.layer().op + " with scales that are computed at run time");
   const auto along_axis = [&](std::size_t index) {
     const Held values = from.input(index);
-    if (values.is_absent() || values.size() == 1) return values.is_absent() ? values : reshaped(values, {});
-    return reshaped(values, ops::joined({values.size()}, Shape(x.rank() - 1 - from.axis(1, x.rank()), 1)));
+    if (values.is_absent() || values.size() == 1)
+      return values.is_absent() ? values : reshaped(values, {});
+    return reshaped(values,
+                    ops::joined({values.size()}, Shape(x.rank() - 1 - from.axis(1, x.rank()), 1)));
   };
   LiteAssembly& out = from.out;
   const Held zero = along_axis(2);

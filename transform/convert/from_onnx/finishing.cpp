@@ -40,8 +40,9 @@ void LiteAssembly::fuse_activations() {
   for (Step& step : steps_) {
     const bool is_pool = is_one_of(step.op, {"AVERAGE_POOL_2D", "MAX_POOL_2D"});
     if (!step.domain.empty() ||
-        !(is_pool || is_one_of(step.op, {"CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "CONV_3D",
-                                         "FULLY_CONNECTED", "ADD", "SUB", "MUL", "DIV"})))
+        !(is_pool ||
+          is_one_of(step.op, {"CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "CONV_3D",
+                              "FULLY_CONNECTED", "ADD", "SUB", "MUL", "DIV"})))
       continue;
     const std::vector<Step*>& after = read_by[step.outputs[0]];
     if (after.size() != 1 || after[0] == nullptr || !after[0]->domain.empty()) continue;

@@ -5,9 +5,11 @@
 namespace opfit::conversion::from_onnx {
 
 bool takes_quantized(std::string_view op, DType type) {
-  if (is_one_of(op, {"ADD", "SUB", "MUL", "MAXIMUM", "MINIMUM", "MEAN", "SUM", "REDUCE_MAX",
-                     "REDUCE_MIN", "AVERAGE_POOL_2D", "MAX_POOL_2D", "LOGISTIC", "TANH", "SOFTMAX",
-                     "RELU", "RELU6", "LEAKY_RELU", "PRELU", "RESIZE_BILINEAR", "TOPK_V2"}))
+  if (is_one_of(op,
+                {"ADD",         "SUB",        "MUL",        "MAXIMUM",         "MINIMUM",
+                 "MEAN",        "SUM",        "REDUCE_MAX", "REDUCE_MIN",      "AVERAGE_POOL_2D",
+                 "MAX_POOL_2D", "LOGISTIC",   "TANH",       "SOFTMAX",         "RELU",
+                 "RELU6",       "LEAKY_RELU", "PRELU",      "RESIZE_BILINEAR", "TOPK_V2"}))
     return true;
   if (is_one_of(op, {"DIV", "RELU_N1_TO_1", "RELU_0_TO_1", "HARD_SWISH", "LOG_SOFTMAX", "ARG_MAX",
                      "ARG_MIN", "L2_NORMALIZATION", "DEPTH_TO_SPACE", "SPACE_TO_DEPTH", "EQUAL",
@@ -19,7 +21,9 @@ bool takes_quantized(std::string_view op, DType type) {
 }
 
 bool takes_plain(std::string_view op, DType type) {
-  if (type == DType::kBool) return op.starts_with("LOGICAL_") || is_one_of(op, {"EQUAL", "NOT_EQUAL", "REDUCE_ANY", "REDUCE_ALL"});
+  if (type == DType::kBool)
+    return op.starts_with("LOGICAL_") ||
+           is_one_of(op, {"EQUAL", "NOT_EQUAL", "REDUCE_ANY", "REDUCE_ALL"});
   if (type == DType::kInt64)
     return !is_one_of(op, {"DIV", "POW", "ABS", "SIGN", "SQUARED_DIFFERENCE", "ARG_MAX", "ARG_MIN",
                            "MEAN", "BITWISE_XOR"});

@@ -12,7 +12,8 @@ namespace {
 Held reshape(Translator& from) { return reshaped(from.data(), from.shape()); }
 
 Held dropout(Translator& from) {
-  if (from.has(2) && from.setting(2).to_doubles() != std::vector{0.0}) refuse("Dropout in training");
+  if (from.has(2) && from.setting(2).to_doubles() != std::vector{0.0})
+    refuse("Dropout in training");
   return from.data();
 }
 
@@ -25,7 +26,8 @@ Held transpose(Translator& from) {
 
 // Integers that are joined as they are must all stand for the same.
 Helds with_one_label(LiteAssembly& out, Helds parts, DType type) {
-  const auto labelled = std::ranges::find_if(parts, [](const Held& x) { return x.format.is_quantized(); });
+  const auto labelled =
+      std::ranges::find_if(parts, [](const Held& x) { return x.format.is_quantized(); });
   if (labelled == parts.end()) return parts;
   const Format format = labelled->format;
   for (Held& x : parts) {
@@ -43,7 +45,8 @@ Held concatenation(Translator& from) {
   }
   if (parts.empty()) return reshaped(from.data(), from.shape());
   const bool are_integers = !from.layer().inputs[0].converted && is_integer(from.type());
-  parts = are_integers ? with_one_label(from.out, parts, from.type()) : from.out.alike(parts, from.wanted());
+  parts = are_integers ? with_one_label(from.out, parts, from.type())
+                       : from.out.alike(parts, from.wanted());
   return from.out.concatenated(parts, from.axis(1, parts[0].rank()));
 }
 
@@ -66,15 +69,17 @@ Held split(Translator& from) {
   const Held place = reshaped(out.int32s({place_of(axis, order)}), {});
   const Held whole = out.transposed(x, order);
   const Attributes options{{"num_splits", std::ssize(sizes)}};
-  const Helds parts = std::ranges::count(sizes, sizes[0]) == std::ssize(sizes)
-                          ? out.add_giving("SPLIT", {place, whole}, results, options)
-                          : out.add_giving("SPLIT_V", {whole, out.int32s(sizes), place}, results, options);
+  const Helds parts =
+      std::ranges::count(sizes, sizes[0]) == std::ssize(sizes)
+          ? out.add_giving("SPLIT", {place, whole}, results, options)
+          : out.add_giving("SPLIT_V", {whole, out.int32s(sizes), place}, results, options);
   for (std::size_t index = 0; index < parts.size(); ++index)
     from.give(out.transposed(parts[index], inverse(order)), index);
   return {};
 }
 
-Held strided(LiteAssembly& out, const Held& x, const Shape& begins, const Shape& sizes, const Shape& steps) {
+Held strided(LiteAssembly& out, const Held& x, const Shape& begins, const Shape& sizes,
+             const Shape& steps) {
   require_rank_up_to(5, x, "a slice");
   const Order order = out.order_for({x});
   Shape ends;
@@ -82,7 +87,8 @@ Held strided(LiteAssembly& out, const Held& x, const Shape& begins, const Shape&
   std::int64_t open_ends = 0;
   for (std::int64_t place = 0; place < x.rank(); ++place) {
     const std::int64_t axis = order[place];
-    const std::int64_t end = begins[axis] + ((sizes[axis] - 1) * steps[axis]) + (steps[axis] > 0 ? 1 : -1);
+    const std::int64_t end =
+        begins[axis] + ((sizes[axis] - 1) * steps[axis]) + (steps[axis] > 0 ? 1 : -1);
     if (end < 0) open_ends |= std::int64_t{1} << place;
     if (steps[axis] < 0) reversed.push_back(place);
     ends.push_back(end);
@@ -92,7 +98,8 @@ Held strided(LiteAssembly& out, const Held& x, const Shape& begins, const Shape&
   const Held y = sizes == x.shape() && reversed.size() == 1
                      ? out.add("REVERSE_V2", {own, out.int32s(reversed)}, result)
                      : out.add("STRIDED_SLICE",
-                               {own, out.int32s(permuted(begins, order)), out.int32s(ends), out.int32s(permuted(steps, order))},
+                               {own, out.int32s(permuted(begins, order)), out.int32s(ends),
+                                out.int32s(permuted(steps, order))},
                                result, {{"end_mask", open_ends}});
   return out.transposed(y, inverse(order));
 }
@@ -104,12 +111,14 @@ Held slice(Translator& from) {
   Shape axes = ops::checked_axes(from.list("axes", 3), x.rank());
   if (axes.empty()) axes = ops::first_integers(std::ssize(starts));
   const Shape sizes = from.shape();
-  if (element_count(sizes) == 0) return from.out.constant(Tensor(x.format.type, sizes), x.format.quantization);
+  if (element_count(sizes) == 0)
+    return from.out.constant(Tensor(x.format.type, sizes), x.format.quantization);
   Shape begins(x.rank());
   Shape steps(x.rank(), 1);
   for (std::size_t at = 0; at < axes.size(); ++at) {
     const std::int64_t extent = x.shape()[axes[at]];
-    begins[axes[at]] = std::clamp<std::int64_t>(starts[at] < 0 ? starts[at] + extent : starts[at], 0, extent - 1);
+    begins[axes[at]] =
+        std::clamp<std::int64_t>(starts[at] < 0 ? starts[at] + extent : starts[at], 0, extent - 1);
     if (!given_steps.empty() && sizes[axes[at]] > 1) steps[axes[at]] = given_steps[at];
   }
   return std::ranges::count(steps, 1) == x.rank() ? from.out.sliced(x, begins, sizes)
@@ -119,13 +128,17 @@ Held slice(Translator& from) {
 Held padded_with_a_number(Translator& from, Held x, const Shape& before, const Shape& after) {
   const double value = from.number(2, from.node().real("value", 0));
   if (!x.format.is_quantized()) return from.out.padded(x, before, after, value);
-  if (is_integer(from.type())) return from.out.padded(x, before, after, x.format.retyped(from.type()).numbers().real(value));
+  if (is_integer(from.type()))
+    return from.out.padded(x, before, after, x.format.retyped(from.type()).numbers().real(value));
   const NumberFormat numbers = x.format.numbers();
-  const bool is_held = std::abs(numbers.real(numbers.stored(value)) - value) < 1e-3 * x.format.scale();
-  return from.out.padded(is_held ? x : from.out.as(x, from.out.usual(from.wanted())), before, after, value);
+  const bool is_held =
+      std::abs(numbers.real(numbers.stored(value)) - value) < 1e-3 * x.format.scale();
+  return from.out.padded(is_held ? x : from.out.as(x, from.out.usual(from.wanted())), before, after,
+                         value);
 }
 
-Held padded_with_itself(LiteAssembly& out, Held x, std::string_view mode, const Shape& before, const Shape& after) {
+Held padded_with_itself(LiteAssembly& out, Held x, std::string_view mode, const Shape& before,
+                        const Shape& after) {
   const Order order = out.order_for({x});
   Shape amounts;
   Shape shape;
@@ -133,18 +146,21 @@ Held padded_with_itself(LiteAssembly& out, Held x, std::string_view mode, const 
   for (const std::int64_t axis : order) {
     amounts.insert(amounts.end(), {before[axis], after[axis]});
     shape.push_back(x.shape()[axis] + before[axis] + after[axis]);
-    is_a_mirror = is_a_mirror && std::max(before[axis], after[axis]) <= (mode == "edge" ? 1 : x.shape()[axis] - 1);
+    is_a_mirror = is_a_mirror &&
+                  std::max(before[axis], after[axis]) <= (mode == "edge" ? 1 : x.shape()[axis] - 1);
   }
   if (is_a_mirror) {
-    const Held y = out.add("MIRROR_PAD", {out.transposed(x, order), reshaped(out.int32s(amounts), {x.rank(), 2})},
-                           {shape, x.format}, {{"mode", std::string(mode == "edge" ? "SYMMETRIC" : "REFLECT")}});
+    const Held y = out.add(
+        "MIRROR_PAD", {out.transposed(x, order), reshaped(out.int32s(amounts), {x.rank(), 2})},
+        {shape, x.format}, {{"mode", std::string(mode == "edge" ? "SYMMETRIC" : "REFLECT")}});
     return out.transposed(y, inverse(order));
   }
   for (std::int64_t axis = 0; axis < x.rank(); ++axis) {
     if (before[axis] + after[axis] == 0) continue;
     Shape sources;
     for (std::int64_t at = -before[axis]; at < x.shape()[axis] + after[axis]; ++at)
-      sources.push_back(at >= 0 && at < x.shape()[axis] ? at : ops::padding_source(mode, at, x.shape()[axis]));
+      sources.push_back(
+          at >= 0 && at < x.shape()[axis] ? at : ops::padding_source(mode, at, x.shape()[axis]));
     x = out.gathered(x, axis, out.int32s(sources));
   }
   return x;
@@ -167,7 +183,8 @@ Held pad(Translator& from) {
     begins[axis] = before[axis] - amounts[at];
     sizes[axis] += amounts[at + axes.size()] - after[axis] - begins[axis];
   }
-  if (from.layers().is_feature_map(from.layer().inputs[0].value) && x.rank() == 4) from.out.favour(channels_last(4));
+  if (from.layers().is_feature_map(from.layer().inputs[0].value) && x.rank() == 4)
+    from.out.favour(channels_last(4));
   x = from.out.sliced(x, begins, sizes);
   const std::string_view mode = from.node().text("mode", "constant");
   return mode == "constant" ? padded_with_a_number(from, x, before, after)
@@ -184,7 +201,8 @@ Held tile(Translator& from) {
   const Order order = out.order_for({x});
   Shape times;
   for (const std::int64_t axis : order) times.push_back(shape[axis] / x.shape()[axis]);
-  return out.transposed(out.add("TILE", {out.transposed(x, order), out.int32s(times)}, {permuted(shape, order), x.format}),
+  return out.transposed(out.add("TILE", {out.transposed(x, order), out.int32s(times)},
+                                {permuted(shape, order), x.format}),
                         inverse(order));
 }
 
@@ -197,9 +215,10 @@ Held blocks(Translator& from) {
   const bool grows = from.layer().op == "DepthToSpace";
   const bool is_by_column = from.node().text("mode", "DCR") == "CRD";
   if (!is_by_column && x.format.type != DType::kInt16 && x.format.type != DType::kBool) {
-    return out.transposed(out.add(grows ? "DEPTH_TO_SPACE" : "SPACE_TO_DEPTH", {out.transposed(x, order)},
-                                  {permuted(result, order), x.format}, {{"block_size", block}}),
-                          inverse(order));
+    return out.transposed(
+        out.add(grows ? "DEPTH_TO_SPACE" : "SPACE_TO_DEPTH", {out.transposed(x, order)},
+                {permuted(result, order), x.format}, {{"block_size", block}}),
+        inverse(order));
   }
   const Shape& small = grows ? x.shape() : result;
   const std::int64_t depth = small[1] / (block * block);
@@ -217,8 +236,15 @@ Held blocks(Translator& from) {
 void add_movement_rules(Rules& rules) {
   for (const std::string_view op : {"Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze"})
     rules.emplace(op, reshape);
-  rules.insert({{"Concat", concatenation}, {"DepthToSpace", blocks}, {"Dropout", dropout}, {"Expand", tile},
-                {"Pad", pad}, {"Slice", slice}, {"SpaceToDepth", blocks}, {"Split", split}, {"Tile", tile},
+  rules.insert({{"Concat", concatenation},
+                {"DepthToSpace", blocks},
+                {"Dropout", dropout},
+                {"Expand", tile},
+                {"Pad", pad},
+                {"Slice", slice},
+                {"SpaceToDepth", blocks},
+                {"Split", split},
+                {"Tile", tile},
                 {"Transpose", transpose}});
 }
 

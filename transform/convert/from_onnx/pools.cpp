@@ -16,8 +16,8 @@ LiteWindow pool_window(const Translator& from, const Held& x) {
   return window;
 }
 
-Held add_pool(LiteAssembly& out, std::string_view op, const LiteWindow& window, Held x, bool is_same,
-              double padding) {
+Held add_pool(LiteAssembly& out, std::string_view op, const LiteWindow& window, Held x,
+              bool is_same, double padding) {
   x = window.entering(out, x);
   if (!is_same) x = window.padded(out, x, padding);
   Attributes options = window.options(is_same);
@@ -33,8 +33,8 @@ Held max_pool(Translator& from) {
   // Plain integers need a format to be pooled in.
   const bool is_plain = !x.format.is_real();
   return add_pool(from.out, "MAX_POOL_2D", window,
-                          is_plain ? from.out.relabelled(x, Format::of(x.format.type, 1, 0)) : x,
-                          !window.is_valid() && window.is_same(), std::numeric_limits<float>::lowest());
+                  is_plain ? from.out.relabelled(x, Format::of(x.format.type, 1, 0)) : x,
+                  !window.is_valid() && window.is_same(), std::numeric_limits<float>::lowest());
 }
 
 // What each window along an axis divides by.
@@ -44,7 +44,8 @@ std::vector<double> divisors(const LiteWindow& window, std::size_t axis, bool co
   std::vector<double> counts;
   for (std::int64_t at = 0; at < window.output[axis]; ++at) {
     const std::int64_t start = (at * window.strides[axis]) - window.pads_begin[axis];
-    counts.push_back(static_cast<double>(std::min(start + window.kernel[axis], end) - std::max(start, first)));
+    counts.push_back(
+        static_cast<double>(std::min(start + window.kernel[axis], end) - std::max(start, first)));
   }
   return counts;
 }
@@ -62,12 +63,13 @@ Held average_pool(Translator& from) {
   const bool counts_padding = from.node().integer("count_include_pad", 0) != 0;
   const std::vector<double> rows = divisors(window, 0, counts_padding);
   const std::vector<double> columns = divisors(window, 1, counts_padding);
-  const bool is_same = !window.is_valid() && window.is_same() && rows == divisors(window, 0, false) &&
-                       columns == divisors(window, 1, false);
+  const bool is_same = !window.is_valid() && window.is_same() &&
+                       rows == divisors(window, 0, false) && columns == divisors(window, 1, false);
   std::vector<double> corrections;
   for (const double row : rows) {
     for (const double column : columns)
-      corrections.push_back(static_cast<double>(window.kernel[0] * window.kernel[1]) / (row * column));
+      corrections.push_back(static_cast<double>(window.kernel[0] * window.kernel[1]) /
+                            (row * column));
   }
   const bool is_right = is_same || std::ranges::count(corrections, 1) == std::ssize(corrections);
   // The pool keeps its input's format, which may be too coarse for a mean.
@@ -78,7 +80,9 @@ Held average_pool(Translator& from) {
   }
   const Held y = add_pool(out, "AVERAGE_POOL_2D", window, x, is_same, 0);
   if (is_right) return y;
-  return out.binary("MUL", y, out.numbers(DType::kFloat32, {y.shape().begin() + 2, y.shape().end()}, corrections), wanted);
+  return out.binary(
+      "MUL", y, out.numbers(DType::kFloat32, {y.shape().begin() + 2, y.shape().end()}, corrections),
+      wanted);
 }
 
 }  // namespace

@@ -68,9 +68,9 @@ Held convolved(LiteAssembly& out, const LiteWindow& window, const Product& produ
   } else if (is_depthwise) {
     options.emplace_back("depth_multiplier", channels / groups);
   }
-  return window.leaving(out, out.add(op, {x, laid_out(out, product, order), product.bias},
-                                     {window.result_shape(x, channels), product.result},
-                                     std::move(options)));
+  return window.leaving(
+      out, out.add(op, {x, laid_out(out, product, order), product.bias},
+                   {window.result_shape(x, channels), product.result}, std::move(options)));
 }
 
 Held with_kernel(const Held& weights, const LiteWindow& window) {
@@ -93,7 +93,8 @@ Held convolution(Translator& from) {
 Held dense_kernel(LiteAssembly& out, const Held& weights, const LiteWindow& window,
                   std::int64_t groups) {
   if (groups == 1 && window.dilations == Shape{1, 1}) return out.transposed(weights, {1, 0, 2, 3});
-  if (!out.is_constant(weights)) refuse("ConvTranspose with groups or dilations, whose weights vary");
+  if (!out.is_constant(weights))
+    refuse("ConvTranspose with groups or dilations, whose weights vary");
   Held own = out.settled(weights);
   const Shape& shape = weights.shape();
   const std::int64_t ins = shape[0] / groups;
@@ -116,19 +117,21 @@ Held dense_kernel(LiteAssembly& out, const Held& weights, const LiteWindow& wind
     const std::int64_t in = at / ops::volume(shape, 1, 4);
     const std::int64_t channel = (in / ins * shape[1]) + (at / (shape[2] * shape[3]) % shape[1]);
     const std::int64_t y = at / shape[3] % shape[2] * window.dilations[0];
-    values[(channel * row) + (((in * full[2]) + y) * full[3]) + (at % shape[3] * window.dilations[1])] = stored[at];
+    values[(channel * row) + (((in * full[2]) + y) * full[3]) +
+           (at % shape[3] * window.dilations[1])] = stored[at];
   }
-  return out.constant(ops::cast(Tensor::of(full, values), own.format.type),
-                      own.format.is_per_axis() ? Format::of(rows, 4).quantization : own.format.quantization);
+  return out.constant(
+      ops::cast(Tensor::of(full, values), own.format.type),
+      own.format.is_per_axis() ? Format::of(rows, 4).quantization : own.format.quantization);
 }
 
 Held transposed_convolution(Translator& from) {
   LiteAssembly& out = from.out;
   const LiteWindow window(from, from.input(0), from.input(1));
   if (window.axes() != 2) refuse("ConvTranspose over more than two axes");
-  const Product product =
-      whole_product(from, from.input(0),
-                    dense_kernel(out, with_kernel(from.input(1), window), window, from.node().integer("group", 1)));
+  const Product product = whole_product(from, from.input(0),
+                                        dense_kernel(out, with_kernel(from.input(1), window),
+                                                     window, from.node().integer("group", 1)));
   const Held x = window.entering(out, product.x);
   const Shape wanted = window.result_shape(x, product.weights.shape()[0]);
   Shape full = wanted;
@@ -141,11 +144,13 @@ Held transposed_convolution(Translator& from) {
               window.pads_begin[axis] == std::max<std::int64_t>(window.reach(axis) - stride, 0) / 2;
   }
   const Shape& shape = is_same ? wanted : full;
-  const Held y = out.add("TRANSPOSE_CONV",
-                         {out.int32s(shape), laid_out(out, product, channels_last(4)), x, product.bias},
-                         {shape, product.result}, window.options(is_same));
+  const Held y =
+      out.add("TRANSPOSE_CONV",
+              {out.int32s(shape), laid_out(out, product, channels_last(4)), x, product.bias},
+              {shape, product.result}, window.options(is_same));
   out.favour({});
-  return window.leaving(out, out.sliced(y, {0, window.pads_begin[0], window.pads_begin[1], 0}, wanted));
+  return window.leaving(out,
+                        out.sliced(y, {0, window.pads_begin[0], window.pads_begin[1], 0}, wanted));
 }
 
 Held fully_connected(LiteAssembly& out, Held x, Held weights, const Affine& affine,
@@ -156,9 +161,10 @@ Held fully_connected(LiteAssembly& out, Held x, Held weights, const Affine& affi
   const Order order = ending_in(x.rank() - 1, out.order_for({x}));
   Shape shape = permuted(x.shape(), order);
   shape.back() = weights.shape()[0];
-  const Held y = out.add("FULLY_CONNECTED",
-                         {out.transposed(product.x, order), laid_out(out, product, {0, 1}), product.bias},
-                         {shape, product.result}, {{"keep_num_dims", std::int64_t{x.rank() > 2}}});
+  const Held y =
+      out.add("FULLY_CONNECTED",
+              {out.transposed(product.x, order), laid_out(out, product, {0, 1}), product.bias},
+              {shape, product.result}, {{"keep_num_dims", std::int64_t{x.rank() > 2}}});
   return out.transposed(y, inverse(order));
 }
 
@@ -226,7 +232,8 @@ Held less_zero_point(Translator& from, std::size_t index, std::int64_t axis) {
   LiteAssembly& out = from.out;
   const Held x = from.input(index);
   const Held zero = from.input(index + 2);
-  if (from.is_constant(index) && (zero.is_absent() || (from.is_constant(index + 2) && zero.rank() < 2))) {
+  if (from.is_constant(index) &&
+      (zero.is_absent() || (from.is_constant(index + 2) && zero.rank() < 2))) {
     NumberFormat steps{{.type = x.format.type, .axis = axis}};
     if (!zero.is_absent()) steps.zero_points = out.elements(zero).to_doubles();
     return out.relabelled(x, Format::of(steps, x.rank()));
@@ -275,11 +282,17 @@ Held scaled_by_channel(LiteAssembly& out, const Held& x, const std::vector<doubl
   const Held ones = out.constant(Tensor::of({channels, 1, 1, 1}, std::vector(channels, kOne)),
                                  Format::of(DType::kInt8, 1.0 / kOne, 0).quantization);
   const std::int64_t width = x.rank() > 2 ? x.shape().back() : 1;
-  const Held map = reshaped(x, {x.shape()[0], channels, x.size() / x.shape()[0] / channels / width, width});
-  const Product product = product_of(out, out.transposed(map, channels_last(4)), ones, affine, wanted);
-  const Held y = out.add("DEPTHWISE_CONV_2D", {product.x, laid_out(out, product, {1, 2, 3, 0}), product.bias},
-                         {product.x.shape(), product.result},
-                         {{"padding", std::string("VALID")}, {"stride_h", 1}, {"stride_w", 1}, {"depth_multiplier", 1}});
+  const Held map =
+      reshaped(x, {x.shape()[0], channels, x.size() / x.shape()[0] / channels / width, width});
+  const Product product =
+      product_of(out, out.transposed(map, channels_last(4)), ones, affine, wanted);
+  const Held y =
+      out.add("DEPTHWISE_CONV_2D", {product.x, laid_out(out, product, {1, 2, 3, 0}), product.bias},
+              {product.x.shape(), product.result},
+              {{"padding", std::string("VALID")},
+               {"stride_h", 1},
+               {"stride_w", 1},
+               {"depth_multiplier", 1}});
   return reshaped(out.transposed(y, inverse(channels_last(4))), x.shape());
 }
 

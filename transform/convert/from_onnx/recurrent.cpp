@@ -25,12 +25,14 @@ class Recurrence {
     cell = initial(kCellInput, batch);
     const std::int64_t rows = from.input(2).shape()[1];
     const auto own = [&](std::size_t index, std::int64_t begin, std::int64_t count) {
-      const Tensor part = ops::sliced(ops::sliced(from.setting(index), 0, direction, 1), 1, begin, count);
+      const Tensor part =
+          ops::sliced(ops::sliced(from.setting(index), 0, direction, 1), 1, begin, count);
       return out_.constant(part.reshaped(ops::extents(part.shape(), 1, part.rank())));
     };
     const auto terms = [&](std::size_t index, std::int64_t begin, std::int64_t count) {
       const std::int64_t bias = (index == 2 ? rows : 0) + begin;
-      return Terms{own(index, begin, count), from.has(kBiasInput) ? own(kBiasInput, bias, count) : Held{}};
+      return Terms{own(index, begin, count),
+                   from.has(kBiasInput) ? own(kBiasInput, bias, count) : Held{}};
     };
     of_input_ = terms(1, 0, rows);
     const bool is_gated = from.layer().op == "GRU";
@@ -63,22 +65,28 @@ class Recurrence {
     Held bias;
   };
 
-  Held applied(const Terms& terms, const Held& x) { return dense(out_, x, terms.weights, terms.bias); }
+  Held applied(const Terms& terms, const Held& x) {
+    return dense(out_, x, terms.weights, terms.bias);
+  }
   Held part(const Held& x, std::int64_t index) { return out_.sliced(x, 1, index * size_, size_); }
 
   Held initial(std::size_t index, std::int64_t batch) {
     if (!from_.has(index)) return out_.constant(Tensor(DType::kFloat32, {batch, size_}));
     const std::int64_t axis = from_.node().integer("layout", 0);
-    return reshaped(out_.sliced(out_.as_floats(from_.input(index)), axis, direction_, 1), {batch, size_});
+    return reshaped(out_.sliced(out_.as_floats(from_.input(index)), axis, direction_, 1),
+                    {batch, size_});
   }
 
   void advance_gated(const Held& input) {
-    const Held gates = out_.unary("LOGISTIC", out_.binary("ADD", out_.sliced(input, 1, 0, 2 * size_), applied(of_state_, state)));
+    const Held gates = out_.unary(
+        "LOGISTIC",
+        out_.binary("ADD", out_.sliced(input, 1, 0, 2 * size_), applied(of_state_, state)));
     const Held reset = from_.node().integer("linear_before_reset", 0) != 0
                            ? out_.binary("MUL", part(gates, 1), applied(of_reset_state_, state))
                            : applied(of_reset_state_, out_.binary("MUL", part(gates, 1), state));
     const Held fresh = out_.unary("TANH", out_.binary("ADD", part(input, 2), reset));
-    state = out_.binary("ADD", fresh, out_.binary("MUL", part(gates, 0), out_.binary("SUB", state, fresh)));
+    state = out_.binary("ADD", fresh,
+                        out_.binary("MUL", part(gates, 0), out_.binary("SUB", state, fresh)));
   }
 
   Translator& from_;
@@ -92,21 +100,26 @@ class Recurrence {
 
 void require_plain_recurrence(Translator& from, std::int64_t steps) {
   const Node& node = from.node();
-  const std::vector<std::string> usual = node.op == "LSTM"  ? std::vector<std::string>{"Sigmoid", "Tanh", "Tanh"}
-                                         : node.op == "GRU" ? std::vector<std::string>{"Sigmoid", "Tanh"}
-                                                            : std::vector<std::string>{"Tanh"};
+  const std::vector<std::string> usual =
+      node.op == "LSTM"  ? std::vector<std::string>{"Sigmoid", "Tanh", "Tanh"}
+      : node.op == "GRU" ? std::vector<std::string>{"Sigmoid", "Tanh"}
+                         : std::vector<std::string>{"Tanh"};
   const auto* stated = node.find<std::vector<std::string>>("activations");
   for (std::size_t at = 0; stated != nullptr && at < stated->size(); ++at) {
     if ((*stated)[at] != usual[at % usual.size()]) refuse(node.op + " with other activations");
   }
   const auto holds_only = [&](std::size_t index, double value) {
-    return !from.has(index) || std::ranges::all_of(from.setting(index).to_doubles(), [&](double one) { return one == value; });
+    return !from.has(index) || std::ranges::all_of(from.setting(index).to_doubles(),
+                                                   [&](double one) { return one == value; });
   };
-  if (node.attribute("clip") != nullptr || node.integer("input_forget", 0) != 0 || !holds_only(kPeepholeInput, 0))
+  if (node.attribute("clip") != nullptr || node.integer("input_forget", 0) != 0 ||
+      !holds_only(kPeepholeInput, 0))
     refuse(node.op + " with a clip, peepholes or coupled gates");
-  if (!holds_only(kLengthsInput, static_cast<double>(steps))) refuse(node.op + " with sequence_lens");
+  if (!holds_only(kLengthsInput, static_cast<double>(steps)))
+    refuse(node.op + " with sequence_lens");
   if (steps < 1 || steps > kMostUnrolledSteps)
-    refuse(fmt::format("{} of over {} steps", node.op, kMostUnrolledSteps), "Feed it in parts, with its state as an input.");
+    refuse(fmt::format("{} of over {} steps", node.op, kMostUnrolledSteps),
+           "Feed it in parts, with its state as an input.");
 }
 
 Held recurrent(Translator& from) {
@@ -136,7 +149,8 @@ Held recurrent(Translator& from) {
   }
   from.give(out.transposed(out.concatenated(states, 0), turn), 1);
   from.give(out.transposed(out.concatenated(cells, 0), turn), 2);
-  return out.transposed(out.concatenated(sequences, 1), is_batch_first ? Order{2, 0, 1, 3} : Order{0, 1, 2, 3});
+  return out.transposed(out.concatenated(sequences, 1),
+                        is_batch_first ? Order{2, 0, 1, 3} : Order{0, 1, 2, 3});
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 #include "core/base/transformed.h"
 #include "core/ops/call.h"
-#include "transform/convert/grid.h"
 #include "transform/convert/from_onnx/rules.h"
+#include "transform/convert/grid.h"
 
 namespace opfit::conversion::from_onnx {
 namespace {
@@ -19,8 +19,10 @@ std::vector<Cells> cells_of(Translator& from, const Held& x) {
   if (ops::crops(node) || node.text("keep_aspect_ratio_policy", "stretch") != "stretch")
     refuse("Resize that crops, or keeps the aspect ratio");
   const std::size_t index = ops::scales_input(node);
-  std::vector<double> scales = from.has(index) ? from.setting(index).to_doubles() : std::vector<double>();
-  if (const auto* listed = node.find<std::vector<float>>("scales")) scales.assign(listed->begin(), listed->end());
+  std::vector<double> scales =
+      from.has(index) ? from.setting(index).to_doubles() : std::vector<double>();
+  if (const auto* listed = node.find<std::vector<float>>("scales"))
+    scales.assign(listed->begin(), listed->end());
   Shape named = ops::checked_axes(node.integers("axes"), x.rank());
   if (named.empty()) named = ops::first_integers(x.rank());
   const bool aligns_corners = node.text("coordinate_transformation_mode", "") == "align_corners";
@@ -33,14 +35,17 @@ std::vector<Cells> cells_of(Translator& from, const Held& x) {
       resized.scale = static_cast<float>(scales[at]);
       if (!aligns_corners) resized.exact_output = resized.scale * static_cast<float>(resized.input);
     }
-    if (resized.scale != 1 || resized.output != resized.input) cells[axis] = ops::resampling_taps(node, resized);
+    if (resized.scale != 1 || resized.output != resized.input)
+      cells[axis] = ops::resampling_taps(node, resized);
   }
   return cells;
 }
 
-Held resampled(LiteAssembly& out, const Held& x, std::int64_t axis, const Cells& cells, bool is_nearest) {
+Held resampled(LiteAssembly& out, const Held& x, std::int64_t axis, const Cells& cells,
+               bool is_nearest) {
   if (is_nearest)
-    return out.gathered(x, axis, out.int32s(transformed(cells, [](const auto& taps) { return taps[0].index; })));
+    return out.gathered(
+        x, axis, out.int32s(transformed(cells, [](const auto& taps) { return taps[0].index; })));
   const std::int64_t extent = x.shape()[axis];
   std::vector<double> weights(cells.size() * extent);
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
@@ -52,22 +57,28 @@ Held resampled(LiteAssembly& out, const Held& x, std::int64_t axis, const Cells&
 }
 
 // Absent unless one of TFLite's grids gives those cells.
-Held by_operator(Translator& from, const Held& x, const std::vector<Cells>& cells, bool is_nearest) {
+Held by_operator(Translator& from, const Held& x, const std::vector<Cells>& cells,
+                 bool is_nearest) {
   LiteAssembly& out = from.out;
   // The height and the width are the last two axes, or the two before the last.
-  const std::int64_t width = x.rank() == 4 && cells[3].empty() && !cells[1].empty() ? 2 : x.rank() - 1;
+  const std::int64_t width =
+      x.rank() == 4 && cells[3].empty() && !cells[1].empty() ? 2 : x.rank() - 1;
   const auto is_fit = [&](const Grid& grid) {
     for (std::int64_t axis = 0; axis < x.rank(); ++axis) {
       const bool is_spatial = axis == width || (x.rank() == 4 && axis == width - 1);
-      if (!cells[axis].empty() && !(is_spatial && grid.gives(cells[axis], is_nearest, x.shape()[axis]))) return false;
+      if (!cells[axis].empty() &&
+          !(is_spatial && grid.gives(cells[axis], is_nearest, x.shape()[axis])))
+        return false;
     }
     return true;
   };
   const std::string_view stated = from.node().text("coordinate_transformation_mode", "half_pixel");
-  const auto* grid = std::ranges::find_if(kGrids, [&](const Grid& one) { return one.name() == stated && is_fit(one); });
+  const auto* grid = std::ranges::find_if(
+      kGrids, [&](const Grid& one) { return one.name() == stated && is_fit(one); });
   if (grid == kGrids.end()) grid = std::ranges::find_if(kGrids, is_fit);
   if (grid == kGrids.end() || (x.rank() != 3 && x.rank() != 4)) return {};
-  const Order order = x.rank() == 4 && width == 2 ? ops::first_integers(4) : channels_last(x.rank());
+  const Order order =
+      x.rank() == 4 && width == 2 ? ops::first_integers(4) : channels_last(x.rank());
   const auto as_map = [&](Shape shape) {
     if (shape.size() == 3) shape.insert(shape.begin() + 1, 1);
     return shape;
@@ -75,9 +86,11 @@ Held by_operator(Translator& from, const Held& x, const std::vector<Cells>& cell
   const Shape result = permuted(from.shape(), order);
   const Shape shape = as_map(result);
   const Held y = out.add(is_nearest ? "RESIZE_NEAREST_NEIGHBOR" : "RESIZE_BILINEAR",
-                         {reshaped(out.transposed(x, order), as_map(permuted(x.shape(), order))), out.int32s({shape[1], shape[2]})},
+                         {reshaped(out.transposed(x, order), as_map(permuted(x.shape(), order))),
+                          out.int32s({shape[1], shape[2]})},
                          {shape, x.format},
-                         {{"align_corners", std::int64_t{grid->aligns_corners}}, {"half_pixel_centers", std::int64_t{grid->has_half_pixels}}});
+                         {{"align_corners", std::int64_t{grid->aligns_corners}},
+                          {"half_pixel_centers", std::int64_t{grid->has_half_pixels}}});
   return out.transposed(reshaped(y, result), inverse(order));
 }
 
@@ -86,7 +99,8 @@ Held resize(Translator& from) {
   const bool is_nearest = mode == "nearest";
   Held x = from.data();
   const bool are_integers = is_integer(from.type());
-  if (are_integers && !is_nearest && !x.format.is_quantized()) refuse("interpolating plain integers");
+  if (are_integers && !is_nearest && !x.format.is_quantized())
+    refuse("interpolating plain integers");
   if (!are_integers && !is_nearest && !from.wanted().is_quantized()) x = from.out.as_floats(x);
   const std::vector<Cells> cells = cells_of(from, x);
   if (std::ranges::all_of(cells, &Cells::empty)) return x;

@@ -22,9 +22,9 @@ constexpr const char* kQuantizeAgain =
 
 Rules all_rules() {
   Rules rules{{"DynamicQuantizeLinear", quantized_dynamically}};
-  for (const auto add : {add_function_rules, add_indexing_rules, add_movement_rules,
-                         add_product_rules, add_recurrent_rules, add_reduction_rules,
-                         add_resize_rules, add_pool_rules})
+  for (const auto add :
+       {add_function_rules, add_indexing_rules, add_movement_rules, add_product_rules,
+        add_recurrent_rules, add_reduction_rules, add_resize_rules, add_pool_rules})
     add(rules);
   return rules;
 }
@@ -156,7 +156,8 @@ void Translator::look_ahead() {
       leads_to_window_[id] =
           leads_to_window_[id] || std::ranges::any_of(readers, [&](LayerId reader) {
             const ops::Traits& traits = *layers_[reader].traits;
-            return traits.has_window() || (leads_to_window_[reader] && !traits.has(ops::kReordersAxes));
+            return traits.has_window() ||
+                   (leads_to_window_[reader] && !traits.has(ops::kReordersAxes));
           });
       if (readers.empty() || layers_.is_graph_output(output.value) ||
           is_integer(analysis_.type(output.value).element))
@@ -204,12 +205,14 @@ void Translator::infer_again() {
     if (input == kAbsent || (type = analysis_.type(input))->is_static()) continue;
     const bool is_dequantized = values_[input].is_absent();
     const Graph& graph = layers_.graph();
-    const Held& x = values_[is_dequantized ? graph.node(graph.value(input).producer).input(0) : input];
+    const Held& x =
+        values_[is_dequantized ? graph.node(graph.value(input).producer).input(0) : input];
     if (type->element == DType::kUnknown)
       type->element = is_dequantized || x.format.is_real() ? DType::kFloat32 : x.format.type;
     type = Type::of(type->element, x.shape());
   }
-  const std::optional<Inference> found = ops::infer({analysis_.traits(layer().node), node(), known});
+  const std::optional<Inference> found =
+      ops::infer({analysis_.traits(layer().node), node(), known});
   if (found && found->fault) refuse("an invalid node: " + found->fault->detail);
   if (found) results_ = found->outputs;
 }
@@ -220,7 +223,8 @@ void Translator::translate() {
   if (std::ranges::any_of(layer().reads, [&](ValueId read) { return values_[read].is_absent(); }))
     return stand_in();
   const ValueId result = node().output(0) != kAbsent ? node().output(0) : node().outputs.back();
-  out.work_on(origin_ ? origin_ : node().origin, result == kAbsent ? layer().op : layers_.graph().value(result).name);
+  out.work_on(origin_ ? origin_ : node().origin,
+              result == kAbsent ? layer().op : layers_.graph().value(result).name);
   if (!is_verbatim(node())) {
     if (const Fault* fault = analysis_.fault(layer().node))
       refuse("an invalid node: " + fault->detail, "`opfit inspect` gives the particulars.");
@@ -232,7 +236,8 @@ void Translator::translate() {
   const std::size_t before = out.dequantizations();
   give(rule(*this), 0);
   if (out.dequantizations() > before && wanted().is_quantized())
-    out.remark(fmt::format("{} is computed in floats, between a DEQUANTIZE and a QUANTIZE", layer().op));
+    out.remark(
+        fmt::format("{} is computed in floats, between a DEQUANTIZE and a QUANTIZE", layer().op));
   for (const Operand& output : layers_[last_].outputs) {
     if (analysis_.is_needed(output.value) && values_[output.value].is_absent())
       refuse(fmt::format("the further outputs of {}", layer().op));
@@ -263,9 +268,11 @@ void Translator::give(const Held& result, std::size_t index) {
   for (const StatedFormat& stated : roundings(last_, index)) {
     const Format format = activation_format(analysis_, stated);
     const NumberFormat numbers = *stated.read(analysis_);
-    if (y.format != format && out.usual(y.format) != out.usual(format)) y = out.as(y, out.usual(format));
+    if (y.format != format && out.usual(y.format) != out.usual(format))
+      y = out.as(y, out.usual(format));
     // A quantizer may use fewer numbers than its type has.
-    if (stated.type != DType::kUnknown) y = out.clamped(y, numbers.least(), numbers.most(), y.format);
+    if (stated.type != DType::kUnknown)
+      y = out.clamped(y, numbers.least(), numbers.most(), y.format);
   }
   values_[outputs[index].value] = y;
   out.name(y, layers_.graph().value(outputs[index].value).name);
@@ -288,7 +295,8 @@ Held Translator::constant(const Operand& operand) {
     quantized = {elements, operand.quantization->for_shape(analysis_, elements.shape())};
   } else if (is_float(elements.type())) {
     elements = ops::cast(elements, DType::kFloat32);
-    const auto implied = operand.quantization ? operand.quantization->read(analysis_) : std::nullopt;
+    const auto implied =
+        operand.quantization ? operand.quantization->read(analysis_) : std::nullopt;
     if (implied) quantized = recovered(elements, *implied);
   }
   if (!quantized) return cached(elements, nullptr);

@@ -48,7 +48,8 @@ DType usual_result(const Node& node, const Helds& inputs, std::size_t index) {
   const auto is_real = [](const Held& x) { return !x.is_absent() && x.format.is_real(); };
   return inputs.empty() || std::ranges::any_of(inputs, is_real)
              ? DType::kFloat32
-             : inputs[node.op == "SPLIT" || node.op.starts_with("SELECT") ? inputs.size() - 1 : 0].format.type;
+             : inputs[node.op == "SPLIT" || node.op.starts_with("SELECT") ? inputs.size() - 1 : 0]
+                   .format.type;
 }
 
 // As the operator's own rule gives them, in a model of that one node.
@@ -82,13 +83,20 @@ void infer_shapes(LiteAssembly& out, const Node& node, const Helds& inputs,
 
 Graph with_verbatim_nodes_marked(const Graph& graph) {
   const auto names = [&](const std::vector<ValueId>& values) {
-    return transformed(values, [&](ValueId id) { return id == kAbsent ? "" : graph.value(id).name; });
+    return transformed(values,
+                       [&](ValueId id) { return id == kAbsent ? "" : graph.value(id).name; });
   };
+  if (graph.format() == FileFormat::kTflite) return graph;
   Edit edit;
   for (const Node& node : graph.nodes()) {
     if (node.domain == tflite::kBuiltin || node.domain == tflite::kCustom) {
-      edit.nodes.push_back({node.name, node.op, std::string(kMark) + node.domain,
-                            names(node.inputs), names(node.outputs), {}, &node});
+      edit.nodes.push_back({node.name,
+                            node.op,
+                            std::string(kMark) + node.domain,
+                            names(node.inputs),
+                            names(node.outputs),
+                            {},
+                            &node});
     }
   }
   return edit.nodes.empty() ? graph : edited(graph, edit);
@@ -105,7 +113,8 @@ Held verbatim(Translator& from) {
   const bool is_custom = domain == tflite::kCustom;
   if (!is_custom && !tflite::has_builtin(node.op)) refuse(domain + "." + node.op);
   Helds inputs;
-  for (std::size_t at = 0; at < node.inputs.size(); ++at) inputs.push_back(verbatim_input(from, at));
+  for (std::size_t at = 0; at < node.inputs.size(); ++at)
+    inputs.push_back(verbatim_input(from, at));
   widen_bias(from.out, node.op, inputs);
 
   std::vector<Assembly::Result> results;
@@ -115,7 +124,8 @@ Held verbatim(Translator& from) {
     const Analysis& analysis = from.layers().analysis();
     const Type& own = analysis.type(node.outputs[at]);
     const DType type = own.is_known() ? own.element : usual_result(node, inputs, at);
-    results.push_back({own.shape().value_or(Shape{}), from.stated_format(at).value_or(Format{type})});
+    results.push_back(
+        {own.shape().value_or(Shape{}), from.stated_format(at).value_or(Format{type})});
     is_sized = is_sized && own.is_static();
   }
   if (!is_sized) infer_shapes(from.out, node, inputs, results);

@@ -28,7 +28,8 @@ std::optional<std::vector<double>> by_channel(Translator& from, const Operand& o
   return values;
 }
 
-std::optional<Affine> normalization_of(Translator& from, const Layer& layer, std::int64_t channels) {
+std::optional<Affine> normalization_of(Translator& from, const Layer& layer,
+                                       std::int64_t channels) {
   const Node& node = from.layers().graph().node(layer.node);
   if (node.integer("training_mode", 0) != 0 || layer.outputs.size() > 1) return std::nullopt;
   std::vector<std::vector<double>> terms;  // the scale, the bias, the mean and the variance
@@ -66,7 +67,9 @@ struct Steps {
       if (sign != 0) scales[row] *= static_cast<float>(std::abs(gains[row]));
       if (sign == 1 && scales[row] > 0) continue;
       for (std::int16_t& value : row_of<std::int16_t>(values, row))
-        value = static_cast<std::int16_t>(scales[row] == 0 ? 0 : scales[row] < 0 ? -sign * value : sign * value);
+        value = static_cast<std::int16_t>(scales[row] == 0  ? 0
+                                          : scales[row] < 0 ? -sign * value
+                                                            : sign * value);
       scales[row] = scales[row] == 0 ? 1 : std::abs(scales[row]);
     }
   }
@@ -78,7 +81,8 @@ struct Steps {
       const double factor = std::max(-least, +most) / static_cast<double>(kLargestWeight);
       if (factor <= 1) continue;
       scales[row] *= static_cast<float>(factor);
-      for (std::int16_t& value : own) value = static_cast<std::int16_t>(std::lround(value / factor));
+      for (std::int16_t& value : own)
+        value = static_cast<std::int16_t>(std::lround(value / factor));
     }
   }
 
@@ -99,9 +103,10 @@ struct Steps {
 Held integer_weights(LiteAssembly& out, const Held& weights, const std::vector<double>& gains,
                      bool has_bytes) {
   const NumberFormat numbers = weights.format.numbers();
-  const bool is_spec = numbers.type == DType::kInt8 && changes_nothing(gains) &&
-                       std::ranges::count(numbers.zero_points, 0) == std::ssize(numbers.zero_points) &&
-                       std::ranges::min(numbers.scales) > 0;
+  const bool is_spec =
+      numbers.type == DType::kInt8 && changes_nothing(gains) &&
+      std::ranges::count(numbers.zero_points, 0) == std::ssize(numbers.zero_points) &&
+      std::ranges::min(numbers.scales) > 0;
   if (is_spec) return weights;
   Steps steps{ops::centred({out.elements(weights), numbers})};
   for (std::size_t row = 0; row < gains.size(); ++row)
@@ -111,8 +116,8 @@ Held integer_weights(LiteAssembly& out, const Held& weights, const std::vector<d
   const bool fits_int8 = least >= -kLargestWeight - 1 && most <= kLargestWeight;
   if (has_bytes && steps.has_one_scale() && (!fits_int8 || out.bytes() == DType::kUint8)) {
     const bool keeps_zero = changes_nothing(gains) && numbers.is_per_tensor();
-    const double zero = keeps_zero ? weights.format.retyped(DType::kUint8).zero_point()
-                                   : std::max(-least, 0);
+    const double zero =
+        keeps_zero ? weights.format.retyped(DType::kUint8).zero_point() : std::max(-least, 0);
     if (least + zero >= 0 && most + zero <= UINT8_MAX)
       return steps.as_constant(out, DType::kUint8, static_cast<std::int16_t>(zero), false);
   }
@@ -171,7 +176,8 @@ std::optional<Affine> affine_of(Translator& from, const Layer& layer, ValueId x,
     return normalization_of(from, layer, shape[1]);
   if (!is_one_of(layer.op, {"Add", "Sub", "Mul", "Div"})) return std::nullopt;
   const auto values = by_channel(from, layer.inputs[is_first ? 1 : 0], shape, axis);
-  if (!values || (layer.op == "Div" && (!is_first || std::ranges::count(*values, 0) > 0))) return {};
+  if (!values || (layer.op == "Div" && (!is_first || std::ranges::count(*values, 0) > 0)))
+    return {};
   Affine affine(shape[axis]);
   for (std::size_t at = 0; at < values->size(); ++at) {
     const double value = (*values)[at];
@@ -199,7 +205,8 @@ void absorb_affine_layers(Translator& from, Affine& affine, std::int64_t axis) {
 
 Held float_weights(LiteAssembly& out, const Held& weights) {
   const Held own = out.settled(weights);
-  const bool stays_small = out.is_constant(own) && own.format.is_quantized() && is_8_bit_integer(own.format.type);
+  const bool stays_small =
+      out.is_constant(own) && own.format.is_quantized() && is_8_bit_integer(own.format.type);
   return stays_small ? out.add("DEQUANTIZE", {own}, {own.shape()}) : out.as_floats(own);
 }
 
@@ -214,11 +221,13 @@ Product product_of(LiteAssembly& out, const Held& x, const Held& weights, const 
   } else if (!changes_nothing(affine.gains)) {
     Tensor scaled = ops::copy_of(out.reals(own));
     for (std::size_t row = 0; row < affine.gains.size(); ++row) {
-      for (float& value : row_of<float>(scaled, row)) value = static_cast<float>(value * affine.gains[row]);
+      for (float& value : row_of<float>(scaled, row))
+        value = static_cast<float>(value * affine.gains[row]);
     }
     own = out.constant(scaled);
   }
-  return {out.as_floats(x), own, out.numbers(DType::kFloat32, {std::ssize(affine.shifts)}, affine.shifts)};
+  return {out.as_floats(x), own,
+          out.numbers(DType::kFloat32, {std::ssize(affine.shifts)}, affine.shifts)};
 }
 
 }  // namespace opfit::conversion::from_onnx

@@ -15,7 +15,8 @@ LiteWindow::LiteWindow(const Translator& from, const Held& x, const Held& weight
                                          ? ops::transposed_window(from.node(), sizes, input)
                                          : ops::sliding_window(from.node(), sizes, input);
   if (!is_a_row) return;
-  for (Shape* ones : {&kernel, &strides, &dilations, &output, &input}) ones->insert(ones->begin(), 1);
+  for (Shape* ones : {&kernel, &strides, &dilations, &output, &input})
+    ones->insert(ones->begin(), 1);
   for (Shape* zeros : {&pads_begin, &pads_end}) zeros->insert(zeros->begin(), 0);
 }
 

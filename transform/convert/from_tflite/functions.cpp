@@ -12,18 +12,43 @@ namespace {
 
 using Twin = std::pair<std::string_view, std::string_view>;
 
-constexpr auto kTwins = std::to_array<Twin>(
-    {{"ABS", "Abs"}, {"ADD", "Add"}, {"ADD_N", "Sum"}, {"BITWISE_XOR", "BitwiseXor"}, {"CEIL", "Ceil"},
-     {"COS", "Cos"}, {"DIV", "Div"}, {"ELU", "Elu"}, {"EQUAL", "Equal"}, {"EXP", "Exp"}, {"FLOOR", "Floor"},
-     {"GREATER", "Greater"}, {"GREATER_EQUAL", "GreaterOrEqual"}, {"HARD_SWISH", "HardSwish"},
-     {"LESS", "Less"}, {"LESS_EQUAL", "LessOrEqual"}, {"LOG", "Log"}, {"LOGICAL_AND", "And"},
-     {"LOGICAL_NOT", "Not"}, {"LOGICAL_OR", "Or"}, {"LOGISTIC", "Sigmoid"}, {"MUL", "Mul"}, {"NEG", "Neg"},
-     {"POW", "Pow"}, {"PRELU", "PRelu"}, {"RELU", "Relu"}, {"ROUND", "Round"}, {"SIGN", "Sign"},
-     {"SIN", "Sin"}, {"SQRT", "Sqrt"}, {"SUB", "Sub"}, {"TANH", "Tanh"}});
+constexpr auto kTwins = std::to_array<Twin>({{"ABS", "Abs"},
+                                             {"ADD", "Add"},
+                                             {"ADD_N", "Sum"},
+                                             {"BITWISE_XOR", "BitwiseXor"},
+                                             {"CEIL", "Ceil"},
+                                             {"COS", "Cos"},
+                                             {"DIV", "Div"},
+                                             {"ELU", "Elu"},
+                                             {"EQUAL", "Equal"},
+                                             {"EXP", "Exp"},
+                                             {"FLOOR", "Floor"},
+                                             {"GREATER", "Greater"},
+                                             {"GREATER_EQUAL", "GreaterOrEqual"},
+                                             {"HARD_SWISH", "HardSwish"},
+                                             {"LESS", "Less"},
+                                             {"LESS_EQUAL", "LessOrEqual"},
+                                             {"LOG", "Log"},
+                                             {"LOGICAL_AND", "And"},
+                                             {"LOGICAL_NOT", "Not"},
+                                             {"LOGICAL_OR", "Or"},
+                                             {"LOGISTIC", "Sigmoid"},
+                                             {"MUL", "Mul"},
+                                             {"NEG", "Neg"},
+                                             {"POW", "Pow"},
+                                             {"PRELU", "PRelu"},
+                                             {"RELU", "Relu"},
+                                             {"ROUND", "Round"},
+                                             {"SIGN", "Sign"},
+                                             {"SIN", "Sin"},
+                                             {"SQRT", "Sqrt"},
+                                             {"SUB", "Sub"},
+                                             {"TANH", "Tanh"}});
 
 Held twin(LiteNode& from) {
   Helds inputs;
-  for (std::size_t index = 0; index < from.node().inputs.size(); ++index) inputs.push_back(from.input(index));
+  for (std::size_t index = 0; index < from.node().inputs.size(); ++index)
+    inputs.push_back(from.input(index));
   const std::string_view op = std::ranges::find(kTwins, from.node().op, &Twin::first)->second;
   return from.out.broadcast(op, inputs, from.format());
 }
@@ -34,18 +59,22 @@ Held step(LiteNode& from, std::string_view op, const Helds& inputs) {
 }
 
 Held extreme(LiteNode& from) {
-  return from.out.broadcast(from.node().op == "MAXIMUM" ? "Max" : "Min", {from.copied(0), from.copied(1)}, from.format());
+  return from.out.broadcast(from.node().op == "MAXIMUM" ? "Max" : "Min",
+                            {from.copied(0), from.copied(1)}, from.format());
 }
 
 Held clip(LiteNode& from) {
   const Held x = from.input(0);
   const std::string_view op = from.node().op;
-  return from.out.mapped("Clip", {x, from.out.scalar_for(x, op == "RELU_N1_TO_1" ? -1 : 0), from.out.scalar_for(x, op == "RELU6" ? 6 : 1)},
+  return from.out.mapped("Clip",
+                         {x, from.out.scalar_for(x, op == "RELU_N1_TO_1" ? -1 : 0),
+                          from.out.scalar_for(x, op == "RELU6" ? 6 : 1)},
                          from.format());
 }
 
 Held leaky(LiteNode& from) {
-  return from.out.mapped("LeakyRelu", {from.input(0)}, from.format(), {{"alpha", from.node().real("alpha", 0)}});
+  return from.out.mapped("LeakyRelu", {from.input(0)}, from.format(),
+                         {{"alpha", from.node().real("alpha", 0)}});
 }
 
 Held gelu(LiteNode& from) {
@@ -65,7 +94,8 @@ Held square(LiteNode& from) {
 }
 
 Held unequal(LiteNode& from) {
-  return step(from, "Not", {from.out.broadcast("Equal", {from.input(0), from.input(1)}, from.format())});
+  return step(from, "Not",
+              {from.out.broadcast("Equal", {from.input(0), from.input(1)}, from.format())});
 }
 
 Held floor_division(LiteNode& from) {
@@ -89,8 +119,11 @@ Held angle(LiteNode& from) {
     return out.broadcast(op, {value, number(0)}, {DType::kBool});
   };
   const Held slope = step(from, "Where", {test("Equal", y), number(0), step(from, "Div", {y, x})});
-  const Held half_turn = step(from, "Where", {test("Less", y), number(-std::numbers::pi), number(std::numbers::pi)});
-  return step(from, "Add", {step(from, "Atan", {slope}), step(from, "Where", {test("Less", x), half_turn, number(0)})});
+  const Held half_turn =
+      step(from, "Where", {test("Less", y), number(-std::numbers::pi), number(std::numbers::pi)});
+  return step(
+      from, "Add",
+      {step(from, "Atan", {slope}), step(from, "Where", {test("Less", x), half_turn, number(0)})});
 }
 
 Held choice(LiteNode& from) {
@@ -122,7 +155,28 @@ Held fake_quantized(LiteNode& from) {
 
 void add_functions(Rules& rules) {
   for (const Twin& one : kTwins) rules.emplace(one.first, twin);
-  rules.insert({{"ATAN2", angle}, {"CAST", cast}, {"DENSIFY", as_it_is}, {"DEQUANTIZE", as_it_is}, {"FAKE_QUANT", fake_quantized}, {"FLOOR_DIV", floor_division}, {"FLOOR_MOD", floor_division}, {"GELU", gelu}, {"LEAKY_RELU", leaky}, {"MAXIMUM", extreme}, {"MINIMUM", extreme}, {"NOT_EQUAL", unequal}, {"QUANTIZE", as_it_is}, {"RELU6", clip}, {"RELU_0_TO_1", clip}, {"RELU_N1_TO_1", clip}, {"RSQRT", inverse_root}, {"SELECT", choice}, {"SELECT_V2", choice}, {"SQUARE", square}, {"SQUARED_DIFFERENCE", square}, {"ZEROS_LIKE", zeros}});
+  rules.insert({{"ATAN2", angle},
+                {"CAST", cast},
+                {"DENSIFY", as_it_is},
+                {"DEQUANTIZE", as_it_is},
+                {"FAKE_QUANT", fake_quantized},
+                {"FLOOR_DIV", floor_division},
+                {"FLOOR_MOD", floor_division},
+                {"GELU", gelu},
+                {"LEAKY_RELU", leaky},
+                {"MAXIMUM", extreme},
+                {"MINIMUM", extreme},
+                {"NOT_EQUAL", unequal},
+                {"QUANTIZE", as_it_is},
+                {"RELU6", clip},
+                {"RELU_0_TO_1", clip},
+                {"RELU_N1_TO_1", clip},
+                {"RSQRT", inverse_root},
+                {"SELECT", choice},
+                {"SELECT_V2", choice},
+                {"SQUARE", square},
+                {"SQUARED_DIFFERENCE", square},
+                {"ZEROS_LIKE", zeros}});
 }
 
 }  // namespace opfit::conversion::from_tflite

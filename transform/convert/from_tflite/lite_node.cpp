@@ -14,8 +14,10 @@ namespace opfit::conversion::from_tflite {
 Format LiteNode::format_of(ValueId value) const {
   const Value& stated = analysis_.graph().value(value);
   const Type& type = analysis_.type(value);
-  if (!type.container.empty() || !is_computable(type.element) || stated.storage != Storage::kOrdinary)
-    refuse(fmt::format("'{}', which is {}", stated.name, stated.storage == Storage::kOrdinary ? to_string(type) : "a variable"));
+  if (!type.container.empty() || !is_computable(type.element) ||
+      stated.storage != Storage::kOrdinary)
+    refuse(fmt::format("'{}', which is {}", stated.name,
+                       stated.storage == Storage::kOrdinary ? to_string(type) : "a variable"));
   const Format format{type.element, stated.quantization};
   if (format.is_quantized() && !analysis_.constants().contains(value) &&
       (format.is_per_axis() || (!is_8_bit_integer(format.type) && format.type != DType::kInt16)))
@@ -37,7 +39,8 @@ void LiteNode::translate(NodeId id, Rule rule) {
     if (analysis_.graph().value(read).storage != Storage::kOrdinary) format_of(read);
     if (!values_.contains(read) && !analysis_.constants().contains(read)) return stand_in(*node_);
   }
-  if (const Fault* fault = analysis_.fault(id); fault != nullptr && fault->kind != Fault::Kind::kUnknownOperator)
+  if (const Fault* fault = analysis_.fault(id);
+      fault != nullptr && fault->kind != Fault::Kind::kUnknownOperator)
     refuse("an invalid node: " + fault->detail, "`opfit inspect` gives the particulars.");
   if (node_->outputs.empty() || std::ranges::count(node_->outputs, kAbsent) > 0 || !has(0))
     refuse(node_->op + " with an operand left out");
@@ -55,9 +58,11 @@ void LiteNode::stand_in(const Node& refused) {
 
 Held LiteNode::constant(ValueId value) {
   const Value& stated = analysis_.graph().value(value);
-  const Node* maker = stated.producer == kAbsent ? nullptr : &analysis_.graph().node(stated.producer);
+  const Node* maker =
+      stated.producer == kAbsent ? nullptr : &analysis_.graph().node(stated.producer);
   // Weights stay as they are stored, and so may have another format than this value.
-  if (maker != nullptr && (tflite::is_builtin(*maker, "DEQUANTIZE") || tflite::is_builtin(*maker, "DENSIFY"))) {
+  if (maker != nullptr &&
+      (tflite::is_builtin(*maker, "DEQUANTIZE") || tflite::is_builtin(*maker, "DENSIFY"))) {
     const Held x = read(maker->input(0));
     return x.format.is_quantized() ? x : out.as(x, format_of(value));
   }
@@ -82,11 +87,13 @@ Held LiteNode::read(ValueId value) {
 Held LiteNode::copied(std::size_t index) {
   const Held x = input(index);
   const Format result = format_of(node_->output(0));
-  return result.is_quantized() && x.format.type == result.type ? out.relabelled(x, result) : out.as(x, result);
+  return result.is_quantized() && x.format.type == result.type ? out.relabelled(x, result)
+                                                               : out.as(x, result);
 }
 
 Shape LiteNode::integers(std::size_t index) {
-  if (!is_constant(index)) refuse(fmt::format("{} whose input {} is computed at run time", node_->op, index));
+  if (!is_constant(index))
+    refuse(fmt::format("{} whose input {} is computed at run time", node_->op, index));
   return out.elements(input(index)).to_integers();
 }
 
@@ -112,8 +119,12 @@ Held LiteNode::activated(const Held& x, const Format& format) {
   if (name == "NONE") return out.as(x, format);
   if (name == "RELU") return out.mapped("Relu", {x}, format);
   // LiteRT's kernels ignore the others.
-  if (name != "RELU6" && name != "RELU_N1_TO_1") refuse(fmt::format("{} with a fused {}", node_->op, name));
-  return out.mapped("Clip", {x, out.scalar_for(x, name == "RELU6" ? 0 : -1), out.scalar_for(x, name == "RELU6" ? 6 : 1)}, format);
+  if (name != "RELU6" && name != "RELU_N1_TO_1")
+    refuse(fmt::format("{} with a fused {}", node_->op, name));
+  return out.mapped(
+      "Clip",
+      {x, out.scalar_for(x, name == "RELU6" ? 0 : -1), out.scalar_for(x, name == "RELU6" ? 6 : 1)},
+      format);
 }
 
 void LiteNode::give(const Held& result, std::size_t index) {

@@ -27,7 +27,9 @@ class LiteNode {
 
   const Node& node() const { return *node_; }
   bool has(std::size_t index) const { return node_->input(index) != kAbsent; }
-  bool is_constant(std::size_t index) const { return analysis_.constants().contains(node_->input(index)); }
+  bool is_constant(std::size_t index) const {
+    return analysis_.constants().contains(node_->input(index));
+  }
   Held input(std::size_t index) { return has(index) ? read(node_->input(index)) : Held{}; }
   // For a kernel that takes its integers to be in its result's format, whatever the file says.
   Held copied(std::size_t index);

@@ -36,9 +36,10 @@ Held OnnxAssembly::as(const Held& x, const Format& format) {
 Held OnnxAssembly::relabelled(const Held& x, const Format& format) {
   if (x.format == format) return x;
   if (is_constant(x)) return constant(ops::cast(elements(x), format.type), format.quantization);
-  const Held y = x.format.type == format.type
-                     ? mapped("Identity", {x}, format)
-                     : mapped("Cast", {x}, format, {{"to", static_cast<std::int64_t>(format.type)}});
+  const Held y =
+      x.format.type == format.type
+          ? mapped("Identity", {x}, format)
+          : mapped("Cast", {x}, format, {{"to", static_cast<std::int64_t>(format.type)}});
   steps_.back().domain = kAsStored;
   return y;
 }
@@ -53,7 +54,8 @@ Held OnnxAssembly::add_reshape(const Held& x, const Shape& shape) {
   return add("Reshape", {x, int64s(shape)}, {shape, x.format}, std::move(attributes));
 }
 
-Held OnnxAssembly::sliced(const Held& x, const Shape& begins, const Shape& sizes, const Shape& steps) {
+Held OnnxAssembly::sliced(const Held& x, const Shape& begins, const Shape& sizes,
+                          const Shape& steps) {
   const Order order = order_for({x});
   std::vector<Shape> settings(4);  // starts, ends, axes and steps
   for (std::int64_t place = 0; place < x.rank(); ++place) {
@@ -75,14 +77,18 @@ Held OnnxAssembly::sliced(const Held& x, const Shape& begins, const Shape& sizes
 class OnnxAssembly::Writer {
  public:
   explicit Writer(OnnxAssembly& assembly)
-      : assembly_(assembly), tensors_(assembly.tensors_), reals_(tensors_.size()), settings_(tensors_.size()) {}
+      : assembly_(assembly),
+        tensors_(assembly.tensors_),
+        reals_(tensors_.size()),
+        settings_(tensors_.size()) {}
 
   Edit edit() && {
     const std::vector<bool> is_used = assembly_.tidy_up();
     for (TensorId id = 0; id < tensors_.size(); ++id) {
       if (!is_used[id]) continue;
       names_.insert(tensors_[id].name);
-      if (tensors_[id].elements) edit_.constants.emplace_back(tensors_[id].name, *tensors_[id].elements);
+      if (tensors_[id].elements)
+        edit_.constants.emplace_back(tensors_[id].name, *tensors_[id].elements);
     }
     const auto port = [&](TensorId id) {
       return NamedType{tensors_[id].name, Type::of(tensors_[id].format.type, tensors_[id].shape)};
@@ -100,7 +106,8 @@ class OnnxAssembly::Writer {
     return name;
   }
 
-  void add(std::string op, std::vector<std::string> inputs, std::vector<std::string> outputs, Attributes attributes) {
+  void add(std::string op, std::vector<std::string> inputs, std::vector<std::string> outputs,
+           Attributes attributes) {
     edit_.nodes.push_back({.name = outputs[0],
                            .op = std::move(op),
                            .inputs = std::move(inputs),
@@ -116,9 +123,11 @@ class OnnxAssembly::Writer {
     const Shape shape = slot.format.is_per_axis() ? Shape{std::ssize(stated.scales)} : Shape{};
     auto& [scale, zero_point] = settings_[id];
     if (scale.empty()) {
-      edit_.constants.emplace_back(scale = fresh(slot.name, "scale"), Tensor::of(shape, stated.scales));
-      edit_.constants.emplace_back(zero_point = fresh(slot.name, "zero_point"),
-                                   ops::cast(Tensor::of(shape, stated.zero_points), slot.format.type));
+      edit_.constants.emplace_back(scale = fresh(slot.name, "scale"),
+                                   Tensor::of(shape, stated.scales));
+      edit_.constants.emplace_back(
+          zero_point = fresh(slot.name, "zero_point"),
+          ops::cast(Tensor::of(shape, stated.zero_points), slot.format.type));
     }
     if (slot.format.type == DType::kInt16) assembly_.need_opset(kFirstWithInt16);
     add(std::move(op), {from, scale, zero_point}, {to},
@@ -128,7 +137,8 @@ class OnnxAssembly::Writer {
   std::string real(TensorId id) {
     const Slot& slot = tensors_[id];
     if (!slot.format.is_quantized()) return slot.name;
-    if (reals_[id].empty()) convert("DequantizeLinear", id, slot.name, reals_[id] = fresh(slot.name, "dequantized"));
+    if (reals_[id].empty())
+      convert("DequantizeLinear", id, slot.name, reals_[id] = fresh(slot.name, "dequantized"));
     return reals_[id];
   }
 
@@ -137,7 +147,8 @@ class OnnxAssembly::Writer {
     const Slot& result = tensors_[step.outputs[0]];
     if (step.op == kRounding) {
       const TensorId x = step.inputs[0];
-      if (result.format.is_quantized()) return convert("QuantizeLinear", step.outputs[0], real(x), result.name);
+      if (result.format.is_quantized())
+        return convert("QuantizeLinear", step.outputs[0], real(x), result.name);
       return convert("DequantizeLinear", x, tensors_[x].name, result.name);
     }
     const bool is_real = step.domain != kAsStored;
@@ -146,7 +157,8 @@ class OnnxAssembly::Writer {
     });
     const auto outputs = transformed(step.outputs, [&](TensorId id) {
       const Slot& slot = tensors_[id];
-      return is_real && slot.format.is_quantized() ? fresh(slot.name, "QuantizeLinear_Input") : slot.name;
+      return is_real && slot.format.is_quantized() ? fresh(slot.name, "QuantizeLinear_Input")
+                                                   : slot.name;
     });
     add(step.op, inputs, outputs, step.attributes);
     for (std::size_t at = 0; at < outputs.size(); ++at) {

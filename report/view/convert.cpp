@@ -1,0 +1,61 @@
+#include "report/view/views.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/base/text.h"
+#include "report/view/checkpoints.h"
+
+namespace opfit {
+namespace {
+
+// Two runtimes leave more than this of most quantized networks.
+constexpr double kUsualRoundingDb = 20;
+
+Listing list_of_ends(const Graph& graph) {
+  Listing list = labelled_list(6);
+  const auto add = [&](std::string_view label, ValueId id) {
+    const Value& end = graph.value(id);
+    list.add(label, fmt::format("{}: {}", end.name, to_string(end.declared)));
+  };
+  for (const ValueId id : graph.inputs()) add("input", id);
+  for (const ValueId id : graph.outputs()) add("output", id);
+  return list;
+}
+
+void add_conversion_check(View& view, const ConversionReport& report) {
+  const Conversion& done = report.conversion;
+  if (!done.failure.empty()) return view.prose("The two models were not compared: " + done.failure);
+  add_checkpoints(view, "original", report.data, done.has_dropped_signs, done.checkpoints);
+  if (done.is_quantized && worst_sqnr_db(done.checkpoints) < kUsualRoundingDb) {
+    view.prose(
+        "The two formats round differently, and this model magnifies that. Check it on real data: "
+        "`opfit compare` shows where they part.");
+  }
+}
+
+}  // namespace
+
+View conversion_view(const ConversionReport& report) {
+  const Conversion& done = report.conversion;
+  const bool is_tflite = done.after.format() == FileFormat::kTflite;
+  const auto transposes =
+      std::ranges::count(done.after.nodes(), is_tflite ? "TRANSPOSE" : "Transpose", &Node::op);
+  View view;
+  view.headline(fmt::format("{} as {}: {}, with {}",
+                            std::filesystem::path(report.model).filename().string(),
+                            is_tflite ? "TFLite" : "ONNX",
+                            counted(done.after.nodes().size(), is_tflite ? "operator" : "node"),
+                            counted(transposes, "transpose")));
+  view.section().add(list_of_ends(done.after));
+  Listing remarks;
+  for (const conversion::Remark& remark : done.remarks) remarks.add(remark.placed_text());
+  view.section("To know").add(std::move(remarks));
+  add_conversion_check(view.section(), report);
+  view.section().line(fmt::format("Wrote {}.", report.output));
+  return view;
+}
+
+}  // namespace opfit
