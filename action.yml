@@ -8,7 +8,7 @@ inputs:
     description: Targets, one a line. By default, those of opfit.yaml
     default: ""
   arguments:
-    description: More arguments for `opfit check`, one a line, such as --max-subgraphs=1
+    description: More arguments for `opfit check`, one a line, such as --max-subgraphs=1 or --max-ram=512KiB
     default: ""
   reports:
     description: The folder for opfit.html, opfit.json, opfit.md, opfit.sarif and opfit.xml

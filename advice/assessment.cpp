@@ -4,6 +4,7 @@
 
 #include "advice/assumptions.h"
 #include "advice/gains.h"
+#include "advice/memory.h"
 #include "advice/size_flags.h"
 #include "core/analysis/macs.h"
 #include "core/base/text.h"
@@ -89,6 +90,7 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
     if (finding.reason.tensor == kAbsent && !outputs.empty())
       finding.reason.tensor = outputs[0].value;
   }
+  std::ranges::copy(memory_findings(assessment), std::back_inserter(findings));
   if (is_slower_than_the_fallback(assessment))
     findings.push_back(
         {Severity::kWarning, kAbsent, {.rule = &builtin_rule("perf.fallback-faster")}});
@@ -159,6 +161,7 @@ Assessment assess(std::string model, const Layers& layers, const Target& target,
     replace_vendors(result, place_single(layers, target, result.verdicts, result.placement));
   const Plan& plan = result.placement.plan;
   result.price = price(layers, plan, result.verdicts.assumed_type);
+  result.footprint = board_footprint(layers, target, result.verdicts, plan);
   result.nodes = node_verdicts(layers, plan);
   result.causes = rank_by_gain(std::move(causes), result);
   result.findings = gather_findings(result);

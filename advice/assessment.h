@@ -11,6 +11,7 @@
 
 #include "advice/causes.h"
 #include "advice/node_verdicts.h"
+#include "partition/memory/footprint.h"
 #include "partition/placement.h"
 #include "partition/price.h"
 #include "partition/time/estimate.h"
@@ -43,6 +44,7 @@ struct Assessment {
   std::optional<Search> search;  // set if the placement is the fastest
   Price price;
   Estimate estimate;
+  Footprint footprint;
   std::vector<NodeVerdict> nodes;
   std::vector<Cause> causes;
   std::vector<Finding> findings;  // the most severe first

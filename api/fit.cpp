@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "advice/memory.h"
 #include "api/access.h"
 #include "report/view/wording.h"
 
@@ -23,6 +24,8 @@ std::size_t Fit::fallback_subgraphs() const { return state_->of.price.fallback_s
 std::optional<double> Fit::mac_coverage() const { return state_->of.price.mac_coverage(); }
 std::optional<double> Fit::estimated_ms() const { return state_->of.estimated_ms(); }
 std::optional<double> Fit::boundary_bytes() const { return state_->of.price.boundary_bytes(); }
+std::optional<double> Fit::ram_bytes() const { return opfit::ram_bytes(state_->of); }
+std::optional<double> Fit::flash_bytes() const { return opfit::flash_bytes(state_->of); }
 
 Verdict Fit::verdict() const {
   constexpr auto kWords = std::to_array({"fits", "splits", "nothing", "undecided", "fails"});

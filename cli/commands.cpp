@@ -138,7 +138,9 @@ void add_limit_options(CLI::App& command, CheckOptions& options) {
       {{"--max-subgraphs", "The most subgraphs on the target"},
        {"--min-mac-coverage", "The least share of compute on it, such as 0.95"},
        {"--max-boundary-bytes", "The most that may cross between the devices"},
-       {"--max-estimated-ms", "The longest estimated time of one run"}});
+       {"--max-estimated-ms", "The longest estimated time of one run"},
+       {"--max-ram", "The most working memory, such as 512KiB"},
+       {"--max-flash", "The most that the constants may take, such as 2MB"}});
   for (const auto& [flag, help] : kLimits) {
     std::string key = flag + 2;
     std::ranges::replace(key, '-', '_');

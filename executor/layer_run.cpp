@@ -2,17 +2,37 @@
 
 #include <utility>
 
+#include "core/analysis/buffer_schedule.h"
 #include "executor/planning/planner.h"
 #include "executor/refusal.h"
 
 namespace opfit {
+namespace {
+
+// The graph's inputs and outputs stay.
+std::vector<std::vector<ValueId>> last_uses_of_results(const Layers& layers) {
+  BufferSchedule schedule;
+  for (LayerId id = 0; id < layers.size(); ++id) {
+    for (const ValueId read : layers[id].reads) schedule.use(read, id);
+    for (const Operand& output : layers[id].outputs) {
+      if (output.value != kAbsent) schedule.use(output.value, id);
+    }
+  }
+  for (const auto ends : {layers.graph().inputs(), layers.graph().outputs()}) {
+    for (const ValueId value : ends) schedule.use(value, layers.size());
+  }
+  return schedule.last_uses(layers.size());
+}
+
+}  // namespace
 
 LayerRun::LayerRun(const Layers& layers, const std::vector<Tensor>& inputs, int threads,
                    RoundingHook rounding)
     : layers_(layers),
       rounding_(std::move(rounding)),
       schedule_(layers.analysis(), std::make_shared<executor::Workspace>(threads),
-                [this](ValueId constant) { return rounded(constant, value(constant)); }) {
+                [this](ValueId constant) { return rounded(constant, value(constant)); }),
+      last_uses_(last_uses_of_results(layers)) {
   executor::require_kernels(layers.analysis());
   executor::require_valid_nodes(layers.analysis());
   for (std::size_t index = 0; index < inputs.size(); ++index)
@@ -20,7 +40,9 @@ LayerRun::LayerRun(const Layers& layers, const std::vector<Tensor>& inputs, int 
 }
 
 LayerId LayerRun::step() {
-  if (next_ > 0) forget_what_ended_with(next_ - 1);
+  if (next_ > 0) {
+    for (const ValueId ended : last_uses_[next_ - 1]) alive_.erase(ended);
+  }
   executor::Values own;
   for (const executor::Step& step : executor::plan_layer(layers_, next_, schedule_)) {
     for (const ValueId read : step.reads) {
@@ -43,17 +65,6 @@ Tensor LayerRun::value(ValueId value) const {
 Tensor LayerRun::rounded(ValueId value, Tensor tensor) const {
   if (!rounding_) return tensor;
   return rounding_(next_, value, std::move(tensor));
-}
-
-void LayerRun::forget_what_ended_with(LayerId id) {
-  const auto forget_if_ended = [&](ValueId value) {
-    if (value == kAbsent || layers_.is_graph_output(value) || layers_.producer(value) == kAbsent)
-      return;
-    const std::span<const LayerId> readers = layers_.readers(value);
-    if (readers.empty() || readers.back() == id) alive_.erase(value);
-  };
-  for (const ValueId read : layers_[id].reads) forget_if_ended(read);
-  for (const Operand& output : layers_[id].outputs) forget_if_ended(output.value);
 }
 
 }  // namespace opfit

@@ -30,11 +30,11 @@ class LayerRun {
 
  private:
   Tensor rounded(ValueId value, Tensor tensor) const;
-  void forget_what_ended_with(LayerId id);
 
   const Layers& layers_;
   RoundingHook rounding_;
   executor::Schedule schedule_;
+  std::vector<std::vector<ValueId>> last_uses_;  // by layer
   executor::Values alive_;
   LayerId next_ = 0;
 };

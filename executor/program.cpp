@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-#include <unordered_set>
+#include <algorithm>
 #include <utility>
 
+#include "core/analysis/buffer_schedule.h"
+#include "core/analysis/bytes.h"
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "executor/planning/half_floats.h"
@@ -13,9 +14,42 @@
 #include "executor/refusal.h"
 
 namespace opfit::executor {
+namespace {
+
+// A place grows to whatever it is asked for, so a size need not be known.
+double planned_bytes(const Type& type) {
+  const auto elements = static_cast<double>(type.elements().value_or(0));
+  return elements * bit_width(computed_type(type.element)) / 8;
+}
+
+bool is_a_view(const Step& step) {
+  return !step.reads.empty() && !step.writes.empty() && step.writes[0] != kAbsent &&
+         (step.home == Home::kFirstInput || only_reshapes(ops::traits_of(*step.node).plain()));
+}
+
+// Returns the buffers that the step takes from the workspace.
+std::vector<std::size_t> add_step(BufferSchedule& schedule, const Step& step, std::size_t at) {
+  std::vector<std::size_t> buffers;
+  buffers.reserve(step.scratch.size());
+  for (const Type& type : step.scratch)
+    buffers.push_back(schedule.add(kAbsent, planned_bytes(type), at));
+  if (step.home == Home::kWorkspace) {
+    buffers.push_back(schedule.add(step.writes[0], planned_bytes(step.expected[0]), at));
+  } else if (is_a_view(step) && schedule.buffer_of(step.reads[0]) != nullptr) {
+    schedule.add_within(step.reads[0], step.writes[0], 0, at);
+  }
+  for (const std::vector<ValueId>* values : {&step.reads, &step.writes}) {
+    for (const ValueId value : *values) {
+      if (value != kAbsent) schedule.use(value, at);
+    }
+  }
+  return buffers;
+}
+
+}  // namespace
 
 Program::Program(const Analysis& analysis, const std::shared_ptr<Workspace>& workspace)
-    : graph_(analysis.graph()) {
+    : graph_(analysis.graph()), workspace_(workspace) {
   require_valid_nodes(analysis);
   for (Step& step : plan_steps(analysis, workspace)) {
     for (const ValueId read : step.reads) keep_if_constant(analysis, read);
@@ -25,7 +59,7 @@ Program::Program(const Analysis& analysis, const std::shared_ptr<Workspace>& wor
     keep_if_constant(analysis, output);
     output_types_.push_back(analysis.type(output).element);
   }
-  plan_lifetimes();
+  plan_buffers();
 }
 
 void Program::keep_if_constant(const Analysis& analysis, ValueId value) {
@@ -35,13 +69,19 @@ void Program::keep_if_constant(const Analysis& analysis, ValueId value) {
   }
 }
 
-void Program::plan_lifetimes() {
-  std::unordered_set<ValueId> used_later(graph_.outputs().begin(), graph_.outputs().end());
-  for (Stage& stage : stages_ | std::views::reverse) {
-    for (const std::vector<ValueId>* values : {&stage.step.reads, &stage.step.writes}) {
-      for (const ValueId value : *values) {
-        if (value != kAbsent && used_later.insert(value).second) stage.retired.push_back(value);
-      }
+void Program::plan_buffers() {
+  BufferSchedule schedule;
+  for (std::size_t at = 0; at < stages_.size(); ++at)
+    stages_[at].places = add_step(schedule, stages_[at].step, at);
+  for (const ValueId output : graph_.outputs()) schedule.use(output, stages_.size());
+  std::vector<std::vector<ValueId>> last_uses = schedule.last_uses(stages_.size());
+  const std::vector<std::size_t> place_of = schedule.places();
+  for (std::size_t at = 0; at < stages_.size(); ++at) {
+    Stage& stage = stages_[at];
+    stage.retired = std::move(last_uses[at]);
+    for (std::size_t& place : stage.places) {
+      place = place_of[place];
+      places_ = std::max(places_, place + 1);
     }
   }
 }
@@ -59,8 +99,10 @@ std::vector<Tensor> Program::run(std::span<const Tensor> inputs, std::span<const
   for (std::size_t index = 0; index < captured.size(); ++index) {
     values[graph_.captures()[index].inner] = captured[index];
   }
+  Workspace::Frame frame(*workspace_, places_);
   for (const Stage& stage : stages_) {
     const Stopwatch clock;
+    frame.choose(stage.places);
     run_step(stage.step, values);
     require_as_inferred(stage.step, values);
     for (const ValueId value : stage.retired) values.erase(value);

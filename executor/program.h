@@ -4,6 +4,7 @@
 // It keeps its Graph, and has no more need of the Analysis.
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <vector>
@@ -27,13 +28,16 @@ class Program {
  private:
   struct Stage {
     Step step;
-    std::vector<ValueId> retired;  // the values that no later step reads
+    std::vector<ValueId> retired;     // the values that no later step reads
+    std::vector<std::size_t> places;  // in the workspace, of its scratch and then its result
   };
 
   void keep_if_constant(const Analysis& analysis, ValueId value);
-  void plan_lifetimes();
+  void plan_buffers();
 
   Graph graph_;
+  std::shared_ptr<Workspace> workspace_;
+  std::size_t places_ = 0;
   Values constants_;
   std::vector<Stage> stages_;
   std::vector<DType> output_types_;

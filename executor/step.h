@@ -21,6 +21,9 @@ enum class Halves : std::uint8_t {
   kRounded,
 };
 
+// Whose memory a step's first result has.
+enum class Home : std::uint8_t { kOwn, kWorkspace, kFirstInput };
+
 // One computation from values to values: a node, some fused layers, or a change of layout.
 struct Step {
   const Node* node;  // the one to name in an error
@@ -31,6 +34,8 @@ struct Step {
   std::string label;           // for a profile
   std::vector<Type> expected;  // for each write
   Halves halves = Halves::kWidened;
+  Home home = Home::kOwn;
+  std::vector<Type> scratch;  // the tensors that it takes from the Workspace before its result
 };
 
 // The tensors that are alive.

@@ -1,7 +1,6 @@
 #include "executor/workspace.h"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "core/kernels/layers/memory.h"
@@ -12,22 +11,33 @@ static_assert(Tensor::kSlackBytes >= kernels::kSlack);
 
 Workspace::Workspace(int threads) : machine_{&kernels::chosen_set(), std::max(threads, 1)} {}
 
+Workspace::Frame::Frame(Workspace& workspace, std::size_t places)
+    : workspace_(workspace), first_(workspace.places_in_use_) {
+  workspace.places_.resize(std::max(workspace.places_.size(), first_ + places));
+  workspace.places_in_use_ += places;
+}
+
+Workspace::Frame::~Frame() {
+  workspace_.places_in_use_ = first_;
+  workspace_.chosen_.clear();
+}
+
+void Workspace::Frame::choose(std::span<const std::size_t> places) {
+  workspace_.chosen_.assign(places.rbegin(), places.rend());
+  for (std::size_t& place : workspace_.chosen_) place += first_;
+}
+
 Tensor Workspace::tensor(DType type, Shape shape) {
-  // A graph may keep any number of tensors alive, and the search must not grow with that.
-  constexpr std::size_t kMostBuffers = 256;
   const std::size_t bytes = Tensor::bytes_for(type, shape);
-  const auto is_free = [](const auto& buffer) { return buffer.second.use_count() == 1; };
-  const auto large_enough = buffers_.lower_bound(bytes);
-  if (const auto found = std::find_if(large_enough, buffers_.end(), is_free);
-      found != buffers_.end()) {
-    return {type, std::move(shape), found->second};
+  if (chosen_.empty()) return {type, std::move(shape), kernels::allocate(bytes)};
+  auto& [usual, spare] = places_[chosen_.back()];
+  chosen_.pop_back();
+  Block& block = usual.memory.use_count() > 1 ? spare : usual;
+  if (block.memory.use_count() != 1 || block.bytes < bytes) {
+    block = {};  // first, so that the two are never held at once
+    block = {kernels::allocate(bytes), bytes};
   }
-  // The largest free one grows, or the buffers would add up to more than is ever alive.
-  const auto smaller = std::find_if(std::reverse_iterator(large_enough), buffers_.rend(), is_free);
-  if (smaller != buffers_.rend()) buffers_.erase(std::prev(smaller.base()));
-  std::shared_ptr<std::byte> memory = kernels::allocate(bytes);
-  if (buffers_.size() < kMostBuffers) buffers_.emplace(bytes, memory);
-  return {type, std::move(shape), std::move(memory)};
+  return {type, std::move(shape), block.memory};
 }
 
 }  // namespace opfit::executor

@@ -39,8 +39,8 @@ Json record_head(const RecordKey& key, const Record& record) {
                        {"macs", figure_json(profile->macs)},
                        {"layers", profile->layers}};
   }
-  for (const MetricNames& names : kMetrics)
-    head[std::string(names.member)] = figure_json(record.figures.at(names.metric));
+  for (const auto& [metric, figure] : record.figures)
+    head[std::string(kMetrics[static_cast<std::size_t>(metric)].member)] = figure_json(figure);
   return head;
 }
 
@@ -80,6 +80,7 @@ Profile read_profile(const JsonPart& part) {
 Record read_record(const JsonPart& entry) {
   Record record;
   for (const MetricNames& names : kMetrics) {
+    if (is_memory(names.metric) && !entry.find(names.member)) continue;
     const JsonPart figure = entry.at(names.member);
     record.figures[names.metric] = figure.is_null() ? std::nullopt : std::optional(figure.number());
   }

@@ -33,7 +33,7 @@ struct Profile {
 };
 
 struct Record {
-  Figures figures;
+  Figures figures;  // a baseline need not have those of memory
   std::vector<Mark> marks;
   std::optional<Profile> profile;  // a baseline need not have it
 };

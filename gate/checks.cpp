@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "advice/memory.h"
 #include "core/analysis/macs.h"
 #include "core/ops/quantized_form.h"
 #include "gate/patterns.h"
@@ -103,7 +104,7 @@ class Gatekeeper {
   }
 
   std::optional<double> recorded(Metric metric) const {
-    if (before_ == nullptr || before_->figures.empty()) return std::nullopt;
+    if (before_ == nullptr || !before_->figures.contains(metric)) return std::nullopt;
     return before_->figures.at(metric);
   }
 
@@ -192,6 +193,12 @@ class Gatekeeper {
     object(std::move(check), Level::kError, is_known);
   }
 
+  LayerId layer_to_blame(Metric metric, bool is_known) const {
+    const Footprint& footprint = assessment_.footprint;
+    if (metric == Metric::kFlash) return footprint.heaviest_layer;
+    return is_known ? footprint.peak_layer : footprint.unsized_layer;
+  }
+
   void check_limit(const MetricNames& names) {
     const auto found = settings_.limits.find(names.metric);
     if (found == settings_.limits.end() || !found->second) return;
@@ -207,6 +214,7 @@ class Gatekeeper {
           names.metric == Metric::kEstimatedMs && !assessment_.estimate.left_out.empty();
       return is_a_bound ? object(std::move(check), Level::kWarning) : pass(std::move(check));
     }
+    if (is_memory(names.metric)) check.layer = layer_to_blame(names.metric, check.seen.has_value());
     if (check.is_typed) {
       check.status = Status::kFailed;
       return result_.checks.push_back(std::move(check));
@@ -264,6 +272,8 @@ class Gatekeeper {
   // Empty for what is no check's business unless the policy names it.
   std::optional<Level> own_level(const Trouble& trouble, bool is_known) const {
     if (trouble.severity == Severity::kNote) return std::nullopt;
+    // A limit that cannot be shown to hold fails, a board's too.
+    if (is_about_memory(*trouble.reason)) return Level::kError;
     if (trouble.severity)
       return trouble.severity == Severity::kError ? Level::kError : Level::kWarning;
     return before_ != nullptr && !is_known ? std::optional(Level::kError) : std::nullopt;
@@ -277,6 +287,15 @@ class Gatekeeper {
            level, is_known);
   }
 
+  // A model that was accepted though it is too large for the board may not grow further.
+  bool has_outgrown_the_baseline(const Trouble& trouble) const {
+    if (!is_about_memory(*trouble.reason)) return false;
+    const Metric metric = trouble.reason->rule->id == kRamRule ? Metric::kRam : Metric::kFlash;
+    const std::optional<double> seen = measure(assessment_, metric);
+    const std::optional<double> was = recorded(metric);
+    return was ? !seen || *seen > *was : trouble.severity == Severity::kError && seen;
+  }
+
   void check_trouble(std::size_t index) {
     const Trouble& trouble = troubles_[index];
     if (const Mark* mark = marks_[index]) {
@@ -284,7 +303,7 @@ class Gatekeeper {
       for (const Reason* reason : added) object_to(trouble, reason, Level::kError, false);
       if (!added.empty()) return;
     }
-    const bool is_known = is_recorded(index);
+    const bool is_known = is_recorded(index) && !has_outgrown_the_baseline(trouble);
     const std::optional<Level> level = own_level(trouble, is_known);
     const Reason* overridden = overridden_reason(trouble);
     if (!level && overridden == nullptr) return;

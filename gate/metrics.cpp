@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "advice/memory.h"
+#include "core/base/byte_size.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -19,13 +21,6 @@ struct Unit {
 };
 
 constexpr auto kUnits = std::to_array<Unit>({{Metric::kMacCoverage, "%", 1, 100},
-                                             {Metric::kBoundaryBytes, "b", 1},
-                                             {Metric::kBoundaryBytes, "kb", 1e3},
-                                             {Metric::kBoundaryBytes, "mb", 1e6},
-                                             {Metric::kBoundaryBytes, "gb", 1e9},
-                                             {Metric::kBoundaryBytes, "kib", 0x1p10},
-                                             {Metric::kBoundaryBytes, "mib", 0x1p20},
-                                             {Metric::kBoundaryBytes, "gib", 0x1p30},
                                              {Metric::kEstimatedMs, "ms", 1},
                                              {Metric::kEstimatedMs, "s", 1e3}});
 
@@ -45,6 +40,12 @@ std::optional<double> parse_amount(Metric metric, std::string_view text) {
 
 std::optional<double> measure(const Assessment& assessment, Metric metric) {
   if (assessment.is_undecided()) return std::nullopt;
+  if (metric == Metric::kFlash) return flash_bytes(assessment);
+  if (metric == Metric::kRam) {
+    const Footprint& footprint = assessment.footprint;
+    if (footprint.unsized_tensors > 0) return std::nullopt;
+    return footprint.peak_bytes + footprint.state_bytes;
+  }
   const Price& price = assessment.price;
   if (metric == Metric::kSubgraphs) return price.target_subgraphs;
   if (metric == Metric::kEstimatedMs) return assessment.estimated_ms();
@@ -56,15 +57,18 @@ std::optional<double> measure(const Assessment& assessment, Metric metric) {
 std::optional<double> parse_limit(Metric metric, std::string_view text) {
   const std::string lower = to_lower(trimmed(text));
   if (lower == "none") return std::nullopt;
+  if (is_memory(metric)) return parse_byte_size(text);
   const std::optional<double> amount = parse_amount(metric, lower);
+  // The case of this limit's unit has never mattered, so its "Mb" is bytes.
+  if (metric == Metric::kBoundaryBytes) return amount ? *amount : parse_byte_size(lower);
   if (amount && (metric != Metric::kMacCoverage || *amount <= 1) &&
       (metric != Metric::kSubgraphs || (*amount >= 1 && *amount == std::floor(*amount))))
     return amount;
-  constexpr auto kWanted =
-      std::to_array({"a whole number from 1", "a share, such as 0.95 or 95%",
-                     "a size, such as 1500000 or 1.5 MB", "a time, such as 20 or 20 ms"});
+  const std::string_view wanted = metric == Metric::kSubgraphs     ? "a whole number from 1"
+                                  : metric == Metric::kMacCoverage ? "a share, such as 0.95 or 95%"
+                                                                   : "a time, such as 20 or 20 ms";
   throw Error(fmt::format("'{}' is not a limit of this kind", text), "",
-              fmt::format("Give {}, or 'none'.", kWanted[static_cast<std::size_t>(metric)]));
+              fmt::format("Give {}, or 'none'.", wanted));
 }
 
 }  // namespace opfit

@@ -11,7 +11,14 @@
 
 namespace opfit {
 
-enum class Metric : std::uint8_t { kSubgraphs, kMacCoverage, kBoundaryBytes, kEstimatedMs };
+enum class Metric : std::uint8_t {
+  kSubgraphs,
+  kMacCoverage,
+  kBoundaryBytes,
+  kEstimatedMs,
+  kRam,
+  kFlash
+};
 
 struct MetricNames {
   Metric metric;
@@ -31,19 +38,26 @@ inline constexpr auto kMetrics = std::to_array<MetricNames>({
      "limit.boundary-bytes", "baseline.boundary-bytes"},
     {Metric::kEstimatedMs, "estimated_ms", "max_estimated_ms", "--max-estimated-ms",
      "limit.estimated-ms", "baseline.estimated-ms"},
+    {Metric::kRam, "ram_bytes", "max_ram", "--max-ram", "limit.ram", "baseline.ram"},
+    {Metric::kFlash, "flash_bytes", "max_flash", "--max-flash", "limit.flash", "baseline.flash"},
 });
+
+inline bool is_memory(Metric metric) { return metric == Metric::kRam || metric == Metric::kFlash; }
+inline bool is_bytes(Metric metric) {
+  return is_memory(metric) || metric == Metric::kBoundaryBytes;
+}
 
 // An empty value is a figure that is unknown, or a limit that is lifted.
 using Figures = std::map<Metric, std::optional<double>>;
 
-// Empty if it is unknown, or if open input sizes could change it.
+// Empty if it is unknown, or if open input sizes could change it. RAM includes state.
 std::optional<double> measure(const Assessment& assessment, Metric metric);
 
 inline bool is_worse(Metric metric, double one, double other) {
   return metric == Metric::kMacCoverage ? one < other : one > other;
 }
 
-// "0.95" or "95%"; "1500000" or "1.5 MB"; "20" or "20 ms". Empty for "none"; throws on other text.
+// "0.95" or "95%"; a size in bytes; "20" or "20 ms". Empty for "none"; throws on other text.
 std::optional<double> parse_limit(Metric metric, std::string_view text);
 
 }  // namespace opfit

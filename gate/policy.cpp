@@ -140,9 +140,10 @@ std::vector<Override> read_overrides(const Document* field) {
 }
 
 void allow_settings_and(const Document& map, const auto... keys) {
+  map.refuse_split_numbers();
   map.allow_keys({keys..., "targets", "placement", "shapes", "dims", "max_subgraphs",
-                  "min_mac_coverage", "max_boundary_bytes", "max_estimated_ms", "on_target",
-                  "rules"});
+                  "min_mac_coverage", "max_boundary_bytes", "max_estimated_ms", "max_ram",
+                  "max_flash", "on_target", "rules"});
 }
 
 Settings read_settings(const Document& map, const fs::path& folder) {

@@ -54,9 +54,10 @@ std::string size_lines(const Settings& settings) {
 }
 
 std::string limit_lines(const Settings& settings) {
-  constexpr auto kExamples = std::to_array({"1", "95%", "2 MB", "30"});
-  constexpr auto kRemarks = std::to_array({"on the target", "its share of the compute",
-                                           "that cross between the devices", "for one run"});
+  constexpr auto kExamples = std::to_array({"1", "95%", "2 MB", "30", "512KiB", "2MB"});
+  constexpr auto kRemarks =
+      std::to_array({"on the target", "its share of the compute", "that cross between the devices",
+                     "for one run", "at the peak", "of constants"});
   std::string lines;
   for (std::size_t index = 0; index < kMetrics.size(); ++index) {
     const auto found = settings.limits.find(kMetrics[index].metric);

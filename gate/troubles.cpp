@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "advice/memory.h"
 #include "core/base/sort_unique.h"
 #include "core/base/text.h"
 #include "inspector/builtin_rules.h"
@@ -51,7 +52,9 @@ Trouble make_trouble(const Layers& layers, LayerId id, const Reason& reason,
 
 bool is_about_a_region(const Finding& finding, const Target& target) {
   const Rule* rule = finding.reason.rule;
-  if (is_one_of(rule->id, {"shape.dynamic", "quant.float-island"})) return true;
+  if (is_one_of(rule->id, {"shape.dynamic", "quant.float-island"}) ||
+      is_about_memory(finding.reason))
+    return true;
   return !finding.is_also_a_cause &&
          std::ranges::count(target.partition_rules, rule->id, &Rule::id) > 0;
 }

@@ -6,7 +6,7 @@
 
 #include "core/query/datum.h"
 #include "inspector/reason.h"
-#include "partition/memory.h"
+#include "partition/memory/footprint.h"
 #include "partition/plan.h"
 
 namespace opfit {

@@ -93,6 +93,20 @@ void Document::allow_keys(std::initializer_list<std::string_view> keys) const {
   }
 }
 
+void Document::refuse_split_numbers() const {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  for (std::size_t at = 1; at < children.size(); ++at) {
+    const Document& start = children[at - 1];
+    const Document& rest = children[at];
+    if (rest.form != Form::kNull || rest.key.empty() || !is_digit(rest.key[0]) ||
+        start.text.empty() || !is_digit(start.text.back()))
+      continue;
+    rest.fail(
+        fmt::format("'{},{}' has a comma, which ends a value between braces", start.text, rest.key),
+        "Write a fraction with a point, as in 1.5MB, and thousands with no mark.");
+  }
+}
+
 const Document& Document::require(std::string_view wanted) const {
   const Document* child = find(wanted);
   if (child == nullptr)

@@ -35,6 +35,8 @@ struct Document {
   const std::vector<Document>& entries() const;
   std::size_t as_choice(std::initializer_list<std::string_view> choices) const;
   void allow_keys(std::initializer_list<std::string_view> keys) const;
+  // Between braces, YAML reads {ram: 1,5MB} as two entries.
+  void refuse_split_numbers() const;
   const Document& require(std::string_view wanted) const;
   std::string text_or(std::string_view wanted, std::string_view otherwise) const;
   // The choices are in the order of T's values. The first holds if there is no such key.

@@ -11,6 +11,7 @@
 #include "targets/definitions.h"
 #include "targets/evidence.h"
 #include "targets/fingerprint.h"
+#include "targets/memory_reader.h"
 #include "targets/rule_reader.h"
 #include "targets/timing_reader.h"
 
@@ -216,7 +217,7 @@ void prepare_spec(Document& spec, const std::string& default_name) {
                    "quantizes_to", "casts_to", "takes",           "next_step", "params",
                    "define",       "ops",      "unlisted",        "patterns",  "rules",
                    "partition",    "time",     "fallback_shares", "scales",    "computes_in",
-                   "follows",      "evidence", "one_subgraph",    "retired"});
+                   "follows",      "evidence", "one_subgraph",    "retired",   "memory"});
   if (spec.find("schema") == nullptr)
     spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)
@@ -237,6 +238,7 @@ Target read_target(const Document& spec) {
   target.partition_rules = read_partition_rules(spec.find("partition"), definitions.vocabulary());
   assign_rules(target);
   target.compute_types = read_compute_types(spec.find("computes_in"), target);
+  target.memory = read_memory(spec.find("memory"));
   target.timing = read_timing(spec, definitions);
   return target;
 }

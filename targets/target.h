@@ -101,10 +101,20 @@ inline std::span<const Figure> figures_of(const std::optional<Timing>& timing) {
   return timing ? timing->figures : std::span<const Figure>();
 }
 
-// What a board has. Empty if the spec does not say.
-struct MemoryLimits {
-  std::optional<std::int64_t> ram_bytes;
-  std::optional<std::int64_t> flash_bytes;
+// How much of one kind of memory a board has.
+struct Capacity {
+  std::optional<double> bytes;  // empty if the spec does not say
+  Citation citation;
+  std::string hint;  // how the vendor's tools may get by with less
+};
+
+struct BoardMemory {
+  Capacity ram;
+  Capacity flash;
+  bool has_weights_in_ram = false;
+  bool is_shared = true;              // with the fallback, whose layers then count too
+  double alignment = 1;               // of each buffer
+  std::vector<std::string> in_place;  // operators whose result may overwrite an input
 };
 
 // What a partition rule may ask about a segment, in the order of its variables.
@@ -125,7 +135,7 @@ struct Target {
   std::string takes;                 // what the vendor's tools read
   std::string next_step;
   Evidence evidence;
-  MemoryLimits memory;
+  BoardMemory memory;
   std::string one_subgraph;  // what loads only one target subgraph; empty if the runtime takes more
   std::string given_as;      // the name, fingerprint or file that it was loaded by
   std::vector<std::string> retired_rules;  // that it once had, and that a policy may still name

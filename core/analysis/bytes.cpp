@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/text.h"
+
 namespace opfit {
 
 Operand as_held(const Layers& layers, ValueId value) {
@@ -26,6 +28,11 @@ std::optional<double> bytes_of(const Layers& layers, const Operand& operand, DTy
   const std::optional<std::int64_t> count = layers.analysis().type(operand.value).elements();
   if (!count || bit_width(element) == 0) return std::nullopt;
   return std::ceil(static_cast<double>(*count) * bit_width(element) / 8);
+}
+
+bool only_reshapes(const ops::Traits& traits) {
+  return traits.has(ops::kIdentity) ||
+         is_one_of(traits.name, {"Reshape", "Flatten", "Squeeze", "Unsqueeze"});
 }
 
 }  // namespace opfit

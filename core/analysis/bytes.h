@@ -14,4 +14,7 @@ DType type_held(const Layers& layers, const Operand& operand, DType assumed_type
 // The size of a tensor as a device holds it. Floats count as `assumed_type`, if that is known.
 std::optional<double> bytes_of(const Layers& layers, const Operand& operand, DType assumed_type);
 
+// Whether the operator's first result is its first input's elements, in the same order.
+bool only_reshapes(const ops::Traits& traits);
+
 }  // namespace opfit

@@ -113,7 +113,7 @@ std::vector<LayerId> fuse_readers(const Layers& layers, LayerId first, ChainBuil
 
 void add_fused(Schedule& schedule, Head head, const Node& node, std::string label) {
   ChainBuilder& builder = head.builder;
-  Step step{.node = &node, .label = std::move(label)};
+  Step step{.node = &node, .label = std::move(label), .home = Home::kWorkspace};
   for (const auto& reads : {head.reads, builder.arguments()}) {
     for (const auto& read : reads)
       step.reads.push_back(schedule.read(read.value, read.layout, node));

@@ -68,7 +68,8 @@ ValueId Schedule::read(ValueId value, Layout layout, const Node& reader) {
              return std::vector{changed_to(layout, *in[0], *workspace)};
            },
        .label = layout == Layout::kPlain ? "(to channels first)" : "(to channels last)",
-       .halves = Halves::kAsHeld});
+       .halves = Halves::kAsHeld,
+       .home = Home::kWorkspace});
   return wanted;
 }
 

@@ -57,6 +57,8 @@ class Selection {
 
   // Each table is applied to the input with its index.
   void add(std::map<std::size_t, ByteTable> tables = {}) && {
+    for (const auto& [index, table] : tables)
+      step_.scratch.push_back(analysis_.type(step_.reads[index]));
     for (std::size_t index = 0; index < step_.reads.size(); ++index) {
       const Layout layout = index < data_count_ ? from_ : Layout::kPlain;
       step_.reads[index] = schedule_.read(step_.reads[index], layout, *step_.node);
@@ -86,6 +88,7 @@ class Selection {
     }
     if (node.op == "MaxPool") {
       step_.compute = largest_in_windows(schedule_, node, step_.reads[0]).value_or(nullptr);
+      if (step_.compute) step_.home = Home::kWorkspace;
     }
     const auto is_channels_last = [&](ValueId x) {
       return schedule_.layout_of(x) == Layout::kChannelsLast;
@@ -106,6 +109,7 @@ class Selection {
     if (std::ranges::is_sorted(rotated)) to_ = Layout::kChannelsLast;
     if (to_ == Layout::kChannelsLast || std::ranges::is_sorted(order)) {
       step_.compute = [](ops::Inputs in) { return std::vector{*in[0]}; };
+      step_.home = Home::kFirstInput;
     }
     variant_.set("perm", order);
   }

@@ -68,14 +68,14 @@ bool add_table(Schedule& schedule, const Layer& layer) {
   if (!per_tensor_format(analysis, layer.inputs[0]) ||
       !per_tensor_format(analysis, layer.outputs[0]))
     return false;
-  schedule.add_in(schedule.layout_of(x),
-                  {.node = &analysis.graph().node(layer.node),
-                   .reads = {x},
-                   .writes = {layer.outputs[0].value},
-                   .compute = [table = table_of(analysis, layer),
-                               workspace = schedule.workspace()](ops::Inputs in) {
-                     return std::vector{table.looked_up(*in[0], *workspace)};
-                   }});
+  schedule.add_in(
+      schedule.layout_of(x),
+      {.node = &analysis.graph().node(layer.node),
+       .reads = {x},
+       .writes = {layer.outputs[0].value},
+       .compute = [table = table_of(analysis, layer), workspace = schedule.workspace()](
+                      ops::Inputs in) { return std::vector{table.looked_up(*in[0], *workspace)}; },
+       .home = Home::kWorkspace});
   return true;
 }
 

@@ -109,7 +109,8 @@ Term activated(kernels::Chain& chain, Term y, const Node& node) {
 }
 
 std::optional<Step> tflite_step(const Schedule& schedule, const Node& node) {
-  Step step{.node = &node, .reads = {node.input(0)}, .writes = node.outputs};
+  Step step{
+      .node = &node, .reads = {node.input(0)}, .writes = node.outputs, .home = Home::kWorkspace};
   const ops::Traits& traits = ops::traits_of(node);
   const StatedTensor& x = lite::stated_input(node, 0);
   if ((traits.is(ops::kUnary) || traits.is(ops::kConversion)) && node.inputs.size() == 1 &&

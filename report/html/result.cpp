@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "advice/memory.h"
 #include "core/analysis/bytes.h"
 #include "core/analysis/macs.h"
 #include "core/base/text.h"
@@ -183,8 +184,8 @@ struct ReasonList {
                       {"subject", reason.shortfall.subject},
                       {"seen", reason.shortfall.seen},
                       {"limit", reason.shortfall.limit},
-                      {"source", reason.rule->citation.source},
-                      {"basis", name_of(reason.rule->citation.basis)},
+                      {"source", citation_of(assessment, reason).source},
+                      {"basis", name_of(citation_of(assessment, reason).basis)},
                       {"hint", hint},
                       {"follows", layer_data(follows)}});
     }

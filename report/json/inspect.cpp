@@ -1,6 +1,7 @@
 #include <array>
 #include <ranges>
 
+#include "advice/memory.h"
 #include "core/base/transformed.h"
 #include "report/formats.h"
 #include "report/json/values.h"
@@ -32,8 +33,8 @@ Json reason_json(const Assessment& assessment, LayerId id, const Reason& reason)
   json["limit"] = or_null(reason.shortfall.limit);
   json["tensor"] =
       reason.tensor == kAbsent ? Json() : Json(assessment.layers.graph().value(reason.tensor).name);
-  json["source"] = reason.rule->citation.source;
-  json["basis"] = name_of(reason.rule->citation.basis);
+  json["source"] = citation_of(assessment, reason).source;
+  json["basis"] = name_of(citation_of(assessment, reason).basis);
   json["hint"] = or_null(reason_hint(assessment, id, reason));
   json["follows"] =
       node_index(assessment, reason.kind == Reason::Kind::kFollows ? reason.cause : kAbsent);
@@ -89,6 +90,23 @@ Json evidence_json(const Evidence& evidence) {
           {"follows", or_null(evidence.tool)},
           {"probes", has_record ? Json(evidence.probes) : Json()},
           {"agreeing", has_record ? Json(evidence.agreeing) : Json()}};
+}
+
+Json memory_json(const Assessment& assessment) {
+  const Footprint& footprint = assessment.footprint;
+  const Layers& layers = assessment.layers;
+  const auto buffer_json = [&](const BufferSchedule::Buffer& buffer) {
+    const bool is_tensor = buffer.value != kAbsent;
+    return Json{{"name", is_tensor ? Json(layers.graph().value(buffer.value).name) : Json()},
+                {"bytes", whole_number(buffer.bytes)},
+                {"node", node_index(assessment, is_tensor ? layers.producer(buffer.value)
+                                                          : footprint.peak_layer)}};
+  };
+  return {{"peak_node", node_index(assessment, footprint.peak_layer)},
+          {"peak_tensors", transformed(footprint.peak_buffers, buffer_json)},
+          {"unsized_node", node_index(assessment, footprint.unsized_layer)},
+          {"ram_limit", whole_number(assessment.target.memory.ram.bytes)},
+          {"flash_limit", whole_number(assessment.target.memory.flash.bytes)}};
 }
 
 Json search_json(const Assessment& assessment) {
@@ -200,6 +218,7 @@ void write_result(std::ostream& out, const Assessment& assessment) {
                           {"summary", summary_json(assessment)},
                           {"evidence", evidence_json(assessment.target.evidence)},
                           {"estimate", estimate_json(assessment)},
+                          {"memory", memory_json(assessment)},
                           {"fastest", search_json(assessment)},
                           {"assumed_type", or_null(assessment.verdicts.assumed_type)},
                           {"casts_to", or_null(assessment.target.casts_to)},

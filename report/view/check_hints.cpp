@@ -4,6 +4,7 @@
 
 #include "report/view/causes.h"
 #include "report/view/check_wording.h"
+#include "report/view/memory.h"
 #include "report/view/one_subgraph.h"
 #include "report/view/wording.h"
 
@@ -62,6 +63,8 @@ std::string figure_hint(const Gate::Result& result, const Check& check) {
     return has_news ? kAcceptIt : followed_by(kAcceptIt, first_remedy(assessment));
   }
   if (is_unknown) return unknown_figure_hint(assessment, check);
+  if (check.metric == Metric::kRam) return ram_hint(assessment, false);
+  if (check.metric == Metric::kFlash) return flash_hint(assessment);
   if (check.limit && !is_worse(check.metric, *check.seen, *check.limit))
     return followed_by("Leave room for them in the limit.", cut_sentence(assessment));
   const Cause::Broken* cause = largest_cause(assessment);

@@ -8,6 +8,7 @@
 
 #include "core/base/text.h"
 #include "report/view/amount.h"
+#include "report/view/memory.h"
 #include "report/view/wording.h"
 
 namespace opfit {
@@ -19,7 +20,7 @@ constexpr std::size_t kNamedPlaces = 3;
 
 std::string short_amount(Metric metric, double value) {
   if (metric == Metric::kMacCoverage) return percentage(value);
-  if (metric == Metric::kBoundaryBytes) return with_prefix(value, "B");
+  if (is_bytes(metric)) return with_prefix(value, "B");
   return metric == Metric::kEstimatedMs ? duration(value) : fmt::format("{:.0f}", value);
 }
 
@@ -35,9 +36,12 @@ std::string amount(Metric metric, double value, std::optional<double> other) {
 }
 
 std::string_view noun_of(Metric metric) {
-  return std::array{"the number of subgraphs", "the share of compute on the target",
+  return std::array{"the number of subgraphs",
+                    "the share of compute on the target",
                     "the size of what crosses",
-                    "the estimated time"}[static_cast<std::size_t>(metric)];
+                    "the estimated time",
+                    "the RAM",
+                    "the flash"}[static_cast<std::size_t>(metric)];
 }
 
 std::string why_unknown(const Assessment& assessment, Metric metric) {
@@ -47,8 +51,13 @@ std::string why_unknown(const Assessment& assessment, Metric metric) {
   const Price& price = assessment.price;
   if (metric == Metric::kEstimatedMs)
     return "it would leave out " + counted(assessment.estimate.left_out.size(), "layer");
-  if (metric == Metric::kBoundaryBytes)
-    return "it holds " + counted(price.unsized_crossings, "tensor") + " of unknown size";
+  if (is_bytes(metric)) {
+    const Footprint& footprint = assessment.footprint;
+    const std::size_t tensors = metric == Metric::kRam     ? footprint.unsized_tensors
+                                : metric == Metric::kFlash ? footprint.unsized_constants
+                                                           : price.unsized_crossings;
+    return "it holds " + counted(tensors, "tensor") + " of unknown size";
+  }
   return price.unsized_layers() == 0 ? "the model has no convolution or matrix product"
                                      : "the model has " + uncounted_layers(assessment);
 }
@@ -62,6 +71,8 @@ std::string figure_phrase(const Assessment& assessment, const Check& check,
   if (check.metric == Metric::kSubgraphs) return counted(*check.seen, "subgraph");
   const std::string text = amount(check.metric, *check.seen, other);
   if (check.metric == Metric::kEstimatedMs) return qualified(text, time_of_a_run(assessment).kind);
+  if (is_memory(check.metric))
+    return text + (check.metric == Metric::kRam ? " of RAM" : " of flash");
   return text + (check.metric == Metric::kMacCoverage ? " of the compute" : " crossing");
 }
 
@@ -84,6 +95,12 @@ std::string what_is_to_blame(const Assessment& assessment) {
                      reason_message(assessment, cause->example));
 }
 
+std::string where_memory_goes(const Assessment& assessment, Metric metric) {
+  const std::string place =
+      metric == Metric::kRam ? where_ram_goes(assessment) : where_flash_goes(assessment);
+  return place.empty() ? "" : ". " + place;
+}
+
 std::string limit_message(const Gate::Result& result, const Check& check) {
   const Assessment& assessment = result.assessment;
   const bool is_placed =
@@ -98,14 +115,20 @@ std::string limit_message(const Gate::Result& result, const Check& check) {
     return fmt::format("{}, but the estimate leaves out {} whose size depends on the data", text,
                        counted(assessment.estimate.left_out.size(), "layer"));
   }
+  if (is_memory(check.metric)) return text + where_memory_goes(assessment, check.metric);
   const std::string news = check.was ? what_is_new(result) : "";
   return text + (news.empty() ? what_is_to_blame(assessment) : news);
 }
 
 std::string change_message(const Gate::Result& result, const Check& check) {
+  std::string cause;
+  if (check.status != Status::kPassed && check.seen && is_memory(check.metric)) {
+    cause = where_memory_goes(result.assessment, check.metric);
+  } else if (check.status == Status::kFailed) {
+    cause = what_is_new(result);
+  }
   return fmt::format("{}, was {}{}", figure_phrase(result.assessment, check, check.was),
-                     amount(check.metric, *check.was, check.seen),
-                     check.status == Status::kFailed ? what_is_new(result) : "");
+                     amount(check.metric, *check.was, check.seen), cause);
 }
 
 std::string demand_message(const Assessment& assessment, const Check& check,

@@ -7,10 +7,12 @@
 #include <array>
 #include <iterator>
 
+#include "advice/memory.h"
 #include "core/base/text.h"
 #include "report/json/values.h"
 #include "report/view/amount.h"
 #include "report/view/evidence.h"
+#include "report/view/memory.h"
 #include "report/view/time.h"
 #include "report/view/wording.h"
 
@@ -150,6 +152,18 @@ constexpr auto kSummaryFigures = std::to_array<SummaryFigure>({
          },
      .only_if = [](const Assessment& one) { return one.search && one.moved > 0; },
      .is_about_time = true},
+    {.key = "ram_bytes",
+     .json = [](const Assessment& one) { return whole_number(ram_bytes(one)); },
+     .label = "RAM",
+     .column = {"RAM", 10, true},
+     .read = ram_reading},
+    {.key = "flash_bytes",
+     .json = [](const Assessment& one) { return whole_number(flash_bytes(one)); },
+     .label = "flash",
+     .column = {"flash", 9, true},
+     .read = flash_reading},
+    {"state_bytes", [](const Assessment& one) { return whole_number(one.footprint.state_bytes); }},
+    {"unsized_tensors", [](const Assessment& one) { return Json(one.footprint.unsized_tensors); }},
     {.key = "assumed_layers",
      .json = [](const Assessment& one) { return Json(assumed_layers(one)); },
      .label = "evidence",

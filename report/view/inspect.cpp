@@ -11,6 +11,7 @@
 #include "report/view/causes.h"
 #include "report/view/evidence.h"
 #include "report/view/figures.h"
+#include "report/view/memory.h"
 #include "report/view/one_subgraph.h"
 #include "report/view/time.h"
 #include "report/view/wording.h"
@@ -130,6 +131,7 @@ void add_inspection(View& view, std::string headline, const Assessment& assessme
   view.section().add(figure_list(assessment));
   add_causes(view, assessment, extent);
   if (traces_time) add_time_spent(view, assessment, in_full ? kMostExpenses : kShownCosts);
+  if (in_full) view.section("What is in RAM at the peak").add(peak_table(assessment));
   view.section("Findings").add(finding_list(assessment, extent));
   if (in_full) view.section("Nodes").add(node_table(assessment));
   if (in_full) add_spec_figures(view, assessment.target);

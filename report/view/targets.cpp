@@ -69,6 +69,12 @@ Listing heading_of(const Target& target) {
   }
   if (target.casts_to != DType::kUnknown) lines.add("casts to", name_of(target.casts_to));
   if (!target.one_subgraph.empty()) lines.add("runtime", target.one_subgraph);
+  for (const auto& [label, capacity] :
+       {std::pair{"RAM", &target.memory.ram}, std::pair{"flash", &target.memory.flash}}) {
+    if (!capacity->bytes) continue;
+    lines.add(label, fmt::format("{} ({})", with_prefix(*capacity->bytes, "B"),
+                                 cited(capacity->citation)));
+  }
   if (!target.takes.empty()) lines.add("takes", target.takes);
   if (!target.next_step.empty()) lines.add("next step", target.next_step);
   return lines;

@@ -6,10 +6,12 @@
 #include <array>
 #include <filesystem>
 
+#include "advice/memory.h"
 #include "core/base/text.h"
 #include "inspector/open_sizes.h"
 #include "report/view/amount.h"
 #include "report/view/causes.h"
+#include "report/view/memory.h"
 
 namespace opfit {
 namespace {
@@ -50,7 +52,10 @@ std::string placement_sentence(const Assessment& assessment) {
                        counted(assessment.refused_layers(), "layer"), subgraphs);
   }
   if (assessment.layers.size() == 0) return "computes nothing, so it has no target subgraph";
-  if (price.fallback_subgraphs == 0) return "fits whole, in 1 target subgraph";
+  if (price.fallback_subgraphs == 0) {
+    return fmt::format("{} whole, in 1 target subgraph",
+                       memory_trouble(assessment) != nullptr ? "it would run" : "fits");
+  }
   if (price.target_subgraphs == 0 && assessment.search && assessment.moved > 0) {
     return fmt::format("is fastest without the {}; all is in 1 fallback subgraph",
                        assessment.target.device);
@@ -82,6 +87,7 @@ std::string cited(const Figure& figure) {
 }
 
 std::string reason_message(const Assessment& assessment, const Reason& reason) {
+  if (is_about_memory(reason)) return memory_message(assessment, reason);
   const std::string& says = reason.rule->says;
   const std::string particulars = detail(assessment, reason);
   const bool is_open = reason.kind == Reason::Kind::kUnknown && reason.shortfall.limit.empty();
@@ -94,6 +100,7 @@ std::string reason_hint(const Assessment& assessment, LayerId layer, const Reaso
   if (reason.kind == Reason::Kind::kFollows) {
     return fmt::format("Deal with {} first.", describe(assessment.layers.node(reason.cause)));
   }
+  if (is_about_memory(reason)) return memory_hint(assessment, reason);
   std::string with_flags = fmt::format("Fix the input sizes with {}.", assessment.size_flags);
   if (reason.rule->id == "shape.dynamic") return with_flags;
   if (reason.rule->effect != Effect::kRefuse) {
@@ -112,7 +119,9 @@ std::string verdict_sentence(const Assessment& assessment) {
   const auto errors = std::ranges::count_if(assessment.findings, [](const Finding& finding) {
     return finding.severity == Severity::kError && !finding.is_also_a_cause;
   });
-  return placement_sentence(assessment) + (errors > 0 ? ", with " + counted(errors, "error") : "");
+  const std::string memory = assessment.is_undecided() ? "" : memory_verdict(assessment);
+  return fmt::format("{}{}{}{}", memory, memory.empty() ? "" : "; ", placement_sentence(assessment),
+                     errors > 0 ? ", with " + counted(errors, "error") : "");
 }
 
 std::string verdict_headline(const Assessment& assessment) {
@@ -123,7 +132,8 @@ std::string verdict_headline(const Assessment& assessment) {
 std::string_view verdict_word(const Assessment& assessment) {
   if (assessment.fails()) return "fails";
   if (assessment.is_undecided()) return "undecided";
-  if (assessment.price.fallback_subgraphs == 0) return "fits";
+  if (assessment.price.fallback_subgraphs == 0)
+    return memory_trouble(assessment) != nullptr ? "undecided" : "fits";
   return assessment.price.target_subgraphs == 0 ? "nothing" : "splits";
 }
 
@@ -140,6 +150,8 @@ std::string verdict_remarks(const Assessment& assessment) {
     remarks +=
         fmt::format("By default the compiler computes float32 in {}. ", name_of(target.casts_to));
   }
+  if (!target.memory.ram.bytes && target.memory.is_shared && assessment.layers.size() > 0)
+    remarks += "To hold it to your board's memory, see `opfit explain memory.ram`. ";
   if (target.refusal_is_error && assessment.refused_layers() > 0)
     remarks += "The vendor's tools have no fallback, so each refusal is an error. ";
   return remarks;

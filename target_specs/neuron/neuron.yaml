@@ -154,6 +154,9 @@ rules:
     source: neuron-cc.rst
     hint: Take a fixed k, and drop the surplus afterwards.
 
+# The chip has a memory of its own, whose size the partition rules hold.
+memory: {shared: false}
+
 partition:
   memory.weights:
     check: weight_bytes <= device_bytes

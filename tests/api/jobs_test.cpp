@@ -109,6 +109,8 @@ TEST_CASE_FIXTURE(Workshop, "inspect gives typed figures, which outlive its resu
   CHECK(fit.fallback_subgraphs() == 1);
   CHECK(fit.mac_coverage() == 1);
   CHECK(fit.boundary_bytes() == 16);
+  CHECK(fit.ram_bytes() >= 16);
+  CHECK(fit.flash_bytes().has_value());
   CHECK_FALSE(fit.estimated_ms());
 }
 

@@ -19,7 +19,7 @@ bool lacks(const std::string& text, std::string_view words) {
 TEST_CASE("a baseline excuses a limit of the policy, and nothing excuses one that is typed") {
   const Project project;
   project.write("a.onnxtxt", chain_of({"Conv", "Conv 17 1 1", "Conv"}));
-  const std::vector<std::string> tight{"1", "1", "1", "0.000001"};
+  const std::array<std::string, kMetrics.size()> tight{"1", "1", "1", "0.000001", "1", "1"};
   for (const MetricNames& names : kMetrics) {
     const std::string& limit = tight[static_cast<std::size_t>(names.metric)];
     const std::string failure = fmt::format("failed {}", names.limit_check);

@@ -18,6 +18,22 @@ TEST_CASE("an output may be read again, be an input or be a constant, run after 
         "input 0 ('x') is float32[3], but the model expects float32[2]");
 }
 
+TEST_CASE("outputs that the caller keeps outlast later runs, and freed ones are used again") {
+  const Graph graph = graph_of(R"(
+    g (float[4] x) => (float[2,2] y) <int64[2] shape = {2, 2}> {
+      a = Add(x, x)
+      y = Reshape(a, shape)
+    })");
+  const Executor executor(graph, {counting({4})});
+  const auto run = [&](float x) { return executor.run({f32({4}, {x, x, x, x})})[0]; };
+  std::vector kept{run(1), run(2), run(3), run(4)};
+  for (std::size_t at = 0; at < kept.size(); ++at)
+    CHECK(kept[at].values<float>()[3] == 2 * (at + 1));
+  const std::byte* first = kept[0].bytes().data();
+  kept.clear();
+  CHECK(run(5).bytes().data() == first);
+}
+
 TEST_CASE("a shape may depend on the data") {
   const Graph graph = graph_of(R"(
     g (float[4] x) => (int64[2] y) {

@@ -77,6 +77,10 @@ bool has_room_to_spare(const Assessment& assessment) {
     for (const Operand& output : layer.outputs)
       bytes += output.value == kAbsent ? 0 : bytes_of(layers, output, DType::kUnknown).value_or(0);
   }
+  for (const Capacity* capacity :
+       {&assessment.target.memory.ram, &assessment.target.memory.flash}) {
+    if (capacity->bytes && kModestGrowth * bytes > *capacity->bytes) return false;
+  }
   query::List variables;
   for (const query::Variable& variable : segment_variables())
     variables.push_back(variable.name.ends_with("_bytes") ? query::number(kModestGrowth * bytes)

@@ -28,6 +28,9 @@ class Fit {
   std::optional<double> mac_coverage() const;
   std::optional<double> boundary_bytes() const;
   std::optional<double> estimated_ms() const;
+  // The peak of working memory, and the constants, as in the summary of the JSON report.
+  std::optional<double> ram_bytes() const;
+  std::optional<double> flash_bytes() const;
 
  private:
   friend struct Access;

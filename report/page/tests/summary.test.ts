@@ -22,7 +22,8 @@ test("the first screen has the verdict, the figures, the subgraphs and the cause
   await shows(page.locator(".verdict"), "runs in 2 target and 1 fallback subgraph");
   const figures = await page.locator(".figures strong").allInnerTexts();
   const text = opfit(inspectSsd);
-  const printed = ["compute on target", "layers on target", "crossing", "estimated time"].map(
+  const labels = ["compute on target", "layers on target", "crossing", "estimated time"];
+  const printed = [...labels, "RAM", "flash"].map(
     (label) => new RegExp(`${label} +([\\d.]+(%| \\w+))`).exec(text)?.[1],
   );
   assert.deepEqual(figures, printed);
