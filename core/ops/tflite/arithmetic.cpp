@@ -90,7 +90,7 @@ Tensor quotient(const Call& call) {
   if (!takes_steps(call)) return as_twin(call);
   const Node& node = call.node;
   const Multiplier by = Multiplier::of(input_format(node, 0).scale /
-                                       (input_format(node, 1).scale * output_format(node).scale));
+                                       (input_format(node, 1).exact() * output_format(node).scale));
   return stored_result(call, [by](std::int32_t a, std::int32_t b) {
     if (a == 0) return 0;
     if (b == 0) return a > 0 ? INT32_MAX : INT32_MIN;
@@ -130,16 +130,18 @@ Tensor squared_difference(const Call& call) {
 Tensor leaked(const Call& call) {
   if (!takes_steps(call)) return as_twin(call);
   const Multiplier above =
-      Multiplier::of(input_format(call.node).scale / output_format(call.node).scale);
+      Multiplier::of(input_format(call.node).exact() / output_format(call.node).scale);
   const Multiplier below = product_multiplier(call.node);
   return stored_result(call, [=](std::int32_t x, std::int32_t slope) {
     return x >= 0 ? above.times(x) : below.times(wrapped_product(x, slope));
   });
 }
 
-// Quantized operands are compared in whole 256ths.
+// Quantized operands are compared in whole 256ths, but int16 ones are ordered as they are stored.
 Tensor comparable(const Call& call, std::size_t index) {
-  if (!takes_steps(call)) return call.input(index);
+  const bool orders = call.node.op != "EQUAL" && call.node.op != "NOT_EQUAL";
+  if (!takes_steps(call) || (orders && call.input(index).type() == DType::kInt16))
+    return call.input(index);
   const Multiplier by = Multiplier::of(input_format(call.node, index).scale);
   return each_of<std::int32_t>(input_steps(call, index),
                                [by](std::int32_t step) { return by.times(step * 256); });
@@ -220,7 +222,7 @@ FixedSum fixed_sum(const Node& node) {
 }
 
 Multiplier product_multiplier(const Node& node) {
-  return Multiplier::of(input_format(node, 0).scale * input_format(node, 1).scale /
+  return Multiplier::of(input_format(node, 0).exact() * input_format(node, 1).scale /
                         output_format(node).scale);
 }
 

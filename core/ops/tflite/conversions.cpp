@@ -14,7 +14,7 @@ Tensor quantize_or_rescale(const Call& call) {
   if (is_float(call.input(0).type())) return from_reals(call.node, call.input(0));
   const Format x = format_of(stated_input(call.node, 0), "the input");
   const Format y = output_format(call.node);
-  const auto by = kernels::Multiplier::of(static_cast<double>(x.scale) / y.scale);
+  const auto by = kernels::Multiplier::of(x.exact() / y.scale);
   return stored(each_of<std::int32_t>(steps_of(call.input(0), x.zero_point),
                                       [by](std::int32_t step) { return by.times(step); }),
                 y);

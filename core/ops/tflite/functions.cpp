@@ -55,9 +55,9 @@ Tensor by_table(const Node& node, const Tensor& steps, const Format& x, const Fo
 
 // A function of two straight lines that meet at 0.
 Tensor bent(const Node& node, const Tensor& steps, const Format& x, const Format& y) {
-  const Multiplier above = Multiplier::of(x.scale / y.scale);
+  const Multiplier above = Multiplier::of(x.exact() / y.scale);
   const Multiplier below =
-      node.op == "LEAKY_RELU" ? Multiplier::of(x.scale * node.real("alpha", 0) / y.scale) : above;
+      node.op == "LEAKY_RELU" ? Multiplier::of(x.exact() * node.real("alpha", 0) / y.scale) : above;
   return each_of<std::int32_t>(steps, [=, mirrors = node.op == "ABS"](std::int32_t step) {
     return step >= 0 ? above.times(step) : below.times(mirrors ? -step : step);
   });

@@ -86,7 +86,7 @@ Tensor softmax_of_rows(const Call& call) {
     // LiteRT fills the result's type, whatever format the file states.
     if (bit_width(x.type) == 8 && bit_width(y.type) <= 16) {
       y.zero_point = static_cast<std::int32_t>(y.range.lowest);
-      return stored(softmax_of_bytes(input_steps(call), double{x.scale} * beta, bit_width(y.type)),
+      return stored(softmax_of_bytes(input_steps(call), x.exact() * beta, bit_width(y.type)),
                     y);
     }
     if (y.type == DType::kInt16)
@@ -103,11 +103,13 @@ Tensor log_softmax_of_rows(const Call& call) {
 
 Tensor unit_rows(const Call& call) {
   if (is_8_bit_integer(call.input(0).type())) {
-    const Tensor steps = with_each_row<std::int32_t>(input_steps(call), [](Row row) {
+    const Tensor steps = with_each_row<std::int32_t>(input_steps(call), [&](Row row) {
       const double sum = std::inner_product(row.begin(), row.end(), row.begin(), 0.0);
       Multiplier by = inverse_root_of(saturated(sum));
-      by.exponent += 7;
-      for (std::int32_t& value : row) value = by.times(value);
+      // The result is in 128ths. LiteRT rounds a uint8 twice on its way there.
+      const int early_bits = call.input(0).type() == DType::kUint8 ? 7 : 0;
+      by.exponent += 7 - early_bits;
+      for (std::int32_t& value : row) value = by.times(value << early_bits);
     });
     return stored(steps, output_format(call.node));
   }

@@ -22,6 +22,9 @@ bool is_quantized(const StatedTensor& stated);
 
 // One scale and one zero point.
 struct Format {
+  // The scale, for arithmetic in float64.
+  double exact() const { return scale; }
+
   DType type;
   float scale;
   std::int32_t zero_point;

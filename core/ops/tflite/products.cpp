@@ -253,16 +253,10 @@ Scaling scaling_of(const Node& node, const Product& product, const Shape& weight
                   .method = method_of(node, product),
                   .result = output_format(node)};
   // LiteRT's kernels for int8 filters ignore a zero point.
-  const bool is_unsigned = x.type == DType::kUint8;
-  if (filters.is_per_tensor() && (is_unsigned || product.twin.op == "MatMul"))
+  if (filters.is_per_tensor() && (x.type == DType::kUint8 || product.twin.op == "MatMul"))
     scaling.weights_zero_point = static_cast<std::int32_t>(filters.zero_point());
-  const bool in_float32 =
-      node.op == "BATCH_MATMUL" || (is_unsigned && scaling.method != Scaling::Method::kReal);
-  for (std::int64_t output = 0; output < product.outputs(); ++output) {
-    const double unit = x.scale * filters.scale(output);
-    scaling.factors.push_back((in_float32 ? static_cast<float>(unit) : unit) /
-                              scaling.result.scale);
-  }
+  for (std::int64_t output = 0; output < product.outputs(); ++output)
+    scaling.factors.push_back(x.scale * filters.scale(output) / scaling.result.scale);
   return scaling;
 }
 

@@ -56,7 +56,7 @@ Tensor sum_or_mean(const Call& call, const Reduced& form) {
   if (!is_quantized(stated_input(node, 0))) return reduced_as_twin(call, form);
   const Tensor sums = reduced_by("ReduceSum", input_steps(call), form);
   const Format y = output_format(node);
-  auto by = kernels::Multiplier::of(static_cast<double>(input_format(node).scale) / y.scale);
+  auto by = kernels::Multiplier::of(input_format(node).exact() / y.scale);
   if (node.op == "MEAN" && call.input(0).size() > 0)
     by = divided(by, call.input(0).size() / sums.size());
   return stored(each_of<std::int32_t>(sums, [by](std::int32_t sum) { return by.times(sum); }), y);
