@@ -33,12 +33,14 @@ float real_at(const Array<std::byte>& bytes, const ByteFormat& format, std::int6
 }
 
 TEST_CASE("quantizing follows the definition on ties, infinities and NaN") {
-  std::vector<float> reals{kNaN, kInfinity, -kInfinity, 3e38F, -3e38F, 1e10F, -0.0F};
+  std::vector<float> reals{kNaN,   kInfinity, -kInfinity, 3e38F,
+                           -3e38F, 1e10F,     -0.0F,      0x1.fffffep-5F};
   for (int step = -600; step <= 600; ++step) reals.push_back(static_cast<float>(step) / 16);
   const Array<float> x(reals);
   for (unsigned seed = 0; seed < 16; ++seed) {
     RandomData random(seed);
-    const ByteFormat format = random.format(random.byte_element());
+    ByteFormat format = random.format(random.byte_element());
+    if (seed % 3 == 0) format.rounding = Rounding::kTiesAway;
     Chain chain;
     chain.quantize(chain.matrix(0, 4), format);
     std::vector<std::uint8_t> expected(reals.size());

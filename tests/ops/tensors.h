@@ -27,6 +27,7 @@ inline constexpr auto f32 = literal<float>;
 inline constexpr auto f64 = literal<double>;
 inline constexpr auto i8 = literal<std::int8_t>;
 inline constexpr auto u8 = literal<std::uint8_t>;
+inline constexpr auto i16 = literal<std::int16_t>;
 inline constexpr auto i32 = literal<std::int32_t>;
 inline constexpr auto i64 = literal<std::int64_t>;
 inline constexpr auto bools = literal<bool>;

@@ -88,6 +88,7 @@ Tensor where_at_index(const Tensor& indices, std::int64_t extent, const Tensor& 
 }
 
 Tensor one_hot_values(const Call& call, const Shape& shape) {
+  if (element_count(shape).value_or(0) == 0) return {call.input(2).type(), shape};
   const Tensor y =
       where_at_index(call.input(0), shape[hot_axis(call)], scalar_of(call.input(2), "the on value"),
                      scalar_of(call.input(3), "the off value"));

@@ -55,7 +55,7 @@ Tensor softmax_of_bytes(const Tensor& steps, double scale, int result_bits) {
 }
 
 // From a table of exp between -10 and 0, and one of 1 / (1 + x) between 0 and 1.
-Tensor softmax_of_words(const Tensor& steps, float scale) {
+Tensor softmax_of_words(const Tensor& steps, double scale) {
   constexpr Interpolation::Axis kResults{2.0 / UINT16_MAX, 0};
   static const Interpolation kExp({10.0 / UINT16_MAX, INT16_MAX}, kResults, DType::kFloat64,
                                   [](const Tensor& x) { return result_of("Exp", {&x}); });
@@ -86,11 +86,10 @@ Tensor softmax_of_rows(const Call& call) {
     // LiteRT fills the result's type, whatever format the file states.
     if (bit_width(x.type) == 8 && bit_width(y.type) <= 16) {
       y.zero_point = static_cast<std::int32_t>(y.range.lowest);
-      return stored(softmax_of_bytes(input_steps(call), x.exact() * beta, bit_width(y.type)),
-                    y);
+      return stored(softmax_of_bytes(input_steps(call), x.exact() * beta, bit_width(y.type)), y);
     }
     if (y.type == DType::kInt16)
-      return stored(softmax_of_words(input_steps(call), x.scale * beta), y);
+      return stored(softmax_of_words(input_steps(call), x.exact() * beta), y);
   }
   const Tensor x = beta == 1 ? reals(call) : multiply(reals(call), scalar(beta));
   return from_reals(node, result_of("Softmax", {&x}));
