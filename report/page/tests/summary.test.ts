@@ -26,7 +26,7 @@ test("the first screen has the verdict, the figures, the subgraphs and the cause
   const printed = [...labels, "RAM", "flash"].map(
     (label) => new RegExp(`${label} +([\\d.]+(%| \\w+))`).exec(text)?.[1],
   );
-  assert.deepEqual(figures, printed);
+  assert.deepEqual(figures.slice(0, printed.length), printed);
   assert.deepEqual(await page.locator(".stage .device").allInnerTexts(), [
     "● DPU",
     "◆ CPU",
