@@ -46,8 +46,9 @@ std::vector<Finding> memory_findings(const Assessment& assessment) {
   std::vector<Finding> findings;
   for (const std::string_view rule : {kRamRule, kFlashRule}) {
     const auto [capacity, bytes, unsized] = memory_need(assessment, rule);
-    if (!capacity.bytes || (bytes <= *capacity.bytes && unsized == 0)) continue;
+    if (!capacity.bytes) continue;
     const bool is_over = bytes > *capacity.bytes;
+    if (!is_over && (unsized == 0 || capacity.passes_unknowns)) continue;
     const LayerId ram_layer = is_over ? footprint.peak_layer : footprint.unsized_layer;
     findings.push_back(
         {is_over ? Severity::kError : Severity::kWarning,

@@ -22,9 +22,10 @@ Capacity read_capacity(const Document& section, const std::string& key) {
   if (field == nullptr || is_switched_off(*field) || to_lower(field->text) == "none")
     return capacity;
   const bool has_source = field->form == Document::Form::kMap;
-  if (has_source) field->allow_keys({"size", "source", "basis"});
+  if (has_source) field->allow_keys({"size", "source", "basis", "unknown"});
   capacity.bytes = read_size(has_source ? field->require("size") : *field);
   capacity.citation = has_source ? read_citation(*field) : Citation{field->place};
+  capacity.passes_unknowns = field->choice<bool>("unknown", {"fails", "passes"});
   return capacity;
 }
 

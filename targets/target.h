@@ -105,7 +105,8 @@ inline std::span<const Figure> figures_of(const std::optional<Timing>& timing) {
 struct Capacity {
   std::optional<double> bytes;  // empty if the spec does not say
   Citation citation;
-  std::string hint;  // how the vendor's tools may get by with less
+  std::string hint;              // how the vendor's tools may get by with less
+  bool passes_unknowns = false;  // only a need that is known to be larger breaks it
 };
 
 struct BoardMemory {

@@ -12,3 +12,7 @@ params:
   layer_overhead_ms: {value: 0.008, source: *fitted, basis: observed}
 
 time: {checked: the networks that it was fitted to come within a factor of 1.25 of AMD's timings}
+
+memory:
+  ram: {size: 4GiB, source: DS987, unknown: passes}
+  weights: ram

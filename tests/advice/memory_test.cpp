@@ -91,6 +91,7 @@ TEST_CASE(
   const Assessed unsure = on_board(text, "memory: {ram: 20}");
   CHECK(unsure.findings() == "memory.ram@y");
   CHECK_FALSE(unsure.assessment.fails());
+  CHECK(on_board(text, "memory: {ram: {size: 20, unknown: passes}}").findings().empty());
   CHECK(on_board(text, "memory: {ram: 19}").assessment.fails());
 }
 
