@@ -12,7 +12,7 @@
 namespace opfit {
 namespace {
 
-constexpr const char* kModelHelp = "An ONNX model, binary or text";
+constexpr const char* kModelHelp = "A TFLite model, or an ONNX one, binary or text";
 constexpr const char* kTargetHelp = "A built-in name, a YAML spec, a fingerprint or an arch.json";
 
 struct Arguments {
@@ -184,7 +184,7 @@ void add_check(CLI::App& app, Arguments& arguments) {
 void add_partition(CLI::App& app, Arguments& arguments) {
   PartitionOptions& options = arguments.partition;
   CLI::App& command =
-      *app.add_subcommand("partition", "Cut the model into one ONNX file for each subgraph");
+      *app.add_subcommand("partition", "Cut the model into one file for each subgraph");
   command.add_option("MODEL", options->model, kModelHelp)->required();
   command.add_option("-t,--target", options->target, kTargetHelp)->required();
   add_size_options(command, arguments);
@@ -379,7 +379,8 @@ void run_command(std::vector<std::string> words, Console& console) {
   Arguments arguments{console};
   CLI::App app;
   app.name("opfit");
-  app.description("Says which parts of an ONNX model a chip will run, and why not the rest.");
+  app.description(
+      "Says which parts of an ONNX or TFLite model a chip will run, and why not the rest.");
   app.set_version_flag("--version", std::string("opfit ") + version());
   app.require_subcommand(1);
   add_inspect(app, arguments);

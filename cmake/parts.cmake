@@ -42,6 +42,8 @@ set_source_files_properties(spec_table.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION
 
 opfit_embed(targets operator_aliases targets/operator_list.h
   ${CMAKE_CURRENT_SOURCE_DIR}/targets/operator_aliases.yaml)
+opfit_embed(targets compiled_operators targets/compiled_operators.h
+  ${CMAKE_CURRENT_SOURCE_DIR}/targets/compiled_operators.yaml)
 opfit_embed(report rule_pages report/view/views.h ${PROJECT_SOURCE_DIR}/docs/rules.md)
 opfit_bundle_page(${CMAKE_CURRENT_BINARY_DIR}/page.html)
 opfit_embed(report html_template report/html/data.h ${CMAKE_CURRENT_BINARY_DIR}/page.html)

@@ -78,6 +78,16 @@ constexpr std::string_view kRest = R"(# on_target: {ops: [Conv], nodes: ["/backb
 models:
 )";
 
+// A pattern that matches nothing is an error, so only the formats that are there get one.
+std::string patterns_for(const fs::path& folder) {
+  const auto has = [&](const std::string& pattern) {
+    return !matching_files(folder, pattern).empty();
+  };
+  const bool has_tflite = has("**/*.tflite");
+  return std::string(!has_tflite || has("**/*.onnx") ? "  - \"**/*.onnx\"\n" : "") +
+         (has_tflite ? "  - \"**/*.tflite\"\n" : "");
+}
+
 }  // namespace
 
 std::string policy_template(const fs::path& file, const Request& request) {
@@ -102,7 +112,7 @@ std::string policy_template(const fs::path& file, const Request& request) {
   text += size_lines(settings) + "\n" + limit_lines(settings) + std::string(kRest);
   for (const std::string& model : request.models)
     text += fmt::format("  - {}\n", yaml_text(from_folder(folder, model)));
-  return request.models.empty() ? text + "  - \"**/*.onnx\"\n" : text;
+  return request.models.empty() ? text + patterns_for(folder) : text;
 }
 
 }  // namespace opfit

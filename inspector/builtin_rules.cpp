@@ -14,9 +14,17 @@ std::vector<Rule> make_rules() {
   const Citation spec{"the target's spec"};
   using enum Effect;
   return {
-      {"op.unknown", "Neither ONNX nor opfit defines the operator",
+      {"op.unknown", "Neither the model's format nor opfit defines the operator",
        "Export it as standard operators or as a function, or cut the model around it.", standard},
-      {"node.invalid", "The node is not valid ONNX",
+      {"op.custom", "A custom operator runs only where the application registers its kernel",
+       "Register it with the runtime's operator resolver, or convert the model with builtin "
+       "operators alone. Its compute and time are unknown.",
+       own, kWarn},
+      {"model.compiled", "The model is already compiled, which hides its layers",
+       "Inspect the file that it was compiled from. This one runs only on the chip and the "
+       "configuration that it was compiled for.",
+       own, kWarn},
+      {"node.invalid", "The node is not valid",
        "Mend the model in its source, and export it again.", standard},
       {"type.mismatch", "A tensor has the wrong type",
        "Convert it on that edge: with a QuantizeLinear if the operator is quantized, else a Cast.",

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <unordered_set>
 
+#include "core/base/text.h"
+#include "core/model/tflite/operators.h"
 #include "inspector/builtin_rules.h"
 #include "inspector/number_types.h"
 #include "inspector/quantization_findings.h"
@@ -29,6 +31,7 @@ bool is_int32_bias(const Layers& layers, LayerId id, std::size_t index) {
 // By a Relu, or by a format that starts at 0.
 bool drops_negative_results(const Layers& layers, LayerId id) {
   if (layers[id].outputs.empty() || layers[id].outputs[0].value == kAbsent) return false;
+  if (is_one_of(tflite::fused_activation(layers.node(id)), {"RELU", "RELU6"})) return true;
   Operand result = layers[id].outputs[0];
   const std::span<const LayerId> readers = layers.readers(result.value);
   if (readers.size() == 1 && !layers.is_graph_output(result.value)) {

@@ -89,7 +89,7 @@ class ScoreTracer {
     if (layer.op != "Concat" || !result.converted || !analysis.type(result.value).dims)
       return step_of(result);
     const std::int64_t rank = analysis.type(result.value).rank();
-    const std::int64_t axis = layers_.node(id).integer("axis", 0);
+    const std::int64_t axis = layers_.twin(id).integer("axis", 0);
     const bool is_by_channel =
         (axis == result.quantization->axis || std::abs(axis - result.quantization->axis) == rank) &&
         analysis.type(result.quantization->scale).elements().value_or(1) > 1 &&

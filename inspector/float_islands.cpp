@@ -80,7 +80,11 @@ class IslandFinder {
 
   bool is_fed_by_quantized(LayerId id) const {
     return std::ranges::any_of(layers_[id].reads, [&](ValueId read) {
-      const LayerId producer = layers_.producer(read);
+      LayerId producer = layers_.producer(read);
+      // In TFLite a dequantizer is a layer of its own.
+      if (producer != kAbsent && layers_[producer].twin && is_conversion(producer) &&
+          !layers_[producer].reads.empty())
+        producer = layers_.producer(layers_[producer].reads.front());
       return producer != kAbsent && !is_float_[producer] && !is_conversion(producer) &&
              std::ranges::any_of(layers_[producer].inputs, [](const Operand& input) {
                return input.quantization.has_value();

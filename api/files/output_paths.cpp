@@ -162,7 +162,8 @@ void require_place_for_tensor(const std::string& file) {
 void require_folder_name(const std::string& output, const std::string& hint) {
   std::error_code ignored;
   if (output != "-" && std::filesystem::is_directory(output, ignored)) return;
-  if (means_standard_output(output) || ends_with_any(output, {".json", ".txt", ".html", ".onnx"}))
+  if (means_standard_output(output) ||
+      ends_with_any(output, {".json", ".txt", ".html", ".onnx", ".tflite"}))
     throw Error("-o takes a folder here, and this looks like a file", output, hint);
 }
 

@@ -12,7 +12,6 @@
 #include "core/base/allowance.h"
 #include "core/base/attempt.h"
 #include "core/model/limits.h"
-#include "core/model/tflite/operators.h"
 #include "core/ops/cast.h"
 #include "core/ops/evaluate.h"
 #include "core/ops/infer.h"
@@ -96,7 +95,7 @@ class Analyser final : InputFacts {
     }
     node_->is_tflite() ? infer_tflite_outputs(id) : infer_outputs(id);
     trace_dependence(id);
-    const bool must_run = node_->has_state || node_->domain == tflite::kCustom;
+    const bool must_run = node_->has_state || (node_->is_tflite() && traits_->is(ops::kUnknown));
     if (result_.fault(id) == nullptr && !must_run && fold()) result_.roles_[id] = Role::kFolded;
   }
 

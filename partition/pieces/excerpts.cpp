@@ -71,7 +71,8 @@ Excerpt Excerpter::excerpt(const Piece& piece, const Boundary& boundary) const {
       excerpt.nodes.push_back(node);
       std::ranges::copy(layers_.graph().node(node).reads(), std::back_inserter(needed));
     }
-    if (analysis.fault(layers_[id].node) == nullptr) continue;
+    // A TFLite file states every shape, and flags may have changed them.
+    if (analysis.fault(layers_[id].node) == nullptr && !layers_.node(id).is_tflite()) continue;
     for (const ValueId output : layers_.node(id).outputs) {
       const bool is_inner = output != kAbsent && std::ranges::count(boundary.outputs, output) == 0;
       if (is_inner && analysis.type(output).is_known())

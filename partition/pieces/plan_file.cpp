@@ -126,12 +126,13 @@ void end_with_digests(std::ostream& out, const Digests& digests) {
 }  // namespace
 
 void write_plan_file(std::ostream& out, const PlanFile& plan) {
-  const Json head{{"schema", kStoredSchema},
-                  {"model", plan.model},
-                  {"target", plan.target},
-                  {"fixed", {{"shapes", plan.fixed.shapes}, {"dims", plan.fixed.dims}}},
-                  {"inputs", plan.inputs},
-                  {"outputs", plan.outputs}};
+  Json head{{"schema", kStoredSchema},
+            {"model", plan.model},
+            {"target", plan.target},
+            {"fixed", {{"shapes", plan.fixed.shapes}, {"dims", plan.fixed.dims}}},
+            {"inputs", plan.inputs},
+            {"outputs", plan.outputs}};
+  if (!plan.shared_variables.empty()) head["shared_variables"] = plan.shared_variables;
   write_open_object(out, head);
   write_array_member(out, "subgraphs", plan.subgraphs, [&](const PlanFile::Subgraph& subgraph) {
     return Json{{"id", &subgraph - plan.subgraphs.data()},

@@ -40,6 +40,7 @@ struct PlanFile {
   std::vector<Subgraph> subgraphs;
   std::vector<Port> tensors;
   Digests digests;
+  std::vector<std::string> shared_variables;  // TFLite's, which several pieces touch
 };
 
 void write_plan_file(std::ostream& out, const PlanFile& plan);

@@ -39,16 +39,17 @@ std::string digest_of(const fs::path& path) {
 bool is_named_as_piece(const std::string& name) {
   const std::size_t index = parse_integer<std::size_t>(name.substr(0, name.find('_'))).value_or(0);
   const auto is_on = [&](bool on_target) {
-    const std::string piece = piece_file_name(index, on_target);
-    return name == piece || name == DataFile(piece).name();
+    const std::string piece = piece_file_name(index, on_target, FileFormat::kOnnx);
+    return name == piece || name == DataFile(piece).name() ||
+           name == piece_file_name(index, on_target, FileFormat::kTflite);
   };
   return is_on(true) || is_on(false);
 }
 
 }  // namespace
 
-std::string piece_file_name(std::size_t index, bool on_target) {
-  return fmt::format("{:02}_{}.onnx", index, on_target ? "target" : "fallback");
+std::string piece_file_name(std::size_t index, bool on_target, FileFormat format) {
+  return fmt::format("{:02}_{}{}", index, on_target ? "target" : "fallback", file_ending(format));
 }
 
 PlanFolder::PlanFolder(JobFiles& files, const fs::path& folder) : files_(files), folder_(folder) {

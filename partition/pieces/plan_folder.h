@@ -4,11 +4,12 @@
 #include <string>
 
 #include "core/base/job_files.h"
+#include "core/model/graph.h"
 #include "partition/pieces/plan_file.h"
 
 namespace opfit {
 
-std::string piece_file_name(std::size_t index, bool on_target);
+std::string piece_file_name(std::size_t index, bool on_target, FileFormat format);
 
 // A folder in which a new plan takes the place of an earlier one.
 //

@@ -9,6 +9,7 @@
 #include "core/base/error.h"
 #include "core/base/transformed.h"
 #include "partition/pieces/excerpts.h"
+#include "partition/pieces/piece_state.h"
 #include "partition/pieces/plan_folder.h"
 
 namespace opfit {
@@ -97,15 +98,18 @@ PlanFile write_pieces(JobFiles& files, const fs::path& folder, const Layers& lay
   file.outputs = names_of(graph, graph.outputs());
   for (const ValueId input : graph.inputs()) file.tensors.push_back(port(layers, input));
 
-  const std::vector<Boundary> ends = boundaries(layers, plan);
+  const PieceState state(layers, plan);
+  const std::vector<Boundary> ends = state.without_handles(boundaries(layers, plan));
+  file.shared_variables = state.shared_variables();
   require_describable_crossings(layers, ends);
   PlanFolder output(files, folder);
   const Excerpter excerpter(layers);
   const std::size_t model_bytes = file_bytes(graph);
   for (std::size_t index = 0; index < ends.size(); ++index) {
     const Piece& piece = plan.pieces()[index];
-    const std::string name = piece_file_name(index, piece.on_target);
+    const std::string name = piece_file_name(index, piece.on_target, graph.format());
     Excerpt excerpt = excerpter.excerpt(piece, ends[index]);
+    state.complete(index, excerpt);
     excerpt.name = fs::path(name).stem();
     DataFile data(name);
     output.add(name, [&](std::ostream& out) {

@@ -27,7 +27,7 @@ bool is_sized(const Layers& layers, LayerId id) {
   return std::ranges::all_of(layer.inputs, has_size) &&
          std::ranges::all_of(layer.outputs, has_size) &&
          std::ranges::all_of(layer.reads, [&](ValueId read) { return has_size({read}); }) &&
-         !node.is("Loop") && !node.is("Scan") && count_macs(layers, id);
+         layer.op != "Loop" && !node.is("Scan") && count_macs(layers, id);
 }
 
 Gap gap_on_any_device(const Layers& layers, LayerId id) {
@@ -46,7 +46,7 @@ class LayerTimer {
 
   LayerTime time(LayerId id) {
     if (!timing_) return {Gap::kNoFormula};
-    if (scope_.layers->node(id).is("If")) return of_costlier_branch(id);
+    if ((*scope_.layers)[id].op == "If") return of_costlier_branch(id);
     scope_.self = id;
     const std::string& op = (*scope_.layers)[id].op;
     for (const TimeFormula& formula : std::views::reverse(timing_->layers)) {

@@ -1,13 +1,15 @@
-// Loads a binary or text model, analyses it, and asks all that a rule could of each layer.
+// Loads a TFLite, binary ONNX or text model, analyses it, and asks all that a rule could of each
+// layer.
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
 #include "core/analysis/model.h"
 #include "core/model/load.h"
-#include "core/query/facts.h"
 #include "fuzz/harness.h"
 #include "fuzz/text_mutation.h"
+#include "support/every_fact.h"
+#include "support/tflite_models.h"
 
 namespace opfit {
 namespace {
@@ -37,28 +39,6 @@ class ModelFolder {
   std::filesystem::path folder_;
 };
 
-template <class Subject>
-void ask_all(std::span<const query::Fact<Subject>> facts, const query::Scope& scope,
-             Subject subject) {
-  for (const query::Fact<Subject>& fact : facts) {
-    if (fact.stage == query::Stage::kModel) fact.read(scope, subject);
-  }
-}
-
-void ask_about_layers(const Layers& layers) {
-  query::Scope scope{.layers = &layers};
-  for (scope.self = 0; scope.self < layers.size(); ++scope.self) {
-    ask_all(query::layer_facts(), scope, scope.self);
-    for (const bool is_output : {false, true}) {
-      const auto& operands = is_output ? layers[scope.self].outputs : layers[scope.self].inputs;
-      for (std::size_t index = 0; index < operands.size(); ++index) {
-        if (operands[index].value == kAbsent) continue;
-        ask_all(query::operand_facts(), scope, query::OperandRef{scope.self, index, is_output});
-      }
-    }
-  }
-}
-
 void read_model(std::string_view bytes) {
   static const ModelFolder folder;
   const Model model(load_model(folder.write("model.onnx", bytes)));
@@ -80,6 +60,13 @@ extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, st
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t most, unsigned seed) {
+  // TFLite's seeds are built here, so that the project holds no such file.
+  if (size < 8) {
+    const std::vector<opfit::Graph> models = opfit::tflite_models();
+    const std::string file = opfit::file_of(models[seed % models.size()]).substr(0, most);
+    std::ranges::copy(file, data);
+    return file.size();
+  }
   const bool is_text = size > 0 && data[0] == '<';
   if (!is_text || seed % 16 == 0) return LLVMFuzzerMutate(data, size, most);
   const std::string text = opfit::TextMutation({data, data + size}, seed).apply().substr(0, most);

@@ -33,6 +33,8 @@ rm -rf "$work/seeds" "$work/fixed"
 .deps/bench/bin/python -B tests/fuzz/make_seeds.py "$work/seeds"
 fuzz binary model 2000
 fuzz text model 2000
+mkdir "$work/seeds/tflite" # the fuzzer makes these itself, from an input that is too short
+fuzz tflite model 4000
 fuzz expression expression 3000
 fuzz pattern pattern 3000
 fuzz npy npy 10000

@@ -56,7 +56,7 @@ Tensor Arithmetic::rounded_operand(LayerId id, std::size_t index, const Tensor& 
   const bool is_constant = layers_.analysis().constants().contains(layer.inputs[index].value);
   if (!is_affine || !is_constant || !has_weights(layer) || index == 0) return rounded(tensor);
   if (layer.traits->roles[index] == ops::kBias) return tensor;  // it has the width of the sums
-  const std::int64_t axis = ops::output_channel_axis(layer.op, layers_.node(id));
+  const std::int64_t axis = layers_.output_channel_axis(id);
   return ops::rounded(tensor, channel_format(tensor, bit_width(type_), axis));
 }
 

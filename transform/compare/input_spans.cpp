@@ -37,14 +37,14 @@ bool minds_the_sign(const Layers& layers, ValueId input) {
     const Layer& layer = layers[reader];
     return layer.traits->has(ops::kMindsSign) ||
            (layer.op == "Cast" &&
-            is_float(static_cast<DType>(layers.node(reader).integer("to", 0))));
+            is_float(static_cast<DType>(layers.twin(reader).integer("to", 0))));
   });
 }
 
 bool scales_a_resize(const Layers& layers, ValueId input) {
   return std::ranges::any_of(layers.readers(input), [&](LayerId reader) {
     const std::vector<Operand>& operands = layers[reader].inputs;
-    const std::size_t scales = ops::scales_input(layers.node(reader));
+    const std::size_t scales = ops::scales_input(layers.twin(reader));
     return layers[reader].op == "Resize" && scales < operands.size() &&
            operands[scales].value == input;
   });

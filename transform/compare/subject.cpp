@@ -20,9 +20,10 @@ namespace {
 
 InputSizes sizes_of(const NamedGraph& model, const std::vector<Tensor>& given) {
   InputSizes sizes;
+  const std::vector<NamedType> declared = declared_inputs(model.graph);
   for (std::size_t index = 0; index < given.size(); ++index) {
     const Value& input = model.graph.value(model.graph.inputs()[index]);
-    Type in_given_type = input.declared;
+    Type in_given_type = declared[index].type;
     if (in_given_type.container.empty()) in_given_type.element = given[index].type();
     if (!fits(given[index], in_given_type)) throw_misfit(model.name, input, given[index]);
     if (input.declared.container.empty()) sizes.shapes[input.name] = given[index].shape();
@@ -69,7 +70,7 @@ std::vector<Tensor> inputs_in_types(const Subject& model, std::vector<Tensor> in
     Tensor& tensor = inputs[index];
     const ValueId id = model.graph.inputs()[index];
     const Value& input = model.graph.value(id);
-    if (fits(tensor, input.declared)) continue;
+    if (fits(tensor, model.analysis.type(id))) continue;
     if (!is_float(tensor.type()) || !model.signals.is_real(id))
       throw_misfit(model.name, input, tensor);
     const std::optional<NumberFormat> format = model.signals.format(id, tensor.shape());

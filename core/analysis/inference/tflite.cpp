@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/attempt.h"
+#include "core/model/tflite/operators.h"
 #include "core/ops/call.h"
 #include "core/ops/twin.h"
 #include "core/ops/window.h"
@@ -85,7 +86,8 @@ Inference infer_tflite(const Graph& graph, const ops::Signature& call, bool is_r
     result = {{},
               Fault{refusal->what(),
                     is_as_stated || !is_resized ? Fault::Kind::kInvalid : Fault::Kind::kShape}};
-  } else if (call.traits.is(ops::kUnknown)) {
+  } else if (call.traits.is(ops::kUnknown) && node.domain == tflite::kBuiltin &&
+             !tflite::has_builtin(node.op)) {
     result.fault = Fault{full_operator(node), Fault::Kind::kUnknownOperator};
   }
   const bool has_rule = !result.outputs.empty();

@@ -43,7 +43,8 @@ const fb::Model& verified(std::string_view bytes) {
   return model;
 }
 
-bool is_for_its_effect(const Node& node) { return node.outputs.empty(); }
+// A piece of a plan may hold nothing else.
+bool is_for_variables(const Node& node) { return node.outputs.empty() || node.inputs.empty(); }
 
 struct Subgraph {
   std::shared_ptr<const Graph> graph;   // null while it is being read
@@ -61,7 +62,7 @@ class FileReader {
   Graph read() {
     read_metadata();
     Graph::Parts parts = read_parts(0);
-    if (parts.outputs.empty() && std::ranges::none_of(parts.nodes, is_for_its_effect))
+    if (parts.outputs.empty() && std::ranges::none_of(parts.nodes, is_for_variables))
       throw Error("the model has no outputs", "", "Convert it again, with its outputs named.");
     for (std::size_t index = 1; index < length(file_.model.subgraphs()); ++index) {
       if (!subgraphs_.contains(index)) heading_.others.push_back(body(index).graph);
