@@ -3,6 +3,7 @@
 #include <random>
 
 #include "core/analysis/model.h"
+#include "core/base/error.h"
 #include "core/model/formats.h"
 #include "core/query/expression.h"
 #include "core/query/parser.h"
