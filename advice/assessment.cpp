@@ -62,7 +62,8 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
   for (const auto find :
        {scale_findings, clipped_biases, crushed_scores, wide_masks, output_mismatches})
     std::ranges::copy(find(layers), std::back_inserter(findings));
-  std::ranges::copy(custom_operator_findings(layers, assessment.target), std::back_inserter(findings));
+  std::ranges::copy(custom_operator_findings(layers, assessment.target),
+                    std::back_inserter(findings));
   // What an integer-only target has taken, or may take, does not run in float.
   std::ranges::copy_if(
       float_islands(layers), std::back_inserter(findings), [&](const Finding& island) {

@@ -17,10 +17,10 @@ std::vector<Finding> custom_operator_findings(const Layers& layers, const Target
     const OperatorSupport& support = target.support(layers[id].op);
     const bool is_taken = support.is_listed && support.runs != Runs::kNever;
     if (const std::optional<std::string> compiler = compiler_of(node)) {
-      findings.push_back(
-          {is_taken ? Severity::kWarning : Severity::kError,
-           id,
-           {.rule = &builtin_rule("model.compiled"), .shortfall = {.seen = "written by " + *compiler}}});
+      findings.push_back({is_taken ? Severity::kWarning : Severity::kError,
+                          id,
+                          {.rule = &builtin_rule("model.compiled"),
+                           .shortfall = {.seen = "written by " + *compiler}}});
     } else if (!is_taken && layers[id].traits->is(ops::kUnknown)) {
       findings.push_back({Severity::kWarning,
                           id,
