@@ -89,6 +89,7 @@ query::Expression Definitions::lookup(const std::string& name) {
                                    kDeepestDefinition));
   }
   query::Vocabulary vocabulary = vocabulary_;
+  vocabulary.defining = name;
   if (entry.is_param) vocabulary.latest_stage = query::Stage::kSpec;
   entry.parsed = entry.source->placing_errors(
       [&] { return query::parse_expression(expression_text(*entry.source), vocabulary); });

@@ -51,6 +51,20 @@ Datum apply_operator(const Term& term, const Scope& scope) {
   return term.op->apply(arguments);
 }
 
+// Layers are in dependency order, so one pass carries a value through a graph of any depth.
+const List& values_by_layer(const Expression& definition, const Scope& scope) {
+  const auto [entry, is_new] = scope.definitions.try_emplace(definition);
+  List& values = entry->second;
+  if (!is_new) return values;
+  Scope each{.layers = scope.layers, .assumed_type = scope.assumed_type, .earlier = &values};
+  for (each.self = 0; each.self < scope.layers->size(); ++each.self) {
+    Datum value = evaluate(definition, each);
+    // A list of the producers' lists would double at every layer.
+    values.push_back(definition->recurs && value.is<List>() ? Datum{Unknown{}} : std::move(value));
+  }
+  return values;
+}
+
 Datum compute(const Term& term, const Scope& scope) {
   if (term.form == Term::Form::kOperator) return apply_operator(term, scope);
   if (term.form == Term::Form::kSelf) return {LayerRef{scope.self}};
@@ -59,6 +73,12 @@ Datum compute(const Term& term, const Scope& scope) {
   if (term.form == Term::Form::kOperandFact) {
     return ask<OperandRef>(subject,
                            [&](OperandRef ref) { return term.operand_fact->read(scope, ref); });
+  }
+  if (term.form == Term::Form::kDefinition || term.form == Term::Form::kRecursion) {
+    const List& values = term.definition ? values_by_layer(term.definition, scope) : *scope.earlier;
+    return ask<LayerRef>(subject, [&](LayerRef layer) {
+      return layer.id < values.size() ? values[layer.id] : Datum{};
+    });
   }
   return ask<LayerRef>(subject, [&](LayerRef layer) {
     return term.form == Term::Form::kLayerFact
@@ -99,7 +119,7 @@ bool asks_about(const Expression& expression, std::span<const std::string_view> 
   const std::string_view own = term.layer_fact != nullptr     ? term.layer_fact->name
                                : term.operand_fact != nullptr ? term.operand_fact->name
                                                               : "";
-  return std::ranges::count(facts, own) > 0 ||
+  return std::ranges::count(facts, own) > 0 || asks_about(term.definition, facts) ||
          std::ranges::any_of(term.operands,
                              [&](const Expression& part) { return asks_about(part, facts); });
 }

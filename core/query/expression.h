@@ -24,6 +24,8 @@ struct Term {
     kLayerFact,
     kOperandFact,
     kAttribute,
+    kDefinition,  // of the layers that its operand gives
+    kRecursion,   // the same, inside that very definition
     kOperator,
   };
 
@@ -34,12 +36,14 @@ struct Term {
   std::vector<Expression> operands;
   std::size_t size = 1;   // in terms, with definitions written out
   std::size_t steps = 0;  // of its longest walk from one layer or tensor to another
+  bool recurs = false;    // whether it holds a kRecursion
 
   Datum literal;  // also the name of an attribute
   std::size_t variable = 0;
   const Fact<LayerId>* layer_fact = nullptr;
   const Fact<OperandRef>* operand_fact = nullptr;
   const Operator* op = nullptr;
+  Expression definition;
 
   bool is(std::string_view name) const { return op != nullptr && op->name == name; }
 };

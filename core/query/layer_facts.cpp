@@ -170,6 +170,11 @@ Datum output_consumers(const Scope& scope, LayerId id) {
   return {std::move(readers)};
 }
 
+Datum node_operators(const Scope& scope, LayerId id) {
+  return {transformed(layer_at(scope, id).nodes,
+                      [&](NodeId node) { return Datum{scope.layers->graph().node(node).op}; })};
+}
+
 Datum macs(const Scope& scope, LayerId id) {
   const std::optional<double> count = count_macs(*scope.layers, id);
   return count ? number(*count) : Datum{Unknown{}};
@@ -215,6 +220,7 @@ using S = const Scope&;
 constexpr auto kLayerFacts = std::to_array<Fact<LayerId>>({
     {"op", kText, [](S s, LayerId id) { return Datum{layer_at(s, id).op}; }},
     {"written_as", kText, [](S s, LayerId id) { return Datum{s.layers->node(id).op}; }},
+    {"nodes", kText, node_operators},
     {"form", kText, form},
     {"format", kText, file_format},
     {"layout", kText,
@@ -263,6 +269,8 @@ constexpr auto kLayerFacts = std::to_array<Fact<LayerId>>({
     {"weight_sum", kNumber, weight_sum},
     {"consumers", kLayer, output_consumers},
     {"model_quantized", kTruth, [](S s, LayerId) { return Datum{s.layers->is_quantized()}; }},
+    {"model_inputs", kNumber,
+     [](S s, LayerId) { return number(s.layers->graph().inputs().size()); }},
     {"fused", kTruth, [](S s, LayerId id) { return Datum{s.fusions->of(id) != nullptr}; },
      Stage::kFusion},
     {"fusion", kText, fusion_name, Stage::kFusion},

@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <set>
 
 #include "core/analysis/bytes.h"
 #include "core/analysis/reach.h"
@@ -12,6 +13,7 @@ namespace opfit::query {
 namespace {
 
 constexpr std::size_t kMostSiblings = 64;
+constexpr std::size_t kMostFoldedSteps = 256;
 
 ValueId value_at(const Scope& scope, OperandRef ref) { return operand_at(scope, ref).value; }
 
@@ -97,6 +99,11 @@ Datum scale_count(const Scope& scope, OperandRef ref) {
   return extent_of({scope.layers->analysis().type(format->scale).elements()});
 }
 
+Datum scale_axis(const Scope& scope, OperandRef ref) {
+  const std::optional<StatedFormat>& format = format_at(scope, ref);
+  return format ? number(format->axis) : Datum{};
+}
+
 Datum position(const Scope& scope, OperandRef ref) {
   if (scale_count(scope, ref) != number(1)) return {};
   Datum step = scale(scope, ref);
@@ -131,6 +138,24 @@ Datum is_stored(const Scope& scope, OperandRef ref) {
 
 Datum is_constant(const Scope& scope, OperandRef ref) {
   return {scope.layers->analysis().constants().contains(value_at(scope, ref))};
+}
+
+Datum folded_from(const Scope& scope, OperandRef ref) {
+  const Constants& constants = scope.layers->analysis().constants();
+  const Graph& graph = scope.layers->graph();
+  if (!constants.contains(value_at(scope, ref))) return {};
+  std::set<NodeId> steps;
+  std::set<std::string> operators;
+  std::vector<ValueId> pending{value_at(scope, ref)};
+  for (std::size_t at = 0; at < pending.size() && steps.size() < kMostFoldedSteps; ++at) {
+    const NodeId step = graph.value(pending[at]).producer;
+    if (step == kAbsent || !steps.insert(step).second) continue;
+    operators.insert(plain_name(graph.node(step)));
+    for (const ValueId read : graph.node(step).reads()) {
+      if (constants.contains(read)) pending.push_back(read);
+    }
+  }
+  return {transformed(operators, [](const std::string& op) { return Datum{op}; })};
 }
 
 // A lone quantizer only changes the format of what came before it.
@@ -176,11 +201,13 @@ constexpr auto kOperandFacts = std::to_array<Fact<OperandRef>>({
     {"stored", kTruth, is_stored},
     {"open_axes", kNumber, open_axes},
     {"value", kNumber, [](S s, OperandRef r) { return constant_of(s, value_at(s, r)); }},
+    {"folded_from", kText, folded_from},
     {"reach", kNumber, reach},
     {"quantized", kTruth, [](S s, OperandRef r) { return Datum{format_at(s, r).has_value()}; }},
     {"converted", kTruth, [](S s, OperandRef r) { return Datum{operand_at(s, r).converted}; }},
     {"scale", kNumber, scale},
     {"scale_count", kNumber, scale_count},
+    {"scale_axis", kNumber, scale_axis},
     {"zero_point", kNumber, zero_point},
     {"pos", kNumber, position},
     {"producer", kLayer, producer},

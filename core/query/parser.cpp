@@ -64,6 +64,7 @@ class Parser {
       term.stage = std::max(term.stage, operand->stage);
       term.size += operand->size;
       term.steps = std::max(term.steps, operand->steps);
+      term.recurs = term.recurs || operand->recurs;
     }
     const bool is_fact =
         term.form == Term::Form::kLayerFact || term.form == Term::Form::kOperandFact;
@@ -196,6 +197,15 @@ class Parser {
     }
   }
 
+  bool is_defined(std::string_view name) const {
+    return std::ranges::find(vocabulary_.names, name) != vocabulary_.names.end();
+  }
+
+  static Expression this_layer() {
+    return std::make_shared<const Term>(
+        Term{.form = Term::Form::kSelf, .kind = Kind::kLayer, .stage = Stage::kModel});
+  }
+
   Expression fact_of(const Expression& subject, std::string_view name, std::size_t start) {
     Term term{.operands = {subject}};
     if (subject->kind == Kind::kLayer && name == "attr") {
@@ -212,6 +222,21 @@ class Parser {
       term.operand_fact = find_fact(operand_facts(), name);
       term.kind = term.operand_fact->kind;
       term.stage = term.operand_fact->stage;
+    } else if (subject->kind == Kind::kLayer && name == vocabulary_.defining) {
+      term.form = Term::Form::kRecursion;
+      term.recurs = true;
+    } else if (subject->kind == Kind::kLayer && is_defined(name)) {
+      term.form = Term::Form::kDefinition;
+      term.definition = vocabulary_.lookup(std::string(name));
+      if (term.definition->stage > Stage::kModel) {
+        throw Error(
+            fmt::format("'{}' depends on fusion or placement, so it cannot be asked of "
+                        "another layer",
+                        name));
+      }
+      term.kind = term.definition->kind;
+      term.size += term.definition->size;
+      term.steps = term.definition->steps;
     } else {
       const std::vector<std::string_view> known =
           subject->kind == Kind::kLayer     ? names_of(layer_facts())
@@ -262,21 +287,20 @@ class Parser {
                      .variable = static_cast<std::size_t>(found - variables.begin())},
                     start);
     }
-    if (std::ranges::find(vocabulary_.names, name) != vocabulary_.names.end()) {
+    if (is_defined(name)) {
       Term renamed = *vocabulary_.lookup(std::string(name));
       if (renamed.stage != Stage::kSpec && !vocabulary_.has_layer) {
         throw Error(fmt::format("'{}' is about one layer, and there is none here", name));
       }
+      if (renamed.recurs) return fact_of(this_layer(), name, start);
       renamed.text = name;
       return std::make_shared<const Term>(std::move(renamed));
     }
     std::vector<std::string_view> known(vocabulary_.names.begin(), vocabulary_.names.end());
     for (const Variable& variable : variables) known.emplace_back(variable.name);
     if (vocabulary_.has_layer) {
-      if (name == "attr" || find_fact(layer_facts(), name) != nullptr) {
-        const Term self{.form = Term::Form::kSelf, .kind = Kind::kLayer, .stage = Stage::kModel};
-        return fact_of(std::make_shared<const Term>(self), name, start);
-      }
+      if (name == "attr" || find_fact(layer_facts(), name) != nullptr)
+        return fact_of(this_layer(), name, start);
       std::ranges::copy(names_of(layer_facts()), std::back_inserter(known));
     }
     throw Error(fmt::format("there is no name '{}'", name), "",

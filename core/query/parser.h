@@ -20,6 +20,7 @@ struct Vocabulary {
   // Parameters and definitions. `lookup` is only asked for those in `names`.
   std::vector<std::string> names;
   std::function<Expression(const std::string&)> lookup;
+  std::string defining;             // the one of `names` that is being parsed, if any
   std::vector<Variable> variables;  // in the order of Scope::variables
   bool has_layer = true;            // whether `kernel` means this layer's kernel
   Stage latest_stage = Stage::kPlacement;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -41,6 +43,8 @@ class Fusions {
   std::vector<std::size_t> indices_;
 };
 
+struct Term;
+
 // What an expression is evaluated against.
 struct Scope {
   const Layers* layers = nullptr;
@@ -49,11 +53,14 @@ struct Scope {
   const std::vector<bool>* on_target = nullptr;
   LayerId self = kAbsent;
   std::span<const Datum> variables;
+  // While a definition is worked out for each layer in turn: its values so far.
+  const List* earlier = nullptr;
 
   // The first layer that an expression found to be off the target.
   mutable LayerId found_off_target = kAbsent;
   // A layer's rules mostly ask the same few things, so the answers are kept, with whose they are.
   mutable std::vector<std::pair<LayerId, Datum>> own_facts;
+  mutable std::map<std::shared_ptr<const Term>, List> definitions;  // their values, by layer
   mutable std::vector<double> reach;
   mutable std::vector<bool> tail;
   mutable LayerId window_owner = kAbsent;

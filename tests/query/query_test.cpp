@@ -65,6 +65,36 @@ TEST_CASE("facts and operators work on lists") {
   CHECK(value("attr.group") == "1");
 }
 
+TEST_CASE("a layer tells which nodes it holds, and which compute its constants") {
+  const Analysed model(R"((float[2] x, float[2] v) => (y) {
+    k = Constant<value = float[2] {1, 2}>() e = Exp(k) a = Add(x, e) y = Identity(a) })");
+  const auto value_of = [&](std::string_view text) {
+    return to_string(evaluate(parse_expression(text, {}), {.layers = &model.layers, .self = 0}));
+  };
+  CHECK(value_of("nodes") == "[Add, Identity]");
+  CHECK(value_of("inputs[1].folded_from") == "[Constant, Exp]");
+  CHECK(value_of("exists(input.folded_from)") == "false");
+  CHECK(value_of("model_inputs") == "2");
+}
+
+TEST_CASE("a definition carries a value through a graph of any depth") {
+  std::string nodes = "t0 = Relu(x)";
+  for (int at = 0; at < 100; ++at) nodes += fmt::format(" t{} = Add(t{}, t{})", at + 1, at, at);
+  const Analysed model("(float[2] x) => (t100) {" + nodes + "}");
+  const auto last = [&](std::string_view definition, std::string_view text) {
+    const Expression parsed = parse_expression(definition, {.defining = "carried"});
+    const Vocabulary words{.names = {"carried"}, .lookup = [&](const auto&) { return parsed; }};
+    return to_string(
+        evaluate(parse_expression(text, words), {.layers = &model.layers, .self = 100}));
+  };
+  CHECK(last("1 + max(0, inputs.producer.carried)", "carried") == "101");
+  CHECK(last("1 + max(0, inputs.producer.carried)", "input.producer.carried") == "100");
+  CHECK(last("op == 'Add'", "inputs.producer.carried") == "[true, true]");
+  CHECK(last("any(consumers.carried)", "input.producer.carried") == "false");
+  CHECK(last("inputs.producer.carried", "carried") == "?");
+  CHECK(error_of([&] { last("fused", "consumers.carried"); }) == Contains("another layer"));
+}
+
 TEST_CASE("an unknown size is never guessed") {
   CHECK(value("batch") == "n");
   CHECK(value("batch == 1") == "?");
