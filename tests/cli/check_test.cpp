@@ -85,9 +85,9 @@ TEST_CASE("a model with no verdict fails, though a part of it is on the target")
   const Project project;
   project.write("a.onnxtxt",
                 model_text("(float[n,8] x, float[1,8] y) => (a, b) { a = Relu(x) b = Relu(y) }"));
-  CHECK(check(1, {"a.onnxtxt", "-t", "rpi5-aidge"}) == Contains("there is no verdict"));
-  check(1, {"a.onnxtxt", "-t", "rpi5-aidge", "--update-baseline"});
-  check(0, {"a.onnxtxt", "-t", "rpi5-aidge", "--dim", "n=1"});
+  CHECK(check(1, {"a.onnxtxt", "-t", "rpi5-aidge-0.4"}) == Contains("there is no verdict"));
+  check(1, {"a.onnxtxt", "-t", "rpi5-aidge-0.4", "--update-baseline"});
+  check(0, {"a.onnxtxt", "-t", "rpi5-aidge-0.4", "--dim", "n=1"});
 }
 
 TEST_CASE("two stars reach every depth, however they are joined") {
@@ -203,9 +203,9 @@ TEST_CASE("rules are raised, lowered and waived, everywhere or at some nodes") {
     return check(code, {"a.onnxtxt", "-t", target});
   };
   with("error", 1, kDpu);
-  CHECK(with("{level: warning, reason: known}", 0, "rpi5-aidge") ==
+  CHECK(with("{level: warning, reason: known}", 0, "rpi5-aidge-0.4") ==
         Contains("warned op.not-imported"));
-  CHECK(with("{level: waived, reason: own kernel}", 0, "rpi5-aidge") ==
+  CHECK(with("{level: waived, reason: own kernel}", 0, "rpi5-aidge-0.4") ==
         Contains("The policy says: own kernel"));
   CHECK(with("[error, {level: waived, reason: r, nodes: /one}]", 1, kDpu) ==
         Contains("failed op.unsupported: node 4 '/two/Sin_1' (Sin):"));
@@ -319,10 +319,10 @@ TEST_CASE("a finding about a region is known again when the nodes come in anothe
   };
   project.policy("rules: {gate.uses-target: {level: waived, reason: open}}\nmodels: a.onnxtxt");
   write("a = Relu(x) b = Tanh(x)");
-  check(0, {"-t", "rpi5-aidge", "--update-baseline"});
+  check(0, {"-t", "rpi5-aidge-0.4", "--update-baseline"});
   CHECK(project.read("opfit-baseline.json") == Contains("shape.dynamic"));
   write("b = Tanh(x) a = Relu(x)");
-  CHECK(check(0, {"-t", "rpi5-aidge"}).find("warned") == std::string::npos);
+  CHECK(check(0, {"-t", "rpi5-aidge-0.4"}).find("warned") == std::string::npos);
 }
 
 TEST_CASE("one run writes several formats, each by its extension unless --format says otherwise") {

@@ -45,9 +45,16 @@ TEST_CASE("an int8 SSD cannot be exported by Aidge, and none of its compute coun
 }
 
 TEST_CASE("ArcFace's QuantizeLinear is refused for the Round that it expands to") {
-  const nlohmann::json result = inspected(sample("arcface_int8"), "rpi4-aidge");
+  const nlohmann::json result = inspected(sample("arcface_int8"), "rpi4-aidge-0.4");
   CHECK(messages_by_operator(result)["QuantizeLinear"] == doctest::Contains("Round"));
   CHECK(finding_ids(result).contains("quant.float-island"));
+}
+
+TEST_CASE("a newer Aidge has that Round, and still refuses the rest of ArcFace") {
+  const nlohmann::json result = inspected(sample("arcface_int8"), "rpi4-aidge");
+  CHECK(result["nodes"][0]["placement"] == "target");
+  const auto messages = messages_by_operator(result);
+  for (const char* op : {"QLinearConv", "PRelu", "QLinearMatMul"}) CHECK(messages.contains(op));
 }
 
 TEST_CASE("YOLOR's writes in place are named on Inferentia") {
