@@ -11,6 +11,7 @@
 #include "core/base/text.h"
 #include "inspector/blocking.h"
 #include "inspector/builtin_rules.h"
+#include "inspector/loading.h"
 #include "inspector/open_sizes.h"
 #include "inspector/quantization_findings.h"
 #include "partition/single.h"
@@ -47,8 +48,8 @@ std::optional<Finding> finding_about_place(const Assessment& assessment, LayerId
         id,
         {.rule = &builtin_rule("op.assumed"), .shortfall = {"op", assessment.layers[id].op}}};
   }
-  if (std::optional<Reason> blocked = blocking_reason(assessment.layers, id))
-    return Finding{Severity::kError, id, std::move(*blocked), true};
+  if (assessment.verdicts.blocked[id])
+    return Finding{Severity::kError, id, *blocking_reason(assessment.layers, id), true};
   const Reason* refusal =
       assessment.target.refusal_is_error ? sure_refusal(assessment, id) : nullptr;
   if (refusal != nullptr) return Finding{Severity::kError, id, *refusal, true};
@@ -88,7 +89,10 @@ std::vector<Finding> gather_findings(const Assessment& assessment) {
     if (std::optional<Finding> finding = finding_about_place(assessment, id))
       findings.push_back(std::move(*finding));
   }
+  std::ranges::move(load_failures(layers, assessment.target, assessment.verdicts),
+                    std::back_inserter(findings));
   for (Finding& finding : findings) {
+    if (finding.layer == kAbsent) continue;
     const std::vector<Operand>& outputs = layers[finding.layer].outputs;
     if (finding.reason.tensor == kAbsent && !outputs.empty())
       finding.reason.tensor = outputs[0].value;
@@ -165,7 +169,7 @@ Assessment assess(std::string model, const Layers& layers, const Target& target,
   const Plan& plan = result.placement.plan;
   result.price = price(layers, plan, result.verdicts.assumed_type);
   result.footprint = board_footprint(layers, target, result.verdicts, plan);
-  result.nodes = node_verdicts(layers, plan);
+  result.nodes = node_verdicts(layers, result.verdicts, plan);
   result.causes = rank_by_gain(std::move(causes), result);
   result.findings = gather_findings(result);
   result.assumed_rules = assumed_rules(result);

@@ -75,9 +75,7 @@ class CauseFinder {
     return violated != all.end() ? &*violated : &all.front();
   }
 
-  bool is_blocked(LayerId id) const {
-    return layers_.analysis().fault(layers_[id].node) != nullptr;
-  }
+  bool is_blocked(LayerId id) const { return verdicts_.blocked[id] && !reasons(id).empty(); }
 
   void add_open_input_sizes() {
     Cause cause{.kind = Cause::Kind::kOpenInputSizes, .places = 1};

@@ -30,18 +30,19 @@ std::string_view name_of(Site site) {
       "target", "fallback", "blocked", "mixed", "folded", "dead"}[static_cast<std::size_t>(site)];
 }
 
-std::vector<NodeVerdict> node_verdicts(const Layers& layers, const Plan& plan) {
+std::vector<NodeVerdict> node_verdicts(const Layers& layers, const Verdicts& verdicts,
+                                       const Plan& plan) {
   const Graph& graph = layers.graph();
   if (graph.file_nodes().empty()) return {};
   const std::vector<LayerId> layer_of = earliest_layers(layers, plan);
-  std::vector<NodeVerdict> verdicts(graph.file_nodes().size());
+  std::vector<NodeVerdict> nodes(graph.file_nodes().size());
   for (NodeId node = 0; node < layer_of.size(); ++node) {
     const LayerId id = layer_of[node];
     if (id == kAbsent) continue;
-    const Site site = plan.is_on_target(id)                      ? Site::kTarget
-                      : layers.analysis().fault(node) != nullptr ? Site::kBlocked
-                                                                 : Site::kFallback;
-    NodeVerdict& verdict = verdicts[graph.node(node).origin->index];
+    const Site site = plan.is_on_target(id)                             ? Site::kTarget
+                      : verdicts.blocked[id] && node == layers[id].node ? Site::kBlocked
+                                                                        : Site::kFallback;
+    NodeVerdict& verdict = nodes[graph.node(node).origin->index];
     if (verdict.layers.empty()) verdict = {site, plan.piece_of(id)};
     verdict.site = merged(verdict.site, site);
     if (verdict.subgraph != plan.piece_of(id)) verdict.subgraph.reset();
@@ -50,12 +51,12 @@ std::vector<NodeVerdict> node_verdicts(const Layers& layers, const Plan& plan) {
   const auto is_constant = [&](ValueId value) {
     return layers.analysis().constants().contains(value);
   };
-  for (std::size_t index = 0; index < verdicts.size(); ++index) {
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
     const std::vector<ValueId>& outputs = graph.file_nodes()[index].outputs;
-    if (verdicts[index].layers.empty() && std::ranges::none_of(outputs, is_constant))
-      verdicts[index].site = Site::kDead;
+    if (nodes[index].layers.empty() && std::ranges::none_of(outputs, is_constant))
+      nodes[index].site = Site::kDead;
   }
-  return verdicts;
+  return nodes;
 }
 
 }  // namespace opfit

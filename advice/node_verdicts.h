@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "inspector/verdicts.h"
 #include "partition/plan.h"
 
 namespace opfit {
@@ -21,6 +22,7 @@ struct NodeVerdict {
 };
 
 // One for each of the graph's file nodes. A copied DequantizeLinear is where its earliest copy is.
-std::vector<NodeVerdict> node_verdicts(const Layers& layers, const Plan& plan);
+std::vector<NodeVerdict> node_verdicts(const Layers& layers, const Verdicts& verdicts,
+                                       const Plan& plan);
 
 }  // namespace opfit

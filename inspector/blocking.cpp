@@ -39,12 +39,14 @@ Reason shape_reason(const Analysis& analysis, const Node& node, const Fault& fau
   return reason;
 }
 
-Reason reason_for(const Analysis& analysis, NodeId id) {
+}  // namespace
+
+Reason reason_for_fault(const Analysis& analysis, NodeId id) {
   const Graph& graph = analysis.graph();
   const Node& node = graph.node(id);
   const Fault& fault = *analysis.fault(id);
   if (fault.body != nullptr) {
-    Reason reason = reason_for(*analysis.body(*fault.body), fault.inner);
+    Reason reason = reason_for_fault(*analysis.body(*fault.body), fault.inner);
     std::string& opening =
         reason.shortfall.limit.empty() ? reason.shortfall.seen : reason.shortfall.subject;
     opening =
@@ -64,11 +66,9 @@ Reason reason_for(const Analysis& analysis, NodeId id) {
           .shortfall = {.seen = fault.detail}};
 }
 
-}  // namespace
-
 std::optional<Reason> blocking_reason(const Layers& layers, LayerId id) {
   if (layers.analysis().fault(layers[id].node) == nullptr) return std::nullopt;
-  return reason_for(layers.analysis(), layers[id].node);
+  return reason_for_fault(layers.analysis(), layers[id].node);
 }
 
 std::vector<Finding> output_mismatches(const Layers& layers) {

@@ -8,6 +8,9 @@
 
 namespace opfit {
 
+// The node must have a fault.
+Reason reason_for_fault(const Analysis& analysis, NodeId id);
+
 // Why no device can run the layer; empty for a sound one.
 std::optional<Reason> blocking_reason(const Layers& layers, LayerId id);
 

@@ -12,6 +12,7 @@ std::vector<Rule> make_rules() {
   const Citation own{"opfit"};
   const Citation estimated{"an estimate from the spec's figures"};
   const Citation spec{"the target's spec"};
+  const Citation table{"the target's table of kernels"};
   using enum Effect;
   return {
       {"op.unknown", "Neither the model's format nor opfit defines the operator",
@@ -37,6 +38,21 @@ std::vector<Rule> make_rules() {
        "Put a DequantizeLinear with that tensor's scale and zero point on this edge, or a Cast if "
        "it holds raw data.",
        standard},
+      {"model.too-new", "The model is newer than the runtime, which does not load it",
+       "Export it with an older opset or IR version, or use a newer runtime.", table, kError, true},
+      {"kernel.operator", "The runtime has no kernel for this operator",
+       "Export it as other operators, or cut the model around it.", table, kError, true},
+      {"kernel.opset", "The runtime has this operator only in other opsets",
+       "Export the model with one of those, or convert it with onnx.version_converter.", table,
+       kError, true},
+      {"kernel.type", "The runtime has no kernel for this type",
+       "Export the model with one of those types, or put a Cast on each side of the node.", table,
+       kError, true},
+      {"node.same-name", "A node has an earlier one's name, so the runtime does not load the model",
+       "Give each node a name of its own, or none.", standard, kError, true},
+      {"type.stale", "The file misstates a tensor's type, so the runtime does not load it",
+       "Clear the graph's value_info, and run ONNX's shape inference again.", standard, kError,
+       true},
       {"quant.collapsed-scale", "An activation's scale is so small that it carries nothing",
        "Calibration saw only zeros there. Calibrate on real data, with the trained weights loaded.",
        own, kError},

@@ -4,6 +4,7 @@
 
 #include "core/query/matcher.h"
 #include "inspector/blocking.h"
+#include "inspector/loading.h"
 #include "inspector/number_types.h"
 
 namespace opfit {
@@ -15,6 +16,7 @@ class Judge {
  public:
   Judge(const Layers& layers, const Target& target) : layers_(layers), target_(target) {
     verdicts_.refusals.resize(layers.size());
+    verdicts_.blocked.resize(layers.size());
     verdicts_.fusions = query::Fusions(layers.size());
     if (!layers.is_quantized()) verdicts_.assumed_type = target.integer_type;
     scope_ = verdicts_.scope(layers);
@@ -86,7 +88,8 @@ class Judge {
     const bool is_targets_own = fault != nullptr && fault->kind == Fault::Kind::kUnknownOperator &&
                                 support.runs != Runs::kNever && support.is_listed &&
                                 !layers_.node(id).domain.empty();
-    if (fault != nullptr && !is_targets_own) return record(id, *blocking_reason(layers_, id));
+    verdicts_.blocked[id] = has_true_fault(target_, layers_.analysis(), layers_[id].node);
+    if (verdicts_.blocked[id] && !is_targets_own) return record(id, *blocking_reason(layers_, id));
     // Some operators are only part of how another is spelled.
     const bool is_stray_part = support.runs == Runs::kFused &&
                                support.refusal.id == "op.unsupported" &&

@@ -13,6 +13,7 @@ namespace opfit {
 
 struct Verdicts {
   std::vector<std::vector<Reason>> refusals;  // by layer; empty where the target takes it
+  std::vector<bool> blocked;                  // by layer: whether the fallback cannot run it either
   query::Fusions fusions;
   // From rules that warn or raise an error. They only matter for layers that end up on the target.
   std::vector<Finding> findings;

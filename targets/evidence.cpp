@@ -28,7 +28,7 @@ std::size_t counted_answers(const ToolRecord& record, std::size_t target) {
 bool changes_verdicts(const Document& spec) {
   return std::ranges::any_of(spec.children, [](const Document& entry) {
     return is_one_of(entry.key, {"params", "define", "ops", "unlisted", "patterns", "rules",
-                                 "partition", "refusal", "quantizes_to", "computes_in"});
+                                 "partition", "refusal", "quantizes_to", "computes_in", "kernels"});
   });
 }
 

@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include "core/base/sort_unique.h"
 #include "core/base/text.h"
 #include "targets/definitions.h"
 #include "targets/evidence.h"
 #include "targets/fingerprint.h"
+#include "targets/kernel_table.h"
 #include "targets/memory_reader.h"
 #include "targets/rule_reader.h"
 #include "targets/timing_reader.h"
@@ -217,7 +219,7 @@ void prepare_spec(Document& spec, const std::string& default_name) {
                    "quantizes_to", "casts_to", "takes",           "next_step", "params",
                    "define",       "ops",      "unlisted",        "patterns",  "rules",
                    "partition",    "time",     "fallback_shares", "scales",    "computes_in",
-                   "follows",      "evidence", "one_subgraph",    "retired",   "memory"});
+                   "follows",      "evidence", "one_subgraph",    "retired",   "memory", "kernels"});
   if (spec.find("schema") == nullptr)
     spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)
@@ -233,6 +235,9 @@ Target read_target(const Document& spec) {
   for (const Document& entry : entries_of(spec.find("params")))
     target.params.emplace_back(entry.key, definitions.lookup(entry.key)->literal);
   read_operator_table(spec, target);
+  if (const Document* kernels = spec.find("kernels");
+      kernels != nullptr && !is_switched_off(*kernels))
+    target.kernels = std::make_shared<const KernelTable>(read_kernel_table(*kernels));
   target.fusions = read_fusions(spec.find("patterns"), definitions.vocabulary());
   target.rules = read_rules(spec.find("rules"), definitions.vocabulary());
   target.partition_rules = read_partition_rules(spec.find("partition"), definitions.vocabulary());

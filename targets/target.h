@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,8 @@
 #include "targets/evidence.h"
 
 namespace opfit {
+
+struct KernelTable;
 
 enum class Basis : std::uint8_t { kDocumented, kObserved, kAssumed };
 enum class Effect : std::uint8_t { kRefuse, kWarn, kError, kNote };
@@ -144,6 +147,7 @@ struct Target {
 
   std::map<std::string, OperatorSupport, std::less<>> ops;
   OperatorSupport unlisted;  // `ops` has a copy for each unlisted one that a rule names
+  std::shared_ptr<const KernelTable> kernels;  // null unless the spec has one
   std::vector<Rule> rules;
   std::vector<FusionPattern> fusions;  // in the order in which they are tried
   std::vector<Rule> partition_rules;

@@ -92,6 +92,12 @@ Datum zero_point(const Scope& scope, OperandRef ref) {
   return format ? merged(format->zero_points(scope.layers->analysis())) : Datum{};
 }
 
+Datum states_zero_point(const Scope& scope, OperandRef ref) {
+  const std::optional<StatedFormat>& format = format_at(scope, ref);
+  if (!format) return {};
+  return {format->zero_point != kAbsent || scope.layers->node(ref.layer).is_tflite()};
+}
+
 Datum scale_count(const Scope& scope, OperandRef ref) {
   const std::optional<StatedFormat>& format = format_at(scope, ref);
   if (!format) return {};
@@ -209,6 +215,7 @@ constexpr auto kOperandFacts = std::to_array<Fact<OperandRef>>({
     {"scale_count", kNumber, scale_count},
     {"scale_axis", kNumber, scale_axis},
     {"zero_point", kNumber, zero_point},
+    {"states_zero_point", kTruth, states_zero_point},
     {"pos", kNumber, position},
     {"producer", kLayer, producer},
     {"consumers", kLayer, consumers},

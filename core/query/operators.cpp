@@ -258,6 +258,7 @@ constexpr auto kFunctions = std::to_array<Operator>({
     {"exists", 1, 1, kAny, kTruth, [](Arguments a) { return Datum{!flattened(a[0]).empty()}; }},
     {"known", 1, 1, kAny, kTruth,
      [](Arguments a) { return is_known(a[0]) ? Datum{true} : Datum{Unknown{}}; }},
+    {"is_open", 1, 1, kAny, kTruth, [](Arguments a) { return Datum{!is_known(a[0])}; }},
     {"if", 3, 3, kAny, kAny, chosen},
 });
 

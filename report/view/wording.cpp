@@ -36,6 +36,16 @@ std::string detail(const Assessment& assessment, const Reason& reason) {
   return fmt::format("{} is {}, and must be {}", subject, seen, limit);
 }
 
+bool is_turned_away(const Assessment& assessment) {
+  // Of opfit's own errors, those about scales leave a model that runs.
+  return assessment.target.kernels != nullptr &&
+         std::ranges::any_of(assessment.findings, [](const Finding& finding) {
+           const Rule& rule = *finding.reason.rule;
+           return finding.severity == Severity::kError &&
+                  (rule.holds_anywhere || rule.effect == Effect::kRefuse);
+         });
+}
+
 std::string placement_sentence(const Assessment& assessment) {
   if (assessment.is_undecided()) {
     return fmt::format("add {} to get a verdict", assessment.size_flags);
@@ -47,6 +57,7 @@ std::string placement_sentence(const Assessment& assessment) {
       blocked > 0) {
     return fmt::format("cannot run: {} blocked, in {}", counted(blocked, "node"), subgraphs);
   }
+  if (is_turned_away(assessment)) return "is refused by the runtime";
   if (assessment.target.refusal_is_error && assessment.refused_layers() > 0) {
     return fmt::format("cannot be exported: {} refused, in {}",
                        counted(assessment.refused_layers(), "layer"), subgraphs);

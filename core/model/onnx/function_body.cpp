@@ -7,6 +7,7 @@
 #include "core/model/onnx/convert.h"
 #include "core/model/onnx/graph_builder.h"
 #include "core/model/onnx/schema_table.h"
+#include "core/model/versions.h"
 
 namespace opfit {
 namespace {
@@ -81,6 +82,16 @@ bool has_function_body(const Node& node) {
   return schema != nullptr &&
          (version_at(schema->function_opset_versions(), node.opset) != 0 ||
           version_at(schema->context_dependent_function_opset_versions(), node.opset) != 0);
+}
+
+bool has_current_definition(const Node& node) {
+  if (!has_function_body(node)) return false;
+  const onnx::OpSchema& schema = *find_schema(node.op, node.opset);
+  const int version = version_at(schema.function_opset_versions(), node.opset);
+  return version == 0 ||
+         std::ranges::all_of(schema.GetFunction(version)->node(), [&](const onnx::NodeProto& part) {
+           return find_schema(part.op_type(), version) == find_schema(part.op_type(), node.opset);
+         });
 }
 
 Graph function_body(const Node& node, std::span<const Type> inputs) {

@@ -145,6 +145,7 @@ void restate_old_nodes(Source& source) {
     if (const std::optional<std::int64_t> axis = take_broadcast_axis(node)) axes[&node] = *axis;
     if (marked_opset(node)) mark_opset(node, kOldestOpset);
   });
+  if (opset < kOldestOpset) source.converted_from = opset;
   set_opset(model, std::max(opset, kOldestOpset));
   if (!axes.empty()) align_broadcasts(source, axes);
 }

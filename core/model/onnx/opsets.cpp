@@ -9,6 +9,7 @@
 #include "core/model/onnx/rewriting.h"
 #include "core/model/onnx/schema_table.h"
 #include "core/model/schema.h"
+#include "core/model/versions.h"
 
 namespace opfit {
 namespace {
@@ -94,6 +95,18 @@ void convert_marked_nodes(Source& source) {
   for_each_node(*source.model->mutable_graph()->mutable_node(),
                 [&](const onnx::NodeProto& node) { has_marks = has_marks || marked_opset(node); });
   if (has_marks) Converter(source, imported_opset(*source.model).value_or(1)).run();
+}
+
+FileVersions versions_of(const Graph& graph) {
+  const Source& source = graph.source();
+  FileVersions versions{source.model->ir_version()};
+  for (const onnx::OperatorSetIdProto& opset : source.model->opset_import()) {
+    const std::string domain = is_default_domain(opset.domain()) ? "" : opset.domain();
+    versions.opsets[domain] =
+        static_cast<int>(std::clamp<std::int64_t>(opset.version(), 0, INT_MAX));
+  }
+  if (source.converted_from) versions.opsets[""] = *source.converted_from;
+  return versions;
 }
 
 void raise_opset(Source& source, int opset) {

@@ -26,7 +26,8 @@ namespace opfit {
 struct Source {
   google::protobuf::Arena arena;
   onnx::ModelProto* model = google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
-  std::filesystem::path path;  // empty if the model came from no file
+  std::filesystem::path path;         // empty if the model came from no file
+  std::optional<int> converted_from;  // the file's opset, if it was too old to keep
   // By location. The empty location is the model's own file.
   std::map<std::string, SharedBytes> files;
   // Of the nodes of the graph and its bodies. They stay out of the model, so that none is written.
