@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: oracles/ask.sh TOOL [ARGUMENT...]
 # Installs the tool that oracles/TOOL/requirements.txt pins into .deps/oracles/, and asks it again.
+# A tool that pip cannot install has an install.sh there, which makes bin/python.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/environment.sh
@@ -10,8 +11,12 @@ prefix=$PWD/.deps/oracles/$tool
 mapfile -t packages <"oracles/$tool/requirements.txt"
 
 if ! is_complete "$prefix" "${packages[@]}"; then
-  .deps/env/bin/python -m venv --clear "$prefix"
-  "$prefix/bin/pip" install --quiet --requirement "oracles/$tool/requirements.txt"
+  if [[ -x oracles/$tool/install.sh ]]; then
+    "oracles/$tool/install.sh" "$prefix" "${packages[@]}"
+  else
+    .deps/env/bin/python -m venv --clear "$prefix"
+    "$prefix/bin/pip" install --quiet --requirement "oracles/$tool/requirements.txt"
+  fi
   mark_complete "$prefix" "${packages[@]}"
 fi
 "$prefix/bin/python" -B -m "oracles.$tool.ask" "${@:2}"

@@ -58,15 +58,15 @@ tests:
     inside: {s: 0.1}
     outside: {s: 0.2}
     inputs: uint8[1,4,8,8] q
-    constants: float[] s = 0.1, float[] t = $s
-    nodes: x = DequantizeLinear(q, s) r = MaxPool<kernel_shape = [2, 2]>(x) y = QuantizeLinear(r, t)
+    constants: float[] s = 0.1, float[] t = $s, uint8[] z = 0
+    nodes: x = DequantizeLinear(q, s, z) r = MaxPool<kernel_shape = [2, 2]>(x) y = QuantizeLinear(r, t, z)
   - rule: int8.pool-opset
     inside: {opset: 12}
     outside: {opset: 11}
     opset: $opset
     inputs: uint8[1,4,8,8] q
-    constants: float[] s = 0.1
-    nodes: x = DequantizeLinear(q, s) r = MaxPool<kernel_shape = [2, 2]>(x) y = QuantizeLinear(r, s)
+    constants: float[] s = 0.1, uint8[] z = 0
+    nodes: x = DequantizeLinear(q, s, z) r = MaxPool<kernel_shape = [2, 2]>(x) y = QuantizeLinear(r, s, z)
   - rule: int8.gemm-beta
     inside: {beta: 1.0}
     outside: {beta: 0.5}
@@ -74,36 +74,6 @@ tests:
     constants: float[] s = 1, int8[4,2] wq, int32[2] bq
     nodes: x = DequantizeLinear(q, s) w = DequantizeLinear(wq, s) b = DequantizeLinear(bq, s)
       r = Gemm<beta = $beta>(x, w, b) y = QuantizeLinear(r, s)
-  - rule: int8.product-signs
-    inside: {x: int8, w: int8}
-    outside: {x: int8, w: uint8}
-    inputs: *map
-    constants: *conv_constants
-    nodes: y = QLinearConv(q, s, z, wq, s, wz, s, z)
-  - rule: int8.conv-zero-points
-    inside: {second: 3}
-    outside: {second: 4}
-    inputs: uint8[1,4,8,8] q
-    constants: float[] s = 0.1, uint8[] z = 0, uint8[2,4,1,1] w, float[2] ws
-    nodes: wz = Constant<value = uint8[2] {3, $second}>() y = QLinearConv(q, s, z, w, ws, wz, s, z)
-  - rule: int8.reduce-mean
-    inside: {op: QLinearGlobalAveragePool}
-    outside: {op: "QLinearReduceMean<axes = [2, 3], keepdims = 1>"}
-    inputs: uint8[1,4,8,8] q
-    constants: float[] s = 0.1, uint8[] z = 0
-    nodes: y = com.microsoft.$op(q, s, z, s, z)
-  - rule: int8.average-scale
-    inside: {from: 1023, to: 1}
-    outside: {from: 1024, to: 1}
-    inputs: uint8[1,4,2,2] q
-    constants: &scales float[] s = $from, float[] t = $to, uint8[] z = 0
-    nodes: &average y = com.microsoft.QLinearGlobalAveragePool(q, s, z, t, z)
-  - rule: int8.average-scale
-    inside: {from: 1, to: 1073741824}
-    outside: {from: 0.999, to: 1073741824}
-    inputs: uint8[1,4,2,2] q
-    constants: *scales
-    nodes: *average
   - rule: int8.unsigned-only
     inside: {x: uint8}
     outside: {x: int8}
@@ -114,12 +84,6 @@ tests:
     outside: {x: int8}
     inputs: bool[4] c, $x[4] a, $x[4] b
     nodes: y = Where(c, a, b)
-  - rule: int8.conv-integer
-    inside: {w: uint8}
-    outside: {w: int8}
-    inputs: uint8[1,4,8,8] q
-    constants: $w[4,4,1,1] w
-    nodes: y = ConvInteger(q, w)
   - rule: int8.softmax-wraps
     inside: {s: 0.00392}
     outside: {s: 0.00390625}

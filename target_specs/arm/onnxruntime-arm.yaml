@@ -1,23 +1,34 @@
-# ONNX Runtime's CPU provider on 64-bit Arm. It refuses no layer, so every rule here is a finding.
+# ONNX Runtime's CPU provider on 64-bit Arm. It has no fallback, so a model either runs whole or has an
+# error: see the two specs that this extends. The rules here are about quantized layers.
 #
-# A quantized layer runs in integers if it is written as a QLinear operator, or if the optimizer
-# merges its DequantizeLinear-operator-QuantizeLinear (QDQ) group. Otherwise it runs in float.
-# Sources, in microsoft/onnxruntime:
-#   kernel registry    what onnxruntime 1.24.2 registers for the CPU provider
-#   optimized graphs   what 1.24.2 saves at the extended level with session.qdqisint8allowed, which is
-#                      the default on Arm
-#   *.cc               onnxruntime/core/providers/cpu and onnxruntime/contrib_ops/cpu, at 1.21.0
-# The first two come from the x86-64 build, and are taken to hold for aarch64.
+# One runs in integers if it is written as a QLinear operator, or if the optimizer merges its
+# DequantizeLinear-operator-QuantizeLinear (QDQ) group. Otherwise it runs in float. "Optimized graphs"
+# are what the x86-64 build saves at the extended level with session.qdqisint8allowed, which is the
+# default on Arm.
 schema: 1
 name: onnxruntime-arm
-extends: cpu
+extends: [cpu, onnxruntime-arm-kernels, onnxruntime-arm-limits]
 abstract: true
-takes: ONNX models; the 8-bit kernels are assumed to be those of onnxruntime 1.24 on x86-64
+follows: onnxruntime 1.24
+evidence:
+  record: onnxruntime-arm.record.json
+  says: that float16 loads alike on Arm is read from its source
+  differs:
+    rpi5:
+      conv options[pads=[-1,0,0,0]]: It runs, but is not valid ONNX
+      pool too wide[6]: It runs, and gives an empty tensor
+      gather nd[2,0]: &indices A rule cannot pair the indices with their axes
+      gather nd[0,4]: *indices
+      einsum[ij,jk->ik]: A rule cannot read the equation
+      quantize mixed @23[float16]: A rule cannot ask for a scale's type
+      com.microsoft.FastGelu @17 com.microsoft=1[double]: It runs as a function that only onnxruntime defines
+      com.microsoft.UnfoldTensor @17 com.microsoft=1[bfloat16]: It loads, and NumPy has no such type to run it on
+retired: [int8.conv-integer]
+takes: ONNX models
 next_step: Run it with onnxruntime's CPU provider. Set optimized_model_filepath to see which layers
   became integer operators.
 
 params:
-  bytes: "['int8', 'uint8']"
   # Their QDQ groups become QLinear operators.
   requantizing_ops: "['Conv', 'MatMul', 'Gemm', 'Add', 'Mul', 'Sigmoid', 'LeakyRelu', 'Concat', 'Where',
     'Softmax', 'AveragePool', 'GlobalAveragePool']"
@@ -26,16 +37,9 @@ params:
     'Transpose', 'Reshape', 'Flatten', 'Squeeze', 'Unsqueeze', 'Expand', 'Tile', 'DepthToSpace']"
 
 define:
-  reads_qdq: form == 'qdq' and any(live_inputs.quantized)
-  is_group: reads_qdq and result.quantized
   operands: if(op == 'Where', inputs[[1, 2]], if(op in ['Conv', 'MatMul', 'Gemm'], [input, weights], inputs))
   # The optimizer quantizes the constant weights of a Conv or a Gemm itself.
   kernel_operands: if(op in ['Conv', 'Gemm'] and weights.constant, input, operands)
-  has_product_kernel: input.type == 'uint8' or weights.type == 'int8'
-  lowest: if(output.type == 'int8', -128, 0) - output.zero_point
-  # The QuantizeLinear behind the activation saturates at least as early as the activation does.
-  clamps_nothing: output.quantized and output.type in bytes and if(op == 'Relu', lowest == 0,
-    bounds[0] / output.scale <= lowest + 0.5 and bounds[1] / output.scale >= lowest + 254.5)
 
 unlisted: {runs: alone, source: kernel registry}
 
@@ -99,11 +103,12 @@ rules:
   int8.rescale:
     when: is_group and op in moving_ops and input.quantized
     check: input.scale == result.scale and input.zero_point == result.zero_point and input.type == result.type
+      and all([input, result].states_zero_point)
     effect: warn
-    says: Its 8-bit kernel cannot change the scale or the zero point, so the layer runs in float
+    says: Its 8-bit kernel needs one stated scale and zero point at both ends, so the layer runs in float
     source: optimized graphs
     basis: observed
-    hint: Give its input and its result the same scale and zero point.
+    hint: Give its input and its result the same scale and zero point, and write that out even if it is 0.
   int8.pool-opset:
     ops: [MaxPool]
     when: is_group
@@ -124,62 +129,24 @@ rules:
     hint: Multiply the bias by beta, and quantize again.
 
   # Integer operators that do not load, or go wrong.
-  int8.product-signs:
-    ops: [Conv, MatMul, Gemm]
-    when: form == 'qoperator' and input.type == 'int8'
-    check: weights.type == 'int8'
-    effect: error
-    says: No kernel multiplies int8 activations by uint8 weights, so the model does not load
-    source: kernel registry
-    basis: observed
-    hint: Quantize the weights to int8.
-  int8.conv-zero-points:
-    ops: [Conv]
-    when: form == 'qoperator' or is_group and input.type in bytes and weights.type in bytes and has_product_kernel
-    check: min(weights.zero_point) == max(weights.zero_point)
-    effect: error
-    says: QLinearConv fails unless all channels of its weights have the same zero point
-    source: qlinearconv.cc
-    hint: Quantize the weights symmetrically, or with one scale for the tensor.
-  int8.reduce-mean:
-    ops: [ReduceMean]
-    when: form == 'qoperator'
-    effect: error
-    says: QLinearReduceMean has a schema but no kernel, so the model does not load
-    source: kernel registry
-    basis: observed
-    hint: Write it as a GlobalAveragePool, or leave it in float.
-  int8.average-scale:
-    ops: [GlobalAveragePool]
-    when: form == 'qoperator' or is_group and input.type in bytes and input.type == result.type
-    check: 1 / 2 ^ 32 <= input.scale / (result.scale * prod(kernel)) < 256
-    effect: error
-    says: QLinearGlobalAveragePool fails if its input's and its result's scales are too far apart
-    source: qlinear_global_average_pool.cc
-    hint: Calibrate again, on real inputs.
   int8.unsigned-only:
     ops: [DepthToSpace, Where]
     when: if(op == 'Where', form == 'plain' and not output.quantized, input.quantized == output.quantized
-      and input.scale == output.scale)
+      and input.scale == output.scale and input.zero_point == output.zero_point
+      and all([input, output].states_zero_point))
     check: output.type != 'int8'
-    effect: warn
-    says: In onnxruntime 1.24 this operator has a uint8 kernel but no int8 one, so the model may not load
+    effect: error
+    anywhere: true
+    says: This operator has a uint8 kernel but no int8 one, so the model does not load
     source: kernel registry
     basis: observed
     hint: Quantize the activations to uint8, or leave this layer in float.
-  int8.conv-integer:
-    ops: [ConvInteger]
-    check: inputs[[0, 1]].type == 'uint8'
-    effect: warn
-    says: In onnxruntime 1.21 ConvInteger takes only uint8; 1.24 takes either sign
-    source: conv_integer.cc; kernel registry
-    hint: Use onnxruntime 1.24 or later, or quantize the weights to uint8.
   int8.softmax-wraps:
     ops: [Softmax]
     when: (form == 'qoperator' or is_group) and input.type == 'int8' and result.type == 'int8'
     check: floor(1 / result.scale) + result.zero_point <= 127
     effect: warn
     says: The int8 QLinearSoftmax does not saturate, so a probability near 1 can come out as the lowest
-    source: runs of onnxruntime 1.24.2 on x86-64
+    source: runs of onnxruntime
     basis: observed
     hint: Leave the Softmax in float, or give its result a scale of 1/255.

@@ -99,31 +99,6 @@ tests:
     constants: float[] s, $x[] z = 0, int8[4,4,1,1] wq, int8[] wz = 0
     nodes: x = DequantizeLinear(q, s, z) w = DequantizeLinear(wq, s, wz) r = Conv(x, w)
       y = QuantizeLinear(r, s, z)
-  - rule: conv.bias-type
-    inside: {bias: b}
-    outside: {bias: f}
-    inputs: int8[1,4,8,8] q
-    constants: float[] s, int8[] z = 0, int8[4,4,1,1] wq, int32[4] bq, float[4] f
-    nodes: x = DequantizeLinear(q, s, z) w = DequantizeLinear(wq, s, z) b = DequantizeLinear(bq, s)
-      r = Conv(x, w, $bias) y = QuantizeLinear(r, s, z)
-  - rule: conv.per-channel
-    inside: {x: uint8, n: 1}
-    outside: {x: uint8, n: 2}
-    inputs: $x[1,4,8,8] q
-    constants: float[] s, $x[] z = 0, $x[2,4,1,1] w, float[$n] ws, $x[$n] wz = 0
-    nodes: y = QLinearConv(q, s, z, w, ws, wz, s, z)
-  - rule: conv.per-channel
-    inside: {x: int8, n: 2}
-    outside: {x: uint8, n: 2}
-    inputs: $x[1,4,8,8] q
-    constants: float[] s, $x[] z = 0, $x[2,4,1,1] w, float[$n] ws, $x[$n] wz = 0
-    nodes: y = QLinearConv(q, s, z, w, ws, wz, s, z)
-  - rule: conv.constant-scales
-    inside: {s: s}
-    outside: {s: t}
-    inputs: int8[1,4,8,8] q, float t
-    constants: float[] s, int8[] z = 0, int8[4,4,1,1] w
-    nodes: y = QLinearConv(q, $s, z, w, s, z, s, z)
   - rule: conv.qlinear
     inside: {node: "Conv(x, f)"}
     outside: {node: "QLinearConv(q, s, z, w, s, z, s, z)"}
@@ -190,15 +165,9 @@ tests:
     outside: {shape: "8,N"}
     inputs: float[$shape] x
     nodes: y = Softmax(x)
-  - rule: softmax.static
-    inside: {axis: 2}
-    outside: {axis: 1}
-    opset: 12
-    inputs: float[1,N,8] x
-    nodes: y = Softmax<axis = $axis>(x)
   - rule: softmax.scale
     inside: {s: 0.00390625, z: 0}
-    outside: {s: 0.00392157, z: 0}
+    outside: {s: 0.00402, z: 0}
     inputs: uint8[1,8] q
     constants: float[] s = $s, uint8[] z = $z
     nodes: x = DequantizeLinear(q, s, z) r = Softmax(x)
@@ -220,7 +189,7 @@ tests:
     inside: {c: 1}
     outside: {c: 2}
     inputs: float[1,4,8,8] x
-    nodes: s = Constant<value = float[4] {1, $c, 2, 2}>()
+    nodes: s = Constant<value = float[4] {1, $c, 2, 1}>()
       y = Resize<mode = "linear">(x, , s)
   - rule: resize.axes
     inside: {n: 4, map: "8,8"}
@@ -243,18 +212,6 @@ tests:
     inputs: float[1,4,8,8] x, float[4] t, float[8] region
     constants: float[4] s
     nodes: y = Resize<mode = "linear">(x, $operands)
-  - rule: resize.shrink
-    inside: {h: 0.5, w: 1.5}
-    outside: {h: 0.75, w: 1.5}
-    inputs: float[1,4,8,8] x
-    nodes: s = Constant<value = float[4] {1, 1, $h, $w}>()
-      y = Resize<mode = "linear">(x, , s)
-  - rule: resize.shrink
-    inside: {h: 1.5, w: 0.5}
-    outside: {h: 1.5, w: 0.75}
-    inputs: float[1,4,8,8] x
-    nodes: s = Constant<value = float[4] {1, 1, $h, $w}>()
-      y = Resize<mode = "linear">(x, , s)
   - rule: resize.coordinates
     inside: {mode: align_corners}
     outside: {mode: half_pixel_symmetric}
@@ -266,18 +223,11 @@ tests:
     inside: {h: 0.25}
     outside: {h: 0.125}
     inputs: float[1,4,8,8] x
-    nodes: s = Constant<value = float[4] {1, 1, $h, 1}>()
+    nodes: s = Constant<value = float[4] {1, 1, $h, 0.5}>()
       y = Resize<mode = "linear", coordinate_transformation_mode = "pytorch_half_pixel">(x, , s)
   - rule: resize.options
     inside: {option: antialias = 0}
     outside: {option: antialias = 1}
-    opset: 19
-    inputs: float[1,4,8,8] x
-    nodes: s = Constant<value = float[4] {1, 1, 2, 2}>()
-      y = Resize<mode = "linear", $option>(x, , s)
-  - rule: resize.options
-    inside: {option: exclude_outside = 0}
-    outside: {option: exclude_outside = 1}
     opset: 19
     inputs: float[1,4,8,8] x
     nodes: s = Constant<value = float[4] {1, 1, 2, 2}>()
@@ -357,15 +307,174 @@ tests:
     inputs: float[1,4] x
     constants: float[4,2] w, float[$shape] b
     nodes: y = Gemm(x, w, b)
-  - rule: dense.bias
-    inside: {shape: 2}
-    outside: {shape: ""}
-    inputs: float[1,4] x
-    constants: float[4,2] w, float[$shape] b
-    nodes: y = Gemm(x, w, b)
   - rule: clip.constant-bounds
     inside: {top: six}
     outside: {top: t}
     inputs: float[1,4,8,8] x, float t
     constants: float[4,4,3,3] w, float[] zero = 0, float[] six = 6
     nodes: c = Conv(x, w) y = Clip(c, zero, $top)
+  - rule: op.unsupported
+    inside: {v: 1}
+    outside: {v: 2}
+    inputs: float[1,4,6,6] x
+    constants: float[4,4,1,1] w, float[] v2 = $v
+    nodes: c = Conv(x, w) d = Div(c, v2) y = Conv(d, w)
+  - rule: conv.per-channel
+    inside: {v: 1}
+    outside: {v: 2}
+    inputs: uint8[1,4,6,6] v2
+    constants: float[] s = 0.1, uint8[] u = 0, uint8[2,4,1,1] v3, float[$v] v4, uint8[$v] v5 = 0
+    nodes: a = DequantizeLinear(v2, s, u) k = DequantizeLinear<axis = 0>(v3, v4, v5) c = Conv(a, k) y =
+      QuantizeLinear(c, s, u)
+  - rule: pool.padded-average
+    inside: {v: edge}
+    outside: {v: constant}
+    inputs: float[1,4,6,6] x
+    constants: int64[8] v1 = {0, 0, 1, 1, 0, 0, 1, 1}
+    nodes: p = Pad<mode = "$v">(x, v1) y = AveragePool<kernel_shape = [3, 3]>(p)
+  - rule: resize.shrink
+    inside: {v: 0.5}
+    outside: {v: 1}
+    inputs: float[1,4,6,6] x
+    constants: float[4] v1 = {1, 1, 0.5, $v}
+    nodes: y = Resize<mode = "linear">(x, , v1)
+  - rule: resize.shrink
+    inside: {v: 0.5}
+    outside: {v: 0.25}
+    inputs: float[1,4,6,6] x
+    constants: float[4] v1 = {1, 1, $v, 0.5}
+    nodes: y = Resize<mode = "linear">(x, , v1)
+  - rule: dense.folded-bias
+    inside: {v: 3}
+    outside: {v: '1,3'}
+    also: [op.unfused]
+    inputs: float[2,8] rows
+    constants: float[8,3] dense, float[$v] v2 = 2
+    nodes: m = MatMul(rows, dense) y = Add(m, v2)
+  - rule: activation.shared
+    inside: {v: y}
+    outside: {v: c}
+    also: [op.unfused]
+    inputs: float[1,4,6,6] x
+    constants: float[4,4,1,1] w
+    outputs: y, y2
+    nodes: c = Conv(x, w) y = Relu(c) y2 = Softmax<axis = 1>($v)
+  - rule: conv.zero-points
+    inside: {v: 's, z'}
+    outside: {v: s}
+    inputs: int8[1,4,6,6] q
+    constants: float[] s = 0.1, int8[] z = 0, int8[4,4,1,1] w8
+    nodes: a = DequantizeLinear(q, s, z) k = DequantizeLinear(w8, $v) c = Conv(a, k) y = QuantizeLinear(c, s,
+      z)
+  - rule: conv.scale-ratio
+    inside: {v: 255}
+    outside: {v: 256}
+    inputs: int8[1,4,6,6] q
+    constants: int8[] z = 0, int8[4,4,1,1] w8, float[] v3, float[] v4 = $v, float[] v5
+    nodes: a = DequantizeLinear(q, v3, z) k = DequantizeLinear(w8, v4, z) c = Conv(a, k) y = QuantizeLinear(c,
+      v5, z)
+  - rule: conv.transposed-channels
+    inside: {v: ''}
+    outside: {v: 4}
+    inputs: int8[1,4,6,6] q
+    constants: float[] s = 0.1, int8[] z = 0, int8[4,4,1,1] w, float[$v] ws, int8[$v] wz = 0
+    nodes: a = DequantizeLinear(q, s, z) k = DequantizeLinear(w, ws, wz) c = ConvTranspose(a, k)
+      y = QuantizeLinear(c, s, z)
+  - rule: conv.transposed-scales
+    inside: {v: ''}
+    outside: {v: 2}
+    inputs: int8[1,4,6,6] q
+    constants: float[] s = 0.1, int8[] z = 0, int8[4,2,1,1] w, float[$v] ws, int8[$v] wz = 0
+    nodes: a = DequantizeLinear(q, s, z) k = DequantizeLinear(w, ws, wz) c = ConvTranspose(a, k)
+      y = QuantizeLinear(c, s, z)
+  - rule: pool.stride
+    inside: {v: 2}
+    outside: {v: 3}
+    inputs: float[1,4,6,6] x
+    nodes: y = MaxPool<kernel_shape = [2, 2], strides = [1, $v]>(x)
+  - rule: softmax.near-scale
+    inside: {v: 0.00390625}
+    outside: {v: 0.00392157}
+    inputs: uint8[1,8] v2
+    constants: float[] s = 0.1, uint8[] u = 0, float[] v3 = $v
+    nodes: a = DequantizeLinear(v2, s, u) r = Softmax(a) y = QuantizeLinear(r, v3, u)
+  - rule: softmax.open
+    inside: {v: 2}
+    outside: {v: 1}
+    opset: 12
+    inputs: float[1,N,8] v0
+    nodes: y = Softmax<axis = $v>(v0)
+  - rule: resize.opset
+    inside: {v: nearest}
+    outside: {v: linear}
+    opset: 10
+    inputs: float[1,4,6,6] x
+    constants: float[4] twice = {1, 1, 2, 2}
+    nodes: y = Resize<mode = "$v">(x, twice)
+  - rule: resize.open
+    inside: {v: 'N,4,6'}
+    outside: {v: '1,4,H'}
+    inputs: float[$v,6] v1
+    constants: float[4] twice = {1, 1, 2, 2}
+    nodes: y = Resize<mode = "linear">(v1, , twice)
+  - rule: resize.empty-scales
+    inside: {v: ''}
+    outside: {v: none}
+    inputs: float[1,4,6,6] x
+    constants: float[0] none = {}, int64[4] v1 = {1, 4, 12, 12}
+    nodes: y = Resize<mode = "linear">(x, , $v, v1)
+  - rule: resize.quantized
+    inside: {v: 0.2}
+    outside: {v: 0.1}
+    inputs: int8[1,4,6,6] q
+    constants: float[] s = 0.1, int8[] z = 0, float[4] twice = {1, 1, 2, 2}, float[] v4 = $v
+    nodes: a = DequantizeLinear(q, s, z) r = Resize<mode = "linear">(a, , twice) y = QuantizeLinear(r, v4, z)
+  - rule: dense.no-bias
+    inside: {v: 'dense, b'}
+    outside: {v: dense}
+    inputs: float[2,8] rows
+    constants: float[8,3] dense, float[3] b
+    nodes: y = Gemm(rows, $v)
+  - rule: dense.no-bias
+    inside: {v: 3}
+    outside: {v: ''}
+    inputs: float[2,8] rows
+    constants: float[8,3] dense, float[$v] v2
+    nodes: y = Gemm(rows, dense, v2)
+  - rule: int8.conv-integer
+    inside: {v: uint8}
+    outside: {v: int8}
+    inputs: uint8[1,4,6,6] v0
+    constants: $v[4,4,1,1] v1
+    nodes: y = ConvInteger(v0, v1)
+  - rule: conv.weight-offset
+    inside: {v: 0}
+    outside: {v: 9}
+    inputs: int8[1,4,6,6] q
+    constants: float[] s = 0.1, int8[] z = 0, int8[4,4,1,1] w8, int8[] v4 = $v
+    nodes: a = DequantizeLinear(q, s, z) k = DequantizeLinear(w8, s, v4) c = Conv(a, k) y = QuantizeLinear(c,
+      s, z)
+  - rule: pool.integer-clip
+    inside: {v: float}
+    outside: {v: int8}
+    inputs: $v[1,4,6,6] v0
+    constants: $v[] v1 = 0, $v[] v2
+    nodes: m = MaxPool<kernel_shape = [2, 2]>(v0) y = Clip(m, v1, v2)
+  - rule: softmax.map
+    inside: {v: 1}
+    outside: {v: 3}
+    inputs: float[1,4,6,6] x
+    constants: float[4,4,1,1] w
+    nodes: c = Conv(x, w) y = Softmax<axis = $v>(c)
+  - rule: dense.open-batch
+    inside: {v: 2}
+    outside: {v: N}
+    inputs: float[$v,8] v2
+    constants: float[8,3] dense, float[3] b
+    nodes: y = Gemm(v2, dense, b)
+  - rule: dense.layout
+    inside: {v: 0}
+    outside: {v: 1}
+    inputs: float[8,8] v2
+    constants: float[8,3] dense, float[3] b
+    nodes: y = Gemm<transA = $v>(v2, dense, b)

@@ -1,0 +1,582 @@
+# What stops a model in onnxruntime, whichever provider comes first: values that a kernel rejects when
+# it is made or when it runs. A table of kernels, which is that of one version, goes with it.
+schema: 1
+name: onnxruntime-arm-limits
+abstract: true
+
+kernels:
+  # Arm has more float16 kernels than x86-64, as for Conv and Relu, but each has a float32 twin, so the
+  # same models load (cpu_execution_provider.cc and insert_cast_transformer.cc).
+  widens: {float16: float32}
+  drops: {Identity: 25, Dropout: 21}
+  functions: true
+
+params:
+  bytes: "['int8', 'uint8']"
+  cubic_channels_last: true
+  weight_bits: "[2, 4, 8]"
+  gate_activations: "['Relu', 'Tanh', 'Sigmoid', 'Affine', 'LeakyRelu', 'ThresholdedRelu', 'ScaledTanh',
+    'HardSigmoid', 'Elu', 'Softsign', 'Softplus', 'relu', 'tanh', 'sigmoid', 'hardsigmoid', 'softsign']"
+  gemm_activations: "['Relu', 'Tanh', 'Sigmoid', 'LeakyRelu', 'ThresholdedRelu', 'ScaledTanh', 'HardSigmoid',
+    'Elu', 'Selu', 'Celu', 'Softsign', 'Softplus', 'ParametricSoftplus']"
+
+define:
+  # A DequantizeLinear-operator-QuantizeLinear (QDQ) group.
+  reads_qdq: form == 'qdq' and any(live_inputs.quantized)
+  is_group: reads_qdq and result.quantized
+  has_product_kernel: input.type == 'uint8' or weights.type == 'int8'
+  lowest: if(output.type == 'int8', -128, 0) - output.zero_point
+  # The QuantizeLinear behind the activation saturates at least as early as the activation does.
+  clamps_nothing: output.quantized and output.type in bytes and if(op == 'Relu', lowest == 0,
+    bounds[0] / output.scale <= lowest + 0.5 and bounds[1] / output.scale >= lowest + 254.5)
+  # The optimizer moves such a Pad into such a convolution or pool.
+  pads_with_zeros: form == 'plain' and not output.converted and opset <= 20 and attr.mode == 'constant'
+    and pad_value == 0 and [pads_begin, pads_end] >= 0 and sum(pads_begin[[0, 1]], pads_end[[0, 1]]) == 0
+    and not is_open([pads_begin, pad_value]) and len(consumers) == 1 and not output.graph_output
+  takes_a_pad: attr.auto_pad == 'NOTSET' and not exists(outputs[1])
+    and (op != 'AveragePool' or attr.count_include_pad == 1 or sum(pads_begin, pads_end) == 0)
+  spread: inputs[if(op == 'Gemm', 2, 1)]
+
+rules:
+  # Convolutions and pools.
+  conv.same-dilated:
+    ops: [Conv, ConvInteger, com.microsoft.FusedConv]
+    # A converter writes the padding of TFLite's out.
+    when: attr.auto_pad in ['SAME_UPPER', 'SAME_LOWER'] and written_as not in ['CONV_2D', 'DEPTHWISE_CONV_2D']
+    check: dilation <= 1
+    says: A dilated convolution cannot pad automatically
+    hint: Write the padding out in the pads attribute.
+    effect: error
+    anywhere: true
+    source: &runs runs of onnxruntime
+    basis: observed
+  conv.two-paddings:
+    ops: [Conv, ConvInteger, com.microsoft.FusedConv]
+    when: exists(attr.pads)
+    check: attr.auto_pad == 'NOTSET'
+    says: A convolution may have pads or auto_pad, but not both
+    hint: Remove one of them.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  conv.uneven-groups:
+    ops: [Conv, ConvInteger, com.microsoft.FusedConv]
+    check: out_channels % group == 0
+    says: The groups must share the output channels evenly
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  pool.padding:
+    ops: [MaxPool, AveragePool, LpPool]
+    when: exists(attr.pads)
+    check: pads_begin < kernel and pads_end < kernel
+    says: A pool's padding must be smaller than its kernel
+    hint: Pad with a Pad node in front of it, at opset 21 or later.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  pool.folded-padding:
+    match: pad:Pad[pads_with_zeros] -> (MaxPool | AveragePool)
+    when: takes_a_pad
+    check: pad.pads_begin[spatial_axes] + pads_begin < kernel and pad.pads_end[spatial_axes] + pads_end <
+      kernel
+    says: The optimizer moves the Pad into the pool, whose padding must be smaller than its kernel
+    hint: Convert the model to opset 21 or later, where the Pad stays.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  pool.axes:
+    ops: [MaxPool, AveragePool, LpPool, GlobalMaxPool, GlobalAveragePool, GlobalLpPool]
+    check: 3 <= input.rank <= 5
+    says: A pool runs over one to three spatial axes
+    hint: Reshape its input, or use a reduction.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  roi.sampling:
+    ops: [RoiAlign]
+    check: attr.sampling_ratio >= 0
+    says: RoiAlign's sampling_ratio cannot be negative
+    hint: Write 0 for an adaptive ratio.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+
+  # Normalizations.
+  lrn.size:
+    ops: [LRN]
+    check: attr.size % 2 == 1
+    says: LRN takes only an odd size
+    hint: Use an odd size, or write it as a Mul, an AveragePool, a Pow and a Div.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  lrn.factors:
+    ops: [LRN]
+    check: attr.alpha > 0 and attr.beta > 0
+    says: LRN takes only a positive alpha and beta
+    hint: "With 0 for either it only scales its input: write a Mul."
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  lrn.rank:
+    ops: [LRN]
+    check: input.rank == 4
+    says: LRN takes only maps with two spatial axes
+    hint: Reshape its input to four axes.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  norm.order:
+    ops: [LpNormalization]
+    check: attr.p in [1, 2]
+    says: LpNormalization has only the orders 1 and 2
+    hint: Write it with Pow and ReduceSum.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  norm.channels:
+    ops: [InstanceNormalization]
+    check: input.rank >= 3 and inputs[1].elements == input.shape[1]
+    says: InstanceNormalization needs a spatial axis, and a scale for each channel
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  norm.groups:
+    ops: [GroupNormalization]
+    check: input.shape[1] % attr.num_groups == 0
+    says: The groups must share the channels evenly
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+
+  # Resampling.
+  resize.linear-axes:
+    ops: [Resize]
+    when: attr.mode == 'linear'
+    check: input.rank in [2, 3] or input.rank in [4, 5] and scales[0] == 1 and (scales[1] == 1 or input.rank
+      == 4 and scales[3] == 1)
+    says: A linear Resize takes two or three axes, or a map whose batch and channels stay
+    hint: Split it into two, or reshape its input to three axes.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  resize.cubic-axes:
+    ops: [Resize]
+    when: attr.mode == 'cubic'
+    check: input.rank == 2 or input.rank == 4 and scales[0] == 1 and (scales[1] == 1 or cubic_channels_last
+      and scales[3] == 1 and scales >= 1)
+    says: A cubic Resize takes two axes, or the height and width of a map
+    hint: Use linear mode, or resize two axes at a time.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  resize.cubic-type:
+    ops: [Resize]
+    when: attr.mode == 'cubic' and form == 'plain'
+    check: input.type in ['float32', 'float16']
+    says: A cubic Resize takes only floats
+    hint: Cast its input to float32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  resize.antialias:
+    ops: [Resize]
+    when: attr.antialias == 1
+    check: attr.mode != 'nearest'
+    says: Only a linear or cubic Resize has antialiasing
+    hint: Remove antialias, which ONNX ignores in this mode.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  resize.exclude-outside:
+    ops: [Resize]
+    when: attr.exclude_outside == 1
+    check: attr.mode == 'cubic' or any(attr.antialias == 1)
+    says: Only a cubic or antialiased Resize has exclude_outside
+    hint: Remove exclude_outside.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  resize.upsample:
+    ops: [Resize]
+    when: written_as == 'Upsample'
+    check: scales >= 1
+    says: An Upsample cannot shrink
+    hint: Convert the model to opset 11 or later.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  grid.axes:
+    ops: [GridSample]
+    check: input.rank == 4 or input.rank == 5 and attr.mode != 'cubic'
+    says: GridSample takes two spatial axes, or three unless it is cubic
+    hint: Reshape its input, or use linear mode.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  blocks.uneven:
+    ops: [DepthToSpace, SpaceToDepth]
+    check: if(op == 'DepthToSpace', input.channels % attr.blocksize ^ 2, input.spatial % attr.blocksize) == 0
+    says: The input must divide into whole blocks
+    hint: Pad the input, or give the model a size that the block's divides.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+
+  # Recurrent layers.
+  recurrent.layout:
+    ops: [RNN, GRU, LSTM]
+    check: attr.layout == 0
+    says: A recurrent layer takes its sequence on the first axis
+    hint: Set layout to 0, with a Transpose on each side.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  recurrent.hidden-size:
+    ops: [RNN, GRU, LSTM]
+    check: exists(attr.hidden_size)
+    says: A recurrent layer must state its hidden_size
+    hint: Add that attribute.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  recurrent.clip:
+    ops: [GRU, LSTM]
+    check: attr.clip > 0
+    says: A recurrent layer's clip must be positive
+    hint: Leave clip out.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  recurrent.activations:
+    ops: [GRU, LSTM]
+    when: exists(attr.activations)
+    check: attr.activations in gate_activations and len(attr.activations) == if(op == 'GRU', 2, 3) *
+      if(attr.direction == 'bidirectional', 2, 1)
+    says: A recurrent layer needs an activation for each gate, of those that ONNX lists
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+
+  # Types whose kernels load, and then fail.
+  type.unimplemented:
+    ops: [GRU, LSTM, AffineGrid, MeanVarianceNormalization, com.microsoft.UnfoldTensor]
+    when: op != 'MeanVarianceNormalization' or 9 <= opset <= 18
+    check: if(op in ['GRU', 'LSTM'], input.type != 'float64', if(op == 'com.microsoft.UnfoldTensor',
+      input.type in ['float32', 'float64', 'int32', 'int64'], input.type != 'float16'))
+    says: This operator's kernel fails on this type
+    hint: Cast its inputs to float32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  mod.floats:
+    ops: [Mod]
+    when: input.float
+    check: attr.fmod == 1
+    says: Mod of floats needs fmod
+    hint: Set fmod to 1, or write x - Floor(x / y) * y to keep the sign of y.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  scatter.reduction:
+    ops: [ScatterND, ScatterElements]
+    when: attr.reduction != 'none'
+    check: input.type not in if(attr.reduction in ['min', 'max'], ['bfloat16', 'bool', 'string', if(op ==
+      'ScatterND', 'float16', 'string')], ['bfloat16', 'float16', if(attr.reduction == 'mul', 'string',
+      'float16')])
+    says: A scatter has no such reduction for this type
+    hint: Cast its data to float32 or int32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+
+  # What ONNX forbids, but its inference lets pass.
+  attribute.mode:
+    ops: [Resize, Pad, DepthToSpace, RoiAlign, GridSample]
+    check: attr.mode in if(op == 'Resize', ['nearest', 'linear', 'cubic'], if(op == 'Pad', ['constant',
+      'reflect', 'edge', 'wrap'], if(op == 'DepthToSpace', ['DCR', 'CRD'], if(op == 'RoiAlign', ['avg',
+      'max'], if(opset < 20, ['nearest', 'bilinear', 'bicubic'], ['nearest', 'linear', 'cubic'])))))
+    says: The operator has no such mode at this opset
+    hint: Write one of those.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attribute.choice:
+    ops: [Resize, GridSample, Gelu, BitShift, NonMaxSuppression, RNN, GRU, LSTM]
+    check: attr.nearest_mode in ['round_prefer_floor', 'round_prefer_ceil', 'floor', 'ceil'] and coordinates
+      in ['half_pixel', 'half_pixel_symmetric', 'pytorch_half_pixel', 'align_corners', 'asymmetric',
+      'tf_half_pixel_for_nn', 'tf_crop_and_resize'] and attr.padding_mode in ['zeros', 'border', 'reflection']
+      and attr.approximate in ['none', 'tanh'] and attr.center_point_box in [0, 1] and attr.direction in if(op
+      == 'BitShift', ['LEFT', 'RIGHT'], ['forward', 'reverse', 'bidirectional'])
+    says: An attribute has a value that ONNX does not define
+    hint: Write one of those.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  axis.range:
+    ops: [LpNormalization, CumSum]
+    check: -input.rank <= if(op == 'CumSum', inputs[1].value, attr.axis) < input.rank
+    says: The input has no such axis
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  transpose.axes:
+    ops: [Transpose]
+    check: len(perm) == input.rank
+    says: A Transpose must name each axis of its input
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  reverse.axes:
+    ops: [ReverseSequence]
+    check: "[attr.batch_axis, attr.time_axis] in [[0, 1], [1, 0]]"
+    says: The batch and the time must be the first two axes
+    hint: Transpose them to the front.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  index.range:
+    ops: [Gather, GatherElements, ScatterElements, Scatter]
+    when: inputs[1].constant
+    check: -input.shape[axis] <= min(inputs[1].value) and max(inputs[1].value) < input.shape[axis]
+    says: An index is outside its axis
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  split.empty:
+    ops: [Split]
+    check: (attr.num_outputs - 1) * ceil(input.shape[axis] / attr.num_outputs) < input.shape[axis]
+    says: A Split by num_outputs cannot leave its last part empty
+    hint: Give the parts' sizes instead.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  operand.broadcast:
+    ops: [PRelu, LayerNormalization, RMSNormalization, Gemm]
+    check: spread.rank <= rank and spread.elements == prod(output.shape[spread.varies_along])
+    says: A slope, a scale or a bias must broadcast to the result's shape
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  clip.scalar-bounds:
+    ops: [Clip]
+    check: inputs[[1, 2]].elements == 1
+    says: Each bound of a Clip must be one number
+    hint: Write it as a Max and a Min.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  operand.value:
+    ops: [Range, OneHot, Dropout, NonMaxSuppression]
+    check: if(op == 'Range', inputs[2].value != 0, if(op == 'OneHot', inputs[1].value > 0, if(op == 'Dropout',
+      0 <= inputs[1].value < 1, 0 <= inputs[3].value <= 1)))
+    says: A step, a depth, a ratio or a threshold is out of its range
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.heads:
+    ops: [Attention]
+    when: input.rank == 4
+    check: input.shape[1] % inputs[1].shape[1] == 0
+    says: The query's heads must be a multiple of the key's
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  ml.settings:
+    ops: [ai.onnx.ml.Normalizer, ai.onnx.ml.Scaler]
+    check: attr.norm in ['MAX', 'L1', 'L2'] and (op != 'ai.onnx.ml.Scaler' or exists(attr.scale) and
+      exists(attr.offset) and len(attr.scale) in [1, input.shape[-1]] and len(attr.offset) == len(attr.scale))
+    says: A Normalizer needs one of three norms, and a Scaler an offset and a scale for all features or for
+      each
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+
+  # onnxruntime's own operators.
+  fused.activation:
+    ops: [com.microsoft.FusedConv, com.microsoft.FusedGemm]
+    check: attr.activation in if(op == 'com.microsoft.FusedGemm', gemm_activations,
+      if(exists(attr.activation_params), ['Relu', 'Tanh', 'Sigmoid', 'LeakyRelu', 'Clip', 'HardSigmoid'],
+      ['Relu', 'Tanh', 'Sigmoid']))
+    says: The fused operator has no such activation, or lacks its parameters
+    hint: Write the activation as a node of its own.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  blocks.format:
+    ops: [com.microsoft.MatMulNBits, com.microsoft.GatherBlockQuantized]
+    check: attr.bits in weight_bits and attr.block_size >= 16 and is_power_of_two(attr.block_size)
+    says: Weights come in blocks of a power of two from 16 on, and in few widths
+    hint: Quantize to 4 bits in blocks of 32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.bias:
+    ops: [com.microsoft.Attention]
+    check: exists(inputs[2])
+    says: The fused Attention crashes without a bias
+    hint: Give it a bias of zeros.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.query:
+    ops: [com.microsoft.MultiHeadAttention]
+    check: input.rank == 3 and input.shape[2] % attr.num_heads == 0
+    says: MultiHeadAttention takes a query of three axes, which its heads share evenly
+    hint: Export it for the CPU provider, without packed inputs.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.head-size:
+    ops: [com.microsoft.GroupQueryAttention]
+    check: input.shape[2] / (attr.num_heads + if(exists(inputs[1]), 0, 2 * attr.kv_num_heads)) % 8 == 0
+    says: The size of GroupQueryAttention's heads must be a multiple of 8
+    hint: Export it with MultiHeadAttention.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  norm.skip-rank:
+    ops: [com.microsoft.SkipLayerNormalization, com.microsoft.SkipSimplifiedLayerNormalization]
+    check: input.rank in [2, 3]
+    says: The fused normalization takes two or three axes
+    hint: Write it as an Add and a LayerNormalization.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  distance.metric:
+    ops: [com.microsoft.CDist]
+    check: attr.metric in ['euclidean', 'sqeuclidean']
+    says: CDist has only Euclidean distances
+    hint: Write it with MatMul.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+
+  # Integer operators.
+  int8.scale-count:
+    ops: [QuantizeLinear, DequantizeLinear]
+    when: opset >= 13
+    check: max(input.scale_count, output.scale_count) in if(any(attr.block_size > 0), [input.elements /
+      input.shape[axis] * ceil(input.shape[axis] / attr.block_size)], [1, input.shape[axis]])
+    says: There must be one scale, or one for each index or block of the axis
+    hint: Quantize the model again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.input-format:
+    ops: [Conv, MatMul, Gemm]
+    when: form == 'qoperator'
+    check: input.scale_count == 1
+    says: An integer product's input must have one scale
+    hint: Quantize activations with one scale for the tensor.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.integer-zero-points:
+    ops: [ConvInteger, MatMulInteger]
+    check: inputs[if(op == 'ConvInteger', [2, 3], [2])].elements == 1
+    says: Only MatMulInteger's weights may have several zero points
+    hint: Quantize with one zero point for the tensor.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.product-signs:
+    ops: [Conv, MatMul, Gemm]
+    when: form == 'qoperator' and input.type == 'int8'
+    check: weights.type == 'int8'
+    effect: error
+    anywhere: true
+    says: No kernel multiplies int8 activations by uint8 weights, so the model does not load
+    source: kernel registry
+    basis: observed
+    hint: Quantize the weights to int8.
+  int8.conv-zero-points:
+    ops: [Conv]
+    when: form == 'qoperator' or is_group and input.type in bytes and weights.type in bytes and has_product_kernel
+    check: min(weights.zero_point) == max(weights.zero_point)
+    effect: error
+    anywhere: true
+    says: QLinearConv fails unless all channels of its weights have the same zero point
+    source: *runs
+    basis: observed
+    hint: Quantize the weights symmetrically, or with one scale for the tensor.
+  int8.reduce-mean:
+    ops: [ReduceMean]
+    when: form == 'qoperator'
+    effect: error
+    anywhere: true
+    says: QLinearReduceMean has a schema but no kernel, so the model does not load
+    source: kernel registry
+    basis: observed
+    hint: Write it as a GlobalAveragePool, or leave it in float.
+  int8.average-scale:
+    ops: [GlobalAveragePool]
+    when: form == 'qoperator' or is_group and input.type in bytes and input.type == result.type
+    check: 1 / 2 ^ 32 <= input.scale / (result.scale * prod(kernel)) < 256
+    effect: error
+    anywhere: true
+    says: QLinearGlobalAveragePool fails if its input's and its result's scales are too far apart
+    source: *runs
+    basis: observed
+    hint: Calibrate again, on real inputs.
