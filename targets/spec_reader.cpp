@@ -219,7 +219,8 @@ void prepare_spec(Document& spec, const std::string& default_name) {
                    "quantizes_to", "casts_to", "takes",           "next_step", "params",
                    "define",       "ops",      "unlisted",        "patterns",  "rules",
                    "partition",    "time",     "fallback_shares", "scales",    "computes_in",
-                   "follows",      "evidence", "one_subgraph",    "retired",   "memory", "kernels"});
+                   "follows",      "evidence", "one_subgraph",    "retired",   "memory",
+                   "kernels"});
   if (spec.find("schema") == nullptr)
     spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)
