@@ -420,3 +420,15 @@ tests:
     outside: {type: uint8}
     inputs: $type[1,2,4,4] x
     nodes: y = MaxPool<kernel_shape = [2, 2]>(x)
+  - rule: neg.in-place
+    inside: {node: "Mul(s, minus)"}
+    outside: {node: "Neg(s)"}
+    inputs: float[3,4] x
+    constants: float[] minus = -1
+    nodes: s = Sigmoid(x) y = $node
+  - rule: reduce.shared-input
+    inside: {read: i}
+    outside: {read: x}
+    inputs: float[3,4] x
+    nodes: a = ReduceMean<axes = [1]>(x) i = Identity(x) b = ReduceMax<axes = [1]>($read) s = Add(a, b)
+      y = Add(i, s)

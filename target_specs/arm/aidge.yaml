@@ -111,7 +111,7 @@ ops:
     says: Aidge imports it as other operators, and its C++ export has no kernel for their Exp
     source: *asked
     basis: observed
-    hint: Write it as Neg(Log(Sigmoid(Neg(x)))).
+    hint: Write it as Log(Sigmoid(x * -1)) * -1.
   LSTM:
     runs: never
     rule: op.no-kernel
@@ -513,6 +513,22 @@ rules:
     source: *asked
     basis: observed
     hint: *newer_opset
+  neg.in-place:
+    ops: [Neg]
+    when: not input.graph_input or input.converted
+    effect: warn
+    says: The export's Neg does nothing where it works in place, so the results may be wrong in every flow
+    source: *asked
+    basis: observed
+    hint: Multiply by -1.
+  reduce.shared-input:
+    ops: [ReduceMax, ReduceMean, ReduceMin, ReduceSum]
+    when: not input.converted
+    check: count(input.consumers.op in ['ReduceMax', 'ReduceMean', 'ReduceMin', 'ReduceSum']) == 1
+    says: Two reductions of one tensor define the same name, so the C++ does not compile
+    source: *asked
+    basis: observed
+    hint: Give one of them an Identity of that tensor.
   where.broadcast:
     ops: [Where]
     check: same(inputs.rank) and same(inputs.elements) and input.elements == output.elements
