@@ -157,6 +157,11 @@ tests:
     outside: {v: double}
     inputs: $v[1,1,1] v0, $v[1,4,1] v1, $v[1,4,1] v2
     nodes: y = LSTM<hidden_size = 1>(v0, v1, v2)
+  - rule: dft.real-inverse
+    inside: {v: 0}
+    outside: {v: 1}
+    inputs: float[1,3,2] x
+    nodes: y = DFT<inverse = 1, onesided = $v>(x)
   - rule: mod.floats
     inside: {v: 1}
     outside: {v: 0}

@@ -287,7 +287,7 @@ rules:
     source: *runs
     basis: observed
 
-  # Types whose kernels load, and then fail.
+  # Forms that a kernel lacks.
   type.unimplemented:
     ops: [GRU, LSTM, AffineGrid, MeanVarianceNormalization, com.microsoft.UnfoldTensor]
     when: op != 'MeanVarianceNormalization' or 9 <= opset <= 18
@@ -295,6 +295,16 @@ rules:
       input.type in ['float32', 'float64', 'int32', 'int64'], input.type != 'float16'))
     says: This operator's kernel fails on this type
     hint: Cast its inputs to float32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  dft.real-inverse:
+    ops: [DFT]
+    when: attr.inverse == 1
+    check: attr.onesided == 0
+    says: An inverse DFT cannot be one-sided
+    hint: Mirror the spectrum first, and take the real part of the result.
     effect: error
     anywhere: true
     source: *runs
