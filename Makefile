@@ -19,7 +19,7 @@ CTEST_FLAGS := --output-on-failure --no-tests=error --parallel $(CORES)
 DEMO := samples/ssd_l2norm.onnxtxt -t DPUCZDX8G_ISA1_B1024 --dim batch=1
 
 .PHONY: all setup bundled program package demo test test-formats test-threads
-.PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench bench-scale lint format docs clean
+.PHONY: setup-aarch64 aarch64 test-aarch64 setup-bench bench bench-scale bench-vela lint format docs clean
 .PHONY: oracles test-docs setup-sanitizers test-sanitizers fuzz
 .NOTPARALLEL:
 
@@ -93,6 +93,10 @@ bench-scale: setup setup-bench
 	@$(BIN)/cmake --build build --target opfit >&2
 	@$(PYTHON_BIN)/python -B bench/scale.py $(SCALE_FLAGS)
 	@$(PYTHON_BIN)/python -B bench/large_weights.py
+
+bench-vela: program
+	@oracles/ask.sh vela --install-only
+	@.deps/oracles/vela/bin/python -B bench/vela.py $(BENCH_FLAGS) $(MODELS)
 
 oracles: program
 	@for tool in $(TOOLS); do oracles/ask.sh $$tool || exit; done

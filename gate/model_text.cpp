@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/model/tflite/operators.h"
 
 namespace opfit {
 namespace {
@@ -99,6 +100,12 @@ std::string model_text(const Document& model, const Document& values) {
                          ? ""
                          : fmt::format("<{}>", fmt::join(constants.initializers, ", ")),
                      constants.nodes, part("nodes"));
+}
+
+bool needs_conversion(const Graph& graph) {
+  return std::ranges::any_of(graph.nodes(), [](const Node& node) {
+    return node.domain == tflite::kBuiltin || node.domain == tflite::kCustom;
+  });
 }
 
 }  // namespace opfit

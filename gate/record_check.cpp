@@ -25,7 +25,8 @@ using Names = std::set<std::string>;
 struct Prediction {
   bool fails = false;
   bool warns = false;  // of anything but speed
-  Names left;          // the first results of the layers that are off the target
+  Names left;          // the first results of the layers off the target; of TFLite, the operators
+  bool is_split = false;  // whether more than a quantizer is off it
   Names warned;
   Names rules;
 
@@ -61,8 +62,14 @@ Prediction predict(const Layers& layers, const Target& target) {
   Prediction prediction{.fails = assessment.fails()};
   for (LayerId id = 0; id < layers.size(); ++id) {
     for (const Reason& reason : assessment.reasons(id)) prediction.rules.insert(reason.rule->id);
-    if (!assessment.placement.plan.is_on_target(id) && !layers[id].traits->is(ops::kConversion))
+    if (assessment.placement.plan.is_on_target(id)) continue;
+    const bool converts = layers[id].traits->is(ops::kConversion);
+    prediction.is_split = prediction.is_split || !converts;
+    if (layers.node(id).is_tflite()) {
+      prediction.left.insert(layers.node(id).op);
+    } else if (!converts) {
       prediction.left.insert(result_of(id));
+    }
   }
   for (const Finding& finding : assessment.findings) {
     const std::string& rule = finding.reason.rule->id;
@@ -74,10 +81,28 @@ Prediction predict(const Layers& layers, const Target& target) {
   return prediction;
 }
 
+// A probe in the forms that it is judged in.
+struct ProbeModels {
+  ProbeModels(const std::string& text, const ToTflite* convert) {
+    try {
+      Graph graph = parse_model(text);
+      if (convert != nullptr) converted.emplace((*convert)(graph));
+      if (!converted || !needs_conversion(graph)) written.emplace(std::move(graph));
+    } catch (const Error& error) {
+      fault = error.what();
+    }
+  }
+
+  std::optional<Model> written;
+  std::optional<Model> converted;  // for a tool that reads TFLite
+  std::string fault;               // a probe may be a model that no tool reads
+};
+
 class RecordChecker {
  public:
-  RecordChecker(const ToolRecord& record, std::vector<Target> targets, const Document* differs)
-      : record_(record), targets_(std::move(targets)), result_{record.tool} {
+  RecordChecker(const ToolRecord& record, std::vector<Target> targets, const Document* differs,
+                const ToTflite& convert)
+      : record_(record), targets_(std::move(targets)), convert_(convert), result_{record.tool} {
     for (const Document& target : entries_of(differs)) {
       for (const Document& probe : target.entries())
         admitted_.emplace(std::pair{target.key, probe.key}, probe.place);
@@ -101,31 +126,40 @@ class RecordChecker {
     const Document values{.form = Document::Form::kMap,
                           .children = {{Document::Form::kText, "each", one.each}},
                           .place = notation.place};
-    const std::string text = model_text(notation, values);
-    std::optional<Model> model;
-    Prediction unread{.fails = true};
-    try {
-      model.emplace(parse_model(text));
-    } catch (const Error& error) {  // a probe may be a model that no tool reads
-      unread.rules.insert(error.what());
-    }
+    const bool converts = std::ranges::any_of(targets_, &Target::reads_tflite);
+    const ProbeModels models(model_text(notation, values), converts ? &convert_ : nullptr);
     for (std::size_t index = 0; index < targets_.size(); ++index) {
-      if (one.answers[index].kind == ToolAnswer::Kind::kCrash) continue;
-      count(one, index, model ? predict(model->layers, targets_[index]) : unread);
+      const ToolAnswer& answer = one.answers[index];
+      if (answer.kind == ToolAnswer::Kind::kCrash) continue;
+      ++result_.probes;
+      const std::string& name = record_.targets[index];
+      const std::optional<std::string> other = dissent(models, targets_[index], answer);
+      if (!other) {
+        ++result_.agreeing;
+      } else if (admitted_.erase({name, one.name}) == 0) {
+        result_.failures.push_back(fmt::format("{} on {}: the tool says '{}', and the spec {}",
+                                               one.name, name, answer.text, *other));
+      }
     }
   }
 
-  void count(const Probe::Case& one, std::size_t target, const Prediction& prediction) {
-    ++result_.probes;
-    const std::string& name = record_.targets[target];
-    if (prediction.agrees_with(one.answers[target])) {
-      ++result_.agreeing;
-      shown_.insert(prediction.rules.begin(), prediction.rules.end());
-    } else if (admitted_.erase({name, one.name}) == 0) {
-      result_.failures.push_back(fmt::format("{} on {}: the tool says '{}', and the spec '{}'",
-                                             one.name, name, one.answers[target].text,
-                                             prediction.text()));
+  // What the spec says instead of the answer. If nothing, the probe has shown its rules.
+  std::optional<std::string> dissent(const ProbeModels& models, const Target& target,
+                                     const ToolAnswer& answer) {
+    const std::optional<Model>& asked = models.converted ? models.converted : models.written;
+    Prediction prediction =
+        asked ? predict(asked->layers, target) : Prediction{.fails = true, .rules = {models.fault}};
+    if (!prediction.agrees_with(answer)) return fmt::format("'{}'", prediction.text());
+    if (models.converted && models.written) {
+      // The two have different nodes, so only their verdicts can be alike.
+      Prediction before = predict(models.written->layers, target);
+      if (before.fails != prediction.fails ||
+          (!before.fails && before.is_split != prediction.is_split))
+        return fmt::format("'{}' of the ONNX model", before.text());
+      prediction.rules.merge(before.rules);
     }
+    shown_.merge(prediction.rules);
+    return std::nullopt;
   }
 
   void require_observations() {
@@ -139,6 +173,7 @@ class RecordChecker {
 
   const ToolRecord& record_;
   std::vector<Target> targets_;
+  const ToTflite& convert_;
   std::map<std::pair<std::string, std::string>, std::string> admitted_;  // by target and probe
   Names shown_;
   RecordCheck result_;
@@ -154,7 +189,8 @@ Target asked_target(const std::string& name, const std::filesystem::path& spec) 
 
 }  // namespace
 
-std::optional<RecordCheck> check_record(const std::filesystem::path& spec) {
+std::optional<RecordCheck> check_record(const std::filesystem::path& spec,
+                                        const ToTflite& convert) {
   const Document file = read_document(spec);
   const Document* evidence = file.find("evidence");
   const Document* name = evidence != nullptr ? evidence->find("record") : nullptr;
@@ -168,7 +204,7 @@ std::optional<RecordCheck> check_record(const std::filesystem::path& spec) {
                  fmt::format("Write 'follows: {}', or ask the tool again.", record.tool));
     }
   }
-  return RecordChecker(record, std::move(targets), evidence->find("differs")).run();
+  return RecordChecker(record, std::move(targets), evidence->find("differs"), convert).run();
 }
 
 }  // namespace opfit

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "gate/model_text.h"
+
 namespace opfit {
 
 struct RecordCheck {
@@ -19,6 +21,6 @@ struct RecordCheck {
 };
 
 // Empty if the file's own `evidence` names no record. Throws if the record has a mistake.
-std::optional<RecordCheck> check_record(const std::filesystem::path& spec);
+std::optional<RecordCheck> check_record(const std::filesystem::path& spec, const ToTflite& convert);
 
 }  // namespace opfit

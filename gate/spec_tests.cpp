@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "advice/assessment.h"
 #include "core/analysis/model.h"
@@ -20,8 +21,12 @@ namespace {
 namespace fs = std::filesystem;
 using RuleIds = std::set<std::string>;
 
-RuleIds fired_rules(const Document& test, const Document& values, const Target& target) {
-  const Model model(values.placing_errors([&] { return parse_model(model_text(test, values)); }));
+RuleIds fired_rules(const Document& test, const Document& values, const Target& target,
+                    const ToTflite& convert) {
+  const Model model(values.placing_errors([&] {
+    Graph written = parse_model(model_text(test, values));
+    return needs_conversion(written) ? convert(written) : std::move(written);
+  }));
   const Layers& layers = model.layers;
   const Assessment assessment = assess("", layers, target);
   RuleIds fired;
@@ -39,11 +44,11 @@ RuleIds fired_rules(const Document& test, const Document& values, const Target& 
   return fired;
 }
 
-std::string failure_of(const Document& test, const Target& target) {
+std::string failure_of(const Document& test, const Target& target, const ToTflite& convert) {
   const std::string& rule = test.require("rule").as_text();
-  const RuleIds inside = fired_rules(test, test.require("inside"), target);
+  const RuleIds inside = fired_rules(test, test.require("inside"), target, convert);
   if (inside.contains(rule)) return "it fires inside its limit";
-  RuleIds added = fired_rules(test, test.require("outside"), target);
+  RuleIds added = fired_rules(test, test.require("outside"), target, convert);
   std::erase_if(added, [&](const std::string& id) { return inside.contains(id); });
   RuleIds expected{rule};
   if (const Document* also = test.find("also")) {
@@ -64,7 +69,7 @@ std::string words_of(const std::string& id, const Target& target) {
 
 fs::path tests_beside(fs::path spec) { return spec.replace_extension(".tests.yaml"); }
 
-std::vector<SpecTestResult> run_spec_tests(const fs::path& spec) {
+std::vector<SpecTestResult> run_spec_tests(const fs::path& spec, const ToTflite& convert) {
   const fs::path path = tests_beside(spec);
   const Document file = read_document(path);
   file.refuse_unknown_schema("file of tests");
@@ -85,7 +90,8 @@ std::vector<SpecTestResult> run_spec_tests(const fs::path& spec) {
     }
     const Target& target = targets.at(reference);
     const std::string& rule = test.require("rule").as_text();
-    results.push_back({test.place, rule, words_of(rule, target), failure_of(test, target)});
+    results.push_back(
+        {test.place, rule, words_of(rule, target), failure_of(test, target, convert)});
   }
   return results;
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "gate/model_text.h"
+
 namespace opfit {
 
 struct SpecTestResult {
@@ -20,6 +22,7 @@ struct SpecTestResult {
 std::filesystem::path tests_beside(std::filesystem::path spec);
 
 // Throws if the file itself has a mistake.
-std::vector<SpecTestResult> run_spec_tests(const std::filesystem::path& spec);
+std::vector<SpecTestResult> run_spec_tests(const std::filesystem::path& spec,
+                                           const ToTflite& convert);
 
 }  // namespace opfit

@@ -18,7 +18,8 @@ class Judge {
     verdicts_.refusals.resize(layers.size());
     verdicts_.blocked.resize(layers.size());
     verdicts_.fusions = query::Fusions(layers.size());
-    if (!layers.is_quantized()) verdicts_.assumed_type = target.integer_type;
+    const bool is_final = target.reads_tflite && layers.graph().format() == FileFormat::kTflite;
+    if (!layers.is_quantized() && !is_final) verdicts_.assumed_type = target.integer_type;
     scope_ = verdicts_.scope(layers);
   }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: oracles/ask.sh TOOL [ARGUMENT...]
+# Usage: oracles/ask.sh TOOL [--install-only | ARGUMENT...]
 # Installs the tool that oracles/TOOL/requirements.txt pins into .deps/oracles/, and asks it again.
 # A tool that pip cannot install has an install.sh there, which makes bin/python.
 set -euo pipefail
@@ -19,4 +19,4 @@ if ! is_complete "$prefix" "${packages[@]}"; then
   fi
   mark_complete "$prefix" "${packages[@]}"
 fi
-"$prefix/bin/python" -B -m "oracles.$tool.ask" "${@:2}"
+[[ ${2:-} == --install-only ]] || "$prefix/bin/python" -B -m "oracles.$tool.ask" "${@:2}"

@@ -200,6 +200,7 @@ Target read_heading(const Document& spec) {
   target.refusal_is_error = spec.choice<bool>("refusal", {"fallback", "error"});
   target.integer_type = read_element_type(spec.find("quantizes_to"));
   target.scales = spec.choice<Scales>("scales", {"affine", "power_of_two"});
+  target.reads_tflite = spec.choice<bool>("reads", {"onnx", "tflite"});
   target.casts_to = read_element_type(spec.find("casts_to"));
   return target;
 }
@@ -220,7 +221,7 @@ void prepare_spec(Document& spec, const std::string& default_name) {
                    "define",       "ops",      "unlisted",        "patterns",  "rules",
                    "partition",    "time",     "fallback_shares", "scales",    "computes_in",
                    "follows",      "evidence", "one_subgraph",    "retired",   "memory",
-                   "kernels"});
+                   "kernels",      "reads"});
   if (spec.find("schema") == nullptr)
     spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)

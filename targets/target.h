@@ -135,6 +135,7 @@ struct Target {
   DType integer_type = DType::kUnknown;  // set if it quantizes a float model
   std::vector<DType> compute_types;  // that a layer may have; empty if only the rules limit them
   Scales scales = Scales::kAffine;
+  bool reads_tflite = false;         // as it is, with nothing quantized on the way
   DType casts_to = DType::kUnknown;  // set if it silently narrows float32
   std::string takes;                 // what the vendor's tools read
   std::string next_step;

@@ -18,9 +18,10 @@ function(opfit_tests name)
 endfunction()
 
 foreach(name base model kernels ops analysis query executor targets partition advice transform
-    gate report)
+    report)
   opfit_tests(${name})
 endforeach()
+opfit_tests(gate opfit_transform)
 opfit_tests(cli opfit_report)
 # It includes the installed header, whose names the others take from inside.
 set_source_files_properties(cli/progress_line_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

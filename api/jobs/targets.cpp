@@ -10,6 +10,7 @@
 #include "gate/spec_tests.h"
 #include "targets/catalog.h"
 #include "targets/operator_list.h"
+#include "transform/convert/to_tflite.h"
 
 namespace opfit {
 namespace {
@@ -43,10 +44,12 @@ v1::Result v1::show_target(const std::string& target) {
 v1::Result v1::validate_target(const std::string& file) {
   return answer([&](JobFiles&, Outcome& outcome) {
     const Target target = load_spec(file);
+    const ToTflite convert = [](const Graph& graph) { return conversion::to_tflite(graph).graph; };
     std::optional<std::vector<SpecTestResult>> tests;
-    if (is_taken(tests_beside(file))) tests = run_spec_tests(file);
-    const std::optional<RecordCheck> record =
-        target.evidence.record.empty() || !is_taken(file) ? std::nullopt : check_record(file);
+    if (is_taken(tests_beside(file))) tests = run_spec_tests(file, convert);
+    const std::optional<RecordCheck> record = target.evidence.record.empty() || !is_taken(file)
+                                                  ? std::nullopt
+                                                  : check_record(file, convert);
     outcome.text = text_of(validation_view(file, target, tests, record));
     if (record && !record->failures.empty()) {
       outcome.errors.push_back(translated(opfit::Error(

@@ -43,6 +43,11 @@ Datum apply_operator(const Term& term, const Scope& scope) {
     const Datum& right = value_of(*term.operands[1], scope, rooms[1]);
     return term.op->apply(std::array{std::cref(left), std::cref(right)});
   }
+  if (term.is("if")) {  // only the branch that is taken is worked out
+    const Truth condition = truth_of(term.operands[0], scope);
+    if (condition == Truth::kUnknown) return {Unknown{}};
+    return evaluate(term.operands[condition == Truth::kTrue ? 1 : 2], scope);
+  }
   List rooms(term.operands.size());
   std::vector<std::reference_wrapper<const Datum>> arguments;
   arguments.reserve(rooms.size());

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <vector>
 
 #include "core/base/transformed.h"
 
@@ -180,6 +181,19 @@ Datum length(Arguments arguments) {
   return number(std::ranges::count_if(*list, [](const Datum& item) { return !item.is<Absent>(); }));
 }
 
+template <bool kKeepsRepeats>
+Datum ascending(Arguments arguments) {
+  std::vector<double> values;
+  for (const Datum& element : flattened(arguments[0])) {
+    if (!element.is<double>() || std::isnan(*element.as<double>())) return {Unknown{}};
+    values.push_back(*element.as<double>());
+  }
+  if (arguments[0].get().is<Absent>()) return {};
+  std::ranges::sort(values);
+  if (!kKeepsRepeats) values.erase(std::unique(values.begin(), values.end()), values.end());
+  return {transformed(values, [](double value) { return Datum{value}; })};
+}
+
 Datum chosen(Arguments arguments) {
   const Truth condition = truth_of(arguments[0]);
   if (condition == Truth::kUnknown) return {Unknown{}};
@@ -250,6 +264,8 @@ constexpr auto kFunctions = std::to_array<Operator>({
      reduced<[](double a, double b) { return std::min(a, b); }, 0, true>},
     {"max", 1, kMany, kNumber, kNumber,
      reduced<[](double a, double b) { return std::max(a, b); }, 0, true>},
+    {"sorted", 1, 1, kNumber, kNumber, ascending<true>},
+    {"distinct", 1, 1, kNumber, kNumber, ascending<false>},
     {"any", 1, 1, kTruth, kTruth, any_of},
     {"all", 1, 1, kTruth, kTruth, [](Arguments a) { return from_truth(truth_of(a[0])); }},
     {"count", 1, 1, kTruth, kNumber, count_true},

@@ -5,7 +5,7 @@ schema: 1
 name: cortex-m
 description: Arm Cortex-M, the host of an Ethos-U; no limits are known, so nothing is checked
 device: CPU
-takes: TFLite models, through TensorFlow Lite for Microcontrollers
+takes: a .tflite file, which `opfit convert` makes of ONNX, through TensorFlow Lite for Microcontrollers
 next_step: opfit has no operator list, measured speed or memory size for this CPU, and takes everything
   to run. Check that the runtime has each kernel, and measure on the board.
 
@@ -13,11 +13,13 @@ params:
   clock_mhz: {value: 500, source: that of Vela's sample system for the U55, basis: assumed}
   macs_per_cycle: {value: 1, source: it depends on the core and the kernels, basis: assumed}
   cycles_per_element: {value: 10, source: it depends on the core and the kernels, basis: assumed}
+  launch_ms: {value: 0.02, source: no source gives the time of the NPU's driver, basis: assumed}
   cycles_per_ms: clock_mhz * 1000
 
 unlisted: {runs: alone}
 
 time:
+  launch: launch_ms
   layers:
     simple:
       compute: cycles_per_element * max(live_inputs.elements, outputs.elements) / cycles_per_ms

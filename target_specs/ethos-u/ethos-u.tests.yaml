@@ -2,10 +2,17 @@ schema: 1
 target: ethos-u85-128
 tests:
   - rule: op.unsupported
-    inside: {op: Mul}
-    outside: {op: Div}
+    inside: {op: Tanh}
+    outside: {op: Sin}
     inputs: float[1,4,8,8] x
-    nodes: y = $op(x, x)
+    nodes: y = $op(x)
+  - rule: rsqrt.pair
+    inside: {op: Reciprocal}
+    outside: {op: Relu}
+    inputs: float[1,4,8,8] x
+    nodes: |
+      r = Sqrt(x)
+      y = $op(r)
 
   - rule: numbers.float
     inside: {other: a}
@@ -16,11 +23,18 @@ tests:
       a = DequantizeLinear(x, s)
       b = Add(a, $other)
       y = QuantizeLinear(b, s, z)
-  - rule: numbers.type
-    inside: {type: int32, op: Add}
-    outside: {type: int32, op: Max}
+  - rule: conversion.float
+    inside: {type: int8, a: "DequantizeLinear(x, s)"}
+    outside: {type: float, a: Identity(x)}
+    imports: '"tflite" : 1'
     inputs: $type[4] x
-    nodes: y = $op(x, x)
+    constants: float[] s, int8[] z = 0
+    nodes: |
+      a = $a
+      p = QuantizeLinear(a, s, z)
+      q = DequantizeLinear(p, s)
+      b = tflite.RELU(q)
+      y = QuantizeLinear(b, s, z)
   - rule: numbers.type
     inside: {type: int16}
     outside: {type: uint16}
@@ -43,7 +57,7 @@ tests:
   - rule: numbers.parameters
     inside: {op: Transpose(i)}
     outside: {op: "Add(i, i)"}
-    inputs: int8[1,4,8,8] x, int32[2,2] i
+    inputs: int8[1,4,8,8] x, int8[2,2] i
     constants: float[] s, int8[] z = 0
     outputs: y, j
     nodes: |
@@ -60,96 +74,42 @@ tests:
       a = DequantizeLinear(x, each)
       b = Relu(a)
       y = QuantizeLinear(b, s, z)
-  - rule: numbers.operand-types
-    inside: {type: int8}
-    outside: {type: int16}
-    opset: 21
-    inputs: int8[1,4,8,8] x, $type[1,4,8,8] v
-    constants: float[] s, int8[] z = 0
+  - rule: numbers.shared-format
+    inside: {scale: 1}
+    outside: {scale: 2}
+    imports: '"tflite" : 1'
+    inputs: int8[4] x, int8[4] v
+    constants: float[] s, int8[] z = 0, float[] t = $scale
     nodes: |
       a = DequantizeLinear(x, s)
-      c = DequantizeLinear(v, s)
-      b = Add(a, c)
-      y = QuantizeLinear(b, s, z)
-  - rule: numbers.result-type
-    inside: {type: int16, op: "Add(a, a)"}
-    outside: {type: uint8, op: "Add(a, a)"}
-    opset: 21
-    inputs: int8[1,4,8,8] x
-    constants: float[] s, $type[] z = 0
-    nodes: &numbers_result_type |
-      a = DequantizeLinear(x, s)
-      b = $op
-      y = QuantizeLinear(b, s, z)
-  - rule: numbers.result-type
-    inside: {type: int8, op: Abs(a)}
-    outside: {type: int16, op: Abs(a)}
-    opset: 21
-    inputs: int8[1,4,8,8] x
-    constants: float[] s, $type[] z = 0
-    nodes: *numbers_result_type
-  - rule: numbers.shared-format
-    inside: {scale: 1, zero: 0}
-    outside: {scale: 2, zero: 0}
-    inputs: int8[1,4,8,8] x
-    constants: float[] s, float[] t = $scale, int8[] z = $zero
-    nodes: &numbers_shared_format |
-      a = DequantizeLinear(x, s)
-      b = Flatten(a)
-      y = QuantizeLinear(b, t, z)
-  - rule: numbers.shared-format
-    inside: {scale: 1, zero: 0}
-    outside: {scale: 1, zero: 1}
-    inputs: int8[1,4,8,8] x
-    constants: float[] s, float[] t = $scale, int8[] z = $zero
-    nodes: *numbers_shared_format
-  - rule: numbers.function-type
-    inside: {type: uint8, op: HardSwish}
-    outside: {type: int16, op: HardSwish}
-    opset: 21
-    inputs: $type[4] x
-    constants: float[] s, $type[] z = 0
-    nodes: &numbers_function_type |
-      a = DequantizeLinear(x, s)
-      b = $op(a)
+      c = DequantizeLinear(v, t)
+      b = tflite.MAXIMUM(a, c)
       y = QuantizeLinear(b, s, z)
   - rule: numbers.function-type
-    inside: {type: int16, op: Exp}
-    outside: {type: uint8, op: Exp}
-    opset: 21
-    inputs: $type[4] x
-    constants: float[] s, $type[] z = 0
-    nodes: *numbers_function_type
-  - rule: numbers.function-type
-    inside: {type: int16, op: Log}
-    outside: {type: uint8, op: Log}
-    opset: 21
-    inputs: $type[4] x
-    constants: float[] s, $type[] z = 0
-    nodes: *numbers_function_type
-  - rule: numbers.function-type
-    also: [rsqrt.pair, numbers.float]
-    inside: {type: int8}
+    inside: {type: uint8}
     outside: {type: int16}
     opset: 21
     inputs: $type[4] x
     constants: float[] s, $type[] z = 0
     nodes: |
       a = DequantizeLinear(x, s)
-      r = Sqrt(a)
-      b = Reciprocal(r)
+      b = Gelu(a)
+      y = QuantizeLinear(b, s, z)
+  - rule: numbers.only-8-bits
+    inside: {type: uint8}
+    outside: {type: int16}
+    opset: 21
+    inputs: $type[4] x
+    constants: float[] s, $type[] z = 0
+    nodes: |
+      a = DequantizeLinear(x, s)
+      b = HardSwish(a)
       y = QuantizeLinear(b, s, z)
 
   - rule: shape.static
-    also: shape.extent
     inside: {n: 4}
     outside: {n: N}
     inputs: float[1,$n] x
-    nodes: y = Relu(x)
-  - rule: shape.rank
-    inside: {shape: "1,2,2,2"}
-    outside: {shape: "1,2,2,2,2"}
-    inputs: float[$shape] x
     nodes: y = Relu(x)
   - rule: shape.scalar
     inside: {type: "float[1]"}
@@ -157,38 +117,35 @@ tests:
     inputs: $type x
     nodes: y = Relu(x)
   - rule: shape.extent
-    inside: {shape: "1,65535"}
-    outside: {shape: "1,65536"}
-    inputs: float[$shape] x
-    nodes: y = Relu(x)
-  - rule: shape.extent
-    inside: {shape: "1,1"}
-    outside: {shape: "1,0"}
-    inputs: float[$shape] x
-    nodes: y = Relu(x)
-  - rule: shape.batch
-    inside: {shape: "1,2,2,2"}
-    outside: {shape: "2,2,2,2"}
-    inputs: float[$shape] x
-    nodes: y = Relu(x)
-  - rule: shape.batch
-    inside: {op: Softmax}
-    outside: {op: Relu}
-    inputs: float[2,2,2,2] x
-    nodes: y = $op(x)
+    inside: {n: 65536}
+    outside: {n: 65537}
+    inputs: float[1,$n] x
+    constants: float[$n,1] w
+    nodes: y = MatMul(x, w)
   - rule: shape.constant-operands
     inside: {mean: c}
     outside: {mean: given}
     inputs: float[1,4,8,8] x, float[4] given
     constants: float[4] c
     nodes: y = BatchNormalization(x, c, c, $mean, c)
+  - rule: eltwise.broadcast
+    inside: {shape: "1,2,1,1,4"}
+    outside: {shape: "2,1,1,4"}
+    imports: '"tflite" : 1'
+    inputs: int32[3,1,1,1,1] x, int32[$shape] v
+    nodes: y = tflite.ADD(x, v)
+  - rule: shape.rank
+    inside: {shape: "2,2,2,2,2,2,2,2"}
+    outside: {shape: "2,2,2,2,2,2,2,2,2"}
+    inputs: float[$shape] x
+    nodes: y = Transpose(x)
 
   - rule: weights.constant
-    inside: {w: fixed}
-    outside: {w: given}
-    inputs: float[1,4,8,8] x, float[1,4,1,1] given
-    constants: float[1,4,1,1] fixed
-    nodes: y = Conv(x, $w)
+    inside: {b: fixed}
+    outside: {b: given}
+    inputs: float[1,4,8,8] x, float[1] given
+    constants: float[1,4,1,1] w, float[1] fixed
+    nodes: y = Conv(x, w, $b)
   - rule: weights.type
     inside: {type: int8}
     outside: {type: int16}
@@ -200,7 +157,17 @@ tests:
       w = DequantizeLinear(q, s)
       b = Conv(a, w)
       y = QuantizeLinear(b, s, z)
-
+  - rule: weights.bias
+    inside: {bias: 281474976710655}
+    outside: {bias: 281474976710656}
+    imports: '"tflite" : 1'
+    inputs: int8[1,4] x
+    constants: float[] s, int8[] z = 0, int8[1,4] q, int64[1] bias = $bias
+    nodes: |
+      a = DequantizeLinear(x, s)
+      w = DequantizeLinear(q, s)
+      b = tflite.FULLY_CONNECTED(a, w, bias)
+      y = QuantizeLinear(b, s, z)
   - rule: conv.weight-sum
     inside: {c: 16384}
     outside: {c: 16385}
@@ -208,85 +175,26 @@ tests:
     constants: float[] s, int8[] z = 0, int8[1,$c,2,2] q = 127
     nodes: *weights_type
   - rule: conv.kernel
-    inside: {k: "64,1", d: 1}
-    outside: {k: "65,1", d: 1}
-    inputs: float[1,1,80,5000] x
+    inside: {k: "2,2"}
+    outside: {k: "2,2,2"}
+    inputs: float[1,1,$k] x
     constants: float[1,1,$k] w
-    nodes: y = Conv<dilations = [$d, 1]>(x, w)
-  - rule: conv.kernel
-    inside: {k: "32,1", d: 2}
-    outside: {k: "33,1", d: 2}
-    inputs: float[1,1,80,5000] x
-    constants: float[1,1,$k] w
-    nodes: y = Conv<dilations = [$d, 1]>(x, w)
-  - rule: conv.kernel
-    inside: {k: "1,4096", d: 1}
-    outside: {k: "1,4097", d: 1}
-    inputs: float[1,1,80,5000] x
-    constants: float[1,1,$k] w
-    nodes: y = Conv<dilations = [$d, 1]>(x, w)
-  - rule: conv.stride
-    inside: {s: "3,3"}
-    outside: {s: "4,3"}
-    inputs: float[1,4,24,24] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-  - rule: conv.stride
-    inside: {s: "3,3"}
-    outside: {s: "3,4"}
-    inputs: float[1,4,24,24] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-
-  - rule: depthwise.multiplier
-    inside: {m: 4}
-    outside: {m: 8}
-    inputs: float[1,4,8,8] x
-    constants: float[$m,1,1,1] w
-    nodes: y = Conv<group = 4>(x, w)
-
-  - rule: deconv.stride
-    inside: {s: "2,2", h: 4}
-    outside: {s: "3,3", h: 4}
-    inputs: float[1,1,$h,4] x
-    constants: float[1,1,1,3] w
-    nodes: y = ConvTranspose<strides = [$s]>(x, w)
-  - rule: deconv.stride
-    inside: {s: "1,2", h: 1}
-    outside: {s: "1,2", h: 2}
-    inputs: float[1,1,$h,4] x
-    constants: float[1,1,1,3] w
-    nodes: y = ConvTranspose<strides = [$s]>(x, w)
+    nodes: y = Conv(x, w)
   - rule: deconv.padding
     inside: {p: 1}
-    outside: {p: 2}
-    inputs: float[1,4,8,8] x
-    constants: float[4,4,4,4] w
-    nodes: y = ConvTranspose<strides = [2, 2], pads = [$p, $p, $p, $p]>(x, w)
-  - rule: deconv.group
-    inside: {g: 1}
-    outside: {g: 2}
+    outside: {p: 0}
     inputs: float[1,4,8,8] x
     constants: float[4,4,1,1] w
-    nodes: y = ConvTranspose<group = $g>(x, w)
+    nodes: y = ConvTranspose<strides = [2, 2], output_padding = [$p, $p]>(x, w)
+  - rule: lstm.plain
+    inside: {p: '""'}
+    outside: {p: b}
+    imports: '"tflite" : 1'
+    inputs: float[1,2,4] x, float[1,4] h, float[1,4] c
+    constants: float[4,4] w, float[4] b
+    outputs: float[1,2,4] y
+    nodes: y = tflite.UNIDIRECTIONAL_SEQUENCE_LSTM(x, w, w, w, w, w, w, w, w, $p, $p, $p, b, b, b, b, "", "", h, c)
 
-  - rule: dense.rank
-    inside: {rows: 2}
-    outside: {rows: "1,2"}
-    inputs: float[$rows,4] x
-    constants: float[4,4] w
-    nodes: y = MatMul(x, w)
-
-  - rule: pool.stride
-    inside: {op: MaxPool, k: 3}
-    outside: {op: MaxPool, k: 4}
-    inputs: float[1,4,8,8] x
-    nodes: y = $op<kernel_shape = [$k, $k], strides = [$k, $k]>(x)
-  - rule: pool.stride
-    inside: {op: AveragePool, k: 8}
-    outside: {op: AveragePool, k: 4}
-    inputs: float[1,4,8,8] x
-    nodes: y = $op<kernel_shape = [$k, $k], strides = [$k, $k]>(x)
   - rule: pool.kernel
     inside: {op: MaxPool, k: "256,1"}
     outside: {op: MaxPool, k: "257,1"}
@@ -297,22 +205,21 @@ tests:
     outside: {op: AveragePool, k: "256,257"}
     inputs: float[1,1,300,300] x
     nodes: y = $op<kernel_shape = [$k]>(x)
-  - rule: pool.kernel
-    inside: {h: 256}
-    outside: {h: 257}
-    inputs: float[1,1,$h,2] x
-    nodes: y = GlobalMaxPool(x)
   - rule: pool.padded-average
     inside: {k: 8}
     outside: {k: 9}
-    inputs: float[1,4,8,8] x
-    nodes: y = AveragePool<kernel_shape = [2, $k], pads = [1, 1, 1, 1]>(x)
+    inputs: float[1,4,16,16] x
+    nodes: y = AveragePool<kernel_shape = [2, $k], auto_pad = "SAME_UPPER">(x)
   - rule: pool.plain
     inside: {d: 1}
     outside: {d: 2}
     inputs: float[1,4,8,8] x
     nodes: y = MaxPool<kernel_shape = [2, 2], dilations = [$d, $d]>(x)
-
+  - rule: shape.batch
+    inside: {n: 1}
+    outside: {n: 2}
+    inputs: float[$n,4,8,8] x
+    nodes: y = GlobalAveragePool(x)
   - rule: mean.axes
     inside: {shape: "1,4,1,8", axis: 1}
     outside: {shape: "1,4,2,8", axis: 1}
@@ -328,107 +235,56 @@ tests:
     outside: {shape: "1,4097,1,2", axis: 1}
     inputs: float[$shape] x
     nodes: y = ReduceMean<axes = [$axis]>(x)
-  - rule: mean.extent
-    inside: {shape: "1,4", axis: 0}
-    outside: {shape: 4, axis: 0}
-    inputs: float[$shape] x
-    nodes: y = ReduceMean<axes = [$axis]>(x)
   - rule: mean.count
-    inside: {type: int8, h: 4096}
-    outside: {type: int8, h: 4097}
+    inside: {h: 16}
+    outside: {h: 17}
     opset: 21
-    inputs: $type[1,1,$h,4096] x
-    constants: float[] s, $type[] z = 0
-    nodes: &mean_count |
+    inputs: int16[1,1,$h,4096] x
+    constants: float[] s, int16[] z = 0
+    nodes: |
       a = DequantizeLinear(x, s)
       b = GlobalAveragePool(a)
       y = QuantizeLinear(b, s, z)
-  - rule: mean.count
-    inside: {type: uint8, h: 2048}
-    outside: {type: uint8, h: 2049}
-    opset: 21
-    inputs: $type[1,1,$h,4096] x
-    constants: float[] s, $type[] z = 0
-    nodes: *mean_count
-  - rule: mean.count
-    inside: {type: int16, h: 16}
-    outside: {type: int16, h: 17}
-    opset: 21
-    inputs: $type[1,1,$h,4096] x
-    constants: float[] s, $type[] z = 0
-    nodes: *mean_count
+  - rule: softmax.positions
+    inside: {w: 256}
+    outside: {w: 257}
+    inputs: float[1,2,256,$w] x
+    nodes: y = Softmax<axis = 1>(x)
 
-  - rule: eltwise.broadcast
-    inside: {n: 4}
-    outside: {n: 1}
-    inputs: float[4,$n] x, float[1,4] v
-    nodes: y = Add(x, v)
-
-  - rule: clip.bounds
-    inside: {low: 0, high: 6}
-    outside: {low: 0, high: 5}
+  - rule: pow.exponent
+    inside: {p: 2}
+    outside: {p: 3}
     inputs: float[1,4,8,8] x
-    constants: float[] low = $low, float[] high = $high
-    nodes: y = Clip(x, low, high)
-  - rule: clip.bounds
-    inside: {low: -1, high: 1}
-    outside: {low: -2, high: 1}
-    inputs: float[1,4,8,8] x
-    constants: float[] low = $low, float[] high = $high
-    nodes: y = Clip(x, low, high)
-  - rule: clip.bounds
-    inside: {low: 0}
-    outside: {low: 1}
-    inputs: float[1,4,8,8] x
-    constants: float[] low = $low
-    nodes: y = Clip(x, low)
-
-  - rule: rsqrt.pair
-    inside: {op: Reciprocal}
-    outside: {op: Relu}
-    inputs: float[1,4,8,8] x
+    constants: float[] p = $p
+    nodes: y = Pow(x, p)
+  - rule: expand.broadcast
+    inside: {op: Expand}
+    outside: {op: tflite.BROADCAST_TO}
+    imports: '"tflite" : 1'
+    inputs: int8[1,4] x
+    constants: float[] s, int8[] z = 0, int64[2] shape = {2, 4}
     nodes: |
-      r = Sqrt(x)
-      y = $op(r)
+      a = DequantizeLinear(x, s)
+      b = $op(a, shape)
+      y = QuantizeLinear(b, s, z)
+  - rule: shuffle.mode
+    inside: {mode: CRD}
+    outside: {mode: DCR}
+    inputs: float[1,4,8,8] x
+    nodes: y = DepthToSpace<blocksize = 2, mode = "$mode">(x)
 
   - rule: pad.mode
-    inside: {mode: reflect, n: 0, c: 0, h: 1}
-    outside: {mode: edge, n: 0, c: 0, h: 1}
+    inside: {n: 1}
+    outside: {n: 2}
     inputs: float[1,4,8,8] x
-    nodes: &pad_mode |
-      p = Constant<value_ints = [$n, $c, $h, 1, 0, 0, 1, 1]>()
-      y = Pad<mode = "$mode">(x, p)
-  - rule: pad.value
-    inside: {v: 0}
-    outside: {v: 1}
-    inputs: float[1,4,8,8] x
-    constants: float[] v = $v
-    nodes: |
-      p = Constant<value_ints = [0, 0, 1, 1, 0, 0, 1, 1]>()
-      y = Pad(x, p, v)
-  - rule: pad.axes
-    inside: {mode: constant, n: 0, c: 0, h: 1}
-    outside: {mode: constant, n: 1, c: 0, h: 1}
-    inputs: float[1,4,8,8] x
-    nodes: *pad_mode
-  - rule: pad.axes
-    inside: {shape: "4,8,8", pads: "1, 0, 0, 0, 0, 0"}
-    outside: {shape: "8,8", pads: "1, 0, 0, 0"}
-    inputs: float[$shape] x
-    nodes: |
-      p = Constant<value_ints = [$pads]>()
-      y = Pad(x, p)
-  - rule: pad.axes
-    inside: {mode: constant, n: 0, c: 0, h: 0}
-    outside: {mode: constant, n: 0, c: 0, h: -1}
-    inputs: float[1,4,8,8] x
-    nodes: *pad_mode
+    constants: int64[8] p = {0, 0, $n, 1, 0, 0, 1, 1}
+    nodes: y = Pad<mode = "edge">(x, p)
   - rule: pad.channels
-    inside: {mode: constant, n: 0, c: 0, h: 1}
-    outside: {mode: constant, n: 0, c: 1, h: 1}
+    inside: {c: 0}
+    outside: {c: 1}
     inputs: float[1,4,8,8] x
-    nodes: *pad_mode
-
+    constants: int64[8] p = {0, $c, 1, 1, 0, 0, 1, 1}
+    nodes: y = Pad<mode = "reflect">(x, p)
   - rule: resize.mode
     inside: {mode: linear}
     outside: {mode: cubic}
@@ -443,26 +299,19 @@ tests:
     nodes: |
       k = Constant<value_ints = [1, $c, 13, 21]>()
       y = Resize(x, "", "", k)
-  - rule: resize.axes
-    inside: {shape: "1,8,4"}
-    outside: {shape: "8,4"}
-    inputs: float[$shape] x
-    nodes: |
-      k = Shape(x)
-      y = Resize(x, "", "", k)
-
   - rule: slice.steps
-    inside: {axis: 2, step: 1}
-    outside: {axis: 2, step: 2}
+    inside: {axis: 2}
+    outside: {axis: 1}
     inputs: float[1,4,8,8] x
-    constants: int64[1] start = 0, int64[1] end = 4, int64[1] axis = $axis, int64[1] step = $step
+    constants: int64[1] start = 0, int64[1] end = 4, int64[1] axis = $axis, int64[1] step = 2
     nodes: y = Slice(x, start, end, axis, step)
 
   - rule: conversion.neighbours
     also: op.unsupported
     inside: {op: Relu}
-    outside: {op: Elu}
+    outside: {op: Sin}
     inputs: float[1,4,8,8] x
     nodes: |
       h = $op(x)
-      y = Transpose<perm = [0, 2, 3, 1]>(h)
+      t = Transpose<perm = [0, 2, 3, 1]>(h)
+      y = Relu(t)

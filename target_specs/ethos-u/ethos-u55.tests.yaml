@@ -1,123 +1,103 @@
 schema: 1
 target: ethos-u55-128
 tests:
+  - rule: numbers.type
+    inside: {op: Add}
+    outside: {op: Max}
+    inputs: int32[4] x
+    nodes: y = $op(x, x)
+  - rule: numbers.zero-point
+    inside: {point: 0}
+    outside: {point: 1}
+    inputs: int32[4] x
+    constants: float[] s, int8[] z = 0, int32[] point = $point
+    nodes: |
+      a = DequantizeLinear(x, s, point)
+      b = Add(a, a)
+      y = QuantizeLinear(b, s, z)
+  - rule: numbers.truth-ends
+    inside: {y: "Cast<to = 3>(t)"}
+    outside: {y: Not(t)}
+    inputs: float[1,4,8,8] x
+    nodes: |
+      t = Less(x, x)
+      y = $y
+
   - rule: conv.stride
     inside: {s: 3}
     outside: {s: 4}
-    inputs: float[1,4,8,8] x
-    constants: float[4,1,1,1] w
-    nodes: y = Conv<group = 4, strides = [1, $s]>(x, w)
-
+    inputs: float[1,4,25,25] x
+    constants: float[4,1,3,3] w
+    nodes: y = Conv<group = 4, strides = [$s, 1]>(x, w)
+  - rule: stride.height
+    inside: {s: "3,3"}
+    outside: {s: "4,3"}
+    inputs: float[1,4,25,25] x
+    constants: float[4,4,3,3] w
+    nodes: y = Conv<strides = [$s], auto_pad = "SAME_UPPER">(x, w)
+  - rule: stride.width
+    inside: {s: "3,3"}
+    outside: {s: "3,4"}
+    inputs: float[1,4,25,25] x
+    constants: float[4,4,3,3] w
+    nodes: y = Conv<strides = [$s], auto_pad = "SAME_UPPER">(x, w)
+  - rule: stride.unrolled
+    inside: {p: 0}
+    outside: {p: 2}
+    inputs: float[1,4,25,25] x
+    constants: float[4,4,3,3] w
+    nodes: y = Conv<strides = [4, 4], pads = [$p, $p, $p, $p]>(x, w)
   - rule: pool.stride
-    inside: {op: AveragePool}
-    outside: {op: MaxPool}
-    inputs: float[1,4,8,8] x
-    nodes: y = $op<kernel_shape = [2, 2], strides = [1, 4]>(x)
-
-  - rule: pad.channels
-    inside: {mode: constant, n: 0, c: 1, h: 1}
-    outside: {mode: reflect, n: 0, c: 1, h: 1}
-    inputs: float[1,4,8,8] x
-    nodes: |
-      p = Constant<value_ints = [$n, $c, $h, 1, 0, 0, 1, 1]>()
-      y = Pad<mode = "$mode">(x, p)
-
-  - rule: slice.steps
-    inside: {axis: 2, step: 2}
-    outside: {axis: 1, step: 2}
-    inputs: float[1,4,8,8] x
-    constants: int64[1] start = 0, int64[1] end = 4, int64[1] axis = $axis, int64[1] step = $step
-    nodes: y = Slice(x, start, end, axis, step)
-  - rule: slice.steps
-    inside: {shape: "2,8,8"}
-    outside: {shape: "2,4,8,8"}
-    inputs: float[$shape] x
-    constants: int64[1] start = 0, int64[1] end = 2, int64[1] axis = 0, int64[1] step = 2
-    nodes: y = Slice(x, start, end, axis, step)
-
-  - rule: stride.height
-    inside: {size: "8,8", s: "3,1"}
-    outside: {size: "8,8", s: "4,1"}
-    inputs: float[1,4,$size] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-  - rule: stride.height
-    inside: {size: "4,8", s: "4,1"}
-    outside: {size: "5,8", s: "4,1"}
-    inputs: float[1,4,$size] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-  - rule: stride.height
-    target: ethos-u65-256
-    inside: {s: 3}
-    outside: {s: 4}
-    inputs: float[1,4,8,8] x
-    nodes: y = AveragePool<kernel_shape = [2, 2], strides = [$s, 1]>(x)
-  - rule: stride.width
-    inside: {size: "8,9", s: "1,3"}
-    outside: {size: "8,9", s: "1,4"}
-    inputs: float[1,4,$size] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-  - rule: stride.width
-    inside: {size: "8,10", s: "1,4"}
-    outside: {size: "8,9", s: "1,4"}
-    inputs: float[1,4,$size] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-  - rule: stride.width
-    inside: {size: "8,12", s: "1,9"}
-    outside: {size: "8,13", s: "1,9"}
-    inputs: float[1,4,$size] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-  - rule: stride.width
-    inside: {size: "8,5", s: "1,5"}
-    outside: {size: "8,6", s: "1,5"}
-    inputs: float[1,4,$size] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-  - rule: stride.single-row
-    inside: {size: "1,9", s: "1,3"}
-    outside: {size: "1,9", s: "1,4"}
-    inputs: float[1,4,$size] x
-    constants: float[4,4,1,1] w
-    nodes: y = Conv<strides = [$s]>(x, w)
-
-  - rule: pool.padded-stride
-    inside: {s: 3}
-    outside: {s: 4}
-    inputs: float[1,4,8,8] x
-    nodes: y = AveragePool<kernel_shape = [3, 3], strides = [1, $s], pads = [1, 1, 1, 1]>(x)
-
-  - rule: dense.constant-weights
+    inside: {padding: VALID}
+    outside: {padding: SAME_UPPER}
+    inputs: float[1,4,25,25] x
+    nodes: y = MaxPool<kernel_shape = [3, 3], strides = [4, 4], auto_pad = "$padding">(x)
+  - rule: deconv.stride
+    inside: {s: "2,2", h: 4}
+    outside: {s: "3,3", h: 4}
+    inputs: float[1,1,$h,4] x
+    constants: float[1,1,1,3] w
+    nodes: y = ConvTranspose<strides = [$s]>(x, w)
+  - rule: deconv.stride
+    inside: {s: "1,2", h: 1}
+    outside: {s: "1,2", h: 2}
+    inputs: float[1,1,$h,4] x
+    constants: float[1,1,1,3] w
+    nodes: y = ConvTranspose<strides = [$s]>(x, w)
+  - rule: conv.constant-weights
     inside: {w: fixed}
-    outside: {w: x}
-    inputs: float[4,4] x
-    constants: float[4,4] fixed
-    nodes: y = MatMul(x, $w)
-  - rule: dense.constant-weights
-    inside: {shape: "4,4"}
-    outside: {shape: "1,4,4"}
-    inputs: float[1,4,4] x
-    constants: float[$shape] w
-    nodes: y = MatMul(x, w)
-
-  - rule: softmax.positions
-    inside: {size: "255,257"}
-    outside: {size: "256,256"}
-    inputs: float[1,2,$size] x
-    nodes: y = Softmax<axis = 1>(x)
-
-  - rule: argmax.type
-    inside: {type: uint8}
+    outside: {w: given}
+    inputs: float[1,4,8,8] x, float[1,4,1,1] given
+    constants: float[1,4,1,1] fixed
+    nodes: y = Conv(x, $w)
+  - rule: matmul.type
+    inside: {type: int8}
     outside: {type: int16}
     opset: 21
-    inputs: $type[1,4] x
-    constants: float[] s
+    inputs: $type[4,4] x
+    constants: float[] s, $type[] z = 0
     nodes: |
       a = DequantizeLinear(x, s)
-      y = ArgMax<axis = 1>(a)
+      b = MatMul(a, a)
+      y = QuantizeLinear(b, s, z)
+  - rule: matmul.extent
+    inside: {n: 65536}
+    outside: {n: 65537}
+    inputs: float[1,$n] x, float[$n,1] w
+    nodes: y = MatMul(x, w)
+  - rule: div.constant
+    inside: {by: c}
+    outside: {by: x}
+    inputs: float[1,4,8,8] x
+    constants: float[] c = 2
+    nodes: y = Div(x, $by)
+  - rule: gather.position
+    inside: {n: 1}
+    outside: {n: 2}
+    inputs: float[4,4] x
+    constants: int64[$n] i
+    nodes: y = Gather(x, i)
+
   - rule: argmax.axis
     inside: {axis: 1}
     outside: {axis: 2}
@@ -128,95 +108,54 @@ tests:
     outside: {c: 128}
     inputs: float[1,$c,2,2] x
     nodes: y = ArgMax<axis = 1>(x)
-
-  - rule: lstm.plain
-    inside: {way: forward, coupled: 0, more: ""}
-    outside: {way: reverse, coupled: 0, more: ""}
-    inputs: float[3,1,2] x
-    constants: float[1,4,2] w, float[1,4,1] r, float[1,3] p
-    nodes: y = LSTM<hidden_size = 1, direction = "$way", input_forget = $coupled>(x, w, r$more)
-  - rule: lstm.plain
-    inside: {way: forward, coupled: 0, more: ""}
-    outside: {way: forward, coupled: 1, more: ""}
-    inputs: float[3,1,2] x
-    constants: float[1,4,2] w, float[1,4,1] r, float[1,3] p
-    nodes: y = LSTM<hidden_size = 1, direction = "$way", input_forget = $coupled>(x, w, r$more)
-  - rule: lstm.plain
-    inside: {way: forward, coupled: 0, more: ""}
-    outside: {way: forward, coupled: 0, more: ', "", "", "", "", p'}
-    inputs: float[3,1,2] x
-    constants: float[1,4,2] w, float[1,4,1] r, float[1,3] p
-    nodes: y = LSTM<hidden_size = 1, direction = "$way", input_forget = $coupled>(x, w, r$more)
+  - rule: argmax.batch
+    inside: {n: 1}
+    outside: {n: 2}
+    inputs: float[$n,4,2,2] x
+    nodes: y = ArgMax<axis = 1>(x)
 
   - rule: resize.scale
-    inside: {from: "2,2", to: "16,16", mode: nearest, at: asymmetric}
-    outside: {from: "2,2", to: "32,32", mode: nearest, at: asymmetric}
-    inputs: float[1,4,$from] x
-    nodes: &resize_scale |
-      k = Constant<value_ints = [1, 4, $to]>()
-      y = Resize<mode = "$mode", coordinate_transformation_mode = "$at">(x, "", "", k)
+    inside: {to: "16,16"}
+    outside: {to: "32,32"}
+    inputs: float[1,4,2,2] x
+    constants: int64[4] k = {1, 4, $to}
+    nodes: y = Resize<mode = "nearest", coordinate_transformation_mode = "asymmetric">(x, "", "", k)
   - rule: resize.scale
-    inside: {from: "1,1", to: "3,3", mode: nearest, at: asymmetric}
-    outside: {from: "2,2", to: "6,6", mode: nearest, at: asymmetric}
-    inputs: float[1,4,$from] x
-    nodes: *resize_scale
+    inside: {to: "1,8"}
+    outside: {to: "2,8"}
+    inputs: float[1,4,1,2] x
+    constants: int64[4] k = {1, 4, $to}
+    nodes: y = Resize<mode = "nearest", coordinate_transformation_mode = "asymmetric">(x, "", "", k)
   - rule: resize.scale
-    inside: {from: "2,2", to: "2,8", mode: nearest, at: asymmetric}
-    outside: {from: "2,2", to: "4,8", mode: nearest, at: asymmetric}
-    inputs: float[1,4,$from] x
-    nodes: *resize_scale
-  - rule: resize.scale
-    inside: {from: "4,4", to: "7,7", mode: linear, at: align_corners}
-    outside: {from: "4,4", to: "8,8", mode: linear, at: align_corners}
-    inputs: float[1,4,$from] x
-    nodes: *resize_scale
+    inside: {to: "7,7"}
+    outside: {to: "8,8"}
+    inputs: float[1,4,4,4] x
+    constants: int64[4] k = {1, 4, $to}
+    nodes: y = Resize<mode = "linear", coordinate_transformation_mode = "align_corners">(x, "", "", k)
   - rule: resize.half-pixel
-    inside: {from: "2,2", to: "4,4", mode: linear, at: half_pixel}
-    outside: {from: "2,2", to: "8,8", mode: linear, at: half_pixel}
-    inputs: float[1,4,$from] x
-    nodes: *resize_scale
-
-  - rule: transpose.order
-    inside: {shape: "1,4,8,8", perm: "0,2,3,1"}
-    outside: {shape: "1,4,8,8", perm: "0,2,1,3"}
-    inputs: float[$shape] x
-    nodes: y = Transpose<perm = [$perm]>(x)
-  - rule: transpose.order
-    inside: {shape: "1,4,8,8", perm: "0,1,3,2"}
-    outside: {shape: "1,4,8,8", perm: "0,2,1,3"}
-    inputs: float[$shape] x
-    nodes: y = Transpose<perm = [$perm]>(x)
-  - rule: transpose.order
-    inside: {shape: "1,4,1,8", perm: "0,2,1,3"}
-    outside: {shape: "1,4,2,8", perm: "0,2,1,3"}
-    inputs: float[$shape] x
-    nodes: y = Transpose<perm = [$perm]>(x)
-  - rule: transpose.order
-    inside: {shape: "1,4,8,1", perm: "0,2,1,3"}
-    outside: {shape: "1,4,8,2", perm: "0,2,1,3"}
-    inputs: float[$shape] x
-    nodes: y = Transpose<perm = [$perm]>(x)
-  - rule: transpose.order
-    inside: {shape: "1,4,8", perm: "0,2,1"}
-    outside: {shape: "2,4,8", perm: "0,2,1"}
-    inputs: float[$shape] x
-    nodes: y = Transpose<perm = [$perm]>(x)
-  - rule: transpose.order
-    inside: {shape: "4,1,8", perm: "2,1,0"}
-    outside: {shape: "4,2,8", perm: "2,1,0"}
-    inputs: float[$shape] x
-    nodes: y = Transpose<perm = [$perm]>(x)
-
-  - rule: layout.reshape
-    inside: {last: "MatMul(flat, w)"}
-    outside: {last: Relu(flat)}
+    inside: {to: "4,4"}
+    outside: {to: "8,8"}
+    inputs: float[1,4,2,2] x
+    constants: int64[4] k = {1, 4, $to}
+    nodes: y = Resize<mode = "linear", coordinate_transformation_mode = "half_pixel">(x, "", "", k)
+  - rule: slice.reverse
+    inside: {start: 0, end: 8, step: 1}
+    outside: {start: -1, end: -9, step: -1}
     inputs: float[1,4,8,8] x
-    constants: float[256,2] w
-    nodes: |
-      flat = Flatten(x)
-      y = $last
-  - rule: layout.softmax
-    inside: {axis: 1}
-    outside: {axis: 3}
-    inputs: float[1,4,8,8] x
-    nodes: y = Softmax<axis = $axis>(x)
+    constants: int64[1] start = $start, int64[1] end = $end, int64[1] axis = 3, int64[1] step = $step
+    nodes: y = Slice(x, start, end, axis, step)
+  - rule: transpose.extent
+    inside: {shape: "65536,2"}
+    outside: {shape: "65537,2"}
+    inputs: float[$shape] x
+    nodes: y = Transpose(x)
+  - rule: transpose.extent
+    inside: {shape: "2,256,256,2"}
+    outside: {shape: "2,256,257,2"}
+    inputs: float[$shape] x
+    nodes: y = Transpose(x)
+  - rule: transpose.order
+    inside: {perm: "1,0,2"}
+    outside: {perm: "2,1,0"}
+    inputs: int32[2,3,4] x
+    nodes: y = Transpose<perm = [$perm]>(x)

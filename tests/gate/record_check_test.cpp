@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gate/to_tflite.h"
 #include "support/scratch.h"
 #include "targets/catalog.h"
 
@@ -34,7 +35,7 @@ rules:
   three: {{check: max(kernel) != 3, ops: Conv, effect: warn}}
   five: {{check: max(kernel) != 5, ops: Conv, effect: error}})",
                                        differs);
-  return check_record(scratch.write("chip.yaml", spec)).value();
+  return check_record(scratch.write("chip.yaml", spec), as_tflite).value();
 }
 
 }  // namespace
@@ -67,11 +68,33 @@ TEST_CASE("a difference passes only if the spec admits it, and one that is gone 
             .ends_with("conv[4] does not differ on chip"));
 }
 
+TEST_CASE("a tool that reads TFLite is held against the converted probe, and the ONNX one too") {
+  const Scratch scratch;
+  scratch.write("chip.record.json", R"json({
+    "schema": 1, "tool": "Tool 1", "targets": ["chip"], "probes": [
+    {"name": "f", "inputs": "float[4] x", "nodes": "y = $each(x)", "imports": "\"tflite\" : 1",
+     "answers": {"split RELU": ["tflite.RELU", "Relu"], "split SIN": ["Sin"]}}]})json");
+  const std::string spec = R"(
+schema: 1
+name: chip
+follows: Tool 1
+evidence: {record: chip.record.json}
+reads: tflite
+quantizes_to: int8
+ops: [Relu])";
+  const RecordCheck check = check_record(scratch.write("chip.yaml", spec), as_tflite).value();
+  // Only as ONNX is a float model judged as if it were quantized.
+  CHECK(check.failures ==
+        Failures{
+            "f[Relu] on chip: the tool says 'split RELU', and the spec 'fits' of the ONNX model"});
+  CHECK(check.agreeing == 2);
+}
+
 TEST_CASE("every built-in spec agrees with its record as often as its reports say") {
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(source_file("target_specs"))) {
     if (entry.path().extension() != ".yaml") continue;
-    const std::optional<RecordCheck> check = check_record(entry.path());
+    const std::optional<RecordCheck> check = check_record(entry.path(), as_tflite);
     if (!check) continue;
     INFO(entry.path().string());
     for (const std::string& failure : check->failures) FAIL_CHECK(failure);

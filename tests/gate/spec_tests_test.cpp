@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "gate/to_tflite.h"
 #include "support/scratch.h"
 #include "targets/catalog.h"
 
@@ -22,7 +23,7 @@ tests:
                                                inside, outside));
   const std::string spec = fmt::format(
       "schema: 1\nname: chip\nops: [Conv]\nrules: {{kernel: {{check: kernel <= 3}}{}}}", rules);
-  return run_spec_tests(scratch.write("chip.yaml", spec)).at(0).failure;
+  return run_spec_tests(scratch.write("chip.yaml", spec), as_tflite).at(0).failure;
 }
 
 }  // namespace
@@ -45,7 +46,7 @@ TEST_CASE("every rule of every built-in target has a test, and they all pass") {
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(source_file("target_specs"))) {
     if (entry.path().extension() != ".yaml" || !exists(tests_beside(entry.path()))) continue;
-    for (const SpecTestResult& result : run_spec_tests(entry.path())) {
+    for (const SpecTestResult& result : run_spec_tests(entry.path(), as_tflite)) {
       INFO(result.place, ": ", result.rule);
       CHECK(result.failure == "");
       tested.emplace(result.rule, result.says);

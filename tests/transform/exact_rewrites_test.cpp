@@ -205,7 +205,7 @@ TEST_CASE("strides and pools are taken in steps, on any size") {
         chip)
       .check("pool");
   Fixed(between_convs("z = Conv<strides = [4, 4]>(a, w)", weights("w", {4, 4, 3, 3}), 4, "33,33"),
-        load_target("ethos-u55-128"))
+        chip)
       .check("stride");
 }
 
