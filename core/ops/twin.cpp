@@ -201,6 +201,7 @@ class TwinSettings {
         sizes->size() != starts->size())
       return std::nullopt;
     std::vector<Cut> cuts;
+    cuts.reserve(starts->size());
     for (std::size_t axis = 0; axis < starts->size(); ++axis)
       cuts.push_back(
           {(*starts)[axis], (*sizes)[axis] < 0 ? INT64_MAX : (*starts)[axis] + (*sizes)[axis]});

@@ -101,6 +101,18 @@ TEST_CASE("missing and repeated names are made to differ, and an output keeps it
   CHECK(graph.value(graph.outputs()[0]).name == "y");
 }
 
+TEST_CASE("a compiled operator may work in scratch memory, and list a variable as its result") {
+  TfliteSketch net;
+  const ValueId state = net.tensor("state", {4});
+  net.builder.value(state).storage = Storage::kVariable;
+  const ValueId y = net.tensor("y", {4});
+  net.builder.add_node("compiled", {net.tensor("arena", {64}), state}, {state, y});
+  const Graph graph = read_back(file_of(net.finish({y})));
+  CHECK(value_named(graph, "arena").storage == Storage::kScratch);
+  CHECK(value_named(graph, "state").storage == Storage::kVariable);
+  CHECK(graph.node(0).has_state);
+}
+
 TEST_CASE("sparse weights read as dense ones") {
   // Of a 4x4 matrix in blocks of 1x2, it holds those at (0, 1), (2, 0) and (2, 1).
   tflite::Sparsity sparsity{

@@ -131,6 +131,8 @@ class Assembler {
       node.origin = std::make_shared<const Origin>(Origin{id, node.name, node.op, node.domain});
     for (const ValueId output : node.outputs) {
       if (output == kAbsent) refuse_graph("it leaves out an output", describe(node));
+      // A compiler lists the variables that its operator overwrites.
+      if (node.domain == kCustom && value(output).storage == Storage::kVariable) continue;
       if (is_provided(output)) {
         refuse_graph(fmt::format("it writes '{}', which is already an input, a constant, a "
                                  "variable or another result",
@@ -162,7 +164,7 @@ class Assembler {
     stated.inputs.reserve(node.inputs.size());
     for (const ValueId id : node.inputs) stated.inputs.push_back(state_input(node, id));
     for (const ValueId id : node.outputs)
-      stated.outputs.push_back({value(id).declared, value(id).quantization});
+      stated.outputs.push_back({value(id).declared, value(id).quantization, value(id).storage});
     const auto lasts = [](const StatedTensor& tensor) {
       return tensor.storage == Storage::kVariable || tensor.type.container == kResource;
     };

@@ -153,9 +153,12 @@ std::optional<Attribute> read_field(const flatbuffers::Table& table, const Optio
     using Held = std::conditional_t<std::is_integral_v<T>, std::int64_t, float>;
     if (field.is_list)
       return budget.list<Held>(table.GetPointer<const flatbuffers::Vector<T>*>(field.slot));
-    const Held number = table.GetField<T>(field.slot, static_cast<T>(field.usual));
-    if constexpr (std::is_integral_v<T>) return scalar_option(field, number);
-    return number;
+    const T number = table.GetField<T>(field.slot, static_cast<T>(field.usual));
+    if constexpr (std::is_integral_v<T>) {
+      return scalar_option(field, number);
+    } else {
+      return number;
+    }
   });
 }
 
@@ -273,7 +276,7 @@ WrittenOptions write_options(flatbuffers::FlatBufferBuilder& out, std::string_vi
   }
   const OptionsKind* kind = options_of(op);
   if (kind == nullptr) return {};
-  if (options.empty() && std::ranges::any_of(kind->fields, &OptionField::is_scalar)) return {};
+  if (options.empty() && !kind->fields.empty()) return {};
   std::vector<std::pair<flatbuffers::voffset_t, flatbuffers::Offset<void>>> lists;
   for (const OptionField& field : kind->fields) {
     const Attribute* given = option_named(options, field.name);

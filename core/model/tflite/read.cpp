@@ -214,7 +214,7 @@ class FileReader {
     for (const Node& node : parts.nodes) {
       for (const ValueId input : node.reads()) is_read[input] = true;
       for (const ValueId output : node.outputs) {
-        if (!is_read[output]) continue;
+        if (!is_read[output] || parts.values[output].storage == Storage::kVariable) continue;
         const Origin place{static_cast<NodeId>(&node - parts.nodes.data()), node.name, node.op};
         throw damaged(
             fmt::format("its result '{}' is read before it is made", parts.values[output].name))

@@ -46,11 +46,12 @@ class CopyBudget {
   std::vector<To> list(const flatbuffers::Vector<From>* numbers) {
     if (numbers == nullptr) return {};
     spend(numbers->size() * sizeof(From));
-    std::vector<To> copy(numbers->size());
-    for (std::size_t at = 0; at < copy.size(); ++at) {
+    std::vector<To> copy;
+    copy.reserve(numbers->size());
+    for (std::size_t at = 0; at < numbers->size(); ++at) {
       From number;
       std::memcpy(&number, numbers->Data() + (at * sizeof number), sizeof number);
-      copy[at] = static_cast<To>(number);
+      copy.push_back(number);
     }
     return copy;
   }
