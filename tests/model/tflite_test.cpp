@@ -16,7 +16,7 @@ using doctest::Contains;
 
 Graph read_back(std::string bytes) { return tflite::read(shared(std::move(bytes))); }
 
-std::string operators_in(const Graph& graph) {
+std::string tflite_operators(const Graph& graph) {
   std::string text;
   for (const Node& node : graph.nodes()) text += (text.empty() ? "" : " ") + node.op;
   return text;
@@ -53,7 +53,7 @@ TEST_CASE("a TFLite file reads as the graph that was written, and writes the sam
   for (const Graph& graph : tflite_models()) {
     const std::string bytes = file_of(graph);
     const Graph again = read_back(bytes);
-    CHECK(operators_in(again) == operators_in(graph));
+    CHECK(tflite_operators(again) == tflite_operators(graph));
     CHECK(again.file_nodes().size() == graph.nodes().size());
     CHECK(file_of(again) == bytes);
   }
@@ -157,7 +157,7 @@ TEST_CASE("an edit replaces a tensor, and keeps the operators on variables in th
                                                   .inputs = {"before", "x"},
                                                   .outputs = {"y"},
                                                   .like = &graph.node(5)}}});
-  CHECK(operators_in(changed) ==
+  CHECK(tflite_operators(changed) ==
         "CALL_ONCE VAR_HANDLE READ_VARIABLE VAR_HANDLE ASSIGN_VARIABLE SUB ASSIGN_VARIABLE");
   CHECK(changed.node(5).origin->op == "ADD");
   CHECK(value_named(changed, "y").quantization != nullptr);
@@ -168,7 +168,7 @@ TEST_CASE("nodes read past an edit's Identity, and the signature follows the new
       edited(tflite_classifier(),
              {.nodes = {{.op = "Identity", .inputs = {"conv"}, .outputs = {"depthwise"}}},
               .outputs = {{"mean", {}}}});
-  CHECK(operators_in(changed) == "PAD CONV_2D MEAN");
+  CHECK(tflite_operators(changed) == "PAD CONV_2D MEAN");
   const tflite::SignatureDef signature = read_back(file_of(changed)).heading().signatures.at(0);
   REQUIRE(signature.outputs.size() == 1);
   CHECK(signature.outputs[0].tensor == "mean");
