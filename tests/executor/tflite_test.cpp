@@ -197,6 +197,12 @@ TEST_CASE("every TFLite operator that has no kernel is named at once") {
             .ends_with("opfit has no kernel for Warp (custom), STABLEHLO_CBRT"));
 }
 
+TEST_CASE("a result of another size than the file says is refused") {
+  TfliteSketch net;
+  CHECK(refusal_of(net.finish({net.add("RELU", {net.input("x", {2})}, "y", {3})}), {counting({2})})
+            .ends_with("it gives [2], but the file says that 'y' is [3]"));
+}
+
 TEST_CASE("a scale of zero is refused, with its node") {
   TfliteSketch net;
   const ValueId x = net.input("x", {1}, int8_form(1));

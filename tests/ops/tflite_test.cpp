@@ -256,6 +256,11 @@ TEST_CASE("ties round away from zero") {
                {i8({2, 2}, {54, 77, -6, -10}), per_tensor(0.03F, -2)});
 }
 
+TEST_CASE("the first of the largest bytes wins") {
+  check_result("ARG_MAX", {}, {{i8({2, 3}, {-5, 7, 7, -128, -128, -128})}, {i32({}, {-1})}},
+               {i64({2}, {1, 0})});
+}
+
 TEST_CASE("resizing") {
   check_result("RESIZE_BILINEAR", {{"half_pixel_centers", 1}},
                {{i8({1, 2, 2, 1}, {77, 56, 59, 15}), per_tensor(1)}, {i32({2}, {3, 4})}},

@@ -45,6 +45,17 @@ bool has_inputs_as_stated(const Graph& graph, const ops::Signature& call) {
   return true;
 }
 
+// A file may leave a shape out, or mark its axes as open. Otherwise compilers take its word.
+void require_stated_sizes(const Graph& graph, const Node& node, const std::vector<Type>& results) {
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    const Value& value = graph.value(node.outputs[index]);
+    if (!results[index].is_static() || value.open_axes != 0 || value.declared.rank() < 1) continue;
+    if (results[index].elements() != value.declared.elements())
+      ops::fail("it gives {}, but the file says that '{}' is {}", to_string(*results[index].dims),
+                value.name, to_string(*value.declared.dims));
+  }
+}
+
 // What the file's shape is worth, where no rule gives one.
 enum class Trust : std::uint8_t { kWhole, kClosedAxes, kRank };
 
@@ -79,6 +90,8 @@ Inference infer_tflite(const Graph& graph, const ops::Signature& call, bool is_r
   const std::optional<Error> refusal = refusal_of([&] {
     result = has_bodies ? Inference{infer_tflite_bodies(node, call.inputs, infer, reshaping)}
                         : by_own_rule(call);
+    if (is_as_stated && !is_resized && !has_bodies && node.domain != tflite::kCustom)
+      require_stated_sizes(graph, node, result.outputs);
     if (call.traits.is(ops::kControlFlow) && !has_bodies) ops::fail("it names no subgraph");
     if (!result.fault && call.traits.has(ops::kStandsIn)) require_sound_twin(graph, call);
   });

@@ -60,6 +60,15 @@ Inference Entries::inferred(const Signature& call, Shapes (*rule)(const Call&)) 
   return result;
 }
 
+void Entries::require_countable(const Shapes& shapes) {
+  for (const Shape& shape : shapes) {
+    Shape occupied = shape;
+    std::ranges::replace(occupied, 0, 1);
+    if (element_count(occupied).value_or(INT64_MAX) > INT32_MAX)
+      fail("a result of {} is larger than a TFLite tensor can be", listed(shape));
+  }
+}
+
 Outputs Entries::as_stated(const Call& call, Outputs results) {
   for (std::size_t index = 0; index < std::min(results.size(), call.node.outputs.size()); ++index) {
     const DType stated = stated_output(call.node, index).type.element;

@@ -35,7 +35,8 @@ class Entries {
       return inferred(call, [](const Call& hollow) { return shapes_in(kRule(hollow)); });
     };
     traits.kernel = +[](const Call& call) {
-      [[maybe_unused]] const auto form = kRule(call);
+      const auto form = kRule(call);
+      require_countable(shapes_in(form));
       if constexpr (std::is_invocable_v<decltype(kKernel), const Call&>) {
         return as_stated(call, Outputs{kKernel(call)});
       } else {
@@ -58,6 +59,8 @@ class Entries {
     }
   }
   static Inference inferred(const Signature& call, Shapes (*rule)(const Call&));
+  // TFLite counts elements in an int32, so a larger result comes of damage.
+  static void require_countable(const Shapes& shapes);
   // Throws unless the results have the element types that the file states.
   static Outputs as_stated(const Call& call, Outputs results);
 

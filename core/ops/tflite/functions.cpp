@@ -33,7 +33,7 @@ Tensor plain_function(const Node& node, const Tensor& x) {
 // LiteRT fills a table from the function on floats: of all 8-bit numbers, or of some 16-bit ones.
 Tensor by_table(const Node& node, const Tensor& steps, const Format& x, const Format& y) {
   const auto function = [&](const Tensor& real) {
-    const Tensor result = plain_function(node, real);
+    Tensor result = plain_function(node, real);
     if (node.op != "LOG" && node.op != "RSQRT") return result;
     const std::int64_t end = node.op == "LOG" ? y.range.lowest : y.range.highest;
     const Tensor limit = scalar(kernels::dequantize(end, y.scale, y.zero_point));
@@ -112,9 +112,10 @@ Tensor hard_swish_steps(const Tensor& steps, const Format& x, const Format& y) {
   };
   return each_of<std::int32_t>(steps, [&](std::int32_t step) {
     const int last_shift = std::min(gate.exponent, 1);
-    const std::int32_t early = f.shifted(step * 128, gate.exponent - last_shift);
+    const std::int32_t early = f.shifted(std::int64_t{step} * 128, gate.exponent - last_shift);
     const std::int32_t open = (f.shifted(f.product(early, narrow(gate)), last_shift) + 32768) >> 1;
-    return f.shifted(open * f.product(step * 128, narrow(result)) / 32768, result.exponent);
+    return f.shifted(open * f.product(std::int64_t{step} * 128, narrow(result)) / 32768,
+                     result.exponent);
   });
 }
 

@@ -88,7 +88,6 @@ Tensor where_at_index(const Tensor& indices, std::int64_t extent, const Tensor& 
 }
 
 Tensor one_hot_values(const Call& call, const Shape& shape) {
-  if (element_count(shape).value_or(0) == 0) return {call.input(2).type(), shape};
   const Tensor y =
       where_at_index(call.input(0), shape[hot_axis(call)], scalar_of(call.input(2), "the on value"),
                      scalar_of(call.input(3), "the off value"));
@@ -132,8 +131,7 @@ Tensor buckets_of(const Call& call) {
   const auto* bounds = call.node.find<std::vector<float>>("boundaries");
   if (bounds == nullptr || !std::ranges::is_sorted(*bounds)) fail("the boundaries must be sorted");
   return each_of<double>(cast(call.input(0), DType::kFloat64), [bounds](double x) {
-    return static_cast<std::int32_t>(std::upper_bound(bounds->begin(), bounds->end(), x) -
-                                     bounds->begin());
+    return static_cast<std::int32_t>(std::ranges::upper_bound(*bounds, x) - bounds->begin());
   });
 }
 

@@ -116,7 +116,7 @@ class IntegerLstm {
       const Multiplier by =
           inverse_root_of(saturated(variance > 0 ? variance : std::trunc(10000 * scale)));
       for (std::int64_t index = 0; index < cells; ++index) {
-        const auto deviation = static_cast<std::int32_t>((1024 * row[index]) - mean);
+        const auto deviation = static_cast<std::int32_t>((std::int64_t{1024} * row[index]) - mean);
         const std::int64_t fine = (by.times(deviation) * weights[index]) + bias[index];
         row[index] = as_word(result.times(kernels::halved(static_cast<std::int32_t>(fine), 10)));
       }

@@ -39,10 +39,16 @@ Tensor part_to_join(const Call& call, std::size_t index) {
   const Format y = output_format(call.node);
   const float scale = x.scale * (1 / y.scale);
   const float shift = static_cast<float>(-x.zero_point) * scale;
-  return stored(
-      each_of<float>(cast(call.input(index), DType::kFloat32),
-                     [=](float value) { return saturated(std::round((value * scale) + shift)); }),
-      y);
+  const auto rescaled = [&](const Tensor& integers) {
+    const auto steps = [=](float value) { return saturated(std::round((value * scale) + shift)); };
+    return stored(each_of<float>(cast(integers, DType::kFloat32), steps), y);
+  };
+  if (!is_8_bit_integer(x.type) || y.type != x.type) return rescaled(call.input(index));
+  const Tensor table = rescaled(cast(vector_of(first_integers(256)), x.type));
+  const auto entry = [bytes = table.values<std::uint8_t>()](std::uint8_t byte) {
+    return bytes[byte];
+  };
+  return cast(each_of<std::uint8_t>(call.input(index), entry), y.type);
 }
 
 Tensor concatenation(const Call& call) {
@@ -50,7 +56,7 @@ Tensor concatenation(const Call& call) {
   parts.reserve(call.inputs.size());
   for (std::size_t index = 0; index < call.inputs.size(); ++index)
     parts.push_back(part_to_join(call, index));
-  const Tensor y = concatenated(parts, call.axis(0));
+  Tensor y = concatenated(parts, call.axis(0));
   if (!is_quantized(stated_output(call.node))) return activated(call.node, y);
   if (std::isinf(activation_bounds(call.node).least)) return y;
   const kernels::Range range = output_format(call.node).range;

@@ -110,7 +110,7 @@ Tensor clipped(const Tensor& x, const Bounds& bounds) {
 Tensor activated(const Node& node, const Tensor& y) { return clipped(y, activation_bounds(node)); }
 
 Tensor steps_of(const Tensor& x, std::int32_t zero_point) {
-  const Tensor wide = cast(x, DType::kInt32);
+  Tensor wide = cast(x, DType::kInt32);
   if (zero_point == 0) return wide;
   return each_of<std::int32_t>(wide, [=](std::int32_t value) {
     return static_cast<std::int32_t>(std::int64_t{value} - zero_point);

@@ -82,10 +82,32 @@ Shape shape_without_axis(const Call& call) {
   return shape;
 }
 
-Tensor index_of_extreme(const Call& call) {
-  const Tensor indices = result_of(traits_of(call.node).like, {&call.input(0)},
+// A segmentation ends with this, on a large image that must not be widened.
+Tensor largest_in_rows_of_bytes(const Tensor& x, const Shape& shape) {
+  Tensor y = unfilled(DType::kInt32, shape);
+  const std::uint8_t sign = x.type() == DType::kInt8 ? 0x80 : 0;
+  const auto rank_of = [sign](std::uint8_t byte) { return byte ^ sign; };
+  const std::uint8_t* row = x.values<std::uint8_t>().data();
+  const std::int64_t length = x.shape().back();
+  for (std::int32_t& index : y.mutable_values<std::int32_t>()) {
+    std::int64_t best = 0;  // its rank, above how early it comes
+    for (std::int64_t at = 0; at < length; ++at)
+      best = std::max(best, (std::int64_t{rank_of(row[at])} << 48) + length - at);
+    index = static_cast<std::int32_t>(length - (best & ((std::int64_t{1} << 48) - 1)));
+    row += length;
+  }
+  return y;
+}
+
+Tensor index_of_extreme(const Call& call, const Shape& shape) {
+  const Tensor& x = call.input(0);
+  const DType type = stated_output(call.node).type.element;
+  if (call.node.op == "ARG_MAX" && is_8_bit_integer(x.type()) && x.size() > 0 &&
+      given_axis(call) == x.rank() - 1)
+    return cast(largest_in_rows_of_bytes(x, shape), type);
+  const Tensor indices = result_of(traits_of(call.node).like, {&x},
                                    {{"axis", given_axis(call)}, {"keepdims", std::int64_t{0}}});
-  return cast(indices, stated_output(call.node).type.element);
+  return cast(indices, type);
 }
 
 Tensor running_sum(const Call& call) {
