@@ -112,6 +112,26 @@ TEST_CASE("the pieces of a random graph are those that inspect counts, and compu
   CHECK(split > kGraphs / 4);
 }
 
+TEST_CASE("a random graph computes the same as TFLite, after fix there, and as ONNX again") {
+  std::uint32_t converted = 0;
+  for_each_subject([&](const Subject& subject) {
+    const std::string lite = subject.scratch.path("model.tflite");
+    const std::string fixed = subject.scratch.path("fixed.tflite");
+    const std::string back = subject.scratch.path("back.onnx");
+    const Outcome outcome = opfit_with({"convert", subject.model, "-o", lite});
+    if (outcome.code != 0) {
+      CHECK(outcome.err == doctest::Contains("has no counterpart for"));
+      return;
+    }
+    ++converted;
+    subject.check_computes_the_model(lite);
+    output_of({"fix", lite, "-t", subject.target, "-o", fixed});
+    output_of({"convert", fixed, "-o", back});
+    subject.check_computes_the_model(back);
+  });
+  CHECK(converted > kGraphs * 3 / 4);
+}
+
 TEST_CASE("a random graph computes the same after fix, whole or in pieces") {
   std::uint32_t changed = 0;
   for_each_subject([&](const Subject& subject) {

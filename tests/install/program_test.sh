@@ -10,7 +10,7 @@ do_main_job "$tree" "${opfit[@]}"
 
 page=$(sed 's/\\-/-/g' "$tree/share/man/man1/opfit.1")
 [[ $page == *"\"$("${opfit[@]}" --version)\""* ]] || fail "the man page lacks the version"
-for command in inspect check partition run fix compare explain targets{,\ {list,show,validate,import}}; do
+for command in inspect check partition run fix convert compare explain targets{,\ {list,show,validate,import}}; do
   section=$(sed -n "/^\.SS \"opfit $command\"/,/^\.fi/p" <<<"$page")
   # shellcheck disable=SC2086  # a command may be two words
   flags=$("${opfit[@]}" $command --help | grep -oE -- '--[a-z-]+')

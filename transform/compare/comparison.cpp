@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/ops/rearrange.h"
 #include "executor/layer_run.h"
 #include "transform/compare/adjusted.h"
 #include "transform/compare/arithmetic.h"
@@ -145,6 +146,16 @@ class Comparer {
   }
 
  private:
+  // Inside, a map of the other format may be turned, and its shape does not always tell.
+  Agreement in_any_layout(ValueId value, const Tensor& theirs, const Tensor& own) const {
+    const Agreement as_it_is = agreement(theirs, own);
+    const Shape order = layout_change(reference_.graph, model_.graph, own.rank());
+    if (order.empty() || (as_it_is.same_shape && model_.layers.is_graph_output(value)))
+      return as_it_is;
+    const Agreement turned = agreement(theirs, ops::transposed(own, order));
+    return turned.same_shape && turned.sqnr_db >= as_it_is.sqnr_db ? turned : as_it_is;
+  }
+
   ComparedTensor compared(ValueId value, ReferenceRun& expected, const LayerRun& run) const {
     const auto [counterpart, by] = counterparts_[value];
     const Tensor theirs = expected.take(counterpart);
@@ -154,8 +165,8 @@ class Comparer {
             .matched_by = by,
             .type = Type::of(own.type(), own.shape()),
             .reference_type = Type::of(theirs.type(), theirs.shape()),
-            .agreement = agreement(reference_.signals.real_numbers(counterpart, theirs),
-                                   model_.signals.real_numbers(value, own)),
+            .agreement = in_any_layout(value, reference_.signals.real_numbers(counterpart, theirs),
+                                       model_.signals.real_numbers(value, own)),
             .input_sqnr_db = sqnr_db_[value],
             .is_real = model_.signals.is_real(value)};
   }

@@ -6,7 +6,9 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "core/base/transformed.h"
 #include "transform/compare/agreement.h"
+#include "transform/convert/arrangement.h"
 
 namespace opfit {
 namespace {
@@ -114,8 +116,17 @@ class Matcher {
     if (!reference_.is_free(reference) || !other_.is_free(other)) return false;
     const ValueId x = reference_.value(reference);
     const ValueId y = other_.value(other);
+    const Type& theirs = reference_.analysis().type(x);
+    const Type& own = other_.analysis().type(y);
+    const Shape order =
+        layout_change(reference_.analysis().graph(), other_.analysis().graph(), own.rank());
+    const auto turned = [&] {
+      return Type{own.element,
+                  transformed(order, [&](std::int64_t axis) { return (*own.dims)[axis]; })};
+    };
     return reference_.signals.is_real(x) == other_.signals.is_real(y) &&
-           may_have_one_shape(reference_.analysis().type(x), other_.analysis().type(y));
+           (may_have_one_shape(theirs, own) ||
+            (!order.empty() && may_have_one_shape(theirs, turned())));
   }
 
   void try_pair(SignalId reference, SignalId other, MatchedBy by) {
@@ -331,6 +342,12 @@ std::vector<std::size_t> pair_ends(const Graph& reference, std::span<const Value
     pair = next++;
   }
   return pairs;
+}
+
+Shape layout_change(const Graph& reference, const Graph& other, std::int64_t rank) {
+  if (reference.format() == other.format() || rank < 3) return {};
+  const Shape order = conversion::channels_last(rank);
+  return reference.format() == FileFormat::kTflite ? order : conversion::inverse(order);
 }
 
 Matching match(const Signals& reference, const Signals& other) {

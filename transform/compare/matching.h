@@ -29,6 +29,10 @@ struct Matching {
 std::vector<std::size_t> pair_ends(const Graph& reference, std::span<const ValueId> references,
                                    const Graph& other, std::span<const ValueId> others);
 
+// The order of axes that gives a feature map of `other` the reference's layout. Empty if they have
+// one.
+Shape layout_change(const Graph& reference, const Graph& other, std::int64_t rank);
+
 // By name first, then by operators, edges and weights.
 Matching match(const Signals& reference, const Signals& other);
 

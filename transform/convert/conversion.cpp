@@ -31,7 +31,16 @@ constexpr double kSameFunctionDb = 20;
 // A first axis that is still open is a batch, and devices run one sample at a time.
 Graph with_every_size(const Graph& graph, InputSizes sizes, Remarks& remarks) {
   Graph sized = rewrites::with_sizes(graph, sizes).value_or(graph);
-  if (sized.format() == FileFormat::kTflite) return sized;
+  if (sized.format() == FileFormat::kTflite) {
+    for (const ValueId id : sized.inputs()) {
+      const Value& input = sized.value(id);
+      if (input.open_axes != 0 && sizes.shapes.empty())
+        add_remark(
+            remarks,
+            fmt::format("the size of '{}' is now fixed; --shape gives it another", input.name), {});
+    }
+    return sized;
+  }
   sizes = {};
   for (auto [name, type] : declared_inputs(sized)) {
     if (type.is_static() || !type.container.empty()) continue;
@@ -80,6 +89,8 @@ void require_quick_runs(const Model& model) {
 }
 
 void check(Conversion& done, const Model& model, const ConversionRequest& request) {
+  if (std::ranges::any_of(model.graph.nodes(), from_onnx::is_verbatim))
+    throw Error::refusal("an ONNX model with TFLite's operators in it cannot be run.");
   require_quick_runs(model);
   rewrites::Bench bench{.threads = request.threads, .on_step = request.on_step};
   const std::vector<NamedType> inputs = declared_inputs(done.after);

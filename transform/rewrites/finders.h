@@ -31,6 +31,7 @@ Found lone_activation(const Subject& subject, LayerId id);
 Found grouped_convolution(const Subject& subject, LayerId id);
 Found large_product(const Subject& subject, LayerId id);
 // windows.cpp
+Found window_padding(const Subject& subject, LayerId id);
 Found large_stride(const Subject& subject, LayerId id);
 Found large_pool(const Subject& subject, LayerId id);
 // slices.cpp
@@ -39,6 +40,7 @@ Found slice_assignment(const Subject& subject, LayerId id);
 Found strided_slice_stem(const Subject& subject, LayerId id);
 // transposes.cpp
 Found cancelling_transposes(const Subject& subject, LayerId id);
+Found depth_to_space(const Subject& subject, LayerId id);
 // swaps.cpp
 Found silu(const Subject& subject, LayerId id);
 Found inner_sigmoid(const Subject& subject, LayerId id);

@@ -120,4 +120,24 @@ Found cancelling_transposes(const Subject& subject, LayerId id) {
               }};
 }
 
+Found depth_to_space(const Subject& subject, LayerId id) {
+  const Node& node = subject.layers().node(id);
+  const std::optional<Shape> input = subject.type(node.input(0)).shape();
+  const std::optional<Shape> result = subject.type(node.output(0)).shape();
+  if (!node.is("DepthToSpace") || !input || !result) return {};
+  const auto write = [&node, x = *input, y = *result](Draft& draft, std::size_t) {
+    const std::int64_t block = node.integer("blocksize", 1);
+    const bool is_by_column = node.text("mode", "DCR") == "CRD";
+    const Shape parts = is_by_column ? Shape{x[0], y[1], block, block, x[2], x[3]}
+                                     : Shape{x[0], block, block, y[1], x[2], x[3]};
+    const Shape perm = is_by_column ? Shape{0, 1, 4, 2, 5, 3} : Shape{0, 3, 4, 1, 5, 2};
+    const Name split =
+        draft.held_like(draft.reshape(draft.subject().name(node.input(0)), parts), node.input(0));
+    const Name spread =
+        draft.held_like(draft.node("Transpose", {split}, {{"perm", perm}}), node.input(0));
+    draft.define(node.output(0), draft.reshape(spread, y));
+  };
+  return Site{node.output(0), {id}, 1, write};
+}
+
 }  // namespace opfit::rewrites

@@ -153,16 +153,29 @@ Held unit_vectors(Translator& from) {
   return out.binary("DIV", x, out.binary("MAXIMUM", norm, std::numeric_limits<float>::min()));
 }
 
+// As a pool along the channels. LiteRT's kernels for its own operator disagree on the window.
 Held local_response(Translator& from) {
+  LiteAssembly& out = from.out;
   const Node& node = from.node();
   const std::int64_t size = node.integer("size", 1);
-  const Held x = from.out.as_floats(from.input(0));
-  if (size % 2 == 0 || x.rank() != 4) refuse("LRN of an even size, or not over two axes");
-  return along_last_axis(from, "LOCAL_RESPONSE_NORMALIZATION", x, 1,
-                         {{"radius", size / 2},
-                          {"bias", node.real("bias", 1)},
-                          {"alpha", node.real("alpha", 1e-4F) / static_cast<float>(size)},
-                          {"beta", node.real("beta", 0.75F)}});
+  const Order order = channels_last(from.input(0).rank());
+  const Held x = out.settled(out.transposed(out.as_floats(from.input(0)), order));
+  out.favour({});
+  const std::int64_t channels = x.shape().back();
+  const Held squares = reshaped(out.binary("MUL", x, x), {1, x.size() / channels, channels, 1});
+  const Held means =
+      out.add("AVERAGE_POOL_2D",
+              {out.padded(out.settled(squares), {0, 0, (size - 1) / 2, 0}, {0, 0, size / 2, 0})},
+              {squares.shape()},
+              {{"padding", "VALID"},
+               {"stride_h", 1},
+               {"stride_w", 1},
+               {"filter_height", 1},
+               {"filter_width", size}});
+  const Held base =
+      out.binary("ADD", out.binary("MUL", means, node.real("alpha", 1e-4F)), node.real("bias", 1));
+  const Held factors = out.binary("POW", base, -node.real("beta", 0.75F));
+  return out.transposed(out.binary("MUL", x, reshaped(factors, x.shape())), inverse(order));
 }
 
 Held by_channel(const Held& values, const Held& x) {
