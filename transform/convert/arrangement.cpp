@@ -92,8 +92,9 @@ Order Arrangement::nearest_order(const Shape& stored) const {
   std::ranges::sort(others, std::greater(), [&](std::int64_t axis) {
     return std::ranges::max((*axes)[axis], {}, &Run::stride).stride;
   });
-  // An axis of 1 can be anywhere, so it goes where that saves a reshape.
-  const Shape& model = std::ranges::is_permutation(stored, shape_) ? stored : shape_;
+  // An axis of 1 can be anywhere. That of a map stays where it is stored, which saves a reshape.
+  const bool is_a_map = shape_.size() >= 4 && std::ranges::is_permutation(stored, shape_);
+  const Shape& model = is_a_map ? stored : shape_;
   auto unit = units.begin();
   auto other = others.begin();
   return transformed(model, [&](std::int64_t extent) { return *(extent == 1 ? unit : other)++; });

@@ -235,8 +235,7 @@ Held sloped_relu(Translator& from) {
     const auto alpha = static_cast<float>(from.number(1, 0));
     return out.unary("LEAKY_RELU", x, from.wanted(), {{"alpha", alpha}});
   }
-  if (from.layers().is_feature_map(from.layer().inputs[0].value))
-    out.favour(channels_last(x.rank()));
+  from.favour_channels_last();
   return out.binary("PRELU", x, from.input(1), from.wanted());
 }
 

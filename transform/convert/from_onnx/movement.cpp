@@ -11,6 +11,9 @@ namespace {
 
 Held reshape(Translator& from) { return reshaped(from.data(), from.shape()); }
 
+// Any other is folded. As a rule, it goes unnamed behind the node that is to blame.
+Held varying_size(Translator& /*from*/) { refuse("a size that is only known at run time"); }
+
 Held dropout(Translator& from) {
   if (from.has(2) && from.setting(2).to_doubles() != std::vector{0.0})
     refuse("Dropout in training");
@@ -121,6 +124,7 @@ Held slice(Translator& from) {
         std::clamp<std::int64_t>(starts[at] < 0 ? starts[at] + extent : starts[at], 0, extent - 1);
     if (!given_steps.empty() && sizes[axes[at]] > 1) steps[axes[at]] = given_steps[at];
   }
+  if (steps.back() != 1) from.favour_channels_last();
   return std::ranges::count(steps, 1) == x.rank() ? from.out.sliced(x, begins, sizes)
                                                   : strided(from.out, x, begins, sizes, steps);
 }
@@ -183,8 +187,7 @@ Held pad(Translator& from) {
     begins[axis] = before[axis] - amounts[at];
     sizes[axis] += amounts[at + axes.size()] - after[axis] - begins[axis];
   }
-  if (from.layers().is_feature_map(from.layer().inputs[0].value) && x.rank() == 4)
-    from.out.favour(channels_last(4));
+  from.favour_channels_last();
   x = from.out.sliced(x, begins, sizes);
   const std::string_view mode = from.node().text("mode", "constant");
   return mode == "constant" ? padded_with_a_number(from, x, before, after)
@@ -236,6 +239,8 @@ Held blocks(Translator& from) {
 void add_movement_rules(Rules& rules) {
   for (const std::string_view op : {"Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze"})
     rules.emplace(op, reshape);
+  for (const std::string_view op : {"ConstantOfShape", "Range", "Shape", "Size"})
+    rules.emplace(op, varying_size);
   rules.insert({{"Concat", concatenation},
                 {"DepthToSpace", blocks},
                 {"Dropout", dropout},

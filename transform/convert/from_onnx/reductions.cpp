@@ -13,13 +13,6 @@ Shape axes_from(std::int64_t first, std::int64_t rank) {
   return ops::extents(ops::first_integers(rank), first, rank);
 }
 
-// Chips reduce a map best over its height and width.
-void favour_channels_last(Translator& from, const Held& x) {
-  const bool is_a_map = from.layer().traits->is(ops::kGlobalPool) ||
-                        from.layers().is_feature_map(from.layer().inputs[0].value);
-  if (is_a_map && x.rank() == 4) from.out.favour(channels_last(4));
-}
-
 Held reduction_over(Translator& from, const Held& x, const Shape& axes) {
   LiteAssembly& out = from.out;
   const std::string_view op = from.layer().op;
@@ -50,13 +43,14 @@ Held reduction(Translator& from) {
   if (axes.empty()) {
     return reshaped(reduction_over(from, with_rank(x, x.rank() + 1), {0}), from.shape());
   }
-  favour_channels_last(from, x);
+  // Those are the height and the width of a tensor that has its channels last already.
+  if (!std::ranges::is_permutation(axes, Shape{1, 2})) from.favour_channels_last();
   return reshaped(reduction_over(from, x, axes), from.shape());
 }
 
 Held global_pool(Translator& from) {
   const Held x = from.feature_map();
-  favour_channels_last(from, x);
+  from.out.favour(channels_last(x.rank()));
   return reduction_over(from, x, axes_from(2, x.rank()));
 }
 
@@ -98,7 +92,7 @@ Held arg_extreme(Translator& from) {
     refuse(from.layer().op + " with select_last_index");
   const Held x = out.taken_by(op, from.input(0));
   const std::int64_t axis = from.axis(0, x.rank());
-  favour_channels_last(from, x);
+  from.favour_channels_last();
   const Order order = out.order_for({x});
   const std::int64_t place = place_of(axis, order);
   Shape kept = permuted(x.shape(), order);

@@ -358,6 +358,10 @@ Held Translator::feature_map() {
   return ops::is_channels_last(node()) ? out.transposed(x, inverse(channels_last(x.rank()))) : x;
 }
 
+void Translator::favour_channels_last() {
+  if (layers_.is_feature_map(layer().inputs[0].value)) out.favour(channels_last(4));
+}
+
 Tensor Translator::setting(std::size_t index) {
   if (!is_constant(index))
     refuse(fmt::format("{} whose input {} is computed at run time", layer().op, index));

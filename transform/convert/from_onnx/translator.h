@@ -37,6 +37,8 @@ class Translator {
   Held data(std::size_t index = 0);
   // As `data`, with its channels on axis 1 even if the node has them last.
   Held feature_map();
+  // For an operator that chips take best on NHWC, if its input is an image.
+  void favour_channels_last();
 
   // These refuse an input that is computed at run time.
   Tensor setting(std::size_t index);

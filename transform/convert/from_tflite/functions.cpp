@@ -34,7 +34,6 @@ constexpr auto kTwins = std::to_array<Twin>({{"ABS", "Abs"},
                                              {"LOGICAL_OR", "Or"},
                                              {"LOGISTIC", "Sigmoid"},
                                              {"MUL", "Mul"},
-                                             {"NEG", "Neg"},
                                              {"POW", "Pow"},
                                              {"PRELU", "PRelu"},
                                              {"RELU", "Relu"},
@@ -61,6 +60,14 @@ Held step(LiteNode& from, std::string_view op, const Helds& inputs) {
 Held extreme(LiteNode& from) {
   return from.out.broadcast(from.node().op == "MAXIMUM" ? "Max" : "Min",
                             {from.copied(0), from.copied(1)}, from.format());
+}
+
+// Its kernel negates integers as they are stored.
+Held negation(LiteNode& from) {
+  const Held x = from.input(0);
+  if (!x.format.is_quantized()) return step(from, "Neg", {x});
+  return from.out.relabelled(step(from, "Neg", {from.out.relabelled(x, {DType::kInt32})}),
+                             from.format());
 }
 
 Held clip(LiteNode& from) {
@@ -166,6 +173,7 @@ void add_functions(Rules& rules) {
                 {"LEAKY_RELU", leaky},
                 {"MAXIMUM", extreme},
                 {"MINIMUM", extreme},
+                {"NEG", negation},
                 {"NOT_EQUAL", unequal},
                 {"QUANTIZE", as_it_is},
                 {"RELU6", clip},
