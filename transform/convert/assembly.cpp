@@ -124,7 +124,7 @@ Held Assembly::numbers(DType type, Shape shape, const std::vector<double>& value
 
 Tensor Assembly::reals(const Held& x) {
   const Held own = settled(x);
-  const Tensor stored = elements(own);
+  Tensor stored = elements(own);
   if (!own.format.is_quantized()) return stored;
   if (bit_width(stored.type()) <= 32) return ops::dequantize({stored, own.format.numbers()});
   return ops::cast(Tensor::of(stored.shape(), ops::real_values({stored, own.format.numbers()})),

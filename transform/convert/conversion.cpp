@@ -71,6 +71,7 @@ std::vector<Checkpoint> compared_outputs(const Conversion& done, const rewrites:
   const std::vector<Tensor> expected = bench.run(done.before);
   const std::vector<Tensor> actual = bench.run(done.after);
   std::vector<Checkpoint> checkpoints;
+  checkpoints.reserve(expected.size());
   for (std::size_t at = 0; at < expected.size(); ++at) {
     checkpoints.push_back(
         {done.before.value(done.before.outputs()[at]).name, true,

@@ -20,7 +20,7 @@ Held whole_steps(LiteAssembly& out, const Held& x, const Held& scale, const Held
 }  // namespace
 
 Held converted(Translator& from) {
-  const Held x = from.input(0);
+  Held x = from.input(0);
   if (from.layer().inputs.size() == 1) return x;
   if (!from.node().domain.empty() || from.node().integer("block_size", 0) != 0)
     refuse(from.layer().op + " with scales that are computed at run time");

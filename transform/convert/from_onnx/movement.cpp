@@ -129,7 +129,8 @@ Held slice(Translator& from) {
                                                   : strided(from.out, x, begins, sizes, steps);
 }
 
-Held padded_with_a_number(Translator& from, Held x, const Shape& before, const Shape& after) {
+Held padded_with_a_number(Translator& from, const Held& x, const Shape& before,
+                          const Shape& after) {
   const double value = from.number(2, from.node().real("value", 0));
   if (!x.format.is_quantized()) return from.out.padded(x, before, after, value);
   if (is_integer(from.type()))
@@ -198,7 +199,7 @@ Held pad(Translator& from) {
 Held tile(Translator& from) {
   LiteAssembly& out = from.out;
   const Shape shape = from.shape();
-  const Held x = with_rank(from.data(), std::ssize(shape));
+  Held x = with_rank(from.data(), std::ssize(shape));
   if (x.shape() == shape) return x;
   if (x.size() == 0) return reshaped(x, shape);
   const Order order = out.order_for({x});

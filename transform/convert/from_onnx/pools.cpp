@@ -78,7 +78,7 @@ Held average_pool(Translator& from) {
   } else if (!is_right || x.format.scale() > 2 * wanted.scale()) {
     x = out.as(x, x.format.retyped(DType::kInt16));
   }
-  const Held y = add_pool(out, "AVERAGE_POOL_2D", window, x, is_same, 0);
+  Held y = add_pool(out, "AVERAGE_POOL_2D", window, x, is_same, 0);
   if (is_right) return y;
   return out.binary(
       "MUL", y, out.numbers(DType::kFloat32, {y.shape().begin() + 2, y.shape().end()}, corrections),

@@ -100,7 +100,7 @@ Held dense_kernel(LiteAssembly& out, const Held& weights, const LiteWindow& wind
   const std::int64_t ins = shape[0] / groups;
   // A scale for each input channel is one for each output, if that is its only input.
   const bool is_by_input = own.format.is_per_axis() && own.format.quantization->axis == 0;
-  if (own.format.is_per_axis() && own.format.quantization->axis != 1 && !(is_by_input && ins == 1))
+  if (own.format.is_per_axis() && own.format.quantization->axis != 1 && (!is_by_input || ins > 1))
     own = out.as_floats(own);
   const NumberFormat numbers = own.format.is_quantized() ? own.format.numbers() : NumberFormat{};
   const std::vector<double> stored = out.elements(own).to_doubles();
@@ -169,7 +169,8 @@ Held fully_connected(LiteAssembly& out, Held x, Held weights, const Affine& affi
 }
 
 // Neither is a vector.
-Held batch_product(LiteAssembly& out, Held a, Held b, const Shape& shape, const Format& wanted) {
+Held batch_product(LiteAssembly& out, const Held& a, const Held& b, const Shape& shape,
+                   const Format& wanted) {
   const Format working = out.working_format("BATCH_MATMUL", {a, b}, wanted);
   require_rank_up_to(5, a.rank() > b.rank() ? a : b, "a matrix product");
   const Format factors = working.is_quantized() ? working : Format{};

@@ -202,7 +202,8 @@ void Translator::infer_again() {
   for (const ValueId input : node().inputs) {
     known.constants.push_back(analysis_.constants().find(input, kMostFoldedElements));
     std::optional<Type>& type = known.types.emplace_back();
-    if (input == kAbsent || (type = analysis_.type(input))->is_static()) continue;
+    if (input != kAbsent) type = analysis_.type(input);
+    if (!type || type->is_static()) continue;
     const bool is_dequantized = values_[input].is_absent();
     const Graph& graph = layers_.graph();
     const Held& x =

@@ -19,7 +19,7 @@ constexpr std::string_view kMark = "verbatim.";
 Held verbatim_input(Translator& from, std::size_t index) {
   if (!from.has(index)) return {};
   const Operand& operand = from.layer().inputs[index];
-  const Held x = from.read(operand);
+  Held x = from.read(operand);
   if (from.is_constant(index) || !x.format.is_quantized()) return x;
   if (!operand.converted) return from.out.as_floats(x);
   return from.out.as(x, activation_format(from.layers().analysis(), *operand.quantization));

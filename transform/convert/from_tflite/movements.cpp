@@ -164,7 +164,7 @@ Held mirror_pad(LiteNode& from) {
 Held repeat(LiteNode& from) {
   OnnxAssembly& out = from.out;
   const Shape shape = from.shape();
-  const Held x = with_rank(from.copied(from.node().op == "FILL" ? 1 : 0), std::ssize(shape));
+  Held x = with_rank(from.copied(from.node().op == "FILL" ? 1 : 0), std::ssize(shape));
   if (x.shape() == shape || x.size() == 0) return x;
   const bool is_tile = from.node().op == "TILE";
   const Order order = out.order_for({x});

@@ -26,7 +26,7 @@ Held reduction(LiteNode& from) {
   OnnxAssembly& out = from.out;
   const std::string_view op = from.node().op;
   const Shape axes = from.integers(1);
-  const Held x = from.input(0);
+  Held x = from.input(0);
   if (axes.empty() || x.rank() == 0) return x;
   if (op == "REDUCE_ANY" || op == "REDUCE_ALL")
     return reduced(out, op == "REDUCE_ANY" ? "ReduceMax" : "ReduceMin", out.as(x, {DType::kInt32}),

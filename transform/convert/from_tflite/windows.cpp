@@ -80,7 +80,7 @@ Held weights_for(LiteNode& from, const Held& x, std::size_t index) {
 
 // Kernels add a bias of integers to their sums, whatever scale the file gives it.
 Held bias_for(LiteNode& from, const Held& x, const Held& weights, std::size_t index) {
-  const Held bias = from.input(index);
+  Held bias = from.input(index);
   if (bias.is_absent() || is_float(bias.format.type) || !x.format.is_quantized() ||
       !weights.format.is_quantized())
     return bias;
