@@ -11,7 +11,7 @@ using doctest::Contains;
 constexpr std::string_view kChipWithoutPaddedStrides = R"(
 schema: 1
 name: chip
-ops: [Conv, Pad, ReduceMean, Reshape, Gemm, Softmax]
+ops: [Conv, Pad, MaxPool, ReduceMean, Reshape, Gemm, Softmax]
 rules:
   conv.stride:
     ops: [Conv]
@@ -77,11 +77,11 @@ TEST_CASE("fix rewrites the refused operator of a TFLite model alone, as inspect
   const std::string lite = scratch.path("m.tflite");
   const std::string fixed = scratch.path("fixed.tflite");
   output_of({"convert", sample("keywords_int8"), "-o", lite});
-  CHECK(inspected(lite, chip)["causes"][0]["fix"]["rewrites"][0] == "padding");
+  CHECK(inspected(lite, chip)["causes"][0]["fix"]["rewrites"][0] == "stride");
   const std::string text = output_of({"fix", lite, "-t", chip, "-o", fixed});
   CHECK(text == Contains("rewritten: fits whole"));
   CHECK(text == Contains("no error"));
-  CHECK(load_model(fixed).nodes().size() == load_model(lite).nodes().size() + 1);
+  CHECK(load_model(fixed).nodes().back().name == "scores");
   CHECK(refusal({"fix", lite, "-t", chip, "-o", scratch.path("fixed.onnx")}) ==
         Contains(".tflite"));
 }

@@ -166,6 +166,16 @@ TEST_CASE("weights get a format that TFLite's kernels take, and are rounded only
   check(quantized_conv("int16", "int8", "100,-50,7,90", "0.004", "0"), DType::kInt16, 0);
 }
 
+TEST_CASE("a product stays in integers, though only its activation is quantized") {
+  for (const char* activation : {"LeakyRelu<alpha=0.1>", "HardSwish", "HardSigmoid"}) {
+    std::string text = quantized_conv("int8", "int8", "100,-50,7,90", "0.004", "0");
+    const Graph graph = parse_model(model_text(text.replace(text.find("Relu"), 4, activation), 21));
+    const auto [lite, said] = to_tflite(graph);
+    CHECK(std::ranges::count(lite.nodes(), "DEQUANTIZE", &Node::op) == 1);
+    CHECK(least_sqnr_db(graph, lite) > 25);
+  }
+}
+
 TEST_CASE("a node of TFLite's own domain stays that operator, in the formats around it") {
   const Graph graph = converted_text(R"(
     (uint8[1,4,4,2] x) => (uint8[1,2,2,2] y) <float s = {0.5}, uint8 z = {3}> {

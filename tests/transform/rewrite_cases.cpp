@@ -253,10 +253,7 @@ Cases window_cases() {
     return RewriteCase{"pool", std::move(nodes), {fed("x", {1, 2, 10, 9})}};
   };
   return {
-      {"padding",
-       "y = Conv<strides = [4, 2], pads = [1, 0, 2, 1]>(x, w)",
-       {fed("x", {1, 1, 9, 6}), stored("w", {2, 1, 3, 3})}},
-      {"padding", "y = MaxPool<kernel_shape = [3, 3], pads = [1, 0, 2, 1]>(x)", {small_map()}},
+      {"pool-padding", "y = MaxPool<kernel_shape = [3, 3], pads = [1, 0, 2, 1]>(x)", {small_map()}},
       {"depth-to-space", "y = DepthToSpace<blocksize = 2>(x)", {fed("x", {2, 8, 3, 2})}},
       {"depth-to-space",
        "y = DepthToSpace<blocksize = 2, mode = \"CRD\">(x)",

@@ -31,7 +31,7 @@ Found lone_activation(const Subject& subject, LayerId id);
 Found grouped_convolution(const Subject& subject, LayerId id);
 Found large_product(const Subject& subject, LayerId id);
 // windows.cpp
-Found window_padding(const Subject& subject, LayerId id);
+Found padded_pool(const Subject& subject, LayerId id);
 Found large_stride(const Subject& subject, LayerId id);
 Found large_pool(const Subject& subject, LayerId id);
 // slices.cpp

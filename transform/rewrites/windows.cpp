@@ -1,4 +1,4 @@
-// Strides and pools, taken in smaller steps, and padding taken out of a window.
+// Strides and pools, taken in smaller steps, and padding taken out of a pool.
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -182,10 +182,10 @@ void write_stacked(Draft& draft, const Pool& pool, std::int64_t count) {
 
 }  // namespace
 
-Found window_padding(const Subject& subject, LayerId id) {
+Found padded_pool(const Subject& subject, LayerId id) {
   constexpr int kPadWithInputs = 11;
   const Node& node = subject.layers().node(id);
-  if ((!node.is("Conv") && !node.is("MaxPool")) || node.opset < kPadWithInputs) return {};
+  if (!node.is("MaxPool") || node.opset < kPadWithInputs) return {};
   const DType type = subject.type(node.input(0)).element;
   const std::optional<Window> window = window_at(subject, id);
   if (!is_float(type) || !window || is_all(window->pads, 0)) return {};
@@ -193,13 +193,12 @@ Found window_padding(const Subject& subject, LayerId id) {
     Shape pads = window.pads;
     pads.insert(pads.begin() + std::ssize(window.kernel), 2, 0);
     pads.insert(pads.begin(), 2, 0);
-    std::vector<Name> inputs = draft.inputs_of(node);
-    std::vector<Name> padded{inputs[0], draft.constant(ops::vector_of(pads))};
-    if (node.is("MaxPool"))
-      padded.push_back(
-          draft.constant(ops::cast(ops::scalar(-std::numeric_limits<float>::infinity()), type)));
-    inputs[0] = draft.held_like(draft.node("Pad", padded), node.input(0));
-    draft.define(node.output(0), draft.like(node, inputs, {}, {"pads", "auto_pad", "ceil_mode"}));
+    const Tensor lowest = ops::cast(ops::scalar(-std::numeric_limits<float>::infinity()), type);
+    const Name padded =
+        draft.node("Pad", {draft.subject().name(node.input(0)),
+                           draft.constant(ops::vector_of(pads)), draft.constant(lowest)});
+    draft.define(node.output(0), draft.like(node, {draft.held_like(padded, node.input(0))}, {},
+                                            {"pads", "auto_pad", "ceil_mode"}));
   };
   return Site{node.output(0), {id}, 1, write};
 }

@@ -47,6 +47,27 @@ bool commutes_with_rounding(const Layer& layer, const Node& node) {
          is_one_of(layer.op, {"Relu", "Clip", "ReduceMax", "ReduceMin"});
 }
 
+// Quantizers leave floats between a product and an activation that their chip fuses. Where TFLite
+// does not, this is a format for all the sums that the activation's own can tell apart.
+std::optional<Format> format_before(const Layer& activation, const Node& node,
+                                    const Format& result) {
+  const NumberFormat numbers = result.numbers();
+  const double alpha = node.real("alpha", activation.op == "LeakyRelu" ? 0.01F : 0.2F);
+  if (!is_8_bit_integer(result.type) || alpha <= 0 || alpha > 1) return std::nullopt;
+  // A small slope makes that range too wide for 8 bits.
+  if (activation.op == "LeakyRelu")
+    return Format::of(DType::kInt16, std::max(numbers.most(), -numbers.least() / alpha) / INT16_MAX,
+                      0);
+  const auto from_to = [](double least, double most) {
+    const double scale = (most - least) / (UINT8_MAX - 1);
+    return Format::of(DType::kInt8, scale, INT8_MIN + std::ceil(-least / scale));
+  };
+  if (activation.op == "HardSwish") return from_to(-3, std::max(numbers.most(), 3.0));
+  const double beta = node.real("beta", 0.5F);
+  if (activation.op != "HardSigmoid" || beta < 0 || beta > 1) return std::nullopt;
+  return from_to(-beta / alpha, (1 - beta) / alpha);
+}
+
 bool is_held_as_it_is(DType type) {
   using enum DType;
   return type == kBool || is_8_bit_integer(type) || type == kInt16 || type == kInt32 ||
@@ -131,8 +152,11 @@ std::vector<StatedFormat> Translator::roundings(LayerId id, std::size_t index) c
 std::optional<Format> Translator::demand_of(LayerId reader, ValueId value) const {
   const Layer& own = layers_[reader];
   const std::span<const Operand> data = own.traits->data_among(own.inputs);
-  if (std::ranges::count(data, value, &Operand::value) == 0 ||
-      !(own.traits->is(ops::kConversion) || commutes_with_rounding(own, layers_.node(reader))))
+  const bool commutes =
+      own.traits->is(ops::kConversion) || commutes_with_rounding(own, layers_.node(reader));
+  const bool follows_a_product =
+      layers_.producer(value) != kAbsent && has_weights(layers_[layers_.producer(value)]);
+  if (std::ranges::count(data, value, &Operand::value) == 0 || (!commutes && !follows_a_product))
     return std::nullopt;
   std::optional<Format> common;
   for (std::size_t index = 0; index < own.outputs.size(); ++index) {
@@ -145,7 +169,7 @@ std::optional<Format> Translator::demand_of(LayerId reader, ValueId value) const
     if (!format || (common && common != format)) return std::nullopt;
     common = format;
   }
-  return common;
+  return commutes || !common ? common : format_before(own, layers_.node(reader), *common);
 }
 
 void Translator::look_ahead() {
