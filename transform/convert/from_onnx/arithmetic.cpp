@@ -144,6 +144,9 @@ Format LiteAssembly::working_format(std::string_view op, const Helds& inputs,
     if (!x.format.is_quantized()) return {};
     if (x.format.type == DType::kInt16) type = DType::kInt16;
   }
+  // It can only be fused in the type of the operator before it.
+  if (op.starts_with("RELU") && is_8_bit_integer(type) && is_8_bit_integer(inputs[0].format.type))
+    type = inputs[0].format.type;
   if (type == DType::kUint8 && !takes_quantized(op, type)) type = DType::kInt8;
   Format working = wanted.retyped(type);
   return takes_quantized(op, type) && is_fine_enough(op, inputs, working) ? working : Format{};
