@@ -177,13 +177,8 @@ Held LiteAssembly::binary(std::string_view op, const Held& a, const Held& b, con
     inputs = alike(inputs, wanted);
     return broadcast(op, inputs, inputs[0].format);
   }
-  Format working = working_format(op, inputs, wanted);
-  // Its kernel reads slopes as int8, whatever their type.
-  const bool has_narrow_slopes = op == "PRELU" && working.type == DType::kInt16;
-  if (has_narrow_slopes && !is_constant(b)) working = {};
-  inputs = {operand_for(a, working),
-            operand_for(
-                b, has_narrow_slopes && is_constant(b) ? Format::of(DType::kInt8, 1, 0) : working)};
+  const Format working = working_format(op, inputs, wanted);
+  for (Held& x : inputs) x = operand_for(x, working);
   Attributes options;
   if (op == "ADD" || op == "SUB") options.emplace_back("pot_scale_int16", std::int64_t{0});
   const Held y = broadcast(op, inputs, working, std::move(options));
