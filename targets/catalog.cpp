@@ -51,6 +51,7 @@ Document take_document(std::span<const BuiltinSpec::Part>& parts) {
   parts = parts.subspan(1);
   Document document{
       part.form, std::string(part.key), std::string(part.text), {}, std::string(part.place)};
+  document.is_built_in = true;
   document.children.reserve(part.children);
   for (std::size_t index = 0; index < part.children; ++index)
     document.children.push_back(take_document(parts));
@@ -63,6 +64,7 @@ Document document_of(const BuiltinSpec& builtin) {
 }
 
 Document derive(Document parent, Document child) {
+  drop_retired_overrides(parent, child);
   check_overrides(parent, child);
   return inherit(std::move(parent), std::move(child));
 }

@@ -15,6 +15,17 @@ namespace {
 
 constexpr std::size_t kDeepestDefinition = 32;
 
+// A spec may hide any other fact, so that no new one takes a name from a stored spec.
+bool is_reserved(std::string_view fact) {
+  constexpr std::string_view kReserved =
+      " activation_bytes axes axis batch bias bounds channel_axis constant_bytes constant_inputs"
+      " consumers coordinates dilation form fused fusion group in_channels in_tail input inputs"
+      " kernel live_inputs macs model_quantized on_target op opset out_channels output outputs"
+      " pad_value pads_begin pads_end perm rank result scales since_version spatial_axes steps"
+      " stride weight_sum weights written_as ";
+  return kReserved.find(fmt::format(" {} ", fact)) != std::string_view::npos;
+}
+
 void check_fusion(const Document* patterns, const std::string& word) {
   std::vector<std::string_view> names{"none"};
   for (const Document& entry : entries_of(patterns)) names.emplace_back(entry.key);
@@ -70,10 +81,11 @@ Definitions::Definitions(const Document& spec) {
 
 void Definitions::declare(const Document* section, bool are_params) {
   for (const Document& entry : entries_of(section)) {
-    const auto is_fact = [&](const auto& fact) { return fact.name == entry.key; };
-    if (std::ranges::any_of(query::layer_facts(), is_fact) || entries_.contains(entry.key)) {
+    const auto is_it = [&](const auto& fact) { return fact.name == entry.key; };
+    const bool is_fact = std::ranges::any_of(query::layer_facts(), is_it);
+    if ((is_fact && (entry.is_built_in || is_reserved(entry.key))) || entries_.contains(entry.key))
       entry.fail(fmt::format("the name '{}' is taken", entry.key), "Choose another.");
-    }
+    if (is_fact) vocabulary_.hidden_facts.push_back(entry.key);
     const bool is_cited = are_params && is_figure(entry);
     if (is_cited) entry.allow_keys({"value", "source", "basis"});
     entries_[entry.key] = {is_cited ? &entry.require("value") : &entry, are_params, is_cited};
@@ -91,8 +103,9 @@ query::Expression Definitions::lookup(const std::string& name) {
   query::Vocabulary vocabulary = vocabulary_;
   vocabulary.defining = name;
   if (entry.is_param) vocabulary.latest_stage = query::Stage::kSpec;
-  entry.parsed = entry.source->placing_errors(
-      [&] { return query::parse_expression(expression_text(*entry.source), vocabulary); });
+  entry.parsed = parse_field(*entry.source, vocabulary, [&](const query::Vocabulary& names) {
+    return query::parse_expression(expression_text(*entry.source), names);
+  });
   if (entry.is_figure) check_figure(name, entry.parsed->literal, *entry.source);
   open_.erase(name);
   return entry.parsed;

@@ -35,6 +35,17 @@ class Definitions {
   std::set<std::string> open_;
 };
 
+// Calls `parse` with the names that `field` sees: a user's names hide no fact from a built-in spec.
+template <class Parse>
+auto parse_field(const Document& field, const query::Vocabulary& vocabulary, const Parse& parse) {
+  return field.placing_errors([&] {
+    if (!field.is_built_in || vocabulary.hidden_facts.empty()) return parse(vocabulary);
+    query::Vocabulary with_facts = vocabulary;
+    for (const std::string& name : vocabulary.hidden_facts) std::erase(with_facts.names, name);
+    return parse(with_facts);
+  });
+}
+
 // Whether a parameter is given with its source.
 inline bool is_figure(const Document& param) { return param.form == Document::Form::kMap; }
 

@@ -21,6 +21,7 @@ struct Document {
   std::string text;
   std::vector<Document> children;
   std::string place;  // "file:line"
+  bool is_built_in = false;
 
   // Null if there is no such key.
   const Document* find(std::string_view wanted) const;

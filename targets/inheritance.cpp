@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/text.h"
 #include "targets/definitions.h"
@@ -10,6 +11,9 @@
 
 namespace opfit {
 namespace {
+
+constexpr auto kNamedSections =
+    std::to_array<std::string_view>({"params", "rules", "patterns", "partition"});
 
 bool mentions(const Document& document, std::string_view word) {
   return document.text.find(word) != std::string::npos ||
@@ -21,6 +25,12 @@ bool stands_alone(const Document& entry) {
   if (entry.form != Document::Form::kMap) return !is_switched_off(entry);
   return entry.find("check") != nullptr || entry.find("says") != nullptr ||
          entry.find("match") != nullptr;
+}
+
+// New words or a new check for a rule that is gone would hold for every operator.
+bool is_whole(const Document& entry) {
+  return stands_alone(entry) && (entry.form != Document::Form::kMap ||
+                                 entry.find("ops") != nullptr || entry.find("match") != nullptr);
 }
 
 // A new value stays a figure, but its source is its own: the line that it stands on, by default.
@@ -49,8 +59,24 @@ const Document* find_param(const Document& spec, const std::string& name) {
 
 }  // namespace
 
+void drop_retired_overrides(const Document& parent, Document& child) {
+  const Document* retired = parent.find("retired");
+  if (retired == nullptr) return;
+  const std::vector<std::string> names = retired->as_words();
+  for (const std::string_view key : kNamedSections) {
+    Document* section = child.find(key);
+    if (section == nullptr || section->form != Document::Form::kMap) continue;
+    const Document* inherited = parent.find(key);
+    for (const std::string& name : names) {
+      const Document* entry = section->find(name);
+      if (entry == nullptr || (inherited != nullptr && inherited->find(name) != nullptr)) continue;
+      if (key == "params" ? !mentions(child, name) : !is_whole(*entry)) section->erase(name);
+    }
+  }
+}
+
 void check_overrides(const Document& parent, const Document& child) {
-  for (const std::string_view section : {"params", "rules", "patterns", "partition"}) {
+  for (const std::string_view section : kNamedSections) {
     if (child.find(section) == nullptr) continue;
     std::vector<std::string_view> inherited;
     for (const Document& entry : entries_of(parent.find(section)))

@@ -5,6 +5,9 @@
 
 namespace opfit {
 
+// Takes from `child` its changes to what `parent` has `retired`, so that a stored spec still opens.
+void drop_retired_overrides(const Document& parent, Document& child);
+
 // Throws if `child` means to change a rule, a pattern or a parameter that `parent` does not have.
 // Such a misspelling would otherwise change nothing, in silence.
 void check_overrides(const Document& parent, const Document& child);

@@ -44,8 +44,8 @@ void check_attributes(const query::Step& step) {
 }
 
 query::Pattern read_pattern(const Document& field, const Vocabulary& vocabulary) {
-  return field.placing_errors([&] {
-    query::Pattern pattern = query::parse_pattern(field.as_text(), vocabulary);
+  return parse_field(field, vocabulary, [&](const Vocabulary& names) {
+    query::Pattern pattern = query::parse_pattern(field.as_text(), names);
     check_attributes(pattern.root);
     return pattern;
   });
@@ -124,8 +124,8 @@ Citation read_citation(const Document& entry) {
 query::Expression read_condition(const Document* field, const Vocabulary& vocabulary,
                                  const std::vector<std::string>& ops) {
   if (field == nullptr) return nullptr;
-  return field->placing_errors([&] {
-    query::Expression condition = query::parse_condition(field->as_text(), vocabulary);
+  return parse_field(*field, vocabulary, [&](const Vocabulary& names) {
+    query::Expression condition = query::parse_condition(field->as_text(), names);
     check_attributes(condition, ops);
     return condition;
   });

@@ -12,8 +12,9 @@ using query::Vocabulary;
 
 query::Expression read_number(const Document* field, const Vocabulary& vocabulary) {
   if (field == nullptr) return nullptr;
-  query::Expression formula =
-      field->placing_errors([&] { return query::parse_expression(field->as_text(), vocabulary); });
+  query::Expression formula = parse_field(*field, vocabulary, [&](const Vocabulary& names) {
+    return query::parse_expression(field->as_text(), names);
+  });
   if (formula->kind != query::Kind::kNumber && formula->kind != query::Kind::kAny)
     field->fail(fmt::format("'{}' must be a number", field->key));
   return formula;

@@ -20,9 +20,10 @@ struct Vocabulary {
   // Parameters and definitions. `lookup` is only asked for those in `names`.
   std::vector<std::string> names;
   std::function<Expression(const std::string&)> lookup;
-  std::string defining;             // the one of `names` that is being parsed, if any
-  std::vector<Variable> variables;  // in the order of Scope::variables
-  bool has_layer = true;            // whether `kernel` means this layer's kernel
+  std::vector<std::string> hidden_facts;  // those of `names` that are also facts
+  std::string defining;                   // the one of `names` that is being parsed, if any
+  std::vector<Variable> variables;        // in the order of Scope::variables
+  bool has_layer = true;                  // whether `kernel` means this layer's kernel
   Stage latest_stage = Stage::kPlacement;
   // Throws if `word` is not something that the text fact `fact` can be.
   std::function<void(std::string_view fact, const std::string& word)> check_word;

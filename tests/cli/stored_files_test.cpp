@@ -22,6 +22,13 @@ std::string frozen(const std::string& name) { return source_file("tests/stored/1
 
 }  // namespace
 
+TEST_CASE("a spec that changes any part of a released target still opens") {
+  for (const auto& file : fs::directory_iterator(source_file("tests/stored/4f49b17/variants"))) {
+    INFO(file.path().filename().string());
+    CHECK_NOTHROW(load_target(file.path().string()));
+  }
+}
+
 TEST_CASE("a spec of schema 1 is read whole, and its tests pass") {
   const Target chip = load_target(frozen("chip.yaml"));
   CHECK(chip.name + ", " + chip.description == "chip, A chip for every key");

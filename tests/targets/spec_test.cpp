@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "support/scratch.h"
@@ -172,6 +173,32 @@ TEST_CASE("the JSON Schema has the keys that the reader takes") {
         {"fusion", "ops: [Conv]\npatterns: {p: {zzz: 1}}"}}) {
     CHECK(keys_of(schema["definitions"][definition]) == keys_in_hint(mistake(body)));
   }
+}
+
+TEST_CASE("a spec's own name hides a newer fact from that spec alone") {
+  const Target own = spec(R"(extends: rpi5-aidge
+params: {model_inputs: 7}
+rules: {mine: {check: rank <= model_inputs}})");
+  const Target parent = load_target("rpi5-aidge");
+  constexpr auto kFact = std::to_array<std::string_view>({"model_inputs"});
+  const auto asks = [&](const Rule& rule) {
+    return query::asks_about(rule.when, kFact) || query::asks_about(rule.check, kFact);
+  };
+  CHECK_FALSE(asks(own.rules.back()));
+  CHECK(std::ranges::count_if(parent.rules, asks) > 0);
+  CHECK(std::ranges::count_if(own.rules, asks) == std::ranges::count_if(parent.rules, asks));
+  CHECK(mistake("ops: [Conv]\nparams: {kernel: 3}") == Contains("the name 'kernel' is taken"));
+}
+
+TEST_CASE("evidence is inherited, and says so if the rules have changed since") {
+  const Evidence parent = load_target("rpi5-aidge").evidence;
+  CHECK(parent.agreeing > 0);
+  const Evidence renamed = spec("extends: rpi5-aidge").evidence;
+  CHECK(renamed.agreeing == parent.agreeing);
+  CHECK(renamed.relatives == std::vector<std::string>{"rpi5-aidge"});
+  CHECK_FALSE(renamed.is_changed);
+  CHECK(spec("extends: rpi5-aidge\nops: [Det]").evidence.is_changed);
+  CHECK(spec("extends: rpi5-aidge\nfollows: Aidge 9").evidence.probes == 0);
 }
 
 }  // namespace opfit
