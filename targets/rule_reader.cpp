@@ -34,6 +34,7 @@ void check_attribute_names(const std::vector<std::string>& used,
 }
 
 // A misspelt attribute would be absent from every layer, and its check would always hold.
+// Asking ONNX is slow, so built-in specs are left to their test, which reads them as files.
 void check_attributes(const query::Expression& expression, const std::vector<std::string>& ops) {
   check_attribute_names(query::own_attributes(expression), ops);
 }
@@ -46,7 +47,7 @@ void check_attributes(const query::Step& step) {
 query::Pattern read_pattern(const Document& field, const Vocabulary& vocabulary) {
   return parse_field(field, vocabulary, [&](const Vocabulary& names) {
     query::Pattern pattern = query::parse_pattern(field.as_text(), names);
-    check_attributes(pattern.root);
+    if (!field.is_built_in) check_attributes(pattern.root);
     return pattern;
   });
 }
@@ -126,7 +127,7 @@ query::Expression read_condition(const Document* field, const Vocabulary& vocabu
   if (field == nullptr) return nullptr;
   return parse_field(*field, vocabulary, [&](const Vocabulary& names) {
     query::Expression condition = query::parse_condition(field->as_text(), names);
-    check_attributes(condition, ops);
+    if (!field->is_built_in) check_attributes(condition, ops);
     return condition;
   });
 }
