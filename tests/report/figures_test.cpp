@@ -1,5 +1,6 @@
 #include "report/view/figures.h"
 
+#include <algorithm>
 #include <sstream>
 
 #include "report/formats.h"
@@ -40,7 +41,8 @@ TEST_CASE("each figure shows in every format that its entry asks for") {
       fmt::format("(float[1,8,8,8] x) => (y) {{ {} c = Conv(x, w)  e = Erf(c)  y = Conv(e, w) }}",
                   ones("w", "float", "8,8,1,1")),
       dpu());
-  const std::vector results{model.assessment, assess("m", model.layers, dpu(), Strategy::kFastest)};
+  const std::vector results{model.assessment, assess("m", model.layers, dpu(), Strategy::kFastest),
+                            assess("m", model.layers, dpu(), Strategy::kSingle)};
   std::ostringstream text;
   std::ostringstream markdown;
   std::ostringstream page;
@@ -52,9 +54,11 @@ TEST_CASE("each figure shows in every format that its entry asks for") {
   for (const SummaryFigure& figure : summary_figures()) {
     CAPTURE(figure.key);
     CAPTURE(figure.label);
-    const std::size_t index = figure.applies_to(results[0]) ? 0 : 1;
+    const auto index = static_cast<std::size_t>(
+        std::ranges::find_if(results, [&](const auto& one) { return figure.applies_to(one); }) -
+        results.begin());
+    REQUIRE(index < results.size());
     const Assessment& result = results[index];
-    REQUIRE(figure.applies_to(result));
     if (!figure.key.empty())
       CHECK(Json::parse(json.str())["results"][index]["summary"].at(figure.key) ==
             figure.json(result));
