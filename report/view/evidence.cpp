@@ -15,27 +15,20 @@ namespace {
 
 constexpr std::size_t kNamesInALine = 3;
 
-Reading reading_of_source(const Evidence& evidence) {
+std::string words_of_source(const Evidence& evidence) {
   if (evidence.probes > 0) {
     const std::string relatives = some_of(evidence.relatives, kNamesInALine);
-    return {.words = fmt::format("{} of {}", evidence.agreeing, counted(evidence.probes, "probe")),
-            .note = fmt::format("agree with {}{}{}", evidence.tool,
-                                relatives.empty() ? "" : ", asked about " + relatives,
-                                evidence.says.empty() ? "" : "; " + evidence.says)};
+    return fmt::format("{} of {} agree with {}{}{}", evidence.agreeing,
+                       counted(evidence.probes, "probe"), evidence.tool,
+                       relatives.empty() ? "" : ", asked about " + relatives,
+                       evidence.says.empty() ? "" : "; " + evidence.says);
   }
   const std::string tool = evidence.tool.empty() ? "a vendor's tool" : evidence.tool;
-  if (!evidence.record.empty()) {
-    return {
-        .words = "a record",
-        .note = fmt::format("of {}, which `opfit targets validate` compares with the spec", tool)};
-  }
-  if (evidence.says.empty())
-    return {
-        .words = "none", .joint = ": ", .note = "the verdicts were not checked against " + tool};
-  return {.words = "second-hand",
-          .joint = ": ",
-          .note = fmt::format("{}{}", evidence.says,
-                              evidence.tool.empty() ? "" : fmt::format("; {} was not run", tool))};
+  if (!evidence.record.empty())
+    return fmt::format("a record of {}, which `opfit targets validate` holds the spec to", tool);
+  if (evidence.says.empty()) return "none; the verdicts were not checked against " + tool;
+  return fmt::format("second-hand, {}{}", evidence.says,
+                     evidence.tool.empty() ? "" : fmt::format("; {} was not run", tool));
 }
 
 std::string assumption_words(const Assessment& assessment) {
@@ -50,22 +43,16 @@ std::string assumption_words(const Assessment& assessment) {
 
 }  // namespace
 
-Reading evidence_reading(const Evidence& evidence) {
-  Reading reading = reading_of_source(evidence);
-  if (evidence.is_changed) reading.note += "; this spec's own changes are not checked";
-  return reading;
+std::string evidence_words(const Evidence& evidence) {
+  return words_of_source(evidence) +
+         (evidence.is_changed ? "; this spec's own changes are not checked" : "");
 }
 
 Reading evidence_reading(const Assessment& assessment) {
-  Reading reading = evidence_reading(assessment.target.evidence);
+  Reading reading{.words = evidence_words(assessment.target.evidence)};
   if (std::string assumed = assumption_words(assessment); !assumed.empty())
     reading.details.push_back({std::move(assumed), "assumed"});
   return reading;
-}
-
-std::string evidence_words(const Evidence& evidence) {
-  const Reading reading = evidence_reading(evidence);
-  return fmt::format("{}{}{}", reading.words, reading.joint, reading.note);
 }
 
 void add_evidence(View& view, std::span<const Assessment* const> assessments) {

@@ -9,12 +9,10 @@
 
 namespace opfit {
 
-// "598 of 600 probes" and "agree with Vela 5.2.0".
-Reading evidence_reading(const Evidence& evidence);
+// "598 of 600 probes agree with Tool 5.2".
+std::string evidence_words(const Evidence& evidence);
 // The same, and the layers whose verdicts rest on an assumed rule.
 Reading evidence_reading(const Assessment& assessment);
-
-std::string evidence_words(const Evidence& evidence);
 // For a report with no list of figures: a line for the targets that were checked alike.
 void add_evidence(View& view, std::span<const Assessment* const> assessments);
 

@@ -50,7 +50,7 @@ test("time is split, called an estimate, and traced to layers and figures", asyn
 
 test("what the estimate leaves out is named", async (t) => {
   const page = await openReport(t, ["inspect", sample("ssd_int8_nms"), "-t", "rpi5"]);
-  await shows(page.locator(".figures .card").last(), /estimated time≥/);
+  await shows(page.locator(".figures .card"), /estimated time≥/);
   await shows(page.locator(".figures + .facts"), /leaves out1 layer of unknown size.*NonMax/);
 });
 
