@@ -27,8 +27,7 @@ std::string words_of_source(const Evidence& evidence) {
   if (!evidence.record.empty())
     return fmt::format("a record of {}, which `opfit targets validate` holds the spec to", tool);
   if (evidence.says.empty()) return "none; the verdicts were not checked against " + tool;
-  return fmt::format("second-hand, {}{}", evidence.says,
-                     evidence.tool.empty() ? "" : fmt::format("; {} was not run", tool));
+  return fmt::format("second-hand, of {}: {}", tool, evidence.says);
 }
 
 std::string assumption_words(const Assessment& assessment) {

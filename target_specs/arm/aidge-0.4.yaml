@@ -14,7 +14,7 @@ next_step: Import it with aidge_onnx 0.7.0 and export it with aidge_export_cpp 0
   export more.
 follows: Aidge 0.4.1
 evidence:
-  says: the logs of two failed exports, of an int8 SSD and an int8 ArcFace
+  says: the logs of two failed exports agree
 
 ops:
   Conv, MaxPool, AveragePool, GlobalAveragePool, Resize, Pad, Gemm, MatMul, BatchNormalization:

@@ -12,7 +12,7 @@ abstract: true
 follows: onnxruntime 1.24
 evidence:
   record: onnxruntime-arm.record.json
-  says: that float16 loads alike on Arm is read from its source
+  says: float16 is from its source
   differs:
     rpi5:
       conv options[pads=[-1,0,0,0]]: It runs, but is not valid ONNX

@@ -10,7 +10,7 @@ device: XNNPACK provider
 follows: onnxruntime 1.21
 evidence:
   record: xnnpack.record.json
-  says: its float16 kernels exist only on Arm, and are read from its source
+  says: float16 is from its source
   differs:
     rpi5-xnnpack:
       com.microsoft.FastGelu @17 com.microsoft=1[double]: It runs as a function that only onnxruntime defines

@@ -7,7 +7,7 @@ abstract: true
 fallback: versal-host
 follows: Vitis AI 3.5
 evidence:
-  says: one compiled model that others published agrees, node by node
+  says: one published result agrees, node by node
 
 params:
   clock_mhz: {value: 1250, source: that of the VEK280's AI Engines, basis: assumed}

@@ -7,7 +7,7 @@ abstract: true
 fallback: cortex-a53
 follows: Vitis AI 3.5
 evidence:
-  says: eight compiled models and inspector reports that others published agree, node by node
+  says: eight published results agree, node by node
 
 params:
   pixel_parallel: 8
