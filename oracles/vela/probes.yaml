@@ -87,6 +87,12 @@ scalar:
   inputs: $type$each X
   nodes: Y = tflite.ADD(x, x)
   each: ["[1]", "", "[70000]", "[2,2,2,2,2,2]"]
+huge scale:
+  inputs: *map
+  constants: float[] t = $each
+  nodes: a = Add(x, x); y = QuantizeLinear(a, t, z)
+  outputs: y
+  each: [4e9, 4.3e9]
 two formats:
   inputs: *pair
   constants: float[] t = 0.5

@@ -65,6 +65,15 @@ tests:
       b = Relu(a)
       j = $op
       y = QuantizeLinear(b, s, z)
+  - rule: numbers.scale
+    inside: {scale: 4e9}
+    outside: {scale: 4.3e9}
+    inputs: int8[4] x
+    constants: float[] s = $scale, int8[] z = 0
+    nodes: |
+      a = DequantizeLinear(x, s)
+      b = Add(a, a)
+      y = QuantizeLinear(b, s, z)
   - rule: numbers.granularity
     inside: {n: ""}
     outside: {n: 2}

@@ -265,7 +265,8 @@ rules:
     source: *checks
     hint: Quantize the data to int8 or int16.
   numbers.parameters:
-    except: [QuantizeLinear, DequantizeLinear, FixNeuron, ArgMax, Transpose, Pad, Unsqueeze, Gather, Where,
+    except: &unscaled
+            [QuantizeLinear, DequantizeLinear, FixNeuron, ArgMax, Transpose, Pad, Unsqueeze, Gather, Where,
              tflite.SCATTER_ND, tflite.VAR_HANDLE, tflite.READ_VARIABLE, tflite.ASSIGN_VARIABLE, tflite.custom.ethos-u]
     when: model_quantized or is_tflite
     check: activations.quantized or activations.float or activations.type in plain_types
@@ -273,6 +274,14 @@ rules:
     source: *checks
     basis: observed
     hint: Quantize this tensor, or leave the layer to pre- or post-processing.
+  numbers.scale:
+    except: *unscaled
+    when: model_quantized
+    check: activations.scale < 2 ^ 32
+    says: The scale is too large for the NPU's multiplier
+    source: *checks
+    basis: observed
+    hint: Replace the huge constant before it, such as a mask's, with a moderate one, and quantize again.
   numbers.granularity:
     except: [tflite.custom.ethos-u]
     when: model_quantized

@@ -159,3 +159,9 @@ tests:
     outside: {perm: "2,1,0"}
     inputs: int32[2,3,4] x
     nodes: y = Transpose<perm = [$perm]>(x)
+
+  - rule: memory.sram
+    inside: {c: 32}
+    outside: {c: 33}
+    inputs: float[1,$c,256,256] x
+    nodes: y = Softmax<axis = 1>(x)

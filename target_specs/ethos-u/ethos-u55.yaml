@@ -225,6 +225,14 @@ rules:
     basis: observed
     hint: Transpose before the data is widened, or in two such swaps.
 
+partition:
+  memory.sram:
+    check: peak_bytes <= 4 * 2 ^ 20
+    effect: warn
+    says: The activations need more than the internal SRAM of Arm's reference system for this NPU
+    source: the Corstone-300's 4 MiB, in Zephyr's mps3_corstone300_an547.dts
+    hint: Use a smaller input, or state your board's RAM (`opfit explain memory.ram`).
+
 time:
   layers:
     # Each column is an element-wise product and a sum.

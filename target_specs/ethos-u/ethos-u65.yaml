@@ -15,3 +15,6 @@ params:
   pixel_ms: 5 / cycles_per_ms
   step_ms: 9000 / cycles_per_ms
   matmul_passes: 1.3 * macs_per_cycle / 64
+
+partition:
+  memory.sram: off
