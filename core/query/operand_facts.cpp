@@ -142,6 +142,11 @@ Datum is_stored(const Scope& scope, OperandRef ref) {
   return {scope.layers->graph().value(value_at(scope, ref)).stored.has_value()};
 }
 
+Datum stated_rank(const Scope& scope, OperandRef ref) {
+  const std::optional<Dims>& dims = scope.layers->graph().value(value_at(scope, ref)).declared.dims;
+  return dims ? number(dims->size()) : Datum{};
+}
+
 Datum is_constant(const Scope& scope, OperandRef ref) {
   return {scope.layers->analysis().constants().contains(value_at(scope, ref))};
 }
@@ -204,6 +209,7 @@ constexpr auto kOperandFacts = std::to_array<Fact<OperandRef>>({
     {"feature_map", kTruth,
      [](S s, OperandRef r) { return Datum{s.layers->is_feature_map(value_at(s, r))}; }},
     {"constant", kTruth, is_constant},
+    {"stated_rank", kNumber, stated_rank},
     {"stored", kTruth, is_stored},
     {"open_axes", kNumber, open_axes},
     {"value", kNumber, [](S s, OperandRef r) { return constant_of(s, value_at(s, r)); }},

@@ -326,8 +326,9 @@ rules:
     hint: Convert the model with fixed input sizes.
   shape.scalar:
     except: [FixNeuron, DequantizeLinear, tflite.VAR_HANDLE, tflite.READ_VARIABLE, tflite.ASSIGN_VARIABLE, tflite.custom.ethos-u]
-    check: outputs.rank >= 1 and all(inputs.rank >= 1 or if(is_tflite, inputs.stored, inputs.constant))
-    says: Only a constant can be a scalar
+    check: if(is_tflite, all(outputs.stated_rank >= 1) and all(inputs.stated_rank >= 1 or inputs.stored),
+      all([live_inputs, outputs].rank >= 1))
+    says: Only a constant can be a scalar, or have no shape in a .tflite file
     source: *checks
     basis: observed
     hint: Keep an axis of size 1.

@@ -26,6 +26,7 @@ TEST_CASE("a TFLite layer answers in its twin's words, with its channels last") 
   CHECK(holds_of(model, 0,
                  "op == 'Pad' and pads_begin == [0, 1, 0, 0] and pads_end == [0, 2, 3, 0]"));
   CHECK(holds_of(model, 0, "format == 'tflite' and layout == 'NHWC' and input.open_axes == [0]"));
+  CHECK(holds_of(model, 0, "output.stated_rank == 4"));
   CHECK(holds_of(model, 1, "op == 'Conv' and written_as == 'CONV_2D' and activation == 'relu6'"));
   CHECK(holds_of(
       model, 1,
