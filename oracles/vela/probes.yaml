@@ -196,6 +196,11 @@ conv activation:
   constants: int8[4,1,1,4] W, int32[4] B
   nodes: Y = tflite.CONV_2D<padding="VALID",stride_h=1,stride_w=1,fused_activation_function="$each">(x, w, b)
   each: [RELU, RELU6, RELU_N1_TO_1, TANH]
+conv with no quantizer before its activation:
+  inputs: $type[1,4,4,4] X
+  constants: int8[4,4,1,1] W
+  nodes: c = Conv(x, w); Y = $each(c)
+  each: [Relu, LeakyRelu, HardSwish, HardSigmoid, Sigmoid]
 depthwise:
   types: *quantized
   inputs: $type[1,4,16,16] X

@@ -226,7 +226,8 @@ patterns:
     match: >-
       (Conv | ConvTranspose | Gemm | MatMul)
       -> Add[not is_tflite and exists(constant_inputs) and constant_inputs.elements == out_channels]?
-      -> BatchNormalization? -> (Relu | Clip | Any[op in lookups and (input.quantized or not model_quantized)])?
+      -> BatchNormalization?
+      -> (Relu | Clip | LeakyRelu | HardSwish | HardSigmoid | Any[op in lookups and (input.quantized or not model_quantized)])?
     source: &packing Vela's scheduler_packing.cpp
   activated:
     match: >-
@@ -309,7 +310,7 @@ rules:
     hint: Quantize this layer to int8.
   numbers.only-8-bits:
     ops: [HardSwish, ArgMax]
-    check: input.type in narrow_types
+    check: input.type in narrow_types or input.float and input.internal
     effect: error
     anywhere: true
     says: Vela stops at a model in which this operator reads anything but 8-bit integers
