@@ -5,6 +5,7 @@ CORES := $(shell nproc)
 CLANG_FORMAT ?= clang-format-19
 # From version 22 it skips system headers, where earlier ones spend most of their time.
 CLANG_TIDY ?= clang-tidy-22
+TIDY_BATCHES ?= ON
 CLANG ?= clang++-22
 FUZZ_SECONDS ?= 60
 TOOLS ?= $(patsubst oracles/%/ask.py,%,$(wildcard oracles/*/ask.py))
@@ -111,7 +112,7 @@ lint: setup-aarch64 setup-bench
 	@echo $(CLANG_FORMAT)
 	@$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
 	@echo $(CLANG_TIDY)
-	@scripts/tidy.sh $(CLANG_TIDY) $(filter %.cpp,$(CPP_FILES))
+	@scripts/tidy.sh $(CLANG_TIDY) $(TIDY_BATCHES) $(filter %.cpp,$(CPP_FILES))
 
 format:
 	@$(CLANG_FORMAT) -i $(CPP_FILES)
