@@ -8,7 +8,7 @@ option(OPFIT_PRECOMPILE_HEADERS "Precompile the common headers" ${precompiles})
 set(CMAKE_PCH_WARN_INVALID OFF)
 
 # The first target of a `group` precompiles the common headers and those in ARGN, for the whole
-# group. A missing #include may then compile; scripts/tidy.sh still finds it.
+# group. A missing #include may then compile; `make lint TIDY_BATCHES=OFF` finds it.
 function(opfit_precompile_headers target group)
   if(NOT OPFIT_PRECOMPILE_HEADERS)
     return()
