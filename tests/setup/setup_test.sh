@@ -241,7 +241,7 @@ prepare_to_tidy() {
 
 # Usage: tidies COUNT [NAME=VALUE...]
 tidies() {
-  run "${@:2}" scripts/tidy.sh tidy {both,asks,x86,arm}.cpp
+  run "${@:2}" scripts/tidy.sh tidy OFF {both,asks,x86,arm}.cpp
   [[ $(grep -c '^tidy .*cpp]' "$home/calls" || true) == "$1" ]]
 }
 
@@ -251,8 +251,18 @@ test_each_file_is_tidied_with_the_flags_of_its_builds() {
   for file in both asks x86; do called "[-p=build/tidy][$file.cpp]"; done
   for file in asks arm; do called "[-p=build-aarch64/tidy][$file.cpp]"; done
   called "[-DOPFIT_COMPILE_IN_BATCHES=OFF][-DOPFIT_PRECOMPILE_HEADERS=OFF]"
-  fails run scripts/tidy.sh tidy stray.cpp
+  fails run scripts/tidy.sh tidy OFF stray.cpp
   said "No build compiles stray.cpp"
+}
+
+test_a_batch_is_tidied_once_for_all_of_its_files() {
+  prepare_to_tidy
+  touch one.cpp two.cpp
+  printf '#include "/%s.cpp"\n' one two | tee build/tidy/unity_gone.cxx >build/tidy/unity_0.cxx
+  echo '"file": "/build/tidy/unity_0.cxx"' >>build/tidy/compile_commands.json
+  run scripts/tidy.sh tidy ON {one,two}.cpp
+  said "1 to check"
+  called "[-p=build/tidy][build/tidy/unity_0.cxx]"
 }
 
 test_a_file_is_tidied_again_only_if_an_input_has_changed() {
@@ -276,8 +286,8 @@ test_a_file_is_tidied_again_only_if_an_input_has_changed() {
 test_a_file_with_findings_is_tidied_until_it_is_clean() {
   prepare_to_tidy
   echo finding >x86.cpp
-  fails run scripts/tidy.sh tidy {both,x86}.cpp
-  fails run scripts/tidy.sh tidy {both,x86}.cpp
+  fails run scripts/tidy.sh tidy OFF {both,x86}.cpp
+  fails run scripts/tidy.sh tidy OFF {both,x86}.cpp
   called "[x86.cpp]"
   fails called "[both.cpp]"
 }
