@@ -20,9 +20,10 @@ evidence:
     ethos-u55-128: &long_input
       conv input[1,2,1,65537]: The conversion adds a transpose of the input, which is too long for the NPU
     ethos-u65-256: *long_input
-retired: [clip.bounds, deconv.group, dense.constant-weights, dense.rank, depthwise.multiplier,
-          layout.reshape, layout.softmax, numbers.operand-types, numbers.result-type,
-          pad.axes, pad.value, pool.padded-stride, stride.single-row]
+retired: [argmax.type, clip.bounds, conv.stride, deconv.group, deconv.stride, dense.constant-weights,
+          dense.rank, depthwise.multiplier, layout.reshape, layout.softmax, numbers.operand-types,
+          numbers.result-type, pad.axes, pad.value, pool.padded-stride, pool.stride, rsqrt.pair,
+          stride.single-row]
 
 memory:
   alignment: 16
@@ -643,5 +644,5 @@ time:
       overhead: positions * start_ms
     recurrent:
       ops: [LSTM, tflite.UNIDIRECTIONAL_SEQUENCE_LSTM]
-      memory: positions * weights_ms
-      overhead: positions * step_ms
+      memory: prod(input.shape[[0, 1]]) * weights_ms
+      overhead: prod(input.shape[[0, 1]]) * step_ms
