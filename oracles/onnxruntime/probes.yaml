@@ -199,6 +199,13 @@ qlinear product signs: y = QLinearMatMul(int8[2,4], s, z, $each[4,3]=1, s, $each
 qlinear product rows: y = QLinearMatMul(uint8[2,4], float[$each]=1, uint8[$each]=0, uint8[4,3]=1, s, u, s, u) | 1 | 2
 qlinear product result: y = QLinearMatMul(uint8[2,4], s, u, int8[4,3]=1, s, z, s, $each) | u | z
 qgemm signs: y = ms.QGemm(int8[2,4], s, z, $each[4,3]=1, s, $each[]=0) | int8 | uint8
+scales by channel: a = DQ(int8[1,2,4,4], float[2]=0.1, int8[2]=0) r = $each y = Q(r, s, z) | Sigmoid(a) | LeakyRelu(a) | Softmax(a) | GlobalAveragePool(a) | AveragePool<kernel_shape=[2,2]>(a) | Add(a, a) | Mul(a, a) | Concat<axis=0>(a, a) | Sub(a, a) | Tanh(a)
+conv scales by channel: a = DQ(int8[1,2,4,4], s, z) w = DQ(int8[2,2,1,1]=1, s, z) r = Conv(a, w) y = Q(r, float[$each]=0.1, int8[$each]=0) | 1 | 2
+conv scales by input: a = DQ(int8[1,2,4,4], s, z) w = DQ<axis=1>(int8[3,2,1,1]=1, float[2]=0.1, int8[2]=0) r = Conv(a, w) y = $each | Q(r, s, z) | Neg(r)
+scales by row: a = DQ<axis=0>(uint8[2,4], float[2]=0.1, uint8[2]=0) w = DQ(int8[4,3]=1, s, z) y = $each(a, w) | MatMul | Gemm
+scales by depth: a = DQ(uint8[2,4], s, u) w = DQ<axis=0>(int8[4,3]=1, float[4]=0.1, int8[4]=0) y = $each(a, w) | MatMul | Gemm
+scales of a batch: a = DQ(uint8[2,2,4], s, u) w = DQ<axis=2>(int8[2,4,3]=1, float[3]=0.1, int8[3]=0) r = MatMul(a, w) y = Q(r, s, u)
+cubic in integers: a = DQ(int8[1,2,4,4], s, z) r = Resize<mode="cubic">(a, , float[4]={1,1,2,2}) y = Q(r, float[]=$each, z) | 0.1 | 0.2
 fused activation: y = ms.FusedConv<activation="$each">(map, float[2,2,3,3]=1) | Relu | Tanh | Sigmoid | Elu | LeakyRelu
 fused gemm activation: y = ms.FusedGemm<activation="$each">(x, float[4,3]=1) | Relu | Tanh | Softplus | Gelu
 n bits: y = ms.MatMulNBits<K=32, N=2, bits=$each, block_size=32>(float[2,32], uint8[2,1,16]=1, float[2]=1) | 4 | 3

@@ -339,3 +339,31 @@ tests:
     inputs: uint8[1,4,2,2] q
     constants: *scales
     nodes: *average
+  - rule: int8.activation-scales
+    inside: {n: 1}
+    outside: {n: 2}
+    inputs: uint8[1,2,4,4] q
+    constants: float[] s = 0.1, uint8[] z = 0, float[$n] t = 0.1, uint8[$n] u = 0
+    nodes: a = DequantizeLinear(q, t, u) r = Sigmoid(a) y = QuantizeLinear(r, s, z)
+  - rule: int8.weight-scales
+    inside: {axis: 1, n: 3}
+    outside: {axis: 0, n: 4}
+    inputs: uint8[2,4] q
+    constants: float[] s = 0.1, uint8[] z = 0, int8[4,3] c, float[$n] t = 0.1, int8[$n] u = 0
+    nodes: a = DequantizeLinear(q, s, z) w = DequantizeLinear<axis = $axis>(c, t, u) r = MatMul(a, w)
+      y = QuantizeLinear(r, s, z)
+  - rule: int8.pool-dilations
+    inside: {v: strides}
+    outside: {v: dilations}
+    opset: 19
+    inputs: int8[1,2,4,4] q
+    constants: float[] s = 0.1, int8[] z = 0
+    nodes: a = DequantizeLinear(q, s, z) r = AveragePool<kernel_shape = [2, 2], $v = [1, 1]>(a)
+      y = QuantizeLinear(r, s, z)
+  - rule: int8.dropped-quantizers
+    inside: {opset: 12}
+    outside: {opset: 11}
+    opset: $opset
+    inputs: uint8[1,2,4,4] q
+    constants: float[] s = 0.1, uint8[] z = 0
+    nodes: a = DequantizeLinear(q, s, z) r = ReduceMax(a) y = QuantizeLinear(r, s, z)

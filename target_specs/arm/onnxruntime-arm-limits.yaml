@@ -25,6 +25,13 @@ define:
   reads_qdq: form == 'qdq' and any(live_inputs.quantized)
   is_group: reads_qdq and result.quantized
   has_product_kernel: input.type == 'uint8' or weights.type == 'int8'
+  # The optimizer makes an integer operator of it. A product needs no QuantizeLinear behind it.
+  is_merged: reads_qdq and input.type in bytes and if(op in ['Conv', 'MatMul', 'Gemm'],
+    weights.type in bytes and has_product_kernel and (op != 'Conv' or is_group and input.type == result.type),
+    is_group and all(inputs.quantized) and same(inputs.type, result.type))
+  # It drops both quantizers of a layer that only moves or picks values.
+  keeps_format: is_group and input.scale == result.scale and input.zero_point == result.zero_point
+    and input.type == result.type and all([input, result].states_zero_point)
   lowest: if(output.type == 'int8', -128, 0) - output.zero_point
   # The QuantizeLinear behind the activation saturates at least as early as the activation does.
   clamps_nothing: output.quantized and output.type in bytes and if(op == 'Relu', lowest == 0,
@@ -538,6 +545,49 @@ rules:
     check: input.scale_count == 1
     says: An integer product's input must have one scale
     hint: Quantize activations with one scale for the tensor.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.activation-scales:
+    ops: [Conv, MatMul, Gemm, Add, Mul, Sigmoid, LeakyRelu, Softmax, AveragePool, GlobalAveragePool]
+    when: is_merged
+    check: max(if(op in ['Conv', 'MatMul', 'Gemm'], input.scale_count, inputs.scale_count),
+      result.scale_count) == 1
+    says: The optimizer merges it with its quantizers, into an operator that takes one scale for a tensor
+    hint: Quantize only the weights of a Conv, a Gemm or a MatMul by channel.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.weight-scales:
+    ops: [Conv, MatMul, Gemm]
+    when: is_merged
+    check: weights.scale_count in [1, if(op == 'MatMul' and weights.rank != 2, 1, out_channels)]
+    says: The optimizer merges it with its quantizers, into an operator whose weights have one scale, or one
+      for each output channel
+    hint: Quantize the weights along their output channels, or with one scale.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.pool-dilations:
+    ops: [AveragePool]
+    when: is_merged
+    check: not exists(attr.dilations)
+    says: The optimizer makes a QLinearAveragePool of it, which has no dilations, not even of 1
+    hint: Remove that attribute if it is all ones. Otherwise leave this layer in float.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.dropped-quantizers:
+    ops: [Resize, ReduceMax, ReduceMin]
+    when: keeps_format and input.type in bytes
+    check: if(op == 'Resize', attr.mode != 'cubic', opset >= 12)
+    says: The optimizer drops its quantizers, but a cubic Resize, and a reduction before opset 12, take no
+      8-bit tensor
+    hint: Leave this layer in float.
     effect: error
     anywhere: true
     source: *runs
