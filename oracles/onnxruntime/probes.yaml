@@ -140,6 +140,11 @@ lstm input: y = LSTM<hidden_size=1>(float[1,1,$each], float[1,4,2]=1, float[1,4,
 mod: y = Mod($each[2], $each[2]) | int32 | uint8 | float | double | float16
 power: y = Pow(x, $each[1]) | int8 | int32 | int64 | uint8 | uint32 | double | float16
 power of integers: y = Pow(int64[2], $each[1]) | int16 | int32 | float | double
+turned product: a = Transpose<perm=[$each]>(double[2,2,2]) y = MatMul(double[2,2,2], a) | 0,2,1 | 1,0,2 | 1,2,0 | 2,0,1
+turned weights: a = Transpose(double[3,4]=1) y = MatMul(d, a)
+swish of an input: a = Sigmoid(d) y = Mul(a, d)
+clipped relu: a = Relu($each[4]) y = Clip(a, $each[]=0) | float16 | double | int8
+relu with a ceiling: a = Relu(d) y = Clip(a, , double[]=6)
 gelu @20: y = Gelu<approximate="$each">(x) | none | tanh | fast
 norm order: y = LpNormalization<p=$each>(x) | 1 | 2 | 3
 shift: y = BitShift<direction="$each">(uint8[2], uint8[2]) | RIGHT | UP

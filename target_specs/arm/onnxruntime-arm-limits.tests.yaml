@@ -367,3 +367,19 @@ tests:
     inputs: uint8[1,2,4,4] q
     constants: float[] s = 0.1, uint8[] z = 0
     nodes: a = DequantizeLinear(q, s, z) r = ReduceMax(a) y = QuantizeLinear(r, s, z)
+  - rule: fused.transpose
+    inside: {v: '1, 0, 3, 2'}
+    outside: {v: '0, 1, 3, 2'}
+    inputs: double[2,2,2,2] a, double[2,2,2,2] b
+    nodes: t = Transpose<perm = [$v]>(a) y = MatMul(t, b)
+  - rule: fused.swish
+    inside: {v: float}
+    outside: {v: double}
+    inputs: $v[4] x
+    nodes: a = Neg(x) g = Sigmoid(a) y = Mul(a, g)
+  - rule: fused.relu-clip
+    inside: {v: float}
+    outside: {v: int32}
+    inputs: $v[4] x
+    constants: $v[] low = 0, $v[] high = 6
+    nodes: a = Relu(x) y = Clip(a, low, high)

@@ -42,6 +42,8 @@ define:
     and not is_open([pads_begin, pad_value]) and len(consumers) == 1 and not output.graph_output
   takes_a_pad: attr.auto_pad == 'NOTSET' and not exists(outputs[1])
     and (op != 'AveragePool' or attr.count_include_pad == 1 or sum(pads_begin, pads_end) == 0)
+  turns_matrices: op == 'Transpose' and not output.graph_output
+    and perm in [[1, 0], [0, 2, 1], [1, 0, 2], [1, 2, 0], [0, 1, 3, 2], [1, 2, 0, 3], [1, 2, 3, 0]]
   spread: inputs[if(op == 'Gemm', 2, 1)]
 
 rules:
@@ -312,6 +314,37 @@ rules:
     check: attr.onesided == 0
     says: An inverse DFT cannot be one-sided
     hint: Mirror the spectrum first, and take the real part of the result.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  fused.transpose:
+    ops: [MatMul]
+    when: input.type == 'float64'
+    check: not any(live_inputs.producer.turns_matrices)
+    says: The optimizer fuses the Transpose before it into it, and then has no float64 kernel
+    hint: Export the model in float32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  fused.swish:
+    match: Mul(x, gate:Sigmoid(x))
+    when: len(gate.consumers) == 1 and not gate.output.graph_output
+    check: input.type != 'float64'
+    says: The optimizer makes a QuickGelu of x * Sigmoid(x), and then has no float64 kernel
+    hint: Export the model in float32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  fused.relu-clip:
+    match: Relu -> Clip
+    when: form == 'plain' and not input.quantized and any(inputs[1].constant) and len(input.consumers) == 1
+      and not input.graph_output
+    check: input.type in ['float32', 'float16', 'bfloat16']
+    says: The optimizer stops as it merges a Relu into a Clip of this type
+    hint: Remove the Relu, and give the Clip a lower bound of at least 0.
     effect: error
     anywhere: true
     source: *runs
