@@ -134,6 +134,9 @@ pad count: y = Pad(x, int64[$each]=1) | 4 | 2
 layout: y = $each<hidden_size=1, layout=1>(float[1,3,1], float[1,1,1]=1, float[1,1,1]=1) | RNN
 gru options: y = GRU<hidden_size=1, $each>(float[1,1,2], float[1,3,2]=1, float[1,3,1]=1) | layout=1 | linear_before_reset=1 | direction="reverse" | direction="sideways" | activations=["Relu","Softsign"] | activations=["Gelu","Tanh"] | activations=["Tanh"] | clip=1.0 | clip=0.0
 lstm options: y = LSTM<$each>(float[1,1,2], float[1,4,2]=1, float[1,4,1]=1) | direction="forward" | hidden_size=2 | hidden_size=1, input_forget=1 | hidden_size=1, direction="bidirectional" | hidden_size=1, activations=["HardSigmoid","Elu","LeakyRelu"] | hidden_size=1, activations=["sigmoid","tanh","tanh"]
+lstm cell: y = LSTM<hidden_size=1>(float[3,2,2], float[1,4,2]=1, float[1,4,1]=1, , , float[1,2,1], float[1,$each,1]) | 2 | 1
+open batch: y = RNN<hidden_size=1>(float[3,n,2], float[1,1,2]=1, float[1,1,1]=1, , , float[1,n,1])
+rnn input: y = RNN<hidden_size=1>(float[1,1,$each], float[1,1,2]=1, float[1,1,1]=1) | 2 | 3
 lstm input: y = LSTM<hidden_size=1>(float[1,1,$each], float[1,4,2]=1, float[1,4,1]=1) | 2 | 3
 
 # Attributes and pairs of types.

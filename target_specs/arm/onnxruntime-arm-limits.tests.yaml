@@ -383,3 +383,15 @@ tests:
     inputs: $v[4] x
     constants: $v[] low = 0, $v[] high = 6
     nodes: a = Relu(x) y = Clip(a, low, high)
+  - rule: recurrent.state
+    inside: {batch: 1}
+    outside: {batch: 2}
+    inputs: float[3,$batch,2] x
+    constants: float[1,3,2] w, float[1,3,1] r, float[1,1,1] h
+    nodes: y = GRU<hidden_size = 1>(x, w, r, , , h)
+  - rule: recurrent.features
+    inside: {n: 2}
+    outside: {n: 3}
+    inputs: float[3,1,$n] x
+    constants: float[1,3,2] w, float[1,3,1] r
+    nodes: y = GRU<hidden_size = 1>(x, w, r)

@@ -275,6 +275,26 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  recurrent.state:
+    ops: [RNN, GRU, LSTM]
+    when: attr.layout == 0 and input.rank == 3
+    check: inputs[5].shape[1] == input.shape[1] and inputs[6].shape[1] == input.shape[1]
+    says: An initial state must have the input's batch size
+    hint: Give the inputs the batch size that the model was exported with, or export it with an open one.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  recurrent.features:
+    ops: [RNN, GRU]
+    when: input.rank == 3 and inputs[1].rank == 3
+    check: input.shape[2] == inputs[1].shape[2]
+    says: The input must have as many features as the weights take
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   recurrent.clip:
     ops: [GRU, LSTM]
     check: attr.clip > 0
