@@ -105,6 +105,14 @@ Datum scale_count(const Scope& scope, OperandRef ref) {
   return extent_of({scope.layers->analysis().type(format->scale).elements()});
 }
 
+Datum scale_rank(const Scope& scope, OperandRef ref) {
+  const std::optional<StatedFormat>& format = format_at(scope, ref);
+  if (!format) return {};
+  if (format->position) return number(0);
+  const std::optional<Dims>& dims = scope.layers->analysis().type(format->scale).dims;
+  return dims ? number(dims->size()) : Datum{Unknown{}};
+}
+
 Datum scale_axis(const Scope& scope, OperandRef ref) {
   const std::optional<StatedFormat>& format = format_at(scope, ref);
   return format ? number(format->axis) : Datum{};
@@ -219,6 +227,7 @@ constexpr auto kOperandFacts = std::to_array<Fact<OperandRef>>({
     {"converted", kTruth, [](S s, OperandRef r) { return Datum{operand_at(s, r).converted}; }},
     {"scale", kNumber, scale},
     {"scale_count", kNumber, scale_count},
+    {"scale_rank", kNumber, scale_rank},
     {"scale_axis", kNumber, scale_axis},
     {"zero_point", kNumber, zero_point},
     {"states_zero_point", kTruth, states_zero_point},

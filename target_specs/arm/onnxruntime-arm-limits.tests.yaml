@@ -395,3 +395,9 @@ tests:
     inputs: float[3,1,$n] x
     constants: float[1,3,2] w, float[1,3,1] r
     nodes: y = GRU<hidden_size = 1>(x, w, r)
+  - rule: int8.scalar-scales
+    inside: {v: ''}
+    outside: {v: '1'}
+    inputs: uint8[1,2,4,4] q
+    constants: float[] s = 0.1, uint8[] z = 0, float[$v] t = 0.1, uint8[$v] u = 0
+    nodes: a = DequantizeLinear(q, s, z) b = DequantizeLinear(q, t, u) r = Add(a, b) y = QuantizeLinear(r, s, z)

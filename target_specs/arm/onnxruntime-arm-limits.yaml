@@ -613,6 +613,17 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  int8.scalar-scales:
+    ops: [Add, Mul, AveragePool]
+    when: format == 'onnx' and (form == 'qoperator' or is_merged)
+      and max(inputs.scale_count, result.scale_count) == 1
+    check: max(inputs.scale_rank, result.scale_rank) == 0
+    says: Its integer operator takes a scale only as a scalar, and not as a list of one
+    hint: Store its scales and zero points with the shape [] instead of [1].
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   int8.weight-scales:
     ops: [Conv, MatMul, Gemm]
     when: is_merged
