@@ -129,6 +129,14 @@ TEST_CASE("faults are told apart, and none spreads") {
   CHECK(model.fault("e")->kind == Fault::Kind::kShape);
 }
 
+TEST_CASE("the extents that share a letter of an Einsum must broadcast") {
+  const Analysed model(R"((float[n,4] x, float[2,3] w, float[1,3] row) => (a, b) {
+    a = Einsum<equation = "ij,jk->ik">(x, w)  b = Einsum<equation = "ij,jk->ik">(x, row) })");
+  REQUIRE(model.fault("a") != nullptr);
+  CHECK(model.fault("a")->kind == Fault::Kind::kShape);
+  CHECK(model.fault("b") == nullptr);
+}
+
 TEST_CASE("constant does not mean evaluated") {
   const Analysed model("(float[1] x) => (y, n) {" + ones("huge", "float", "1048576,1048576") +
                        "total = ReduceSum(huge)  y = Add(x, total)  n = Shape(huge) }");

@@ -163,6 +163,30 @@ Tensor einsum(const Call& call) {
   return cast(arranged(result, output, extents), call.input(0).type());
 }
 
+// onnx's inference does not compare the extents that share a letter. The shape is left to it.
+std::optional<Dims> checked_letters(const Signature& call) {
+  std::string equation(call.node.text("equation", ""));
+  std::erase(equation, ' ');
+  Extents seen;
+  for (std::size_t index = 0, start = 0; index < call.inputs.size(); ++index) {
+    if (start > equation.size()) break;
+    const std::string term = equation.substr(start, equation.find_first_of(",-", start) - start);
+    start += term.size() + 1;
+    const Dims* dims = call.dims(index);
+    if (dims == nullptr || !is_term(term)) continue;
+    const Labels labels = operand_labels(term, std::ssize(*dims));
+    if (labels.size() != dims->size()) continue;
+    for (std::size_t axis = 0; axis < labels.size(); ++axis) {
+      const std::int64_t extent = (*dims)[axis].size.value_or(1);
+      if (labels[axis] < 0 || extent == 1) continue;
+      const std::int64_t first = seen.try_emplace(labels[axis], extent).first->second;
+      if (first != extent)
+        fail("'{}' is both {} and {}", static_cast<char>(labels[axis]), first, extent);
+    }
+  }
+  return std::nullopt;
+}
+
 // The operands are multiplied from the left, and each product takes one step for each combination
 // of its labels.
 Count einsum_macs(const Signature& call, const Type& /*result*/) {
@@ -199,7 +223,11 @@ Count einsum_macs(const Signature& call, const Type& /*result*/) {
 
 void add_einsum_operators(Table& table) {
   table.add("Einsum", einsum,
-            {.properties = kReordersAxes, .roles = {kData}, .growth = 2, .macs = einsum_macs});
+            {.properties = kReordersAxes,
+             .roles = {kData},
+             .growth = 2,
+             .shape = checked_letters,
+             .macs = einsum_macs});
 }
 
 }  // namespace opfit::ops
