@@ -17,8 +17,6 @@ evidence:
     rpi5:
       conv options[pads=[-1,0,0,0]]: It runs, but is not valid ONNX
       pool too wide[6]: It runs, and gives an empty tensor
-      gather nd[2,0]: &indices A rule cannot pair the indices with their axes
-      gather nd[0,4]: *indices
       quantize mixed @23[float16]: A rule cannot ask for a scale's type
       com.microsoft.FastGelu @17 com.microsoft=1[double]: It runs as a function that only onnxruntime defines
       com.microsoft.UnfoldTensor @17 com.microsoft=1[bfloat16]: It loads, and NumPy has no such type to run it on

@@ -137,6 +137,15 @@ TEST_CASE("the extents that share a letter of an Einsum must broadcast") {
   CHECK(model.fault("b") == nullptr);
 }
 
+TEST_CASE("a GatherND's constant indices must lie inside the axes that are known") {
+  const Analysed model(
+      R"((float[n,4] x) => (a, b) <int64[1,2] out = {0, 4}, int64[1,2] at = {9, -4}> {
+    a = GatherND(x, out)  b = GatherND(x, at) })");
+  REQUIRE(model.fault("a") != nullptr);
+  CHECK(model.fault("a")->kind == Fault::Kind::kShape);
+  CHECK(model.fault("b") == nullptr);
+}
+
 TEST_CASE("constant does not mean evaluated") {
   const Analysed model("(float[1] x) => (y, n) {" + ones("huge", "float", "1048576,1048576") +
                        "total = ReduceSum(huge)  y = Add(x, total)  n = Shape(huge) }");

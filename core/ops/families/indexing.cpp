@@ -234,6 +234,22 @@ Ranks compressed_rank(const Signature& call) {
   return {call.node.attribute("axis") != nullptr ? call.rank(0) : 1};
 }
 
+// onnx's inference does not look at constant indices. The shape is left to it.
+std::optional<Dims> checked_tuples(const Signature& call) {
+  const Dims* data = call.dims(0);
+  const std::optional<Tensor> indices = call.constant(1);
+  if (data == nullptr || !indices || indices->rank() == 0 || indices->type() != DType::kInt64)
+    return std::nullopt;
+  const std::int64_t first = call.node.integer("batch_dims", 0);
+  const std::int64_t length = indices->shape().back();
+  if (first < 0 || first + length > std::ssize(*data)) return std::nullopt;
+  std::int64_t at = 0;
+  for (const std::int64_t index : indices->values<std::int64_t>()) {
+    if (const auto extent = (*data)[first + (at++ % length)].size) checked_index(index, *extent);
+  }
+  return std::nullopt;
+}
+
 Ranks one_hot_rank(const Signature& call) { return {rank_sum(call.rank(0), 1)}; }
 
 }  // namespace
@@ -242,7 +258,8 @@ void add_indexing_operators(Table& table) {
   constexpr OperandRoles kWithUpdates{kData, kSetting, kData};
   table.add("Gather", gather, {kMovement});
   table.add("GatherElements", gather_elements, {.properties = kSelects, .ranks = shared_rank<2>});
-  table.add("GatherND", gather_nd, {kOther, kSelects | kReordersAxes});
+  table.add("GatherND", gather_nd,
+            {.properties = kSelects | kReordersAxes, .shape = checked_tuples});
   table.add("Scatter", scatter_elements, {.roles = kWithUpdates});
   table.add("ScatterElements", scatter_elements, {.roles = kWithUpdates, .ranks = shared_rank<2>});
   table.add("ScatterND", scatter_nd, {.roles = kWithUpdates});
