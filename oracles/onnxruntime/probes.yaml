@@ -7,6 +7,7 @@ operands:
   s: float[]=0.1
   z: int8[]=0
   u: uint8[]=0
+  twice: float[4]={1,1,2,2}
 
 # Versions.
 opset @$each: y = Relu(x) | 1 | 5 | 6 | 7 | 22 | 23 | 25 | 26
@@ -213,6 +214,9 @@ conv scales by input: a = DQ(int8[1,2,4,4], s, z) w = DQ<axis=1>(int8[3,2,1,1]=1
 scales by row: a = DQ<axis=0>(uint8[2,4], float[2]=0.1, uint8[2]=0) w = DQ(int8[4,3]=1, s, z) y = $each(a, w) | MatMul | Gemm
 scales by depth: a = DQ(uint8[2,4], s, u) w = DQ<axis=0>(int8[4,3]=1, float[4]=0.1, int8[4]=0) y = $each(a, w) | MatMul | Gemm
 scales of a batch: a = DQ(uint8[2,2,4], s, u) w = DQ<axis=2>(int8[2,4,3]=1, float[3]=0.1, int8[3]=0) r = MatMul(a, w) y = Q(r, s, u)
+not requantized @19: a = DQ(int8[1,4,4,4], s, z) r = $each y = Neg(r) | DepthToSpace<blocksize=2>(a) | AveragePool<kernel_shape=[2,2], dilations=[1,1]>(a) | Resize<mode="cubic">(a, , twice)
+old maximum not requantized @11: a = DQ(int8[1,4,4,4], s, z) y = ReduceMax(a)
+requantized later @19: a = DQ(int8[1,4,4,4], s, z) r = $each t = Transpose(r) y = Q(t, s, z) | DepthToSpace<blocksize=2>(a) | AveragePool<kernel_shape=[2,2], dilations=[1,1]>(a) | Resize<mode="cubic">(a, , twice)
 cubic in integers: a = DQ(int8[1,2,4,4], s, z) r = Resize<mode="cubic">(a, , float[4]={1,1,2,2}) y = Q(r, float[]=$each, z) | 0.1 | 0.2
 fused activation: y = ms.FusedConv<activation="$each">(map, float[2,2,3,3]=1) | Relu | Tanh | Sigmoid | Elu | LeakyRelu
 fused gemm activation: y = ms.FusedGemm<activation="$each">(x, float[4,3]=1) | Relu | Tanh | Softplus | Gelu

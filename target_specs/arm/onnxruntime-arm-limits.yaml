@@ -24,14 +24,17 @@ define:
   # A DequantizeLinear-operator-QuantizeLinear (QDQ) group.
   reads_qdq: form == 'qdq' and any(live_inputs.quantized)
   is_group: reads_qdq and result.quantized
+  # A QuantizeLinear follows, or the optimizer brings one back over a layer that only moves values.
+  is_requantized: result.converted or len(consumers) == 1 and all(consumers.output.converted)
+    and all(consumers.op in ['Reshape', 'Transpose', 'Squeeze', 'Unsqueeze', 'MaxPool'])
   has_product_kernel: input.type == 'uint8' or weights.type == 'int8'
   # The optimizer makes an integer operator of it. A product needs no QuantizeLinear behind it.
   is_merged: reads_qdq and input.type in bytes and if(op in ['Conv', 'MatMul', 'Gemm'],
     weights.type in bytes and has_product_kernel and (op != 'Conv' or is_group and input.type == result.type),
-    is_group and all(inputs.quantized) and same(inputs.type, result.type))
+    is_group and is_requantized and all(inputs.quantized) and same(inputs.type, result.type))
   # It drops both quantizers of a layer that only moves or picks values.
-  keeps_format: is_group and input.scale == result.scale and input.zero_point == result.zero_point
-    and input.type == result.type and all([input, result].states_zero_point)
+  keeps_format: is_group and is_requantized and input.scale == result.scale
+    and input.zero_point == result.zero_point and input.type == result.type and all([input, result].states_zero_point)
   lowest: if(output.type == 'int8', -128, 0) - output.zero_point
   # The QuantizeLinear behind the activation saturates at least as early as the activation does.
   clamps_nothing: output.quantized and output.type in bytes and if(op == 'Relu', lowest == 0,

@@ -130,7 +130,7 @@ rules:
     ops: [DepthToSpace, Where]
     when: if(op == 'Where', form == 'plain' and not output.quantized, input.quantized == output.quantized
       and input.scale == output.scale and input.zero_point == output.zero_point
-      and all([input, output].states_zero_point))
+      and all([input, output].states_zero_point) and (form == 'plain' or is_requantized))
     check: output.type != 'int8'
     effect: error
     anywhere: true
