@@ -8,6 +8,7 @@
 #include "report/markup.h"
 #include "report/view/amount.h"
 #include "report/view/check_wording.h"
+#include "report/view/evidence.h"
 #include "report/view/wording.h"
 
 namespace opfit {
@@ -46,8 +47,9 @@ class DotCluster {
         if (check.status == Status::kFailed) failures_.emplace(check.layer, check.id);
       }
     }
-    out_ << fmt::format("  subgraph cluster_{} {{\n    label=\"{}\\n{}\";\n", prefix_,
-                        dot_text(title), dot_text(sentence));
+    out_ << fmt::format("  subgraph cluster_{} {{\n    label=\"{}\\n{}\\nevidence: {}\";\n",
+                        prefix_, dot_text(title), dot_text(sentence),
+                        dot_text(evidence_words(assessment_.target.evidence)));
     for (std::size_t piece = 0; piece < plan_.pieces().size(); ++piece) write_piece(piece);
     for (const ValueId input : layers_.graph().inputs()) write_end(input, "in");
     for (const ValueId output : layers_.graph().outputs()) {

@@ -212,6 +212,7 @@ class Reports(unittest.TestCase):
         self.assertRegex(re.sub(string, "", graph), r"^digraph opfit \{[\w\s{}\[\]=,;>-]*\}\n$")
         label = SHOWN.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
         self.assertIn(f'label="Sin\\n{label}\\nop.unsupported\\nfailed: op.unsupported"', graph)
+        self.assertIn("\\nevidence: ", graph)
         self.assertIn('r0_l0 -> r0_l1 [label=" 16 B"', graph)
 
     def test_text_holds_a_name_as_text(self) -> None:
