@@ -145,6 +145,7 @@ mod: y = Mod($each[2], $each[2]) | int32 | uint8 | float | double | float16
 power: y = Pow(x, $each[1]) | int8 | int32 | int64 | uint8 | uint32 | double | float16
 power of integers: y = Pow(int64[2], $each[1]) | int16 | int32 | float | double
 turned product: a = Transpose<perm=[$each]>(double[2,2,2]) y = MatMul(double[2,2,2], a) | 0,2,1 | 1,0,2 | 1,2,0 | 2,0,1
+turned batch: a = Transpose<perm=[1,2,0,3]>(double[2,2,2,2]) y = MatMul(a, double[$each]) | 2,2 | 2,2,2,2
 turned weights: a = Transpose(double[3,4]=1) y = MatMul(d, a)
 swish of an input: a = Sigmoid(d) y = Mul(a, d)
 clipped relu: a = Relu($each[4]) y = Clip(a, $each[]=0) | float16 | double | int8

@@ -34,7 +34,8 @@ define:
     is_group and is_requantized and all(inputs.quantized) and same(inputs.type, result.type))
   # It drops both quantizers of a layer that only moves or picks values.
   keeps_format: is_group and is_requantized and input.scale == result.scale
-    and input.zero_point == result.zero_point and input.type == result.type and all([input, result].states_zero_point)
+    and input.zero_point == result.zero_point and input.type == result.type
+    and all([input, result].states_zero_point)
   lowest: if(output.type == 'int8', -128, 0) - output.zero_point
   # The QuantizeLinear behind the activation saturates at least as early as the activation does.
   clamps_nothing: output.quantized and output.type in bytes and if(op == 'Relu', lowest == 0,
@@ -46,7 +47,8 @@ define:
   takes_a_pad: attr.auto_pad == 'NOTSET' and not exists(outputs[1])
     and (op != 'AveragePool' or attr.count_include_pad == 1 or sum(pads_begin, pads_end) == 0)
   turns_matrices: op == 'Transpose' and not output.graph_output
-    and perm in [[1, 0], [0, 2, 1], [1, 0, 2], [1, 2, 0], [0, 1, 3, 2], [1, 2, 0, 3], [1, 2, 3, 0]]
+    and (perm in [[1, 0], [0, 2, 1], [0, 1, 3, 2]]
+    or perm in [[1, 0, 2], [1, 2, 0], [1, 2, 0, 3], [1, 2, 3, 0]] and same(consumers.inputs.rank))
   spread: inputs[if(op == 'Gemm', 2, 1)]
 
 rules:
