@@ -234,6 +234,26 @@ tests:
     outside: {shape: "1,4,2,8", axis: 1}
     inputs: float[$shape] x
     nodes: y = ReduceMean<axes = [$axis]>(x)
+  - rule: mean.rank
+    inside: {height: 1}
+    outside: {height: 3}
+    imports: '"tflite" : 1'
+    inputs: int8[1,1,$height,4,8] x
+    constants: float[] s, int8[] z = 0, int32[1] last = 4
+    nodes: |
+      a = DequantizeLinear(x, s)
+      b = tflite.MEAN<keep_dims = 1>(a, last)
+      y = QuantizeLinear(b, s, z)
+  - rule: activation.sign-bit
+    inside: {activation: RELU}
+    outside: {activation: SIGN_BIT}
+    imports: '"tflite" : 1'
+    inputs: int8[4] x
+    constants: float[] s, int8[] z = 0
+    nodes: |
+      a = DequantizeLinear(x, s)
+      b = tflite.ADD<fused_activation_function = "$activation">(a, a)
+      y = QuantizeLinear(b, s, z)
   - rule: mean.extent
     inside: {shape: "1,1,2,4096", axis: 3}
     outside: {shape: "1,1,2,4097", axis: 3}

@@ -318,6 +318,13 @@ rules:
     source: &semantics Vela's tflite_model_semantics.cpp
     basis: observed
     hint: Quantize its input to int8, or take it out of the model.
+  activation.sign-bit:
+    when: is_tflite
+    check: activation != 'sign_bit'
+    effect: error
+    says: Vela stops at a layer whose fused activation is SIGN_BIT
+    source: Vela's tflite_mapping.cpp, and a run of it
+    hint: Take the activation out of this layer, and test the sign in your own code.
 
   # Shapes.
   shape.static:
@@ -457,6 +464,14 @@ rules:
     source: *checks
     basis: observed
     hint: Write it as a 1x1 convolution, or merge height and width first.
+  mean.rank:
+    ops: [ReduceMean]
+    when: is_tflite and input.rank > 4 and input.shape[-4] == 1 and input.rank - 1 in axes
+    check: min(input.shape[[-3, -2, -1]]) == 1
+    effect: error
+    says: Beyond four axes, Vela crashes on a mean over the last one unless one of the last three has size 1
+    source: Vela's tflite_graph_optimiser.cpp, and runs of it
+    hint: Merge the other axes with a Reshape first.
   mean.extent:
     ops: *means
     check: input.shape[axes] <= 4096
