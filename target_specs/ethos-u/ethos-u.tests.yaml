@@ -344,3 +344,8 @@ tests:
       h = $op(x)
       t = Transpose<perm = [0, 2, 3, 1]>(h)
       y = Relu(t)
+  - rule: memory.dram
+    inside: {c: 32}
+    outside: {c: 33}
+    inputs: float[1,$c,2048,2048] x
+    nodes: y = Sigmoid(x)

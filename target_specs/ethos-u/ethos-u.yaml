@@ -571,6 +571,15 @@ rules:
     source: *by_convert
     hint: It follows once they are on the NPU.
 
+partition:
+  memory.dram:
+    check: peak_bytes <= 256 * 2 ^ 20
+    effect: warn
+    says: The activations need more DRAM than an i.MX 93 board, which runs Linux, sets aside for its Ethos-U
+    source: the 256 MiB of ethosu_mem, in a device tree for the i.MX 93
+    hint: Use a smaller input. If your board has more, state its RAM (`opfit explain memory.ram`), and turn this
+      rule off there.
+
 # This follows Vela's ethos_u55_performance.cpp and ethos_u85_performance.cpp: a layer takes as long as the
 # slowest of the array, the output unit and the memories. The CPU shares those, so nothing is transferred.
 time:
