@@ -20,6 +20,7 @@ ops:
   Conv, MaxPool, AveragePool, GlobalAveragePool, Resize, Pad, Gemm, MatMul, BatchNormalization:
     &exported {source: aidge_export_cpp 0.4.1}
   Abs, Add, Div, Mul, Sub, Erf, Reciprocal, Sqrt, Relu, LeakyRelu, Sigmoid: *exported
+  tflite.RSQRT, tflite.SQUARED_DIFFERENCE: {source: what `opfit convert` writes for it}
   Hardmax, Softmax, ReduceMean, Concat, Constant, Identity, Reshape, Slice, Transpose: *exported
 
   QuantizeLinear:
@@ -169,7 +170,7 @@ rules:
     hint: Leave storage_order out.
   window.auto-pad:
     ops: [Conv, MaxPool, AveragePool]
-    when: attr.auto_pad in ['SAME_UPPER', 'SAME_LOWER'] and sum(pads_begin, pads_end) > 0
+    when: format == 'onnx' and attr.auto_pad in ['SAME_UPPER', 'SAME_LOWER'] and sum(pads_begin, pads_end) > 0
     check: pads_begin == pads_end and pads_begin + pads_end == kernel - stride
     effect: warn
     says: Aidge pads SAME by kernel minus stride, with an odd pixel on the other side, so results may differ

@@ -55,7 +55,8 @@ define:
 
   after_flat_input: op == 'Flatten' and input.graph_input or any(inputs.producer.after_flat_input)
   is_padded: sum(pads_begin, pads_end) > 0
-  pads_automatically: attr.auto_pad in ['SAME_UPPER', 'SAME_LOWER']
+  # A conversion from TFLite writes the padding out.
+  pads_automatically: format == 'onnx' and attr.auto_pad in ['SAME_UPPER', 'SAME_LOWER']
   follows_its_pad: any(input.producer.op == 'Pad') and len(input.consumers) == 1
     and input.producer.nodes == ['Pad'] and not input.converted and not is_padded
   is_folded_norm: op == 'BatchNormalization' and any(input.producer.op == 'Conv')
@@ -74,6 +75,7 @@ ops:
   ReduceL1, ReduceL2, ReduceMax, ReduceMean, ReduceMin, ReduceSum: *exported
   Concat, Constant, Dropout, Expand, Flatten, Gather, Identity, Reshape, ScatterElements: *exported
   Shape, Slice, Split, Squeeze, Tile, Transpose, Unsqueeze: *exported
+  tflite.RSQRT, tflite.SQUARED_DIFFERENCE: {source: what `opfit convert` writes for it}
 
   Atan, Ceil, ConstantOfShape, Cos, Cosh, Exp, Floor, GatherElements, GatherND, GridSample, LRN: &kernelless
     runs: never
@@ -212,14 +214,16 @@ rules:
     hint: *use_float
   qdq.per-channel:
     when: form != 'qoperator' and (any(inputs.converted) or any(outputs.converted))
-    check: max(inputs.scale_count, outputs.scale_count) == 1 and all(inputs.scale_axis == 1)
-      and all(outputs.scale_axis == 1)
+    check: max(inputs.scale_count, outputs.scale_count) == 1
+      and (format == 'tflite' or all(inputs.scale_axis == 1) and all(outputs.scale_axis == 1))
     says: Aidge imports a QuantizeLinear or DequantizeLinear only with one scale, and the default axis
     source: *asked
     basis: observed
     hint: *use_float
   qdq.zero-point:
-    when: form == 'qdq' and not (input.graph_input and input.type == 'uint8' and not exists(input.producer))
+    # A conversion from TFLite puts a Transpose, with its quantizers, between the input and a window.
+    when: form == 'qdq' and not (input.graph_input and input.type == 'uint8' and not exists(input.producer)
+      and (format == 'onnx' or op not in windows))
     check: live_inputs.zero_point == 0 or not live_inputs.converted
     says: The export's DequantizeLinear leaves out the zero point, so the results are wrong in every flow
     source: *asked
@@ -331,7 +335,7 @@ rules:
     hint: State kernel_shape.
   conv-transpose.output-shape:
     ops: [ConvTranspose]
-    when: input.graph_input and (pads_automatically or exists(attr.output_shape))
+    when: format == 'onnx' and input.graph_input and (pads_automatically or exists(attr.output_shape))
     says: At the model's input, Aidge does not import it with auto_pad or output_shape
     source: *asked
     basis: observed

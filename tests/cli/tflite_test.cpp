@@ -31,6 +31,21 @@ TEST_CASE("a TFLite report lists the file's operators, and a custom one runs on 
   CHECK(refusal({"run", model}).find("Warp") != std::string::npos);
 }
 
+TEST_CASE("a tool that takes ONNX is not asked about what a conversion writes otherwise") {
+  TfliteSketch net;
+  const TfliteForm form = int8_form(1);
+  Attributes window = window_options(2);
+  window.emplace_back("filter_height", std::int64_t{1});
+  window.emplace_back("filter_width", std::int64_t{1});
+  const ValueId x = net.input("x", {1, 4, 4, 2}, form);
+  const ValueId pooled = net.add("MAX_POOL_2D", {x}, "pooled", {1, 2, 2, 2}, form, window);
+  const Scratch scratch;
+  const std::string model = scratch.write(
+      "m.tflite", file_of(net.finish({net.add("RSQRT", {pooled}, "y", {1, 2, 2, 2}, form)})));
+  const nlohmann::json result = inspected(model, "rpi5-aidge");
+  for (const nlohmann::json& node : result.at("nodes")) CHECK(node.at("placement") == "target");
+}
+
 TEST_CASE("each format of report takes a TFLite model with state or a loop") {
   const Scratch scratch;
   for (const Graph& graph : {tflite_accumulator(), tflite_loop()}) {
