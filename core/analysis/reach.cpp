@@ -98,7 +98,8 @@ std::vector<bool> find_tail(const Layers& layers, const std::vector<bool>& uncou
     });
   }
   for (LayerId id = layers.size(); id-- > 0;) {
-    if (!computes[id]) continue;
+    // Later runs need what leads to a layer with state.
+    if (!computes[id] && !layers.node(id).has_state) continue;
     tail[id] = false;
     for (const ValueId read : layers[id].reads) {
       if (layers.producer(read) != kAbsent) computes[layers.producer(read)] = true;

@@ -77,6 +77,18 @@ TEST_CASE("the pieces of a TFLite model are TFLite, with its formats at their en
   CHECK(tflite::custom_settings(custom.node(0))->size() == 1);
 }
 
+TEST_CASE("writing a variable is not post-processing to cut off") {
+  TfliteSketch net;
+  const TfliteForm form = int8_form(1);
+  const ValueId x = net.input("x", {1, 4}, form);
+  const ValueId y =
+      net.add("FULLY_CONNECTED", {x, net.weights({4, 4}, form), kAbsent}, "y", {1, 4}, form);
+  net.builder.add_node("ASSIGN_VARIABLE", {net.variable_handle("last"), y}, {});
+  const Scratch scratch;
+  const std::string model = scratch.write("m.tflite", file_of(net.finish({y})));
+  CHECK(output_of({"inspect", model, "-t", kMicroNpu}).find("--outputs") == std::string::npos);
+}
+
 TEST_CASE("the pieces of a model with variables give its results, run after run") {
   const Scratch scratch;
   const std::string model = scratch.write("m.tflite", file_of(tflite_accumulator()));
