@@ -169,13 +169,15 @@ Tensor given_input(const v1::Inputs& options, const fs::path& file, const NamedT
 
 // The engine's output is fixed by the standard; that of its distributions is not.
 void fill(Tensor& tensor, std::mt19937& engine, InputSpan span) {
+  // Wider integers may be indices or sizes. A step or two of quantized data would show nothing.
+  const bool takes_any =
+      is_8_bit_integer(tensor.type()) || (tensor.type() == DType::kInt16 && span.lowest < 0);
   visit_type(tensor.type(), [&]<class T>(std::type_identity<T>) {
     for (T& element : tensor.mutable_values<T>()) {
       if constexpr (std::is_integral_v<T>) {
         const std::int64_t lowest = std::is_signed_v<T> && span.lowest < 0 ? -1 : 0;
         const auto drawn = static_cast<std::int64_t>(engine());
-        element = static_cast<T>(is_8_bit_integer(tensor.type()) ? drawn
-                                                                 : lowest + (drawn % (2 - lowest)));
+        element = static_cast<T>(takes_any ? drawn : lowest + (drawn % (2 - lowest)));
       } else {
         const float share = static_cast<float>(engine() >> 8U) * 0x1p-24F;
         element = static_cast<T>(span.lowest + (share * (span.highest - span.lowest)));

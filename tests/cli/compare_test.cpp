@@ -192,6 +192,19 @@ TEST_CASE("a model that ends early is not said to have the reference's outputs")
   CHECK(has(text, "does not give 'y'"));
 }
 
+TEST_CASE("a quantized int16 input is drawn from its whole range") {
+  const Scratch scratch;
+  const auto ending_in = [&](const std::string& op) {
+    return scratch.write(op + ".onnxtxt",
+                         R"(<ir_version: 10, opset_import: ["" : 21]>
+           g (int16[64] x) => (float[64] y) <float s = {0.0001}> {
+             a = DequantizeLinear(x, s)  y = )" +
+                             op + "(a) }");
+  };
+  // The two are alike near 0.
+  CHECK(opfit_with({"compare", ending_in("Tanh"), ending_in("Sin"), "--min-sqnr", "30"}).code == 1);
+}
+
 TEST_CASE("an empty value does not switch its flag off") {
   const Pair pair;
   const doctest::Contains is_empty("the value is empty");
