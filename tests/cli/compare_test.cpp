@@ -205,6 +205,22 @@ TEST_CASE("a quantized int16 input is drawn from its whole range") {
   CHECK(opfit_with({"compare", ending_in("Tanh"), ending_in("Sin"), "--min-sqnr", "30"}).code == 1);
 }
 
+TEST_CASE("a quantizer that both models have is not blamed because one has a further one") {
+  const Scratch scratch;
+  const auto model = [&](const std::string& name, const std::string& rest) {
+    return scratch.write(
+        name, model_text("(float[64] x) => (y) <float s = {1}, float half = {0.5}, int8 z = {0}> {"
+                         "q = QuantizeLinear(x, s, z)  a = DequantizeLinear(q, s, z) " +
+                         rest + "}"));
+  };
+  const std::string plain = model("plain.onnxtxt", "y = Neg(a)");
+  const std::string finer = model("finer.onnxtxt",
+                                  "r = QuantizeLinear(a, half, z) "
+                                  "b = DequantizeLinear(r, half, z)  y = Neg(b)");
+  const auto json = nlohmann::json::parse(output_of({"compare", plain, finer, "--format", "json"}));
+  for (const auto& layer : json.at("layers")) CHECK(layer.at("status") == "exact");
+}
+
 TEST_CASE("an empty value does not switch its flag off") {
   const Pair pair;
   const doctest::Contains is_empty("the value is empty");

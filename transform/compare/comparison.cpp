@@ -69,8 +69,17 @@ std::vector<Counterpart> counterparts_of(const Subject& model, const Subject& re
     if (partner.signal == kAbsent) continue;
     const std::vector<ValueId>& own = model.signals[id].values;
     const std::vector<ValueId>& theirs = reference.signals[partner.signal].values;
-    for (std::size_t index = 0; index < own.size(); ++index)
-      found[own[index]] = {theirs[own.size() == theirs.size() ? index : 0], partner.by};
+    // Where one model has more formats, names tell how far the reference has come.
+    std::size_t reached = 0;
+    for (std::size_t index = 0; index < own.size(); ++index) {
+      if (own.size() == theirs.size()) {
+        reached = index;
+      } else if (reached + 1 < theirs.size() && reference.graph.value(theirs[reached + 1]).name ==
+                                                    model.graph.value(own[index]).name) {
+        ++reached;
+      }
+      found[own[index]] = {theirs[reached], partner.by};
+    }
   }
   const std::vector<std::size_t> pairs =
       pair_ends(reference.graph, reference.graph.outputs(), model.graph, model.graph.outputs());
