@@ -9,6 +9,7 @@
 #include "core/analysis/bytes.h"
 #include "core/analysis/macs.h"
 #include "core/base/error.h"
+#include "core/model/tflite/operators.h"
 
 namespace opfit {
 namespace {
@@ -20,7 +21,8 @@ constexpr double kPoorFill = 0.5;
 
 bool is_sized(const Layers& layers, LayerId id) {
   const auto has_size = [&](const Operand& operand) {
-    return operand.value == kAbsent || bytes_of(layers, operand, DType::kUnknown);
+    return operand.value == kAbsent || bytes_of(layers, operand, DType::kUnknown) ||
+           layers.analysis().type(operand.value).container == tflite::kResource;
   };
   const Layer& layer = layers[id];
   const Node& node = layers.node(id);

@@ -26,6 +26,13 @@ time:
     viewing:
       ops: [Reshape, Flatten, Squeeze, Unsqueeze, Identity, Dropout, Shape]
       compute: 0
+    # These work only before the first run.
+    setting_up:
+      ops: [tflite.CALL_ONCE, tflite.VAR_HANDLE]
+      compute: 0
+    variable:
+      ops: [tflite.READ_VARIABLE, tflite.ASSIGN_VARIABLE]
+      compute: cycles_per_element * if(op == 'tflite.READ_VARIABLE', output, inputs[1]).elements / cycles_per_ms
     product:
       when: macs > 0
       compute: macs / (macs_per_cycle * cycles_per_ms)

@@ -77,6 +77,13 @@ TEST_CASE("the pieces of a TFLite model are TFLite, with its formats at their en
   CHECK(tflite::custom_settings(custom.node(0))->size() == 1);
 }
 
+TEST_CASE("a model with variables has a whole time, which a limit can hold") {
+  const Scratch scratch;
+  const std::string model = scratch.write("m.tflite", file_of(tflite_accumulator()));
+  for (const char* target : {kMicroNpu, "ethos-u85-256"})
+    CHECK(opfit_with({"check", model, "-t", target, "--max-estimated-ms", "10"}).code == 0);
+}
+
 TEST_CASE("writing a variable is not post-processing to cut off") {
   TfliteSketch net;
   const TfliteForm form = int8_form(1);
