@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <memory>
+
 #include "cli/command.h"
 #include "core/model/load.h"
+#include "core/model/tflite/heading.h"
 #include "support/models.h"
 #include "support/tflite.h"
 
@@ -84,6 +88,30 @@ TEST_CASE("fix rewrites the refused operator of a TFLite model alone, as inspect
   CHECK(load_model(fixed).nodes().back().name == "scores");
   CHECK(refusal({"fix", lite, "-t", chip, "-o", scratch.path("fixed.onnx")}) ==
         Contains(".tflite"));
+}
+
+TEST_CASE("fix keeps a TFLite model's description, metadata and signature") {
+  const Scratch scratch;
+  output_of({"convert", sample("keywords_int8"), "-o", scratch.path("plain.tflite")});
+  const Graph plain = load_model(scratch.path("plain.tflite"));
+  tflite::Heading heading = plain.heading();
+  heading.description = "mine";
+  heading.metadata = {{"labels", "yes, no"}};
+  heading.signatures.at(0).key = "listen";
+  heading.signatures.at(0).outputs.at(0).alias = "words";
+  const Graph labelled({.nodes = {plain.nodes().begin(), plain.nodes().end()},
+                        .values = {plain.values().begin(), plain.values().end()},
+                        .inputs = {plain.inputs().begin(), plain.inputs().end()},
+                        .outputs = {plain.outputs().begin(), plain.outputs().end()},
+                        .heading = std::make_shared<const tflite::Heading>(heading)});
+  CHECK(output_of({"fix", scratch.write("m.tflite", file_of(labelled)), "-t",
+                   scratch.write("chip.yaml", kChipWithoutPaddedStrides), "-o",
+                   scratch.path("fixed.tflite")}) == Contains("rewritten: fits whole"));
+  const Graph fixed = load_model(scratch.path("fixed.tflite"));
+  CHECK(fixed.heading().description == "mine");
+  CHECK(std::ranges::count(fixed.heading().metadata, heading.metadata[0]) == 1);
+  CHECK(fixed.heading().signatures.at(0).key == "listen");
+  CHECK(fixed.heading().signatures.at(0).outputs.at(0).alias == "words");
 }
 
 }  // namespace opfit
