@@ -76,6 +76,7 @@ InputSizes given_sizes(const Analysis& analysis) {
 
 std::string flags_for(const InputSizes& sizes) {
   std::vector<std::string> flags;
+  flags.reserve(sizes.dims.size() + sizes.shapes.size());
   for (const auto& [symbol, size] : sizes.dims)
     flags.push_back(flag_text("--dim", fmt::format("{}={}", symbol, size)));
   for (const auto& [name, shape] : sizes.shapes)

@@ -1,6 +1,7 @@
 #include "partition/segments.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/analysis/components.h"
 #include "core/base/transformed.h"
@@ -29,14 +30,14 @@ bool asks_for(const Rule& rule, std::string_view variable) {
   return reads_variable(rule.when, variable) || reads_variable(rule.check, variable);
 }
 
-Segments::Segments(const Layers& layers, const Plan& plan, const Footprint& footprint)
+Segments::Segments(const Layers& layers, const Plan& plan, Footprint footprint)
     : members_(connected_layers(
           layers, [&](LayerId id) { return plan.is_on_target(id); },
           [&](LayerId one, LayerId other) { return plan.piece_of(one) == plan.piece_of(other); })),
       layer_count_(static_cast<double>(layers.size())),
       subgraphs_(plan.pieces().size()),
       target_subgraphs_(plan.count(true)),
-      footprint_(footprint) {
+      footprint_(std::move(footprint)) {
   for (const std::vector<LayerId>& segment : members_) {
     largest_ = std::max(largest_, static_cast<double>(segment.size()));
     on_target_ += static_cast<double>(segment.size());

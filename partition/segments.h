@@ -17,7 +17,7 @@ bool asks_for(const Rule& rule, std::string_view variable);
 // What partition rules are about: the connected parts of a plan's target pieces.
 class Segments {
  public:
-  Segments(const Layers& layers, const Plan& plan, const Footprint& footprint);
+  Segments(const Layers& layers, const Plan& plan, Footprint footprint);
 
   std::size_t size() const { return members_.size(); }
   const std::vector<LayerId>& operator[](std::size_t index) const { return members_[index]; }

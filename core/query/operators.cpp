@@ -190,7 +190,7 @@ Datum ascending(Arguments arguments) {
   }
   if (arguments[0].get().is<Absent>()) return {};
   std::ranges::sort(values);
-  if (!kKeepsRepeats) values.erase(std::unique(values.begin(), values.end()), values.end());
+  if (!kKeepsRepeats) values.erase(std::ranges::unique(values).begin(), values.end());
   return {transformed(values, [](double value) { return Datum{value}; })};
 }
 

@@ -26,6 +26,18 @@ std::string fixed_defaults_sentence(const Layers& layers) {
       some_of(defaults, kShownDefaults, quoted));
 }
 
+std::string shared_variables_sentence(const PlanFile& plan) {
+  constexpr std::size_t kShownVariables = 3;
+  if (plan.shared_variables.empty()) return {};
+  return fmt::format(
+      "Several pieces keep state in the same variables: {}. Their interpreters must share those, "
+      "as "
+      "`opfit run` does. LiteRT's share none, and go wrong from the second run: there, give the "
+      "whole "
+      "model to the vendor's compiler.",
+      some_of(plan.shared_variables, kShownVariables));
+}
+
 }  // namespace
 
 View partition_view(const Assessment& assessment, const PlanFile& plan, const std::string& folder) {
@@ -44,6 +56,7 @@ View partition_view(const Assessment& assessment, const PlanFile& plan, const st
   if (pieces > kShownPieces) view.line(" " + and_more(pieces - kShownPieces));
   add_evidence(view, std::array{&assessment});
   view.prose(one_subgraph_hint(assessment));
+  view.prose(shared_variables_sentence(plan));
   view.prose(fixed_defaults_sentence(assessment.layers));
   view.line(fmt::format("Wrote {} and {}. Run them with: opfit run {}", kPlanFileName,
                         counted(pieces, "piece"), shell_word(folder)));

@@ -231,7 +231,8 @@ partition:
     effect: warn
     says: The activations need more than the internal SRAM of Arm's reference system for this NPU
     source: the Corstone-300's 4 MiB, in Zephyr's mps3_corstone300_an547.dts
-    hint: Use a smaller input, or state your board's RAM (`opfit explain memory.ram`).
+    hint: Use a smaller input. If your board has more, state its RAM in a spec (`opfit explain memory.ram`),
+      and turn this partition rule off there.
 
 time:
   layers:

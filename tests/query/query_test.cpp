@@ -84,7 +84,7 @@ TEST_CASE("a definition carries a value through a graph of any depth") {
   for (int at = 0; at < 100; ++at) nodes += fmt::format(" t{} = Add(t{}, t{})", at + 1, at, at);
   const Analysed model("(float[2] x) => (t100) {" + nodes + "}");
   const auto last = [&](std::string_view definition, std::string_view text) {
-    const Expression parsed = parse_expression(definition, {.defining = "carried"});
+    Expression parsed = parse_expression(definition, {.defining = "carried"});
     const Vocabulary words{.names = {"carried"}, .lookup = [&](const auto&) { return parsed; }};
     return to_string(
         evaluate(parse_expression(text, words), {.layers = &model.layers, .self = 100}));
