@@ -99,7 +99,8 @@ TEST_CASE("writing a variable is not post-processing to cut off") {
 TEST_CASE("the pieces of a model with variables give its results, run after run") {
   const Scratch scratch;
   const std::string model = scratch.write("m.tflite", file_of(tflite_accumulator()));
-  output_of({"partition", model, "-t", kMicroNpu, "-o", scratch.path("plan")});
+  CHECK(output_of({"partition", model, "-t", kMicroNpu, "-o", scratch.path("plan")})
+            .find("Several pieces keep state") != std::string::npos);
   Runner whole(model);
   Runner pieces(scratch.path("plan"));
   CHECK(pieces.pieces().size() > 1);
