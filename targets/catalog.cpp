@@ -6,7 +6,7 @@
 #include <cstring>
 #include <filesystem>
 #include <set>
-#include <span>
+#include <utility>
 
 #include "core/base/json_file.h"
 #include "core/base/text.h"
@@ -46,22 +46,24 @@ std::string read_arch_file(const std::filesystem::path& path) {
   root.fail("names no fingerprint and no target");
 }
 
-Document take_document(std::span<const BuiltinSpec::Part>& parts) {
-  const BuiltinSpec::Part& part = parts.front();
-  parts = parts.subspan(1);
-  Document document{
-      part.form, std::string(part.key), std::string(part.text), {}, std::string(part.place)};
-  document.is_built_in = true;
+Document take_document(BuiltinSpec& rest) {
+  const auto take_words = [&](std::size_t size) {
+    return std::string(std::exchange(rest.words, rest.words.substr(size)).substr(0, size));
+  };
+  const BuiltinSpec::Part& part = rest.parts.front();
+  rest.parts = rest.parts.subspan(1);
+  Document document{.form = part.form,
+                    .key = take_words(part.key_size),
+                    .text = take_words(part.text_size),
+                    .place = take_words(part.place_size),
+                    .is_built_in = true};
   document.children.reserve(part.children);
   for (std::size_t index = 0; index < part.children; ++index)
-    document.children.push_back(take_document(parts));
+    document.children.push_back(take_document(rest));
   return document;
 }
 
-Document document_of(const BuiltinSpec& builtin) {
-  std::span<const BuiltinSpec::Part> rest = builtin.parts;
-  return take_document(rest);
-}
+Document document_of(BuiltinSpec builtin) { return take_document(builtin); }
 
 Document derive(Document parent, Document child) {
   drop_retired_overrides(parent, child);

@@ -76,7 +76,7 @@ Definitions::Definitions(const Document& spec) {
   };
   declare(spec.find("params"), true);
   declare(spec.find("define"), false);
-  for (const std::string& name : vocabulary_.names) lookup(name);
+  for (const std::string_view name : vocabulary_.names) lookup(std::string(name));
 }
 
 void Definitions::declare(const Document* section, bool are_params) {
@@ -89,7 +89,7 @@ void Definitions::declare(const Document* section, bool are_params) {
     const bool is_cited = are_params && is_figure(entry);
     if (is_cited) entry.allow_keys({"value", "source", "basis"});
     entries_[entry.key] = {is_cited ? &entry.require("value") : &entry, are_params, is_cited};
-    vocabulary_.names.push_back(entry.key);
+    vocabulary_.names.emplace_back(entry.key);
   }
 }
 

@@ -296,7 +296,7 @@ class Parser {
       renamed.text = name;
       return std::make_shared<const Term>(std::move(renamed));
     }
-    std::vector<std::string_view> known(vocabulary_.names.begin(), vocabulary_.names.end());
+    std::vector<std::string_view> known = vocabulary_.names;
     for (const Variable& variable : variables) known.emplace_back(variable.name);
     if (vocabulary_.has_layer) {
       if (name == "attr" || find_fact(layer_facts(), name) != nullptr)

@@ -17,8 +17,8 @@ struct Variable {
 
 // The names that an expression may use, beside the built-in functions.
 struct Vocabulary {
-  // Parameters and definitions. `lookup` is only asked for those in `names`.
-  std::vector<std::string> names;
+  // Parameters and definitions. `lookup` is only asked for those in `names`, which outlive this.
+  std::vector<std::string_view> names;
   std::function<Expression(const std::string&)> lookup;
   std::vector<std::string> hidden_facts;  // those of `names` that are also facts
   std::string defining;                   // the one of `names` that is being parsed, if any

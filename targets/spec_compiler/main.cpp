@@ -16,11 +16,12 @@
 namespace opfit {
 namespace {
 
-void write_parts(std::ostream& out, const Document& document) {
-  out << fmt::format("    {{Document::Form{{{}}}, {}, {:?}, {:?}, {:?}}},\n",
-                     static_cast<int>(document.form), document.children.size(), document.key,
-                     document.text, document.place);
-  for (const Document& child : document.children) write_parts(out, child);
+void write_parts(std::ostream& out, const Document& document, std::string& words) {
+  out << fmt::format("    {{Document::Form{{{}}}, {}, {}, {}, {}}},\n",
+                     static_cast<int>(document.form), document.children.size(), document.key.size(),
+                     document.text.size(), document.place.size());
+  words += fmt::format("\n    {:?} {:?} {:?}", document.key, document.text, document.place);
+  for (const Document& child : document.children) write_parts(out, child, words);
 }
 
 void write_table(std::ostream& out, std::span<char*> files) {
@@ -31,9 +32,11 @@ void write_table(std::ostream& out, std::span<char*> files) {
     out << fmt::format("constexpr BuiltinSpec::Part kSpec{}[] = {{\n", index);
     Document spec = parse_document(MappedFile(path).bytes(), path.filename().string());
     tally_record(spec, path.parent_path());
-    write_parts(out, spec);
-    out << "};\n";
-    rows += fmt::format("    {{{:?}, kSpec{}}},\n", path.stem().string(), index);
+    std::string words;
+    write_parts(out, spec, words);
+    out << fmt::format("}};\nconstexpr char kWords{}[] ={};\n", index, words);
+    rows += fmt::format("    {{{0:?}, kSpec{1}, {{kWords{1}, sizeof kWords{1}}}}},\n",
+                        path.stem().string(), index);
   }
   out << "constexpr BuiltinSpec kSpecs[] = {\n"
       << rows << "};\n\n"

@@ -1,7 +1,6 @@
 // What fuzzed expressions and patterns are parsed with, and tried on.
 #pragma once
 
-#include <cctype>
 #include <string>
 #include <string_view>
 
@@ -15,16 +14,13 @@ namespace opfit {
 // language lacks is a value of no particular kind.
 inline query::Vocabulary vocabulary_for(std::string_view text) {
   query::Vocabulary vocabulary{.latest_stage = query::Stage::kModel};
-  std::string word;
-  for (const char letter : std::string(text) + " ") {
-    if (std::islower(static_cast<unsigned char>(letter)) != 0 || letter == '_') {
-      word += letter;
-      continue;
-    }
+  for (std::size_t start = 0; start < text.size();) {
+    const std::string_view word =
+        text.substr(start, text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", start) - start);
+    start += word.size() + 1;
     const auto facts = query::layer_facts();
     const bool is_fact = std::ranges::count(facts, word, &query::Fact<LayerId>::name) > 0;
     if (word.size() > 1 && word != "attr" && !is_fact) vocabulary.names.push_back(word);
-    word.clear();
   }
   vocabulary.lookup = [](const std::string& name) {
     query::Term term{.literal = name.size() % 2 == 0 ? query::number(name.size())
