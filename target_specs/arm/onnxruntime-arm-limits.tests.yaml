@@ -401,3 +401,99 @@ tests:
     inputs: uint8[1,2,4,4] q
     constants: float[] s = 0.1, uint8[] z = 0, float[$v] t = 0.1, uint8[$v] u = 0
     nodes: a = DequantizeLinear(q, s, z) b = DequantizeLinear(q, t, u) r = Add(a, b) y = QuantizeLinear(r, s, z)
+  - rule: index.shape
+    inside: {v: '3,4'}
+    outside: {v: '3,5'}
+    inputs: float[2,4] x
+    constants: int64[$v] v1 = 0
+    nodes: y = GatherElements(x, v1)
+  - rule: index.shape
+    inside: {v: '1,4'}
+    outside: {v: '1,3'}
+    inputs: float[2,4] x, float[$v] v2
+    constants: int64[1,4] v1 = 0
+    nodes: y = ScatterElements(x, v1, v2)
+  - rule: scatter.updates
+    inside: {v: '1,4'}
+    outside: {v: '1,3'}
+    inputs: float[2,4] x, float[$v] v2
+    constants: int64[1,1] v1 = 0
+    nodes: y = ScatterND(x, v1, v2)
+  - rule: scatter.index
+    inside: {v: 1}
+    outside: {v: 2}
+    inputs: float[2,4] x, float[1,4] v2
+    constants: int64[1,1] v1 = $v
+    nodes: y = ScatterND(x, v1, v2)
+  - rule: scatter.index
+    inside: {v: '1,3'}
+    outside: {v: '2,3'}
+    inputs: float[2,4] x, float[1] v2
+    constants: int64[1,2] v1 = {$v}
+    nodes: y = ScatterND(x, v1, v2)
+  - rule: boxes.shape
+    inside: {v: '1,3,4'}
+    outside: {v: '1,4,4'}
+    inputs: float[$v] v0, float[1,1,3] v1
+    constants: int64[1] v2 = 2
+    nodes: y = NonMaxSuppression(v0, v1, v2)
+  - rule: roi.shape
+    inside: {v: 4}
+    outside: {v: 5}
+    inputs: float[1,2,6,6] map, float[1,$v] v1
+    constants: int64[1] v2 = 0
+    nodes: y = RoiAlign(map, v1, v2)
+  - rule: operand.shape
+    inside: {v: 2}
+    outside: {v: 1}
+    inputs: float[1,1,2,2] v0, int64[1,1,2,$v] v1
+    nodes: y = MaxUnpool<kernel_shape=[2,2], strides=[2,2]>(v0, v1)
+  - rule: operand.scalar
+    inside: {v: 1}
+    outside: {v: 2}
+    inputs: float[2,4] x
+    constants: int64[$v] v1
+    nodes: y = Trilu(x, v1)
+  - rule: recurrent.weights
+    inside: {v: 6}
+    outside: {v: 3}
+    inputs: float[3,1,2] v0
+    constants: float[1,3,2] v1, float[1,3,1] v2, float[1,$v] v3
+    nodes: y = GRU<hidden_size=1>(v0, v1, v2, v3)
+  - rule: recurrent.lengths
+    inside: {v: 3}
+    outside: {v: 4}
+    inputs: float[3,1,2] v0
+    constants: float[1,3,2] v1, float[1,3,1] v2, int32[1] v3 = $v
+    nodes: y = GRU<hidden_size=1>(v0, v1, v2, , v3)
+  - rule: reverse.lengths
+    inside: {v: 2}
+    outside: {v: 3}
+    inputs: float[2,4] x
+    constants: int64[4] v1 = $v
+    nodes: y = ReverseSequence(x, v1)
+  - rule: norm.bias
+    inside: {v: 4}
+    outside: {v: 3}
+    inputs: float[1,3,4] seq
+    constants: float[4] g, float[$v] v2
+    nodes: y = LayerNormalization(seq, g, v2)
+  - rule: norm.group-scales
+    inside: {v: 2}
+    outside: {v: 4}
+    opset: 18
+    inputs: float[1,4,3] v0
+    constants: float[$v] v1, float[$v] v2
+    nodes: y = GroupNormalization<num_groups=2>(v0, v1, v2)
+  - rule: recurrent.state
+    inside: {v: 1}
+    outside: {v: 2}
+    inputs: float[3,1,2] v0, float[1,1,$v] v3
+    constants: float[1,3,2] v1, float[1,3,1] v2
+    nodes: y = GRU<hidden_size=1>(v0, v1, v2, , , v3)
+  - rule: unpool.size
+    inside: {v: 4}
+    outside: {v: 3}
+    inputs: float[1,1,2,2] v0, int64[1,1,2,2] v1
+    constants: int64[4] v2 = {1,1,4,$v}
+    nodes: y = MaxUnpool<kernel_shape=[2,2], strides=[2,2]>(v0, v1, v2)

@@ -50,6 +50,12 @@ define:
     and (perm in [[1, 0], [0, 2, 1], [0, 1, 3, 2]]
     or perm in [[1, 0, 2], [1, 2, 0], [1, 2, 0, 3], [1, 2, 3, 0]] and same(consumers.inputs.rank))
   spread: inputs[if(op == 'Gemm', 2, 1)]
+  # How many axes each index of a ScatterND names, and how many places those have.
+  index_depth: inputs[1].shape[-1]
+  indexed_places: prod(input.shape[0], if(index_depth > 1, input.shape[1], 1), if(index_depth > 2, input.shape[2], 1),
+    if(index_depth > 3, input.shape[3], 1))
+  directions: if(attr.direction == 'bidirectional', 2, 1)
+  gate_rows: if(op == 'LSTM', 4, if(op == 'GRU', 3, 1)) * attr.hidden_size
 
 rules:
   # Convolutions and pools.
@@ -113,6 +119,17 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  unpool.size:
+    ops: [MaxUnpool]
+    when: any(inputs[2].constant) and input.rank > 3 and exists(attr.strides) and not any(attr.pads > 0)
+    check: prod(inputs[2].value) >= prod(input.shape[[0, 1]], (if(input.rank == 4, input.shape[[2, 3]],
+      input.shape[[2, 3, 4]]) - 1) * attr.strides + attr.kernel_shape)
+    says: A MaxUnpool's output_shape cannot hold less than its windows cover
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   roi.sampling:
     ops: [RoiAlign]
     check: attr.sampling_ratio >= 0
@@ -162,9 +179,28 @@ rules:
     basis: observed
   norm.channels:
     ops: [InstanceNormalization]
-    check: input.rank >= 3 and inputs[1].elements == input.shape[1]
-    says: InstanceNormalization needs a spatial axis, and a scale for each channel
+    check: input.rank >= 3 and inputs[[1, 2]].elements == input.shape[1]
+    says: InstanceNormalization needs a spatial axis, and a scale and a bias for each channel
     hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  norm.bias:
+    ops: [LayerNormalization]
+    when: exists(inputs[2])
+    check: inputs[2].rank <= rank and inputs[2].elements == prod(output.shape[inputs[2].varies_along])
+    says: A bias must broadcast to the result's shape
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  norm.group-scales:
+    ops: [GroupNormalization]
+    check: inputs[[1, 2]].elements in [1, if(opset < 21, attr.num_groups, input.shape[1])]
+    says: GroupNormalization takes a scale and a bias for each group, and from opset 21 for each channel
+    hint: Export it at opset 21 or later, with one for each channel.
     effect: error
     anywhere: true
     source: *runs
@@ -284,7 +320,8 @@ rules:
     ops: [RNN, GRU, LSTM]
     when: attr.layout == 0 and input.rank == 3
     check: inputs[5].shape[1] == input.shape[1] and inputs[6].shape[1] == input.shape[1]
-    says: An initial state must have the input's batch size
+      and inputs[5].shape[0] == directions and inputs[5].shape[2] == attr.hidden_size
+    says: An initial state must have the input's batch size, and the layer's directions and hidden_size
     hint: Give the inputs the batch size that the model was exported with, or export it with an open one.
     effect: error
     anywhere: true
@@ -295,6 +332,28 @@ rules:
     when: input.rank == 3 and inputs[1].rank == 3
     check: input.shape[2] == inputs[1].shape[2]
     says: The input must have as many features as the weights take
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  recurrent.weights:
+    ops: [RNN, GRU, LSTM]
+    when: format == 'onnx' and exists(attr.hidden_size)
+    check: (op == 'LSTM' or inputs[1].shape[[0, 1]] == [directions, gate_rows] and inputs[2].shape ==
+      [directions, gate_rows, attr.hidden_size]) and inputs[3].shape == [directions, 2 * gate_rows] and
+      inputs[7].shape == [directions, 3 * attr.hidden_size]
+    says: The weights and biases must agree with hidden_size and the direction
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  recurrent.lengths:
+    ops: [RNN, GRU, LSTM]
+    when: format == 'onnx' and attr.layout == 0 and exists(inputs[4])
+    check: inputs[4].elements == input.shape[1] and max(inputs[4].value) <= input.shape[0]
+    says: Each sequence of the batch needs a length, of at most the input's
     hint: Give the inputs the sizes that the model was made for.
     effect: error
     anywhere: true
@@ -312,8 +371,7 @@ rules:
   recurrent.activations:
     ops: [GRU, LSTM]
     when: exists(attr.activations)
-    check: attr.activations in gate_activations and len(attr.activations) == if(op == 'GRU', 2, 3) *
-      if(attr.direction == 'bidirectional', 2, 1)
+    check: attr.activations in gate_activations and len(attr.activations) == if(op == 'GRU', 2, 3) * directions
     says: A recurrent layer needs an activation for each gate, of those that ONNX lists
     hint: Mend the model in its source, and export it again.
     effect: error
@@ -423,7 +481,7 @@ rules:
     source: *runs
     basis: observed
   axis.range:
-    ops: [LpNormalization, CumSum]
+    ops: [LpNormalization, LayerNormalization, RMSNormalization, CumSum]
     check: -input.rank <= if(op == 'CumSum', inputs[1].value, attr.axis) < input.rank
     says: The input has no such axis
     hint: Mend the model in its source, and export it again.
@@ -449,12 +507,99 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  reverse.lengths:
+    ops: [ReverseSequence]
+    when: format == 'onnx'
+    check: inputs[1].elements == input.shape[attr.batch_axis] and max(inputs[1].value) <=
+      input.shape[attr.time_axis]
+    says: Each sequence of the batch needs a length, of at most the input's
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   index.range:
     ops: [Gather, GatherElements, ScatterElements, Scatter]
     when: inputs[1].constant
     check: -input.shape[axis] <= min(inputs[1].value) and max(inputs[1].value) < input.shape[axis]
     says: An index is outside its axis
     hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  index.shape:
+    ops: [GatherElements, ScatterElements, Scatter]
+    check: inputs[1].rank == input.rank and count(inputs[1].shape > input.shape) <= if(inputs[1].shape[axis] >
+      input.shape[axis], 1, 0) and inputs[2].shape == inputs[1].shape
+    says: Indices must fit the data on every axis but one, and updates must have their shape
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  scatter.updates:
+    ops: [ScatterND]
+    when: format == 'onnx'
+    check: index_depth <= input.rank and inputs[2].rank == inputs[1].rank - 1 + input.rank - index_depth and
+      (not 1 <= index_depth <= 4 or inputs[2].elements * indexed_places * index_depth == inputs[1].elements *
+      input.elements)
+    says: There must be one update for each index, with the shape of what it replaces
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  scatter.index:
+    ops: [ScatterND]
+    when: format == 'onnx' and inputs[1].constant and inputs[1].elements > 0
+    check: -max(input.shape) <= min(inputs[1].value) and max(inputs[1].value) < max(input.shape) and
+      if(index_depth == 1, -input.shape[0] <= min(inputs[1].value) and max(inputs[1].value) < input.shape[0],
+      -input.shape[0] <= inputs[1].value[0] < input.shape[0] and -input.shape[index_depth - 1] <=
+      inputs[1].value[-1] < input.shape[index_depth - 1])
+    says: An index is outside its axis
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  boxes.shape:
+    ops: [NonMaxSuppression]
+    when: format == 'onnx'
+    check: input.rank == 3 and inputs[1].rank == 3 and input.shape == [inputs[1].shape[0], inputs[1].shape[2],
+      4]
+    says: Boxes must be [batch, boxes, 4], and scores [batch, classes, boxes]
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  roi.shape:
+    ops: [RoiAlign, MaxRoiPool, com.microsoft.CropAndResize]
+    check: inputs[1].shape[1] == if(op == 'MaxRoiPool', 5, 4)
+    says: A region is four coordinates, after a batch index only in MaxRoiPool
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  operand.shape:
+    ops: [MaxUnpool, AffineGrid, DFT, SoftmaxCrossEntropyLoss, com.microsoft.Inverse]
+    when: format == 'onnx'
+    check: if(op == 'MaxUnpool', inputs[1].shape == input.shape, if(op == 'AffineGrid', input.rank == 3, if(op
+      == 'DFT', input.rank == 2 or input.shape[-1] <= 2, if(op == 'SoftmaxCrossEntropyLoss',
+      inputs[1].shape[0] == input.shape[0], input.shape[-1] == input.shape[-2]))))
+    says: An operand does not have the shape that the operator is defined for
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  operand.scalar:
+    ops: [Pad, Trilu, Range]
+    check: if(op == 'Range', inputs, inputs[if(op == 'Pad', [2], [1])]).elements == 1
+    says: A fill value, a diagonal or a bound must be one number
+    hint: Mend the model in its source, and export it again.
     effect: error
     anywhere: true
     source: *runs

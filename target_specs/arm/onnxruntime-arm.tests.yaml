@@ -90,3 +90,9 @@ tests:
     inputs: int8[1,10] q
     constants: float[] s = 0.1, float[] t = $s, int8[] z = -128
     nodes: y = com.microsoft.QLinearSoftmax<opset = 13>(q, s, z, t, z)
+  - rule: pad.emptied
+    inside: {v: -3}
+    outside: {v: -4}
+    inputs: float[2,4] x
+    constants: int64[4] v1 = {0,$v,0,1}
+    nodes: y = Pad<mode="edge">(x, v1)

@@ -147,3 +147,15 @@ rules:
     source: runs of onnxruntime
     basis: observed
     hint: Leave the Softmax in float, or give its result a scale of 1/255.
+
+  # What stops this version, but not that of the XNNPACK provider.
+  pad.emptied:
+    ops: [Pad]
+    when: attr.mode != 'constant' and min(pads_begin, pads_end) < 0 and output.elements > 0
+    check: input.shape + pads_begin > 0 and input.shape + pads_end > 0
+    says: A Pad that crops a whole axis has nothing left to repeat
+    hint: Pad with a constant.
+    effect: error
+    anywhere: true
+    source: runs of onnxruntime
+    basis: observed
