@@ -485,12 +485,79 @@ tests:
     inputs: float[1,4,3] v0
     constants: float[$v] v1, float[$v] v2
     nodes: y = GroupNormalization<num_groups=2>(v0, v1, v2)
+  - rule: fused.scaled-swish
+    inside: {v: float}
+    outside: {v: double}
+    inputs: $v[4] v0
+    constants: $v[] v1 = 1.7
+    nodes: v = Neg(v0) k = Mul(v, v1) a = Sigmoid(k) y = Mul(a, v)
+  - rule: resize.region-type
+    inside: {v: float}
+    outside: {v: double}
+    inputs: float[1,2,6,6] map
+    constants: $v[8] v1 = {0,0,0,0,1,1,1,1}, int64[4] v2 = {1,2,4,4}
+    nodes: y = Resize<coordinate_transformation_mode="tf_crop_and_resize">(map, v1, , v2)
+  - rule: attention.operands
+    inside: {v: 3}
+    outside: {v: 5}
+    opset: 23
+    inputs: float[1,2,3,4] q, float[1,2,$v,4] v1
+    nodes: y = Attention(q, q, v1)
+  - rule: attention.mask
+    inside: {v: 3}
+    outside: {v: 1}
+    opset: 23
+    inputs: float[1,2,3,4] q, float[$v,3] v1
+    nodes: y = Attention(q, q, q, v1)
+  - rule: attention.cache
+    inside: {v: 'k, w'}
+    outside: {v: k}
+    opset: 23
+    inputs: float[1,2,3,4] q
+    nodes: y, $v = Attention(q, q, q, , q, q)
+  - rule: rotary.cache
+    inside: {v: 2}
+    outside: {v: 3}
+    opset: 23
+    inputs: float[1,2,3,4] q, float[5,$v] v1, float[5,$v] v2, int64[1,3] v3
+    nodes: y = RotaryEmbedding(q, v1, v2, v3)
+  - rule: recurrent.plain-activations
+    inside: {v: Relu}
+    outside: {v: Gelu}
+    inputs: float[3,1,2] v0
+    constants: float[1,1,2] v1, float[1,1,1] v2
+    nodes: y = RNN<hidden_size=1, activations=["$v"]>(v0, v1, v2)
+  - rule: ml.features
+    inside: {v: 3}
+    outside: {v: 4}
+    imports: '"ai.onnx.ml" : 3'
+    inputs: float[2,4] x
+    constants: int64[1] v1 = $v
+    nodes: y = ai.onnx.ml.ArrayFeatureExtractor(x, v1)
   - rule: recurrent.state
     inside: {v: 1}
     outside: {v: 2}
     inputs: float[3,1,2] v0, float[1,1,$v] v3
     constants: float[1,3,2] v1, float[1,3,1] v2
     nodes: y = GRU<hidden_size=1>(v0, v1, v2, , , v3)
+  - rule: cast.saturate
+    inside: {v: 1}
+    outside: {v: 0}
+    opset: 19
+    inputs: float[2,4] x
+    nodes: y = Cast<to=6, saturate=$v>(x)
+  - rule: attention.packed-heads
+    inside: {v: 4}
+    outside: {v: 5}
+    opset: 23
+    inputs: float[1,3,4] seq, float[1,3,$v] v1
+    nodes: y = Attention<q_num_heads=2, kv_num_heads=2>(seq, seq, v1)
+  - rule: attention.mask-heads
+    inside: {v: 1}
+    outside: {v: 4}
+    opset: 23
+    inputs: float[1,2,3,4] q, float[1,4,3,4] v1, float[1,$v,3,3] v2
+    nodes: y = Attention(v1, q, q, v2)
   - rule: unpool.size
     inside: {v: 4}
     outside: {v: 3}

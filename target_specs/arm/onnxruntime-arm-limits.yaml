@@ -268,6 +268,16 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  resize.region-type:
+    ops: [Resize]
+    when: coordinates == 'tf_crop_and_resize' and input.type != 'float16'
+    check: inputs[1].type == 'float32'
+    says: A Resize reads its region only as float32
+    hint: Cast roi to float32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   resize.upsample:
     ops: [Resize]
     when: written_as == 'Upsample'
@@ -359,6 +369,15 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  recurrent.plain-activations:
+    ops: [RNN]
+    check: attr.activations in gate_activations
+    says: An RNN takes only the activations that ONNX lists
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   recurrent.clip:
     ops: [GRU, LSTM]
     check: attr.clip > 0
@@ -421,6 +440,17 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  fused.scaled-swish:
+    match: Mul(x, gate:Sigmoid(scaled:Mul(x, factor)))
+    when: factor.constant and factor.elements == 1 and factor.rank <= 1 and len(gate.consumers) == 1 and
+      len(scaled.consumers) == 1 and not gate.output.graph_output and not scaled.output.graph_output
+    check: input.type != 'float64'
+    says: The optimizer makes a QuickGelu of x * Sigmoid(a * x), and then has no float64 kernel
+    hint: Export the model in float32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   fused.relu-clip:
     match: Relu -> Clip
     when: form == 'plain' and not input.quantized and any(inputs[1].constant) and len(input.consumers) == 1
@@ -428,6 +458,16 @@ rules:
     check: input.type in ['float32', 'float16', 'bfloat16']
     says: The optimizer stops as it merges a Relu into a Clip of this type
     hint: Remove the Relu, and give the Clip a lower bound of at least 0.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  cast.saturate:
+    ops: [Cast, CastLike]
+    when: any(attr.saturate == 0) and (input.type != output.type or output.graph_output)
+    check: output.type in ['float8e4m3fn', 'float8e4m3fnuz', 'float8e5m2', 'float8e5m2fnuz']
+    says: Only a cast to an 8-bit float may turn saturation off
+    hint: Remove saturate, which ONNX ignores for this type.
     effect: error
     anywhere: true
     source: *runs
@@ -646,6 +686,83 @@ rules:
     when: input.rank == 4
     check: input.shape[1] % inputs[1].shape[1] == 0
     says: The query's heads must be a multiple of the key's
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.packed-heads:
+    ops: [Attention]
+    when: input.rank == 3
+    check: attr.q_num_heads % attr.kv_num_heads == 0 and inputs[2].shape[2] % attr.kv_num_heads == 0 and
+      input.shape[2] % attr.q_num_heads == 0
+    says: The query's heads must be a multiple of the key's, and share the features evenly
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.operands:
+    ops: [Attention]
+    when: inputs[[0, 1, 2]].rank == 4
+    check: inputs[1].shape[[0, 3]] == input.shape[[0, 3]] and inputs[2].shape[[0, 1, 2]] ==
+      inputs[1].shape[[0, 1, 2]]
+    says: The key must have the query's batch and head size, and the value the key's heads and length
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.mask:
+    ops: [Attention]
+    when: exists(inputs[3]) and not exists(inputs[6])
+    check: 2 <= inputs[3].rank <= 4 and inputs[3].shape[-2] == input.shape[-2] and inputs[3].shape[-1] ==
+      inputs[1].shape[-2] + if(exists(inputs[4]), inputs[4].shape[-2], 0)
+    says: Attention does not broadcast its mask along the queries or the keys
+    hint: Expand the mask's last two axes to [queries, keys].
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.mask-heads:
+    ops: [Attention]
+    when: inputs[3].rank >= 3
+    check: inputs[3].shape[-3] in [1, if(input.rank == 4, inputs[1].shape[1], attr.kv_num_heads)] and
+      (inputs[3].rank == 3 or inputs[3].shape[0] in [1, input.shape[0]])
+    says: A mask must broadcast to the batch, and have one head, or as many as the key, even if the query has
+      more
+    hint: Share one mask between the heads, or repeat the key's and the value's heads.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.cache:
+    ops: [Attention]
+    when: exists(inputs[4])
+    check: exists(outputs[1]) and exists(outputs[2])
+    says: An Attention with a past key and value must give the present ones
+    hint: Add those two outputs.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  rotary.cache:
+    ops: [RotaryEmbedding]
+    check: 2 * inputs[1].shape[-1] == if(attr.rotary_embedding_dim > 0, attr.rotary_embedding_dim,
+      if(input.rank == 4, input.shape[3], input.shape[2] / attr.num_heads))
+    says: The cosines and sines must cover half of what is rotated
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  ml.features:
+    ops: [ai.onnx.ml.Imputer, ai.onnx.ml.ArrayFeatureExtractor, ai.onnx.ml.ZipMap]
+    check: if(op == 'ai.onnx.ml.Imputer', if(input.float, exists(attr.imputed_value_floats),
+      exists(attr.imputed_value_int64s)), if(op == 'ai.onnx.ml.ZipMap',
+      len(if(exists(attr.classlabels_int64s), attr.classlabels_int64s, attr.classlabels_strings)) ==
+      input.shape[-1], max(inputs[1].value) < input.shape[-1]))
+    says: Its values, labels or indices do not match the input's features
     hint: Mend the model in its source, and export it again.
     effect: error
     anywhere: true
