@@ -534,6 +534,88 @@ tests:
     inputs: float[2,4] x
     constants: int64[1] v1 = $v
     nodes: y = ai.onnx.ml.ArrayFeatureExtractor(x, v1)
+  - rule: fused.gemm-activation
+    inside: {v: ', activation_alpha=1.0'}
+    outside: {v: ''}
+    inputs: float[2,4] x
+    constants: float[4,3] v1
+    nodes: y = com.microsoft.FusedGemm<activation="Elu"$v>(x, v1)
+  - rule: fused.batch-transpose
+    inside: {v: '2,2,2'}
+    outside: {v: '2,2'}
+    inputs: float[$v] v0, float[$v] v1
+    nodes: y = com.microsoft.FusedMatMul<transBatchA=1>(v0, v1)
+  - rule: fused.bias
+    inside: {v: 4}
+    outside: {v: 1}
+    inputs: float[1,3,4] seq
+    constants: float[$v] v1
+    nodes: y = com.microsoft.BiasGelu(seq, v1)
+  - rule: blocks.operands
+    inside: {v: 32}
+    outside: {v: 16}
+    inputs: float[2,$v] v0
+    constants: uint8[2,1,16] v1, float[2] v2
+    nodes: y = com.microsoft.MatMulNBits<K=32, N=2, block_size=32>(v0, v1, v2)
+  - rule: blocks.float-zero-points
+    inside: {v: 4}
+    outside: {v: 8}
+    inputs: float[2,32] v0
+    constants: uint8[2,1,16] v1, float[2] v2, float[2] v3
+    nodes: y = com.microsoft.MatMulNBits<K=32, N=2, bits=$v, block_size=32>(v0, v1, v2, v3)
+  - rule: attention.projection
+    inside: {v: 4}
+    outside: {v: 5}
+    inputs: float[1,3,4] seq
+    constants: float[$v,12] v1, float[12] v2
+    nodes: y = com.microsoft.Attention<num_heads=2>(seq, v1, v2)
+  - rule: attention.gpu-forms
+    inside: {v: 0}
+    outside: {v: 1}
+    inputs: float[1,3,4] seq
+    constants: float[4,12] v1, float[12] v2
+    nodes: y = com.microsoft.Attention<num_heads=2, do_rotary=$v>(seq, v1, v2)
+  - rule: attention.gpu-forms
+    inside: {v: '1,3,3'}
+    outside: {v: '1,1,3,3'}
+    inputs: float[1,3,4] seq, int32[$v] v3
+    constants: float[4,12] v1, float[12] v2
+    nodes: y = com.microsoft.Attention<num_heads=2>(seq, v1, v2, v3)
+  - rule: attention.key-mask
+    inside: {v: 3}
+    outside: {v: 2}
+    inputs: float[1,3,4] seq, int32[1,$v] v3
+    constants: float[4,12] v1, float[12] v2
+    nodes: y = com.microsoft.Attention<num_heads=2>(seq, v1, v2, v3)
+  - rule: attention.key
+    inside: {v: 4}
+    outside: {v: 6}
+    inputs: float[1,3,4] seq, float[1,3,$v] v1
+    nodes: y = com.microsoft.MultiHeadAttention<num_heads=2>(seq, v1, seq)
+  - rule: attention.groups
+    inside: {v: 4}
+    outside: {v: 3}
+    inputs: float[1,3,96] v0, float[1,3,48] v1, float[1,3,48] v2
+    constants: int32[1] v3 = 2, int32[] v4 = 3
+    outputs: y, y2, y3
+    nodes: y, y2, y3 = com.microsoft.GroupQueryAttention<num_heads=$v, kv_num_heads=2>(v0, v1, v2, , , v3, v4)
+  - rule: rotary.heads
+    inside: {v: 2}
+    outside: {v: 0}
+    inputs: float[1,3,8] v0, int64[1,3] v1, float[4,2] v2, float[4,2] v3
+    nodes: y = com.microsoft.RotaryEmbedding<rotary_embedding_dim=4, num_heads=$v>(v0, v1, v2, v3)
+  - rule: norm.skip-operands
+    inside: {v: 3}
+    outside: {v: 1}
+    inputs: float[1,3,4] seq, float[1,$v,4] v2
+    constants: float[4] g
+    nodes: y = com.microsoft.SkipLayerNormalization(seq, v2, g)
+  - rule: contrib.choice
+    inside: {v: nearest}
+    outside: {v: cubic}
+    inputs: float[1,2,6,6] map, float[1,4] v1
+    constants: int32[1] v2 = 0, int32[2] v3 = 2
+    nodes: y = com.microsoft.CropAndResize<mode="$v">(map, v1, v2, v3)
   - rule: recurrent.state
     inside: {v: 1}
     outside: {v: 2}
@@ -552,12 +634,24 @@ tests:
     opset: 23
     inputs: float[1,3,4] seq, float[1,3,$v] v1
     nodes: y = Attention<q_num_heads=2, kv_num_heads=2>(seq, seq, v1)
+  - rule: fused.conv-parameters
+    inside: {v: Clip}
+    outside: {v: LeakyRelu}
+    inputs: float[1,2,6,6] map
+    constants: float[2,2,1,1] v1
+    nodes: y = com.microsoft.FusedConv<activation="$v", activation_params=[0.1,6.0]>(map, v1)
   - rule: attention.mask-heads
     inside: {v: 1}
     outside: {v: 4}
     opset: 23
     inputs: float[1,2,3,4] q, float[1,4,3,4] v1, float[1,$v,3,3] v2
     nodes: y = Attention(v1, q, q, v2)
+  - rule: contrib.constant-axis
+    inside: {v: k}
+    outside: {v: a}
+    inputs: float[2,4] x, int32 v2
+    constants: int32[] a
+    nodes: k = Neg(v2) y = com.microsoft.ExpandDims(x, $v)
   - rule: unpool.size
     inside: {v: 4}
     outside: {v: 3}

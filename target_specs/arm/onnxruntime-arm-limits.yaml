@@ -792,11 +792,71 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  fused.gemm-activation:
+    ops: [com.microsoft.FusedGemm]
+    check: exists(attr.activation) and (attr.activation in ['Relu', 'Tanh', 'Sigmoid', 'Softsign', 'Softplus']
+      or exists(attr.activation_alpha)) and (attr.activation not in ['HardSigmoid', 'ScaledTanh',
+      'ParametricSoftplus'] or exists(attr.activation_beta)) and (attr.activation != 'Selu' or
+      exists(attr.activation_gamma))
+    says: FusedGemm needs an activation, with its parameters written out
+    hint: Write it as a Gemm and an activation.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  fused.conv-parameters:
+    ops: [com.microsoft.FusedConv]
+    when: exists(attr.activation_params) and attr.activation in ['LeakyRelu', 'Clip', 'HardSigmoid']
+    check: len(attr.activation_params) == if(attr.activation == 'LeakyRelu', 1, 2)
+    says: A fused LeakyRelu takes one parameter, and a Clip or a HardSigmoid two
+    hint: Write the activation as a node of its own.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  fused.batch-transpose:
+    ops: [com.microsoft.FusedMatMul]
+    when: attr.transBatchA == 1 or attr.transBatchB == 1
+    check: input.rank >= 3 and input.rank == inputs[1].rank
+    says: transBatchA and transBatchB need operands of one rank, of at least 3
+    hint: Write it as a Transpose and a MatMul.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  fused.bias:
+    ops: [com.microsoft.BiasGelu, com.microsoft.FastGelu]
+    check: inputs[1].shape == [input.shape[-1]]
+    says: The bias must be a list as long as the input's last axis
+    hint: Write it as an Add and a Gelu.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   blocks.format:
     ops: [com.microsoft.MatMulNBits, com.microsoft.GatherBlockQuantized]
     check: attr.bits in weight_bits and attr.block_size >= 16 and is_power_of_two(attr.block_size)
     says: Weights come in blocks of a power of two from 16 on, and in few widths
     hint: Quantize to 4 bits in blocks of 32.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  blocks.operands:
+    ops: [com.microsoft.MatMulNBits]
+    check: input.shape[-1] == attr.K and inputs[2].elements == attr.N * ceil(attr.K / attr.block_size)
+    says: The input must be K deep, and each block of weights needs a scale
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  blocks.float-zero-points:
+    ops: [com.microsoft.MatMulNBits]
+    when: inputs[3].float
+    check: attr.bits == 4
+    says: Only 4-bit weights may have zero points in float
+    hint: Pack the zero points as uint8.
     effect: error
     anywhere: true
     source: *runs
@@ -810,10 +870,54 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  attention.projection:
+    ops: [com.microsoft.Attention, com.microsoft.QAttention]
+    when: exists(inputs[2])
+    check: inputs[1].shape == [input.shape[2], inputs[2].elements] and if(exists(attr.qkv_hidden_sizes),
+      sum(attr.qkv_hidden_sizes) == inputs[2].elements, inputs[2].elements % 3 == 0)
+    says: The weights must be as deep as the input, and they and the bias as wide as query, key and value
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.gpu-forms:
+    ops: [com.microsoft.Attention]
+    check: attr.do_rotary != 1 and inputs[3].rank < 4
+    says: On the CPU, the fused Attention has no rotary embedding and no mask of four axes
+    hint: Export it with MultiHeadAttention and RotaryEmbedding.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.key-mask:
+    ops: [com.microsoft.Attention, com.microsoft.MultiHeadAttention]
+    when: exists(inputs[if(op == 'com.microsoft.Attention', 3, 4)])
+    check: if(op == 'com.microsoft.Attention', inputs[3].rank != 2 or exists(inputs[4]) or inputs[3].shape[1]
+      in [1, input.shape[1]], inputs[4].rank != 2 or exists(inputs[6]) or inputs[4].shape[1] ==
+      inputs[1].shape[-2])
+    says: A mask of two axes must be as long as the keys
+    hint: Give the inputs the sizes that the model was made for.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   attention.query:
     ops: [com.microsoft.MultiHeadAttention]
     check: input.rank == 3 and input.shape[2] % attr.num_heads == 0
     says: MultiHeadAttention takes a query of three axes, which its heads share evenly
+    hint: Export it for the CPU provider, without packed inputs.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  attention.key:
+    ops: [com.microsoft.MultiHeadAttention]
+    when: input.rank == 3
+    check: exists(inputs[1]) and exists(inputs[2]) and inputs[1].shape[0] == input.shape[0] and
+      (inputs[1].rank == 4 or inputs[1].shape[2] == input.shape[2] and inputs[3].elements == 2 *
+      input.shape[2] + inputs[2].shape[2])
+    says: MultiHeadAttention needs a key and a value of their own, and a key and a bias that match the query
     hint: Export it for the CPU provider, without packed inputs.
     effect: error
     anywhere: true
@@ -828,11 +932,64 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  attention.groups:
+    ops: [com.microsoft.GroupQueryAttention]
+    check: attr.num_heads % attr.kv_num_heads == 0 and exists(outputs[2]) and (not any(attr.do_rotary == 1) or
+      exists(inputs[7])) and inputs[7].shape[1] % 8 == 0
+    says: GroupQueryAttention needs whole groups of heads and three outputs, and to rotate, cosines in rows of
+      a multiple of 8
+    hint: Mend the model in its source, and export it again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  rotary.heads:
+    ops: [com.microsoft.RotaryEmbedding]
+    when: attr.rotary_embedding_dim > 0
+    check: any(attr.num_heads > 0) and exists(attr.num_heads)
+    says: A partial rotation must state num_heads
+    hint: Add that attribute.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   norm.skip-rank:
     ops: [com.microsoft.SkipLayerNormalization, com.microsoft.SkipSimplifiedLayerNormalization]
     check: input.rank in [2, 3]
     says: The fused normalization takes two or three axes
     hint: Write it as an Add and a LayerNormalization.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  norm.skip-operands:
+    ops: [com.microsoft.SkipLayerNormalization, com.microsoft.SkipSimplifiedLayerNormalization]
+    when: input.rank in [2, 3]
+    check: inputs[1].rank in [2, 3] and inputs[1].shape[[-2, -1]] == input.shape[[-2, -1]] and
+      inputs[2].elements == input.shape[-1]
+    says: The skip must have the input's last two axes, and the scale its last
+    hint: Write it as an Add and a LayerNormalization.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  contrib.choice:
+    ops: [com.microsoft.CropAndResize, com.microsoft.GridSample, com.microsoft.MatMulBnb4, com.microsoft.MoE,
+      com.microsoft.QMoE]
+    check: attr.mode in if(op == 'com.microsoft.CropAndResize', ['bilinear', 'nearest'], ['bilinear',
+      'nearest', 'bicubic']) and attr.quant_type in [0, 1] and attr.activation_type in ['relu', 'gelu',
+      'silu', 'swiglu', 'identity']
+    says: An attribute has a value that onnxruntime does not define
+    hint: Write one of those.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  contrib.constant-axis:
+    ops: [com.microsoft.ExpandDims]
+    check: not inputs[1].stored
+    says: ExpandDims crashes on a constant axis in raw bytes, as exporters store it
+    hint: Write it as an Unsqueeze.
     effect: error
     anywhere: true
     source: *runs
