@@ -616,6 +616,24 @@ tests:
     inputs: float[1,2,6,6] map, float[1,4] v1
     constants: int32[1] v2 = 0, int32[2] v3 = 2
     nodes: y = com.microsoft.CropAndResize<mode="$v">(map, v1, v2, v3)
+  - rule: int8.operator-scales
+    inside: {v: 1}
+    outside: {v: 2}
+    inputs: uint8[1,2,2,2] v2
+    constants: float[] s = 0.1, uint8[] u = 0, float[$v] v3, uint8[$v] v4 = 0
+    nodes: y = com.microsoft.QLinearSigmoid(v2, v3, v4, s, u)
+  - rule: int8.operator-weight-scales
+    inside: {v: 3}
+    outside: {v: 2}
+    inputs: uint8[1,2,2,2] v2
+    constants: float[] s = 0.1, uint8[] u = 0, int8[3,2,1,1] v3, float[$v] v4, int8[$v] v5 = 0
+    nodes: y = QLinearConv(v2, s, u, v3, v4, v5, s, u)
+  - rule: int8.column-scales
+    inside: {v: 3}
+    outside: {v: 4}
+    inputs: float[2,4] x
+    constants: int8[4,3] v1, float[$v] v2
+    nodes: y = com.microsoft.DynamicQuantizeMatMul(x, v1, v2)
   - rule: recurrent.state
     inside: {v: 1}
     outside: {v: 2}

@@ -1026,6 +1026,36 @@ rules:
     anywhere: true
     source: *runs
     basis: observed
+  int8.operator-scales:
+    ops: [Conv, MatMul, Gemm, Add, Mul, Sigmoid, LeakyRelu, Softmax, AveragePool, GlobalAveragePool]
+    when: format == 'onnx' and form == 'qoperator'
+    check: max(if(op in ['Conv', 'MatMul', 'Gemm'], 1, inputs.scale_count), output.scale_count) == 1
+    says: An integer operator takes one scale for each activation
+    hint: Quantize only the weights by channel.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.operator-weight-scales:
+    ops: [Conv, MatMul, Gemm]
+    when: format == 'onnx' and form == 'qoperator' and (op != 'MatMul' or inputs[1].rank == 2)
+    check: inputs[1].scale_count in [1, out_channels]
+    says: An integer operator's weights have one scale, or one for each output channel
+    hint: Quantize the weights along their output channels, or with one scale.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
+  int8.column-scales:
+    ops: [com.microsoft.DynamicQuantizeMatMul, com.microsoft.MatMulIntegerToFloat]
+    when: inputs[1].rank == 2
+    check: inputs[if(op == 'com.microsoft.DynamicQuantizeMatMul', 2, 3)].elements in [1, inputs[1].shape[1]]
+    says: The weights must have one scale, or one for each column
+    hint: Quantize the model again.
+    effect: error
+    anywhere: true
+    source: *runs
+    basis: observed
   int8.activation-scales:
     ops: [Conv, MatMul, Gemm, Add, Mul, Sigmoid, LeakyRelu, Softmax, AveragePool, GlobalAveragePool]
     when: is_merged
