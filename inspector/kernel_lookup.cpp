@@ -68,12 +68,13 @@ class KernelMatcher {
         if (value == kAbsent) continue;
         const Type& type = analysis_.type(value);
         if (!type.is_known() || (!type.container.empty() && constraint.takes_containers)) continue;
-        const DType element = is_widened ? widened(type.element) : type.element;
-        if (shared != DType::kUnknown && element != shared)
+        // Casts stand in for a missing kernel, but do not make different types agree.
+        if (shared != DType::kUnknown && type.element != shared)
           return Misfit{at, value, is_output, {shared}};
+        const DType element = is_widened ? widened(type.element) : type.element;
         if (std::ranges::count(constraint.types, element) == 0)
           return Misfit{at, value, is_output, constraint.types};
-        shared = element;
+        shared = type.element;
       }
     }
     return std::nullopt;

@@ -20,6 +20,14 @@ Constraints = dict[str, frozenset[str]]
 DOMAINS = ("", "ai.onnx.ml", "com.microsoft")  # the others are internal, or only for x86
 OPEN_END = 2**31 - 1
 TYPE_NAMES = {"float": "float32", "double": "float64"}
+# What the kernels demand as they are made or run, though neither schema nor registry says so.
+NEEDED_ATTRIBUTES = {
+    "ImageScaler": ["bias"],
+    "ParametricSoftplus": ["alpha", "beta"],
+    "ScaledTanh": ["alpha", "beta"],
+}
+TYPED_AS_THE_SCALE = {"QuantizeLinear": "in0", "DequantizeLinear": "out0"}
+MIXED_SCALES_OPSET = 23
 
 
 def full_name(domain: str, op: str) -> str:
@@ -62,6 +70,10 @@ def _constraints(schema: Schema, kernel: Any) -> Constraints:  # noqa: ANN401
             constraints[",".join(shared) or place] = types
         elif types != allowed:
             constraints[place] = types
+    if schema.since_version >= MIXED_SCALES_OPSET and schema.name in TYPED_AS_THE_SCALE:
+        floats = TYPED_AS_THE_SCALE[schema.name]
+        constraints[f"in1,{floats}"] = constraints.pop(floats, None) or constraints["in1"]
+        del constraints["in1"]
     return constraints
 
 
@@ -105,6 +117,7 @@ def _signature(schema: Schema) -> list[str]:
         return []
     needs = [f"in{at}" for at, one in enumerate(schema.inputs) if one.option.name != "Optional"]
     needs += sorted(name for name, one in schema.attributes.items() if one.required)
+    needs += NEEDED_ATTRIBUTES.get(schema.name, [])
     terms = [f"needs={','.join(needs)}"]
     if _checks_attributes(schema):
         terms.append(f"allows={','.join(sorted(schema.attributes))}")

@@ -195,6 +195,7 @@ quantize by axis @$each: y = Q(x, float[4]=1, int8[4]=0) | 10 | 13
 quantize scales: y = Q(x, float[$each]=1, int8[$each]=0) | 1 | 4 | 3
 quantize blocks @21: y = Q<block_size=2>(x, float[$each]=1, int8[$each]=0) | 2,2 | 2,3
 quantize mixed @23: y = Q(x, $each[]) | float | float16
+dequantize mixed @23: y = DQ<output_dtype=$each>(int8[2], s) | 1 | 10
 dequantize to @21: y = DQ(int8[2], $each[]) | float | float16 | bfloat16
 dequantize int32: y = DQ(int32[2], s, int32[]=$each) | 0 | 1
 conv signs: y = QLinearConv(uint8[1,2,2,2], s, u, int8[2,2,1,1]=1, s, z, s, $each) | u | z

@@ -101,8 +101,9 @@ kernels:
     DequantizeLinear: |
       10-18 in0=int32,int8,uint8
       19-20 in0=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int32,int8,uint8 in1=float16,float32
-      21-24 in0=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int32,int4,int8,uint16,uint4,uint8 in1=float16,float32
-      25- in0=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int2,int32,int4,int8,uint16,uint2,uint4,uint8 in1=float16,float32
+      21-22 in0=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int32,int4,int8,uint16,uint4,uint8 in1=float16,float32
+      23-24 in0=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int32,int4,int8,uint16,uint4,uint8 in1,out0=float16,float32
+      25- in0=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int2,int32,int4,int8,uint16,uint2,uint4,uint8 in1,out0=float16,float32
     Det: |
       11- in0=float32
     Div: |
@@ -185,7 +186,7 @@ kernels:
       16-18 out0=bfloat16,bool,container,float16,float32,float64,int16,int32,int64,int8,string,uint16,uint32,uint64,uint8
       19- out0=bfloat16,bool,container,float16,float32,float64,float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int32,int64,int8,string,uint16,uint32,uint64,uint8
     ImageScaler: |
-      1-9 in0,out0=float32 needs=in0
+      1-9 in0,out0=float32 needs=in0,bias
     InstanceNormalization: |
       6- in0=float32
     IsInf: |
@@ -292,7 +293,7 @@ kernels:
       11-12 in0=float32,float64,int32,int64,int8,uint32,uint64,uint8
       13- in0=bool,float32,float64,int32,int64,int8,uint32,uint64,uint8
     ParametricSoftplus: |
-      1-9 in0,out0=float32 needs=in0
+      1-9 in0,out0=float32 needs=in0,alpha,beta
     Pow: |
       7-11 in0=float32,float64
       12- in0=float32,float64,int32,int64 in1=float32,float64,int32,int64
@@ -308,8 +309,8 @@ kernels:
       10-18 in0=float32 in2=int8,uint8
       19-20 in0=float16,float32 in2=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int8,uint8
       21-22 in0=float16,float32 in2=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int4,int8,uint16,uint4,uint8
-      23-24 in0=float16,float32 in1=float16,float32 in2=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int4,int8,uint16,uint4,uint8
-      25- in0=float16,float32 in1=float16,float32 in2=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int2,int4,int8,uint16,uint2,uint4,uint8
+      23-24 in2=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int4,int8,uint16,uint4,uint8 in1,in0=float16,float32
+      25- in2=float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int2,int4,int8,uint16,uint2,uint4,uint8 in1,in0=float16,float32
     RMSNormalization: |
       23- in0=float16 in1=float16
       23- in0=float32 in1=float32
@@ -377,7 +378,7 @@ kernels:
     Scale: |
       1-9 in0,out0=float32 needs=in0
     ScaledTanh: |
-      1-9 in0,out0=float32 needs=in0
+      1-9 in0,out0=float32 needs=in0,alpha,beta
     Scan: |
       8 in1=bool,float16,float32,float64,int16,int32,int64,int8,string,uint16,uint32,uint64,uint8
       9-15 in0=bool,float16,float32,float64,int16,int32,int64,int8,string,uint16,uint32,uint64,uint8

@@ -17,7 +17,6 @@ evidence:
     rpi5:
       conv options[pads=[-1,0,0,0]]: It runs, but is not valid ONNX
       pool too wide[6]: It runs, and gives an empty tensor
-      quantize mixed @23[float16]: A rule cannot ask for a scale's type
       com.microsoft.FastGelu @17 com.microsoft=1[double]: It runs as a function that only onnxruntime defines
       com.microsoft.UnfoldTensor @17 com.microsoft=1[bfloat16]: It loads, and NumPy has no such type to run it on
 retired: [int8.conv-integer]

@@ -180,7 +180,7 @@ kernels:
       16-18 out0=bfloat16,bool,container,float16,float32,float64,int16,int32,int64,int8,string,uint16,uint32,uint64,uint8
       19- out0=bfloat16,bool,container,float16,float32,float64,float8e4m3fn,float8e4m3fnuz,float8e5m2,float8e5m2fnuz,int16,int32,int64,int8,string,uint16,uint32,uint64,uint8
     ImageScaler: |
-      1-9 in0,out0=float32 needs=in0
+      1-9 in0,out0=float32 needs=in0,bias
     InstanceNormalization: |
       6- in0=float32
     IsInf: |
@@ -284,7 +284,7 @@ kernels:
       11-12 in0=float32,float64,int32,int64,int8,uint32,uint64,uint8
       13- in0=bool,float32,float64,int32,int64,int8,uint32,uint64,uint8
     ParametricSoftplus: |
-      1-9 in0,out0=float32 needs=in0
+      1-9 in0,out0=float32 needs=in0,alpha,beta
     Pow: |
       7-11 in0=float32,float64
       12- in0=float32,float64,int32,int64 in1=float32,float64,int32,int64
@@ -361,7 +361,7 @@ kernels:
     Scale: |
       1-9 in0,out0=float32 needs=in0
     ScaledTanh: |
-      1-9 in0,out0=float32 needs=in0
+      1-9 in0,out0=float32 needs=in0,alpha,beta
     Scan: |
       8 in1=bool,float16,float32,float64,int16,int32,int64,int8,string,uint16,uint32,uint64,uint8
       9-15 in0=bool,float16,float32,float64,int16,int32,int64,int8,string,uint16,uint32,uint64,uint8

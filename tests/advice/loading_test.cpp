@@ -72,6 +72,8 @@ TEST_CASE("an operator that only the runtime knows is held against its line of t
   };
   CHECK(loaded(swirl("<turns = 2>(x, x)")).findings().empty());
   CHECK(loaded(swirl("<turns = 2>(x, q)")).findings() == "kernel.type@y");
+  CHECK(loaded("(float[2] x, float16[2] h) => (y) { y = my.Swirl<turns = 2>(x, h) }").findings() ==
+        "kernel.type@y");
   CHECK(loaded(swirl("(x)")).findings() == "node.invalid@y");
   CHECK(loaded(swirl("<turns = 2, axis = 0>(x)")).findings() == "node.invalid@y");
   CHECK(Assessed(swirl("<turns = 2>(x)"), small_runtime("ops: [Add]")).assessment.nodes[0].site ==
