@@ -69,6 +69,14 @@ TEST_CASE("other mismatches are named at their edge too") {
         doctest::Contains("'x' is [2], 'v' is [3]"));
 }
 
+TEST_CASE("a ConvTranspose's output_shape may name the batch and the channels too") {
+  const Assessed model(R"((float[1,1,3,3] x, float[1,1,3,3] w, float[1,1,6,6] v) => (y) {
+                         a = ConvTranspose<strides = [2, 2], output_shape = [1, 1, 6, 6]>(x, w)
+                         y = Add(a, v) })",
+                       any_cpu());
+  CHECK(model.findings().find("shape.mismatch") == std::string::npos);
+}
+
 TEST_CASE("a collapsed scale is named once, and a merely small one is not") {
   CHECK(findings(with_output_scale("1.19e-07")) == "quant.collapsed-scale@c");
   CHECK(findings(with_output_scale("1e-06")).empty());

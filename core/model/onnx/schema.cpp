@@ -108,7 +108,7 @@ class Context final : public onnx::InferenceContext {
   const onnx::AttributeProto* getAttribute(const std::string& name) const override {
     const auto& attributes = node_.proto->attribute();
     const auto found = std::ranges::find(attributes, name, &onnx::AttributeProto::name);
-    if (found != attributes.end()) return &*found;
+    if (found != attributes.end()) return name == "output_shape" ? spatial_part(*found) : &*found;
     // STFT's inference assumes another default than its schema states.
     const bool is_misread = node_.op == "STFT" && name == "onesided";
     return is_misread ? &schema_of(node_)->attributes().at(name).default_value : nullptr;
@@ -145,6 +145,18 @@ class Context final : public onnx::InferenceContext {
   template <class Message>
   Message* make() const {
     return google::protobuf::Arena::CreateMessage<Message>(&arena_);
+  }
+
+  // Runtimes also take a ConvTranspose's output_shape with the batch and the channels in front.
+  const onnx::AttributeProto* spatial_part(const onnx::AttributeProto& shape) const {
+    const Type* input = inputs_.type(0);
+    const bool is_whole = input != nullptr && input->dims && shape.ints_size() > 2 &&
+                          shape.ints_size() == std::ssize(*input->dims);
+    if (!is_whole) return &shape;
+    auto* part = make<onnx::AttributeProto>();
+    *part = shape;
+    part->mutable_ints()->ExtractSubrange(0, 2, nullptr);
+    return part;
   }
 
   // An unknown or wrong element type gets a stand-in, so that the shapes still follow.
