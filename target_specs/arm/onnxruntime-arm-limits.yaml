@@ -715,7 +715,7 @@ rules:
     basis: observed
   attention.mask:
     ops: [Attention]
-    when: exists(inputs[3]) and not exists(inputs[6])
+    when: exists(inputs[3])
     check: 2 <= inputs[3].rank <= 4 and inputs[3].shape[-2] == input.shape[-2] and inputs[3].shape[-1] ==
       inputs[1].shape[-2] + if(exists(inputs[4]), inputs[4].shape[-2], 0)
     says: Attention does not broadcast its mask along the queries or the keys
