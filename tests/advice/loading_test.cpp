@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/error.h"
 #include "support/assessed.h"
 
 namespace opfit {
