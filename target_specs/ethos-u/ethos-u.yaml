@@ -668,5 +668,5 @@ time:
       overhead: positions * start_ms
     recurrent:
       ops: [LSTM, tflite.UNIDIRECTIONAL_SEQUENCE_LSTM]
-      memory: prod(input.shape[[0, 1]]) * weights_ms
+      memory: prod(input.shape[[0, 1]]) * constant_bytes * weight_compression / weight_bandwidth_gb_per_s / 1e6
       overhead: prod(input.shape[[0, 1]]) * step_ms
