@@ -6,6 +6,7 @@
 
 #include "core/base/attempt.h"
 #include "core/model/tflite/operators.h"
+#include "targets/compiled_operators.h"
 #include "transform/convert/from_tflite/rules.h"
 
 namespace opfit::conversion {
@@ -22,8 +23,10 @@ Rule rule_for(const Node& node) {
   static const Rules kRules = all_rules();
   const auto found = kRules.find(node.op);
   if (node.domain == tflite::kBuiltin && found != kRules.end()) return found->second;
-  if (node.op == "ethos-u")
-    refuse("ethos-u, a compiled subgraph", "Convert the file that Vela was given.");
+  if (const std::optional<std::string> compiler = compiler_of(node)) {
+    refuse(fmt::format("{}, a subgraph compiled by {}", node.op, *compiler),
+           "Convert the file that the compiler was given.");
+  }
   refuse(node.has_state ? node.op + ", which keeps its state from run to run" : node.op);
 }
 

@@ -239,7 +239,7 @@ Held sloped_relu(Translator& from) {
   const Format wanted = from.wanted();
   if (x.format.type != DType::kInt16 && wanted.type != DType::kInt16)
     return out.binary("PRELU", x, from.input(1), wanted);
-  // For int16, LiteRT and Vela each need another type of slope.
+  // For int16, LiteRT and compilers for NPUs each need another type of slope.
   const Held below = out.binary("MUL", out.clamped(x, -kNoBound, 0), from.input(1), wanted);
   return out.binary("ADD", out.clamped(x, 0, kNoBound), below, wanted);
 }
