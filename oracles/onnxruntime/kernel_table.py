@@ -72,7 +72,7 @@ def _constraints(schema: Schema, kernel: Any) -> Constraints:  # noqa: ANN401
             constraints[place] = types
     if schema.since_version >= MIXED_SCALES_OPSET and schema.name in TYPED_AS_THE_SCALE:
         floats = TYPED_AS_THE_SCALE[schema.name]
-        constraints[f"in1,{floats}"] = constraints.pop(floats, None) or constraints["in1"]
+        constraints[f"in1,{floats}"] = constraints.pop(floats, frozenset()) or constraints["in1"]
         del constraints["in1"]
     return constraints
 
