@@ -22,6 +22,7 @@ PADDING = re.compile(
     r"\[ONNXRuntimeError\] : \d+ : \w+ : |.*Status Message: |Exception during \w+: "
     r"|This is an invalid model\. |\S+\.(cc|h):\d+ (.*?\(.*?\)( const)?( \[with .*?\])?|\w+) "
     r"|Node \(\w+\) Op \(\w+\) | for \S+\(\d+\) node with name.*|In Node, .*\) , "
+    r"|, inferred types: .*"  # whose order changes from run to run
 )
 
 ort.set_default_logger_severity(4)
