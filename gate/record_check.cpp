@@ -124,7 +124,7 @@ class RecordChecker {
  private:
   void try_case(const Document& notation, const Probe::Case& one) {
     const Document values{.form = Document::Form::kMap,
-                          .children = {{Document::Form::kText, "each", one.each}},
+                          .children = {text_entry("each", one.each, notation)},
                           .place = notation.place};
     const bool converts = std::ranges::any_of(targets_, &Target::reads_tflite);
     const ProbeModels models(model_text(notation, values), converts ? &convert_ : nullptr);

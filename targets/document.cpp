@@ -136,6 +136,13 @@ void DocumentSize::add(const Document& part, std::size_t depth) {
   for (const Document& child : part.children) add(child, depth + 1);
 }
 
+Document text_entry(std::string key, std::string text, const Document& at) {
+  return {.form = Document::Form::kText,
+          .key = std::move(key),
+          .text = std::move(text),
+          .place = at.place};
+}
+
 void merge_into(Document& parent, Document child) {
   if (parent.form == Document::Form::kMap && child.form == Document::Form::kNull) return;
   if (parent.form != Document::Form::kMap || child.form != Document::Form::kMap) {

@@ -63,6 +63,9 @@ struct Document {
   }
 };
 
+// An entry that no file holds. A mistake in it is placed at `at`.
+Document text_entry(std::string key, std::string text, const Document& at);
+
 // None if `map` is null.
 inline std::span<const Document> entries_of(const Document* map) {
   return map != nullptr ? map->entries() : std::span<const Document>();

@@ -11,10 +11,6 @@
 namespace opfit {
 namespace {
 
-Document text_entry(std::string key, std::string text) {
-  return {.form = Document::Form::kText, .key = std::move(key), .text = std::move(text)};
-}
-
 std::size_t counted_answers(const ToolRecord& record, std::size_t target) {
   std::size_t count = 0;
   for (const Probe& probe : record.probes) {
@@ -52,10 +48,11 @@ void tally_record(Document& spec, const std::filesystem::path& folder) {
     const std::string& target = record.targets[index];
     const std::size_t asked = counted_answers(record, index);
     const std::size_t differing = differs != nullptr ? entries_of(differs->find(target)).size() : 0;
-    tally.add_entry({.form = Document::Form::kMap,
-                     .key = target,
-                     .children = {text_entry("probes", std::to_string(asked)),
-                                  text_entry("agreeing", std::to_string(asked - differing))}});
+    tally.add_entry(
+        {.form = Document::Form::kMap,
+         .key = target,
+         .children = {text_entry("probes", std::to_string(asked), *evidence),
+                      text_entry("agreeing", std::to_string(asked - differing), *evidence)}});
   }
   evidence->erase("differs");
   evidence->add_entry(std::move(tally));
@@ -66,7 +63,8 @@ void narrow_evidence(Document& parent, const Document& child, bool is_child_buil
     parent.erase("evidence");
   Document* evidence = parent.find("evidence");
   if (evidence == nullptr || is_child_built_in || !changes_verdicts(child)) return;
-  if (evidence->find("changed") == nullptr) evidence->add_entry(text_entry("changed", "true"));
+  if (evidence->find("changed") == nullptr)
+    evidence->add_entry(text_entry("changed", "true", child));
 }
 
 Evidence read_evidence(const Document& spec) {

@@ -12,13 +12,6 @@ namespace {
 
 constexpr std::size_t kDigits = 16;
 
-Document text_entry(std::string key, std::string text, const Document& at) {
-  return {.form = Document::Form::kText,
-          .key = std::move(key),
-          .text = std::move(text),
-          .place = at.place};
-}
-
 // `field` is one bit, or its highest and lowest.
 std::uint64_t extract(const Document& field, std::uint64_t fingerprint) {
   std::vector<unsigned> ends;

@@ -53,7 +53,7 @@ Probe read_probe(const JsonPart& entry, std::size_t targets, const std::string& 
           probe.cases.push_back({fmt::format("{}[{}]", name, each), each, answers});
       }
     } else {
-      probe.model.add_entry({Document::Form::kText, key, value.text(), {}, probe.model.place});
+      probe.model.add_entry(text_entry(key, value.text(), probe.model));
     }
   }
   if (probe.cases.empty()) entry.fail("lacks 'answer'");

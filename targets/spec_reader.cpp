@@ -225,8 +225,7 @@ void prepare_spec(Document& spec, const std::string& default_name) {
   if (spec.find("schema") == nullptr)
     spec.fail("the spec has no version", "Add the line 'schema: 1'.");
   if (spec.find("name") == nullptr && spec.find("extends") != nullptr)
-    spec.children.push_back(
-        {.form = Document::Form::kText, .key = "name", .text = default_name, .place = spec.place});
+    spec.children.push_back(text_entry("name", default_name, spec));
   spec.require("name");
   if (Document* ops = spec.find("ops")) write_out_operators(*ops);
 }
