@@ -40,6 +40,16 @@ const Reason* sure_refusal(const Assessment& assessment, LayerId id) {
   return broken == reasons.end() ? nullptr : &*broken;
 }
 
+bool is_assumed_to_run(const Assessment& assessment, LayerId id) {
+  const OperatorSupport& support = assessment.target.support(assessment.layers[id].op);
+  if (support.refusal.citation.basis == Basis::kAssumed) return true;
+  const query::Fusion* fusion = assessment.verdicts.fusions.of(id);
+  if (fusion == nullptr || support.runs != Runs::kFused) return false;
+  const auto pattern =
+      std::ranges::find(assessment.target.fusions, fusion->name, &FusionPattern::name);
+  return pattern->citation.basis == Basis::kAssumed;
+}
+
 std::optional<Finding> finding_about_place(const Assessment& assessment, LayerId id) {
   if (assessment.placement.plan.is_on_target(id)) {
     if (!is_assumed_to_run(assessment, id)) return std::nullopt;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "inspector/builtin_rules.h"
+
 namespace opfit {
 namespace {
 
@@ -9,25 +11,17 @@ bool is_assumed(const Reason& reason) { return reason.rule->citation.basis == Ba
 
 }  // namespace
 
-bool is_assumed_to_run(const Assessment& assessment, LayerId id) {
-  const OperatorSupport& support = assessment.target.support(assessment.layers[id].op);
-  if (support.refusal.citation.basis == Basis::kAssumed) return true;
-  const query::Fusion* fusion = assessment.verdicts.fusions.of(id);
-  if (fusion == nullptr || support.runs != Runs::kFused) return false;
-  const auto pattern =
-      std::ranges::find(assessment.target.fusions, fusion->name, &FusionPattern::name);
-  return pattern->citation.basis == Basis::kAssumed;
-}
-
 std::vector<std::string_view> assumed_rules(const Assessment& assessment) {
   std::vector<std::string_view> rules(assessment.layers.size());
+  const Rule& assumed_to_run = builtin_rule("op.assumed");
+  for (const Finding& finding : assessment.findings) {
+    if (finding.reason.rule == &assumed_to_run) rules[finding.layer] = assumed_to_run.id;
+  }
   for (LayerId id = 0; id < rules.size(); ++id) {
+    if (assessment.placement.plan.is_on_target(id)) continue;
     const std::span<const Reason> reasons = assessment.reasons(id);
-    if (assessment.placement.plan.is_on_target(id)) {
-      if (is_assumed_to_run(assessment, id)) rules[id] = "op.assumed";
-    } else if (!reasons.empty() && std::ranges::all_of(reasons, is_assumed)) {
+    if (!reasons.empty() && std::ranges::all_of(reasons, is_assumed))
       rules[id] = reasons.front().rule->id;
-    }
   }
   for (const Finding& finding : assessment.findings) {
     if (finding.severity == Severity::kError && !finding.is_also_a_cause &&

@@ -8,10 +8,8 @@
 
 namespace opfit {
 
-// Of a layer on the target: whether only an assumed entry or fusion puts it there.
-bool is_assumed_to_run(const Assessment& assessment, LayerId id);
-
-// For each layer, the id of the assumed rule that decides its verdict; empty if none does.
+// For each layer, the id of the assumed rule that decides its verdict; empty if none does. The
+// assessment must have its findings and causes.
 std::vector<std::string_view> assumed_rules(const Assessment& assessment);
 
 }  // namespace opfit
